@@ -1,0 +1,141 @@
+"""What a column of a DataFrame holds, and whether it makes sense as a predictor."""
+
+import re
+from collections.abc import Hashable, Iterable
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from shapdash import limits
+from shapdash.errors import InputError
+from shapdash.words import name_key, quoted, suggestion
+
+Kind = Literal["number", "category", "row number", "ID", "date", "free text", "empty"]
+
+LEFT_OUT_BECAUSE: dict[Kind, str] = {
+    "row number": "it numbers the rows",
+    "ID": "it identifies the rows",
+    "date": "it holds dates or times",
+    "free text": "it is free text, or has too many different values to be a category",
+    "empty": "it is empty",
+}
+YES_WORDS = frozenset({"yes", "y", "true", "t", "1", "x", "ja", "oui", "si", "sí", "✓", "✔"})
+NO_WORDS = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non"})
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+_TIME = r"\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?\s?(?:[ap]m)?\s?(?:z|utc|[+-]\d{2}:?\d{2})?"
+_DATE = re.compile(
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    rf"(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|\d{{1,2}}[-/.]\d{{1,2}}[-/.](?:\d{{4}}|\d{{2}})"
+    rf"|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])|\d{{1,2}}/(?:19|20)\d\d"
+    rf"|{_DAY}[- /]{_MONTH}(?:[- /,]+\d{{2,4}})?|{_MONTH}[- ](?:{_DAY},? )?\d{{2,4}})"
+    rf"(?:[t ,]+{_TIME})?|{_TIME}",
+    re.IGNORECASE,
+)
+_ID_WORDS = frozenset({"id", "uuid", "guid", "key", "no", "nr", "number", "code", "index", "#"})
+_ID_NAMES = frozenset({"respondent", "case", "record", "row", "caseid", "respid", "userid"})
+_SAMPLE_ROWS = 2_000
+
+
+def is_numeric(column: pd.Series) -> bool:
+    """Whether the values are real numbers, whatever the dtype that holds them."""
+    if column.dtype == object:
+        return types.infer_dtype(column) in {
+            "integer",
+            "floating",
+            "mixed-integer-float",
+            "decimal",
+        }
+    return bool(types.is_numeric_dtype(column) and not types.is_complex_dtype(column))
+
+
+def column_kind(column: pd.Series) -> Kind:
+    """Classify a column by its name and values."""
+    sample = column.iloc[:_SAMPLE_ROWS].dropna()
+    if len(sample) < min(len(column), _SAMPLE_ROWS) // 2:
+        sample = column.dropna().iloc[:_SAMPLE_ROWS]
+    if sample.empty:
+        return "empty"
+    if column.dtype.kind in "mM" or isinstance(column.dtype, pd.PeriodDtype):
+        return "date"
+    if is_numeric(column):
+        return _numeric_kind(column, sample.to_numpy(dtype=float))
+    text = sample.astype(str)
+    if text.iloc[:200].map(lambda cell: bool(_DATE.fullmatch(cell.strip()))).mean() >= 0.8:
+        return "date"
+    distinct = text.nunique()
+    if distinct == len(text) > 2:
+        return "free text" if text.str.count(" ").mean() >= 2 else "ID"
+    if distinct > max(10, len(text) / 2) or column.nunique() > limits.CATEGORIES:
+        return "ID" if _is_id_name(column.name) else "free text"
+    return "category"
+
+
+def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
+    if len(sample) < 3 or not np.isfinite(sample).all() or (sample != np.round(sample)).any():
+        return "number"
+    words = _name_words(column.name)
+    if "date" in words and ((sample >= 1900_01_01) | (sample > 20_000)).all():
+        return "date"
+    if sample[0] in (0, 1) and (np.diff(sample) == 1).all() and len(sample) >= 5:
+        return "row number"
+    if _is_id_name(column.name):
+        distinct = len(np.unique(sample))
+        if distinct == len(sample) or (words[-1:] == ["id"] and distinct > 20):
+            return "ID"
+    return "number"
+
+
+def _name_words(name: Hashable) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", str(name))]
+
+
+def _is_id_name(name: Hashable) -> bool:
+    words = _name_words(name)
+    if not words:
+        return False
+    # "Price index" and "Number of staff" are measurements; "Index" and "Order number" are not.
+    if words[-1] == "index":
+        return len(words) == 1
+    return (
+        words[-1] in _ID_WORDS
+        or words[0] in ("id", "unnamed")
+        or (len(words) == 1 and words[0] in _ID_NAMES)
+    )
+
+
+def unsuitable_predictors(data: pd.DataFrame, names: Iterable[Hashable]) -> dict[Hashable, str]:
+    """Those of `names` that are left out of the default predictors, each with the reason."""
+    kinds = {name: column_kind(data[name]) for name in names}
+    return {
+        name: LEFT_OUT_BECAUSE[kind] for name, kind in kinds.items() if kind in LEFT_OUT_BECAUSE
+    }
+
+
+def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:
+    """The column called `name`, forgiving letter case and spacing where that is unambiguous."""
+    if not isinstance(name, Hashable):
+        raise InputError(f"The {role} must be the name of a column.")
+    if name in data.columns:
+        return name
+    matches = [column for column in data.columns if name_key(column) == name_key(name)]
+    if len(matches) == 1:
+        return matches[0]
+    raise InputError(
+        f"There is no column {quoted(name)} to use as {role}. {suggestion(name, data.columns)}"
+    )
+
+
+def positive_level(levels: Iterable[Hashable]) -> Hashable:
+    """Which of two values counts as 1: a word for yes, else the later in sorted order."""
+    return max(
+        levels,
+        key=lambda level: (
+            name_key(level) in YES_WORDS,
+            name_key(level) not in NO_WORDS,
+            str(level),
+        ),
+    )

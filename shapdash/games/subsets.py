@@ -1,0 +1,70 @@
+"""Tables with an entry for every coalition, indexed by bit mask: bit i is player i."""
+
+import numpy as np
+from scipy.special import comb
+
+from shapdash.arrays import Bools, Floats, Ints
+
+
+def player_count(table: np.ndarray) -> int:
+    return len(table).bit_length() - 1
+
+
+def sizes(players: int) -> Ints:
+    """The number of members of every coalition."""
+    return np.bitwise_count(np.arange(1 << players, dtype=np.uint32))
+
+
+def members_of(masks: Ints, players: int) -> Bools:
+    """A row for each mask and a column for each player."""
+    return np.asarray((masks[:, None] >> np.arange(players)) & 1, dtype=bool)
+
+
+def membership(players: int) -> Bools:
+    return members_of(np.arange(1 << players), players)
+
+
+def halves(table: np.ndarray, player: int) -> tuple[np.ndarray, np.ndarray]:
+    """Matching views of the coalitions without and with a player."""
+    split = table.reshape(-1, 2, 1 << player, *table.shape[1:])
+    return split[:, 0], split[:, 1]
+
+
+def subset_sums(amounts: np.ndarray) -> np.ndarray:
+    """The total of the players' amounts in every coalition."""
+    totals = np.zeros(1 << len(amounts), dtype=amounts.dtype)
+    for player, amount in enumerate(amounts):
+        totals[1 << player : 2 << player] = totals[: 1 << player] + amount
+    return totals
+
+
+def sums_by_member(table: np.ndarray) -> Floats:
+    """For each player, the sum over the coalitions they are in. Folding halves costs 2^n in all."""
+    sums = np.empty(player_count(table))
+    for player in reversed(range(len(sums))):
+        absent, present = np.split(table, 2)
+        sums[player] = present.sum()
+        table = absent + present
+    return sums
+
+
+def arrival_weights(players: int) -> Floats:
+    """k!(n-k-1)!/n!: the chance that a player arrives right after one given set of k others."""
+    return np.asarray(1 / (players * comb(players - 1, np.arange(players))))
+
+
+def shapley_values(table: Floats) -> Floats:
+    players = player_count(table)
+    weights = np.append(arrival_weights(players), 0.0)
+    size = sizes(players)
+    gains = table - table[0]
+    as_member = (np.roll(weights, 1) + weights)[size]
+    return sums_by_member(gains * as_member) - float(gains @ weights[size])
+
+
+def gains_by_size(table: Floats) -> Floats:
+    """Each player's mean gain on joining k others, as `gains[player, k]`."""
+    players = player_count(table)
+    others = sizes(players - 1)
+    gains = (np.subtract(*halves(table, player)[::-1]).ravel() for player in range(players))
+    return np.array([np.bincount(others, gain) for gain in gains]) / np.bincount(others)

@@ -1,0 +1,14 @@
+"""Every size past which input is refused. docs/limits.md lists the same figures."""
+
+FILE_BYTES = 500_000_000
+UNPACKED_BYTES = 2_000_000_000
+COLUMNS = 2_000
+CELLS = 50_000_000
+SHEET_CELLS = 10_000_000
+
+PREDICTORS = 500
+CATEGORIES = 100
+MODEL_COLUMNS = 1_000
+MODEL_CELLS = 100_000_000
+RESAMPLES = 10_000
+SEGMENTS = 30

@@ -1,0 +1,104 @@
+"""Spreading work over cores, and reporting how far it has come."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeAlias, TypeVar
+
+from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
+from threadpoolctl import ThreadpoolController
+
+Progress: TypeAlias = Callable[[float], None] | None
+"""Called with the fraction done, from 0 to 1. An exception raised in it stops the work."""
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+_worker = threading.local()
+
+
+def report(progress: Progress, done: float) -> None:
+    if progress is not None:
+        progress(min(done, 1.0))
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of one stage that covers `start` to `end` of the whole."""
+    if progress is None:
+        return None
+    return lambda done: progress(start + (end - start) * done)
+
+
+def fan_out(
+    function: Callable[[Task], Answer],
+    tasks: Sequence[Task],
+    progress: Progress = None,
+    *,
+    threads: bool = True,
+) -> list[Answer]:
+    """Apply `function` to each task, in order, on threads or on joblib's configured backend.
+
+    Callers cut and seed their tasks without regard to the number of workers, so that results
+    never depend on it. `threads=False` is for work too small to be worth a pool.
+    """
+    answers: list[Answer] = []
+    with one_blas_thread():
+        if not threads or len(tasks) < 2 or getattr(_worker, "busy", False):
+            stream: Iterator[Answer] = map(function, tasks)
+        else:
+            workers = get_active_backend()[1] or -1
+            pool = Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
+            stream = pool(delayed(_run)(function, task) for task in tasks)
+        for answer in stream:
+            answers.append(answer)
+            try:
+                report(progress, len(answers) / len(tasks))
+            except BaseException as stop:
+                # Raised inside joblib's generator, it cancels the waiting tasks in good order.
+                if hasattr(stream, "throw"):
+                    stream.throw(stop)
+                raise
+    return answers
+
+
+def _run(function: Callable[[Task], Answer], task: Task) -> Answer:
+    _worker.busy = True
+    try:
+        with one_blas_thread():
+            return function(task)
+    finally:
+        _worker.busy = False
+
+
+class _BlasLimit:
+    """The limit is process-wide, so overlapping users share one and the last lifts it."""
+
+    lock = threading.Lock()
+    users = 0
+    restore: Callable[[], None]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (SciPy brings its own BLAS, which must be loaded to be seen)
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Small factorisations run many times faster without BLAS's own threads."""
+    with _BlasLimit.lock:
+        if _BlasLimit.users == 0:
+            limit = _thread_pools().limit(limits=1, user_api="blas")
+            _BlasLimit.restore = limit.restore_original_limits
+        _BlasLimit.users += 1
+    try:
+        yield
+    finally:
+        with _BlasLimit.lock:
+            _BlasLimit.users -= 1
+            if _BlasLimit.users == 0:
+                _BlasLimit.restore()

@@ -1,0 +1,131 @@
+"""One regression, from settled rows to a labelled result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Floats
+from shapdash.parallel import Progress, report, stage
+from shapdash.regression import measures
+from shapdash.regression.bootstrap import resample
+from shapdash.regression.cautions import cautions
+from shapdash.regression.design import Model, build_design
+from shapdash.regression.fit import Fit
+from shapdash.regression.linear import LinearFit
+from shapdash.regression.logistic import LogisticFit
+from shapdash.regression.result import R2Attribution
+from shapdash.regression.roles import Roles
+from shapdash.regression.rows import Missing, select_rows
+from shapdash.regression.sampling import sample_shapley
+from shapdash.words import percent, quoted, quoted_listing
+
+_SEPARATION = (
+    "The predictors separate the two outcomes perfectly, for all rows or for some (perfect "
+    "separation). The shares are those of the limiting fit; the coefficients mean little."
+)
+
+
+@dataclass(frozen=True)
+class Method:
+    model: Model
+    missing: Missing
+    bootstrap: int
+    tolerance: float
+    seed: int
+
+
+def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress) -> R2Attribution:
+    rows = select_rows(data, roles, method.missing)
+    design = build_design(rows.frame, roles, method.model, " ".join(rows.warnings + rows.notes))
+    linear = LinearFit(design)
+    fit = LogisticFit(design) if method.model == "logistic" else linear
+    notes = [*roles.notes, *rows.notes, *design.notes, *_model_notes(roles, method, fit)]
+    warnings = list(rows.warnings)
+
+    split = 0.2 if method.bootstrap else 1.0
+    extra: dict[str, Floats] = {}
+    if fit.can_be_exact:
+        by_size = np.maximum(fit.gains_by_size(stage(progress, 0, split)), 0)
+        shapley = by_size.mean(axis=1)
+    else:
+        sample = sample_shapley(fit, method.tolerance, method.seed, stage(progress, 0, split))
+        shapley, by_size, extra["std_error"] = (
+            sample.shapley,
+            sample.gains_by_size,
+            sample.std_errors,
+        )
+        by_size[:, 0], by_size[:, -1] = np.maximum(fit.alone_and_last(), 0)
+        notes.append(
+            f"There are too many subsets to visit, so the Shapley values are estimated from "
+            f"{sample.orders:,} orders of entry. No standard error exceeds {sample.error:.2g}."
+        )
+        if sample.error > method.tolerance:
+            warnings.append(
+                f"Sampling hit its work limit before the tolerance of {method.tolerance:g}."
+            )
+
+    names = pd.Index(design.players, tupleize_cols=False)
+    wanted = pd.Index(list(roles.players), tupleize_cols=False)
+
+    def between_players(matrix: Floats) -> pd.DataFrame:
+        return pd.DataFrame(matrix, names, names).loc[wanted, wanted]
+
+    outranks = None
+    if method.bootstrap:
+        spread = resample(fit, shapley, method.bootstrap, method.seed, stage(progress, split, 1))
+        extra |= {"low": spread.low, "high": spread.high}
+        outranks = between_players(spread.outranks)
+        notes += spread.notes
+
+    if isinstance(fit, LogisticFit):
+        net = direct = relative = np.full(len(names), np.nan)
+        slopes = fit.coefficients[fit.fixed :]
+        warnings += [_SEPARATION] * fit.separated
+    else:
+        (net, direct), relative = measures.net_effects(fit), measures.relative_weights(fit)
+        slopes = measures.coefficients(fit)
+    columns = {
+        "shapley": shapley,
+        "net_effect": net,
+        "alone": by_size[:, 0],
+        "last": by_size[:, -1],
+    }
+    table = pd.DataFrame({**columns, "relative_weight": relative, **extra}, names).loc[wanted]
+    details = measures.player_details(linear, slopes).assign(direct=direct, indirect=net - direct)
+    details = details.set_axis(names).loc[wanted]
+    warnings += cautions(design, method.model, fit.r2, table["alone"], details["vif"])
+    report(progress, 1.0)
+    return R2Attribution(
+        table=table,
+        r2=fit.r2,
+        n_rows=len(rows.frame),
+        exact=fit.can_be_exact,
+        notes=(*warnings, *notes),
+        warnings=tuple(warnings),
+        target=roles.target,
+        model=method.model,
+        controls_r2=fit.controls_r2,
+        details=details,
+        gain_by_size=pd.DataFrame(by_size, names).loc[wanted],
+        correlations=between_players(measures.correlations(linear)),
+        gaps=rows.gaps,
+        outranks=outranks,
+    )
+
+
+def _model_notes(roles: Roles, method: Method, fit: Fit) -> list[str]:
+    notes = []
+    if method.model == "logistic":
+        notes.append(
+            "Logistic regression: the shares split McFadden's R². Net effects and relative "
+            "weights are not defined for it, so compare with each predictor alone."
+        )
+    if roles.weights is not None:
+        notes.append(f"Rows are weighted by {quoted(roles.weights)}.")
+    if roles.controls:
+        notes.append(
+            f"Always in the model: {quoted_listing(roles.controls)}. The "
+            f"{percent(fit.controls_r2)} that controls explain by themselves is not shared out."
+        )
+    return notes

@@ -1,0 +1,99 @@
+"""The public entry to the regression game."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from numbers import Integral, Real
+
+import pandas as pd
+
+from shapdash import limits
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, one_blas_thread, stage
+from shapdash.regression.analysis import Method, analyse
+from shapdash.regression.design import Model
+from shapdash.regression.result import R2Attribution
+from shapdash.regression.roles import Names, assign_roles
+from shapdash.regression.rows import Missing
+from shapdash.regression.segments import analyse_segments, segment_rows
+
+
+def attribute_r2(
+    data: pd.DataFrame,
+    target: Hashable,
+    predictors: Names | None = None,
+    *,
+    categorical: Names = (),
+    groups: Mapping[Hashable, Names] | None = None,
+    controls: Names = (),
+    weights: Hashable | None = None,
+    model: Model = "linear",
+    bootstrap: int = 0,
+    tolerance: float = 1e-3,
+    seed: int = 0,
+    missing: Missing = "drop",
+    segment: Hashable | None = None,
+    progress: Progress = None,
+) -> R2Attribution:
+    """Split a regression's R² between its predictors by their Shapley values.
+
+    Args:
+        data: A row for each observation.
+        target: The column to explain.
+        predictors: By default every other column but row numbers, IDs, dates and free text.
+        categorical: Numeric codes to read as categories. Text always is.
+        groups: Named sets of columns that play as one.
+        controls: Columns that are always in the model and get no share.
+        weights: The column of survey weights.
+        model: "linear", or "logistic" for a two-valued target and McFadden's R².
+        bootstrap: The number of resamples behind 95% intervals; 0 for none.
+        tolerance: Past the exact range, sample until the standard errors of all players
+            together (their root sum of squares) are this small.
+        seed: Fixes the sampled orders and the resamples.
+        missing: "drop" rows with a gap, or "fill" gaps with the mean or commonest category.
+        segment: A column; the analysis is repeated for each of its values.
+        progress: Called with the fraction done.
+
+    >>> data = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 0, 1], "y": [2, 1, 4, 5]})
+    >>> attribute_r2(data, "y").table["shapley"].round(2).to_dict()
+    {'a': 0.72, 'b': 0.1}
+    """
+    method = Method(model, missing, bootstrap, tolerance, seed)
+    _check(method)
+    roles = assign_roles(
+        data,
+        target,
+        predictors,
+        categorical=categorical,
+        groups=groups,
+        controls=controls,
+        weights=weights,
+        segment=segment,
+    )
+    with one_blas_thread():
+        if roles.segment is None:
+            return analyse(data, roles, method, progress)
+        rows = segment_rows(data[roles.segment])
+        whole = analyse(data, roles, method, stage(progress, 0, 0.4))
+        parts, notes = analyse_segments(data, rows, roles, method, stage(progress, 0.4, 1))
+    return replace(whole, segments=parts, notes=(*whole.notes, *notes))
+
+
+def _check(method: Method) -> None:
+    if method.model not in ("linear", "logistic"):
+        raise InputError(f'The model must be "linear" or "logistic", not {method.model!r}.')
+    if method.missing not in ("drop", "fill"):
+        raise InputError(f'missing must be "drop" or "fill", not {method.missing!r}.')
+    resamples = method.bootstrap
+    if not isinstance(resamples, Integral) or not (
+        resamples == 0 or 2 <= resamples <= limits.RESAMPLES
+    ):
+        raise InputError(
+            f"bootstrap is the number of resamples: 0 for none, or 2 to {limits.RESAMPLES:,} "
+            f"(1,000 is usual), not {resamples!r}."
+        )
+    if not isinstance(method.tolerance, Real) or not method.tolerance > 1e-12:
+        raise InputError(
+            f"The tolerance must be above zero, such as 0.001, not {method.tolerance!r}."
+        )
+    if not isinstance(method.seed, Integral) or method.seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {method.seed!r}.")

@@ -1,0 +1,78 @@
+"""How far the shares would move with another sample of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from shapdash.arrays import Floats, Ints
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, fan_out
+from shapdash.regression.fit import Fit
+from shapdash.regression.sampling import paired_orders, quick_shapley
+
+_ORDER_PAIRS = 8
+_TASK_SECONDS = 0.5
+_TASK_FLOATS = 2**20
+_EXACT_SECONDS = 20.0
+
+
+@dataclass(frozen=True)
+class Resampled:
+    low: Floats
+    high: Floats
+    outranks: Floats
+    notes: tuple[str, ...]
+
+
+def resample_counts(draw: Sequence[int], rows: int) -> Ints:
+    """How often each row appears in the resample that `draw` seeds."""
+    return np.bincount(np.random.default_rng(draw).integers(rows, size=rows), minlength=rows)
+
+
+def resample(fit: Fit, shapley: Floats, resamples: int, seed: int, progress: Progress) -> Resampled:
+    """95% intervals around `shapley`, and how often each player comes out above each other."""
+    seconds = 2 * _ORDER_PAIRS * fit.order_seconds
+    orders = None
+    if fit.can_be_exact and fit.exact_seconds <= max(2 * seconds, _EXACT_SECONDS / resamples):
+        seconds = fit.exact_seconds
+    else:
+        orders = paired_orders(len(shapley), _ORDER_PAIRS, np.random.default_rng([seed, 0]))
+
+    size = max(1, int(min(128, _TASK_SECONDS / seconds, _TASK_FLOATS / sum(fit.widths) ** 2)))
+    draws = [(seed, 1, number) for number in range(resamples)]
+    batches = [draws[start : start + size] for start in range(0, resamples, size)]
+    work = partial(fit.resampled_shapley, orders=orders, resamples=resamples)
+    shares = np.vstack(fan_out(work, batches, progress))
+    shares = shares[~np.isnan(shares).any(axis=1)]
+    if len(shares) < 2:
+        raise InputError("The target is constant in nearly every resample. Use more resamples.")
+
+    notes = [f"The 95% intervals come from {len(shares):,} bootstrap resamples of the rows."]
+    if len(shares) < resamples:
+        notes.append(f"{resamples - len(shares):,} more were skipped: their target was constant.")
+    if orders is not None:
+        # Every resample used the same orders, so their common error can be measured and removed.
+        shares += shapley - quick_shapley(fit.gains_along, orders, fit.r2 - fit.controls_r2)
+        notes.append(
+            f"To save time, each resample is estimated from {len(orders)} orders of entry."
+        )
+    low, high = _interval(shares, shapley)
+    return Resampled(low, high, _outranks(shares), tuple(notes))
+
+
+def _interval(shares: Floats, estimate: Floats) -> tuple[Floats, Floats]:
+    """Efron's bias-corrected percentiles, since every resample inflates R² a second time."""
+    below = (shares < estimate).mean(axis=0) + (shares == estimate).mean(axis=0) / 2
+    bias = ndtri(np.clip(below, 0.5 / len(shares), 1 - 0.5 / len(shares)))
+    levels = ndtr(2 * bias[:, None] + ndtri([0.025, 0.975]))
+    low, high = np.array([np.quantile(*pair) for pair in zip(shares.T, levels, strict=True)]).T
+    return np.clip(low, 0, estimate), np.maximum(high, estimate)
+
+
+def _outranks(shares: Floats) -> Floats:
+    """A tie counts half to each side."""
+    leads = (column[:, None] - shares for column in shares.T)
+    return np.array([((lead > 1e-12) + (np.abs(lead) <= 1e-12) / 2).mean(axis=0) for lead in leads])

@@ -1,0 +1,55 @@
+"""Warnings, in words, about a fit that should not be presented as it is."""
+
+import numpy as np
+import pandas as pd
+
+from shapdash.regression.design import Design, Model
+from shapdash.words import percent, quoted, quoted_listing, verb
+
+_WEAK_FIT = {"linear": 0.1, "logistic": 0.05}
+_ROWS_PER_COLUMN = 10
+_NEARLY_THE_TARGET = 0.95
+_NEARLY_REDUNDANT = 1e4
+
+
+def cautions(
+    design: Design, model: Model, r2: float, alone: pd.Series, vif: pd.Series
+) -> list[str]:
+    found = []
+    if r2 < _WEAK_FIT[model]:
+        found.append(
+            f"The fit is weak: all predictors together explain only {percent(r2)}. "
+            "Most of what drives the target is not in this model."
+        )
+    found += _few_rows(design, model)
+    for name in alone.index[alone >= _NEARLY_THE_TARGET][:3] if len(alone) > 1 else ():
+        found.append(
+            f"{quoted(name)} is nearly the target itself: alone it explains "
+            f"{percent(alone[name])}. If it restates the target or follows from it, leave it out."
+        )
+    if len(redundant := vif.index[vif > _NEARLY_REDUNDANT]):
+        found.append(
+            f"{quoted_listing(redundant)} can {verb(len(redundant), '', 'each ')}be worked out "
+            "(almost) exactly from other columns. Duplicates split the credit, and together they "
+            "take some from the rest; their net effects and directions are unreliable."
+        )
+    return found
+
+
+def _few_rows(design: Design, model: Model) -> list[str]:
+    columns = design.matrix.shape[1] - 1
+    rows, what = 1 / (design.weights @ design.weights), "rows"
+    if np.ptp(design.weights) > 0:
+        what = "effective rows (after weighting)"
+    if model == "logistic":
+        rows, what = (
+            rows * min(design.means[-1], 1 - design.means[-1]),
+            f"{what} of the rarer outcome",
+        )
+    if round(rows) >= _ROWS_PER_COLUMN * columns:
+        return []
+    return [
+        f"There are few rows for each predictor: {rows:,.0f} {what} for {columns:,} model "
+        f"{verb(columns, 'column', 'columns')}, where {_ROWS_PER_COLUMN} each is a common minimum. "
+        "R² is flattered, and the ranking may be chance."
+    ]

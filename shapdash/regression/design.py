@@ -1,0 +1,176 @@
+"""From labelled columns to the standardised matrix that the models fit."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Floats, Ints
+from shapdash.columns import column_kind, is_numeric, positive_level
+from shapdash.errors import InputError
+from shapdash.regression.roles import Roles
+from shapdash.words import count, quoted, quoted_listing, verb
+
+Model = Literal["linear", "logistic"]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Controls, then each player's columns (widest player first), then the target.
+
+    `matrix` is centred and scaled to variance one under `weights`, which sum to one. A constant
+    column is all zeros. A category is one indicator for each level but the first.
+    """
+
+    matrix: Floats
+    weights: Floats
+    means: Floats
+    controls: int
+    players: list[Hashable]
+    widths: list[int]
+    numeric: list[bool]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """One column as numbers, or as category codes when it has `levels`."""
+
+    values: Floats | Ints
+    levels: list[Hashable] | None = None
+
+    @property
+    def width(self) -> int:
+        return 1 if self.levels is None else max(1, len(self.levels) - 1)
+
+
+def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str = "") -> Design:
+    """Code the complete rows in `frame`. `context` explains missing rows in an error."""
+    _check_rows(len(frame), len(roles.inputs), context)
+    coded = {name: _code(frame[name], name in roles.categorical) for name in roles.inputs}
+    width = {player: sum(coded[n].width for n in names) for player, names in roles.players.items()}
+    players = sorted(width, key=lambda player: -width[player])
+    ordered = [*roles.controls, *(name for player in players for name in roles.players[player])]
+    columns = sum(column.width for column in coded.values())
+    _check_rows(len(frame), columns, context)
+    _check_size(len(frame), columns)
+
+    target, notes = _code_target(frame[roles.target], model, roles.target in roles.categorical)
+    weights = np.ones(len(frame)) if roles.weights is None else frame[roles.weights].to_numpy(float)
+    weights = weights / weights.max()
+    weights /= weights.sum()
+    matrix = np.empty((len(frame), columns + 1), order="F")
+    means, constant = [], []
+    for name in ordered:
+        column = coded[name]
+        for level in range(1, column.width + 1):
+            out = matrix[:, len(means)]
+            out[:] = column.values if column.levels is None else column.values == level
+            means.append(_standardise(out, weights))
+        if not out.any():
+            constant.append(name)
+    matrix[:, -1] = target
+    means.append(_standardise(matrix[:, -1], weights))
+    if not matrix[:, -1].any():
+        raise InputError(
+            f"The target {quoted(roles.target)} is constant: it has the same value in every row "
+            "used, so there is nothing to explain. Choose another target."
+        )
+
+    if constant:
+        notes.append(
+            f"{quoted_listing(constant)} {verb(len(constant), 'is', 'are')} constant in the rows "
+            f"used, and so {verb(len(constant), 'explains', 'explain')} nothing."
+        )
+    notes += _category_notes(coded)
+    numeric = [width[p] == 1 and coded[roles.players[p][0]].levels is None for p in players]
+    controls = sum(coded[name].width for name in roles.controls)
+    widths = [width[player] for player in players]
+    return Design(matrix, weights, np.array(means), controls, players, widths, numeric, (*notes,))
+
+
+def _code(column: pd.Series, as_category: bool) -> _Coded:
+    if is_numeric(column) and not as_category:
+        return _Coded(column.to_numpy(dtype=float))
+    if not as_category and column_kind(column) == "date":
+        raise InputError(
+            f"{quoted(column.name)} holds dates. Leave it out, turn it into a number such as the "
+            "year, or mark it as a category."
+        )
+    codes, levels = pd.factorize(column)
+    if len(levels) > limits.CATEGORIES:
+        raise InputError(
+            f"{quoted(column.name)} has {len(levels):,} different values, and a category can have "
+            f"at most {limits.CATEGORIES}. Leave it out, or merge its values."
+        )
+    if len(levels) == 2:
+        high = positive_level(levels)
+        ordered = sorted(levels, key=lambda level: level == high)
+        return _Coded((codes == list(levels).index(high)).astype(int), ordered)
+    return _Coded(codes, list(levels))
+
+
+def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Floats, list[str]]:
+    numeric = is_numeric(column) and not as_category
+    if numeric and model == "linear":
+        return column.to_numpy(dtype=float), []
+    levels = list(column.unique())
+    if len(levels) > 2:
+        need = "Logistic regression needs" if model == "logistic" else "It must be numbers, or have"
+        raise InputError(
+            f"The target {quoted(column.name)} has {len(levels):,} different values "
+            f"({quoted_listing(levels, 4)}). {need} exactly two values, such as yes and no."
+        )
+    high = max(levels) if is_numeric(column) else positive_level(levels)
+    note = f"The target is whether {quoted(column.name)} is {quoted(high)}."
+    return (column == high).to_numpy(dtype=float), [note]
+
+
+def _standardise(column: Floats, weights: Floats) -> float:
+    """Standardise in place and return the mean."""
+    low, high = float(column.min()), float(column.max())
+    largest = max(-low, high)
+    if high - low <= 4 * np.finfo(float).eps * largest:
+        column[:] = 0.0
+        return low
+    scale = 2.0 ** -np.frexp(largest)[1]  # a power of two loses nothing, and squares stay finite
+    column *= scale
+    mean = float(weights @ column)
+    column -= mean
+    column -= weights @ column
+    column /= np.sqrt(weights @ (column * column))
+    return float(mean / scale)
+
+
+def _category_notes(coded: dict[Hashable, _Coded]) -> list[str]:
+    levels = {name: column.levels or [] for name, column in coded.items()}
+    many = [name for name in coded if len(levels[name]) > 2]
+    notes = [
+        f"{quoted(name)} has two values; {quoted(pair[1])} counts as the higher."
+        for name, pair in levels.items()
+        if len(pair) == 2
+    ]
+    if many:
+        notes.append(f"Read as categories, all levels together: {quoted_listing(many)}.")
+    return notes
+
+
+def _check_rows(rows: int, columns: int, context: str) -> None:
+    if rows < columns + 2:
+        raise InputError(
+            f"Too few rows: {count(rows, 'complete row')} cannot support "
+            f"{count(columns, 'predictor column')}; at least {columns + 2:,} are needed. "
+            f"Add rows or choose fewer predictors. {context}".strip()
+        )
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if columns > limits.MODEL_COLUMNS or rows * columns > limits.MODEL_CELLS:
+        raise InputError(
+            f"With a column for each category level, the model has {columns:,} columns and "
+            f"{rows:,} rows. The limits are {limits.MODEL_COLUMNS:,} columns and "
+            f"{limits.MODEL_CELLS:,} cells. Choose fewer predictors."
+        )

@@ -1,0 +1,34 @@
+"""What `attribute_r2` returns."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class R2Attribution:
+    """A regression's R², split between its predictors. docs/python.md describes each field."""
+
+    table: pd.DataFrame
+    r2: float
+    n_rows: int
+    exact: bool
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    """Those of the notes that put the result in doubt."""
+    target: Hashable
+    model: str
+    controls_r2: float
+    details: pd.DataFrame = field(repr=False)
+    gain_by_size: pd.DataFrame = field(repr=False)
+    correlations: pd.DataFrame = field(repr=False)
+    gaps: pd.DataFrame = field(repr=False)
+    outranks: pd.DataFrame | None = field(default=None, repr=False)
+    segments: Mapping[Hashable, "R2Attribution"] = field(default_factory=dict, repr=False)
+
+    @property
+    def percentages(self) -> pd.DataFrame:
+        """`table` in per cent of the R² that is shared out, which excludes the controls' part."""
+        shared = self.r2 - self.controls_r2
+        return self.table * (100 / shared if shared > 1e-12 else float("nan"))

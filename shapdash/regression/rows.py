@@ -1,0 +1,103 @@
+"""Which rows a regression uses: gaps dropped or filled, weights checked."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.regression.roles import Roles
+from shapdash.words import count, listing, number, quoted, verb
+
+Missing = Literal["drop", "fill"]
+_MANY_LOST = 0.2
+
+
+@dataclass(frozen=True)
+class Rows:
+    frame: pd.DataFrame
+    gaps: pd.DataFrame
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
+    """Settle the rows once, so that every subset of predictors is fitted to the same ones."""
+    essential = [roles.target, *([] if roles.weights is None else [roles.weights])]
+    names = list(dict.fromkeys([*essential, *roles.inputs]))
+    frame = data[names].reset_index(drop=True)
+    absent = np.array([_is_absent(frame[name]) for name in names]).reshape(len(names), len(frame))
+    alone = absent[:, absent.sum(axis=0) == 1].sum(axis=1)
+    gaps = pd.DataFrame({"missing": absent.sum(axis=1), "only_gap": alone}, index=names)
+    gaps = gaps[gaps["missing"] > 0].sort_values("missing", ascending=False, kind="stable")
+
+    dropped = absent[: len(essential) if missing == "fill" else None].any(axis=0)
+    notes, warnings = [], []
+    if lost := int(dropped.sum()):
+        causes = gaps if missing == "drop" else gaps[gaps.index.isin(essential)]
+        worst = listing((f"{quoted(n)} ({k:,})" for n, k in causes["missing"].items()), 4)
+        sentence = (
+            f"{lost:,} of {count(len(frame), 'row')} {verb(lost, 'is', 'are')} left out for a "
+            f"missing or infinite value in {worst}."
+        )
+        if lost >= _MANY_LOST * len(frame):
+            advice = " Leave out the worst columns, or fill the gaps." if missing == "drop" else ""
+            warnings.append(f"{sentence} The rest may not be typical.{advice}")
+        else:
+            notes.append(sentence)
+
+    if roles.weights is not None:
+        weightless = _weightless(frame[roles.weights], dropped)
+        if weightless.any():
+            notes.append(f"Left out for a weight of zero: {count(int(weightless.sum()), 'row')}.")
+        dropped = dropped | weightless
+    if dropped.any():
+        frame, absent = frame[~dropped], absent[:, ~dropped]
+    if absent.any():
+        notes.append(_fill(frame, absent, roles))
+    return Rows(frame, gaps, tuple(notes), tuple(warnings))
+
+
+def _is_absent(column: pd.Series) -> np.ndarray:
+    if is_numeric(column):
+        return ~np.isfinite(column.to_numpy(dtype=float, na_value=np.nan))
+    return np.asarray(column.isna())
+
+
+def _weightless(weights: pd.Series, dropped: np.ndarray) -> np.ndarray:
+    if not is_numeric(weights):
+        raise InputError(f"The weights {quoted(weights.name)} must be numbers.")
+    values = np.where(dropped, np.nan, weights.to_numpy(dtype=float, na_value=np.nan))
+    if (negative := np.flatnonzero(values < 0)).size:
+        raise InputError(
+            f"The weights {quoted(weights.name)} cannot be negative, but data row "
+            f"{negative[0] + 1:,} has {number(values[negative[0]])}."
+        )
+    return np.asarray(values == 0)
+
+
+def _fill(frame: pd.DataFrame, absent: np.ndarray, roles: Roles) -> str:
+    """Put each column's mean, or its most common category, in its gaps; return the note."""
+    weights = np.ones(len(frame)) if roles.weights is None else frame[roles.weights].to_numpy(float)
+    filled: dict[Hashable, int] = {}
+    for name, gaps in zip(frame.columns, absent, strict=True):
+        if gaps.all():
+            raise InputError(f"{quoted(name)} has no values to fill its gaps from. Leave it out.")
+        if not gaps.any():
+            continue
+        column = frame[name]
+        if is_numeric(column) and name not in roles.categorical:
+            values = column.to_numpy(dtype=float, na_value=np.nan)
+            frame[name] = np.where(gaps, np.average(values[~gaps], weights=weights[~gaps]), values)
+        else:
+            codes, levels = pd.factorize(column[~gaps])
+            frame[name] = column.mask(gaps, levels[np.bincount(codes, weights[~gaps]).argmax()])
+        filled[name] = int(gaps.sum())
+    where = listing(f"{quoted(name)} ({gaps:,})" for name, gaps in filled.items())
+    return (
+        f"Gaps in {where} are filled with the column's mean, or its most common category. "
+        "That tends to shrink those shares and makes intervals too narrow."
+    )

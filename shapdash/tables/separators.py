@@ -1,0 +1,63 @@
+"""Which character separates the cells of a text file."""
+
+import csv
+import io
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from shapdash.tables.grid import TEXT, tidy
+from shapdash.tables.numerals import look_numeric
+
+NAMES = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}
+NONE = "\x1f"
+"""Stands in for the separator of a file with one column."""
+_SAMPLE_ROWS = 200
+_SAMPLE_CELLS = 20_000
+
+
+def find_separator(sample: str) -> str:
+    """The separator that cuts the sample into the most even rows of the cleanest cells."""
+    if not sample.strip(",;|\t \r\n"):
+        return next((mark for mark in "\t;|," if mark in sample), NONE)
+    lines = [line for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
+    if len(lines) > 1 and "," not in lines[0] and _numeric(lines[1:]).all():
+        return NONE
+    scores = {mark: _score(sample, mark) for mark in "\t;|," if mark in sample}
+    if scores and max(scores.values()) > 0:
+        return max(scores, key=lambda mark: scores[mark])
+    rows = _split(sample, " ")[1:]
+    spaced = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    return " " if spaced and _numeric([row[-1] for row in rows]).all() else NONE
+
+
+def _split(sample: str, mark: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+    except csv.Error:
+        return rows  # the reader proper names the row at fault
+    return rows
+
+
+def _numeric(cells: list[str]) -> np.ndarray:
+    return look_numeric(tidy(pa.array(cells, TEXT)))
+
+
+def _score(sample: str, mark: str) -> float:
+    rows = _split(sample, mark)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width = max(widths, key=lambda cells: (widths[cells], cells))
+    split = [row for row in rows if len(row) > 1]
+    cells = list(islice((cell for row in split for cell in row), _SAMPLE_CELLS))
+    # A wrong separator leaves the right one, or its quotes, inside the cells. Prose has commas.
+    leftovers = '\t;|"' if mark == "," else '\t;|",'
+    soiled = np.array([any(other in cell for other in leftovers) for cell in cells])
+    numeric = _numeric(cells)
+    clean = 1 - (soiled & ~numeric).mean() / 2
+    return float((widths[width] + len(split)) / (2 * len(rows)) * clean)

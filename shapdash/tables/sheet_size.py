@@ -1,0 +1,73 @@
+"""Measuring a sheet before it is loaded.
+
+Calamine fills the whole rectangle between a sheet's cells, so a tiny file with one stray cell in
+the far corner, or with rows marked as repeated, would take gigabytes.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from shapdash import limits
+from shapdash.tables.table import check_size
+
+_CHUNK_BYTES = 1 << 22
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/?)>")
+_ODS_REPEAT = re.compile(rb'-repeated="(\d+)"')
+
+
+def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """Pieces of an XML file that end between tags."""
+    with archive.open(name) as stream:
+        rest = b""
+        while block := stream.read(_CHUNK_BYTES):
+            whole, bracket, after = (rest + block).rpartition(b">")
+            rest = after[-_CHUNK_BYTES:]
+            yield whole + bracket
+
+
+def check_xlsx_size(archive: zipfile.ZipFile, sheet: str) -> None:
+    """The declared size is no guide: it counts cells that are only coloured, and can be wrong."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return
+    rows = columns = 0
+    for chunk in _chunks(archive, _sheet_path(archive, sheet)):
+        if cells := _FILLED_CELL.findall(chunk):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            columns = max(columns, *map(_column_number, letters))
+            rows = max(rows, *map(int, numbers))
+            check_size(rows, columns, limits.SHEET_CELLS)
+
+
+def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
+    workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    entry = {entry.get("name"): entry for entry in workbook.iterfind(".//{*}sheet")}[sheet]
+    link = {key.rpartition("}")[2]: value for key, value in entry.items()}["id"]
+    target = {entry.get("Id"): entry.get("Target", "") for entry in links}[link]
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def check_ods_size(archive: zipfile.ZipFile) -> None:
+    """All sheets count together, since opening the file loads them all."""
+    earlier = rows = columns = row = column = 0
+    for chunk in _chunks(archive, "content.xml"):
+        for tag, attributes in _ODS_TAG.findall(chunk):
+            repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
+            if tag == b"table":
+                earlier += rows * columns
+                rows = columns = row = 0
+            elif tag == b"table-row":
+                row, column = row + repeat, 0
+            else:
+                column += repeat
+                if b"value-type" in attributes:
+                    rows, columns = row, max(columns, column)
+        check_size(rows, columns, limits.SHEET_CELLS)
+        check_size(earlier + rows * columns, 1, limits.SHEET_CELLS)

@@ -1,0 +1,53 @@
+"""What to read, and what was read."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Ints
+from shapdash.errors import InputError
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's overrides. None means that the reader decides."""
+
+    sheet: str | int | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    frame: pd.DataFrame
+    notes: tuple[str, ...]
+    rows: Ints
+    """The file's number for each row of the frame, for messages."""
+    description: str
+    """The format and settings that were used, in words."""
+    has_header: bool = True
+    typed: pd.DataFrame | None = None
+    """The cells as they were typed, if asked for: the name "NA" is no missing value."""
+
+
+def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
+    if columns > limits.COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns, and the limit is {limits.COLUMNS:,}. "
+            "Save a copy with only the columns that you need."
+        )
+    if rows * columns > most_cells:
+        raise InputError(
+            f"The table has {rows:,} rows of {columns:,} columns, and the limit for this kind of "
+            f"file is {most_cells:,} cells. Save a copy with fewer rows or columns."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise InputError(
+            f"The file unpacks to {size / 1e6:,.0f} MB, and the limit is "
+            f"{limits.UNPACKED_BYTES / 1e6:,.0f} MB. Save a copy with less in it."
+        )

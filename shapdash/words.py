@@ -1,0 +1,65 @@
+"""Small pieces of the sentences in notes, errors and findings."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return "1 row" or "1,200 rows"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
+    """Return "A, B and C", cut to "A, B and 7 more" past `most` items."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
+
+
+def verb(subjects: int, singular: str, plural: str) -> str:
+    return singular if subjects == 1 else plural
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    line = " ".join(str(text).split())
+    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
+
+
+def quoted_listing(items: Iterable[object], most: int = 6) -> str:
+    return listing(map(quoted, items), most)
+
+
+def number(value: float, digits: int = 4) -> str:
+    """Format for reading: thousands separators, about `digits` figures, no trailing zeros."""
+    if value != 0 and not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else round(value)
+    return (
+        f"{rounded + 0.0:,.10f}".rstrip("0").rstrip(".") if abs(value) < 1e4 else f"{rounded:,.0f}"
+    )
+
+
+def percent(share: float) -> str:
+    """Format a share of one, never rounding something to nothing or to everything."""
+    if 0 < share < 0.0005:
+        return f"{share:.3%}" if share >= 0.000005 else "<0.001%"
+    if 0.9995 <= share < 1 - 1e-12:
+        return ">99.9%"
+    return f"{share + 0.0:.1%}"
+
+
+def name_key(name: object) -> str:
+    """The form in which two spellings of a name are compared: no case, single spaces."""
+    return " ".join(str(name).split()).casefold()
+
+
+def suggestion(wanted: object, choices: Iterable[object]) -> str:
+    """A sentence that points from a mistyped name to the real ones."""
+    by_key = {name_key(choice): choice for choice in choices}
+    close = difflib.get_close_matches(name_key(wanted), by_key, n=1)
+    if close:
+        return f"Did you mean {quoted(by_key[close[0]])}?"
+    return f"Choose from {quoted_listing(by_key.values(), 12)}."

@@ -1,0 +1,53 @@
+"""Slow, plain computations that share no code with the package."""
+
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+from math import factorial
+
+import numpy as np
+import pandas as pd
+
+
+def subsets(players):
+    players = list(players)
+    return [frozenset(c) for size in range(len(players) + 1) for c in combinations(players, size)]
+
+
+def brute_shapley(players, value):
+    """The textbook formula, for `value` of a frozenset of players."""
+    players, value = list(players), cache(value)
+    n = len(players)
+    return {
+        player: sum(
+            Fraction(factorial(len(s)) * factorial(n - len(s) - 1), factorial(n))
+            * (value(s | {player}) - value(s))
+            for s in subsets(other for other in players if other != player)
+        )
+        for player in players
+    }
+
+
+def model_matrix(data, columns):
+    columns = [c for c in data.columns if c in columns and data[c].nunique() > 1]
+    if not columns:
+        return np.empty((len(data), 0))
+    matrix = pd.get_dummies(data[columns], drop_first=True).to_numpy(float)
+    return (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
+
+
+def refit_r2(data, target, columns, weights=None):
+    w = np.ones(len(data)) if weights is None else data[weights].to_numpy(float)
+    x = np.column_stack([np.ones(len(data)), model_matrix(data, columns)]) * np.sqrt(w)[:, None]
+    y = (data[target] - np.average(data[target], weights=w)).to_numpy() * np.sqrt(w)
+    residual = y - x @ np.linalg.lstsq(x, y, rcond=1e-11)[0]
+    return 1 - residual @ residual / (y @ y)
+
+
+def correlated(rows, predictors, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, predictors)) + rng.normal(size=(rows, 1)) * rng.normal(
+        size=predictors
+    )
+    data = pd.DataFrame(x).add_prefix("x")
+    return data.assign(y=x @ rng.normal(size=predictors) + 2 * rng.normal(size=rows))
