@@ -1,7 +1,27 @@
 """Who deserves how much of this result? Shapley values for votes, teams, R² and predictions."""
 
 from shapdash.errors import InputError
+from shapdash.games.core import nucleolus, stability
+from shapdash.games.game import Game
+from shapdash.games.log import game_from_log
+from shapdash.games.payouts import split_bonus
+from shapdash.games.solutions import interactions, shapley
 from shapdash.regression.attribute import attribute_r2
 from shapdash.tables.read import read_table
+from shapdash.voting.power import voting_power
+from shapdash.voting.rules import Rule
 
-__all__ = ["InputError", "attribute_r2", "read_table"]
+__all__ = [
+    "Game",
+    "InputError",
+    "Rule",
+    "attribute_r2",
+    "game_from_log",
+    "interactions",
+    "nucleolus",
+    "read_table",
+    "shapley",
+    "split_bonus",
+    "stability",
+    "voting_power",
+]

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from shapdash.errors import InputError
+
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Return "1 row" or "1,200 rows"."""
@@ -54,6 +56,16 @@ def percent(share: float) -> str:
 def name_key(name: object) -> str:
     """The form in which two spellings of a name are compared: no case, single spaces."""
     return " ".join(str(name).split()).casefold()
+
+
+def find_name(wanted: object, names: Iterable[str], noun: str) -> str:
+    """The one of `names` that matches regardless of case and spacing."""
+    by_key = {name_key(name): name for name in names}
+    if name_key(wanted) not in by_key:
+        raise InputError(
+            f"There is no {noun} {quoted(wanted)}. {suggestion(wanted, by_key.values())}"
+        )
+    return by_key[name_key(wanted)]
 
 
 def suggestion(wanted: object, choices: Iterable[object]) -> str:

@@ -66,5 +66,29 @@ def gains_by_size(table: Floats) -> Floats:
     """Each player's mean gain on joining k others, as `gains[player, k]`."""
     players = player_count(table)
     others = sizes(players - 1)
-    gains = (np.subtract(*halves(table, player)[::-1]).ravel() for player in range(players))
+    gains = (marginal_gains(table, player) for player in range(players))
     return np.array([np.bincount(others, gain) for gain in gains]) / np.bincount(others)
+
+
+def marginal_gains(table: Floats, player: int) -> Floats:
+    """What a player adds to each coalition of the others, as a table over those others."""
+    absent, present = halves(table, player)
+    return np.asarray(present - absent).ravel()
+
+
+def pair_interactions(table: Floats) -> Floats:
+    """The Shapley interaction index: j's Shapley value in the game of i's marginal gains."""
+    players = player_count(table)
+    pairs = np.zeros((players, players))
+    for player in range(players if players > 1 else 0):
+        pairs[player, np.arange(players) != player] = shapley_values(marginal_gains(table, player))
+    return (pairs + pairs.T) / 2
+
+
+def over_subsets(table: Floats, combine: np.ufunc) -> Floats:
+    """Each coalition's entry combined with those of all its subsets."""
+    result = table.copy()
+    for player in range(player_count(table)):
+        absent, present = halves(result, player)
+        combine(present, absent, out=present)
+    return result

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
@@ -64,12 +63,13 @@ def resample(fit: Fit, shapley: Floats, resamples: int, seed: int, progress: Pro
 
 
 def _interval(shares: Floats, estimate: Floats) -> tuple[Floats, Floats]:
-    """Efron's bias-corrected percentiles, since every resample inflates R² a second time."""
-    below = (shares < estimate).mean(axis=0) + (shares == estimate).mean(axis=0) / 2
-    bias = ndtri(np.clip(below, 0.5 / len(shares), 1 - 0.5 / len(shares)))
-    levels = ndtr(2 * bias[:, None] + ndtri([0.025, 0.975]))
-    low, high = np.array([np.quantile(*pair) for pair in zip(shares.T, levels, strict=True)]).T
-    return np.clip(low, 0, estimate), np.maximum(high, estimate)
+    """Percentiles, with the lower end moved down by the resamples' upward bias.
+
+    No share is ever negative, so plain percentiles would never cover a true share of zero.
+    """
+    low, high = np.quantile(shares, [0.025, 0.975], axis=0)
+    bias = np.maximum(shares.mean(axis=0) - estimate, 0)
+    return np.clip(low - bias, 0, estimate), np.maximum(high, estimate)
 
 
 def _outranks(shares: Floats) -> Floats:

@@ -16,7 +16,7 @@ from shapdash.errors import InputError
 from shapdash.tables.grid import TEXT, Cells, Grid, make_grid, tidy
 from shapdash.tables.sheet_size import check_ods_size, check_xlsx_size
 from shapdash.tables.table import check_size, check_unpacked
-from shapdash.words import name_key, quoted, quoted_listing, suggestion
+from shapdash.words import find_name, quoted, quoted_listing
 
 _OTHER_ARCHIVES = {
     "word/": "a Word document",
@@ -106,10 +106,7 @@ def _find_sheet(names: list[str], sheet: str | int) -> str:
         raise InputError(
             f"There is no sheet at position {sheet}. Choose from {quoted_listing(names)}."
         )
-    for name in names:
-        if name_key(name) == name_key(sheet):
-            return name
-    raise InputError(f"There is no sheet {quoted(sheet)}. {suggestion(sheet, names)}")
+    return find_name(sheet, names, "sheet")
 
 
 def _first_table(data: bytes, workbook: calamine.CalamineWorkbook, names: list[str]) -> str:

@@ -1,0 +1,118 @@
+"""From Shapley values to amounts of money that add up to the cent."""
+
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Floats
+from shapdash.errors import InputError
+from shapdash.games.game import Game
+from shapdash.games.solutions import checked
+from shapdash.words import listing, number, verb
+
+Negative = Literal["zero", "charge"]
+
+
+@dataclass(frozen=True, eq=False)
+class BonusSplit:
+    table: pd.DataFrame
+    """A row for each player: shapley and payout; low and high, around shapley, if estimated."""
+    pool: float
+    exact: bool
+    notes: tuple[str, ...]
+
+
+def split_bonus(
+    game: Game,
+    pool: float,
+    *,
+    equal_part: float = 0.0,
+    negative: Negative = "zero",
+    decimals: int = 2,
+) -> BonusSplit:
+    """Share a pool, or a bill, in proportion to the players' Shapley values.
+
+    Args:
+        game: What each coalition achieves or costs.
+        pool: The amount to share.
+        equal_part: The fraction of the pool, from 0 to 1, that is shared equally first.
+        negative: A negative value earns "zero", with the others rescaled, or is a "charge".
+        decimals: The currency's decimal places.
+
+    >>> split_bonus(Game({("A",): 1, ("B",): 2, ("A", "B"): 3}), 100).table["payout"].tolist()
+    [33.33, 66.67]
+    """
+    _check(pool, equal_part, negative, decimals)
+    table = share_table(checked(game))
+    shapley = table["shapley"].to_numpy()
+    notes = list(game.notes)
+    units = int(Decimal(str(float(pool))).scaleb(decimals).quantize(Decimal(1), ROUND_HALF_UP))
+    if abs(units / 10**decimals - float(pool)) > 1e-9:
+        notes.append(f"The pool is rounded to {units / 10**decimals:,.{decimals}f}.")
+
+    claims = np.ones(len(shapley))
+    if equal_part < 1:
+        _check_gain(game)
+        claims = shapley if negative == "charge" else np.maximum(shapley, 0)
+        if harmful := [
+            name for name, value in zip(game.players, shapley, strict=True) if value < 0
+        ]:
+            notes.append(_negative_note(harmful, game, negative, bool(equal_part)))
+    amounts = apportion(units, claims, Fraction(str(float(equal_part))))
+    table.insert(1, "payout", [amount / 10**decimals for amount in amounts])
+    return BonusSplit(table, units / 10**decimals, game.exact, tuple(notes))
+
+
+def share_table(game: Game) -> pd.DataFrame:
+    table = pd.DataFrame({"shapley": game._shapley}, index=list(game.players))
+    return table if game.exact else table.assign(low=game._ranges[0], high=game._ranges[1])
+
+
+def apportion(units: int, claims: Floats, equal_part: Fraction = Fraction()) -> list[int]:
+    """Round down, then give the units left over to the largest remainders; ties go in order."""
+    # Rounding away float noise lets equal claims tie.
+    exact = [Fraction(claim) for claim in np.round(claims / np.abs(claims).max(), 14)]
+    total = sum(exact)
+    due = [units * (equal_part / len(exact) + (1 - equal_part) * claim / total) for claim in exact]
+    amounts = [amount // 1 for amount in due]
+    for player in sorted(range(len(due)), key=lambda i: -(due[i] % 1))[: units - sum(amounts)]:
+        amounts[player] += 1
+    return amounts
+
+
+def _check(pool: float, equal_part: float, negative: str, decimals: int) -> None:
+    if not isinstance(pool, Real | Decimal) or not 0 <= float(pool) <= limits.POOL:
+        raise InputError(f"The pool must be an amount from 0 to {limits.POOL:,}, not {pool!r}.")
+    if not isinstance(equal_part, Real) or not 0 <= equal_part <= 1:
+        raise InputError(f"The equal part must be from 0 to 1 (0% to 100%), not {equal_part!r}.")
+    if negative not in ("zero", "charge"):
+        raise InputError(f'negative must be "zero" or "charge", not {negative!r}.')
+    if decimals not in (0, 1, 2, 3):
+        raise InputError(f"A currency has 0 to 3 decimal places, not {decimals!r}.")
+
+
+def _check_gain(game: Game) -> None:
+    gain = game.total - game.baseline
+    if gain <= 1e-11 * max(abs(game.total), np.abs(game._shapley).max()):
+        raise InputError(
+            f"There is no {game.kind} to share in proportion: everyone together comes to "
+            f"{number(game.total)}, against {number(game.baseline)} with nobody. Check those two "
+            "values, or share all of the pool equally."
+        )
+
+
+def _negative_note(names: list[str], game: Game, negative: Negative, has_equal_part: bool) -> str:
+    who = f"{listing(names)} {verb(len(names), 'has', 'have')} a negative Shapley value"
+    if negative == "charge":
+        return f"{who}, which is {'charged' if game.kind == 'gain' else 'refunded'}."
+    nothing = "nothing beyond the equal part" if has_equal_part else "nothing"
+    does = (
+        verb(len(names), "gets", "get") if game.kind == "gain" else verb(len(names), "pays", "pay")
+    )
+    return f"{who}, so {does} {nothing}. The others are scaled down to fit."

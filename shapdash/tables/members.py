@@ -1,0 +1,62 @@
+"""A table of members and their voting weights."""
+
+import pandas as pd
+
+from shapdash.columns import column_kind, find_column, is_numeric
+from shapdash.errors import InputError
+from shapdash.tables.guard import unguarded
+from shapdash.tables.table import Table
+from shapdash.words import name_key, quoted, quoted_listing
+
+_WEIGHT_WORDS = ("seat", "weight", "sitze", "zetel", "shares", "vote", "holding")
+
+
+def weight_columns(table: Table) -> list[str]:
+    """The columns that could be weights, likeliest first."""
+    frame = table.frame
+    names = [name for name in frame if is_numeric(frame[name]) and frame[name].notna().any()]
+
+    def rank(name: str) -> tuple[int, bool, bool]:
+        said = (i for i, word in enumerate(_WEIGHT_WORDS) if word in name_key(name))
+        counts_rows = column_kind(frame[name]) != "number"
+        return next(said, len(_WEIGHT_WORDS)), counts_rows, name == frame.columns[0]
+
+    return sorted(names, key=rank)
+
+
+def read_members(
+    table: Table, weight: str | None = None
+) -> tuple[list[tuple[str, float]], list[str]]:
+    """Each member's name and weight, and notes. `table` must have kept its typed cells."""
+    assert table.typed is not None
+    frame, candidates = table.frame, weight_columns(table)
+    if len(frame.columns) < 2 or not candidates:
+        raise InputError("Two columns are needed: the members' names, and their seats or weights.")
+    chosen = candidates[0] if weight is None else str(find_column(frame, weight, "the weights"))
+    if chosen not in candidates:
+        raise InputError(f"The weights {quoted(chosen)} must be numbers.")
+    others = [name for name in frame if name != chosen]
+    worded = [name for name in others if not is_numeric(frame[name])]
+    label = max(worded or others, key=lambda name: frame[name].nunique() == frame[name].count())
+
+    notes = list(table.notes)
+    if len(frame.columns) > 2:
+        unused = quoted_listing(name for name in others if name != label)
+        notes.append(
+            f"Names are from {quoted(label)} and weights from {quoted(chosen)}; not used: {unused}."
+        )
+    members = []
+    for row, name, amount, typed in zip(
+        table.rows, table.typed[label], frame[chosen].tolist(), table.typed[chosen], strict=True
+    ):
+        if pd.isna(name) and pd.isna(amount):
+            continue
+        if pd.isna(name):
+            raise InputError(
+                f"Row {row:,} has a weight but no name. Name it, or delete it if it is a total."
+            )
+        if pd.isna(amount):
+            found = "no weight" if pd.isna(typed) else f"the weight {quoted(typed)}"
+            raise InputError(f"{quoted(name)} in row {row:,} has {found}. Enter a number, or 0.")
+        members.append((unguarded(name), amount))
+    return members, notes

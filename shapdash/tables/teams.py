@@ -1,0 +1,190 @@
+"""A table or log of coalitions: a column of names, or a yes/no column for each player."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Floats, Ints
+from shapdash.columns import NO_WORDS, YES_WORDS, column_kind, find_column, is_numeric
+from shapdash.errors import InputError
+from shapdash.games.game import Game, Kind
+from shapdash.games.log import LoggedGame
+from shapdash.games.roster import NOBODY, Roster, coalition_label
+from shapdash.games.subsets import members_of, sizes
+from shapdash.tables.guard import unguarded
+from shapdash.tables.table import Table
+from shapdash.words import listing, name_key, quoted, quoted_listing
+
+_JOINERS = re.compile(r"[+,;\n]")
+_NO_ONE = frozenset(
+    {NOBODY, "nobody", "none", "(none)", "no one", "baseline", "empty", "-", "–", "∅", "{}", "()"}
+)
+_EVERYONE = frozenset({"everyone", "(everyone)", "everybody", "all"})
+_RESULT_WORDS = ("point", "value", "result", "score", "cost", "goal", "sales", "revenue", "profit")
+_EVENT_WORDS = ("match", "game", "shift", "campaign", "week", "round", "day", "date")
+
+
+@dataclass(frozen=True)
+class Records:
+    roster: Roster
+    masks: Ints
+    results: Floats
+    rows: Ints
+    result_name: str
+    dated: bool
+    notes: tuple[str, ...]
+
+    @property
+    def looks_like_log(self) -> bool:
+        repeats = len(self.masks) - len(np.unique(self.masks))
+        many = repeats >= max(3, len(self.masks) / 5)
+        return self.dated or many or len(self.roster.names) > limits.TABLE_PLAYERS
+
+    def as_log(self, kind: Kind, baseline: float | None = None) -> Game:
+        if len(self.masks) > limits.LOG_ROWS:
+            raise InputError(
+                f"The log has {len(self.masks):,} rows; the limit is {limits.LOG_ROWS:,}."
+            )
+        present = members_of(self.masks, len(self.roster.names))
+        return LoggedGame(self.roster, present, self.results, kind, baseline)
+
+    def as_values(self) -> Floats:
+        """The value of each coalition by mask, NaN where there is none."""
+        players = len(self.roster.names)
+        if players > limits.TABLE_PLAYERS:
+            raise InputError(
+                f"The table has {players} players, and the limit is {limits.TABLE_PLAYERS}. "
+                f"A log can have {limits.LOG_PLAYERS}."
+            )
+        known = ~np.isnan(self.results)
+        masks, results, rows = self.masks[known], self.results[known], self.rows[known]
+        values = np.full(1 << players, np.nan)
+        values[masks] = results
+        if (clashes := values[masks] != results).any():
+            same = masks == masks[clashes.argmax()]
+            found = listing(
+                f"{v:.12g} in row {r:,}" for v, r in zip(results[same], rows[same], strict=True)
+            )
+            raise InputError(
+                f"{quoted(self.roster.label(int(masks[same][0])))} is listed twice with different "
+                f"values: {found}. Keep one, or read the file as a log to average them."
+            )
+        return values
+
+
+def read_records(table: Table, result: str | None = None) -> Records:
+    """`table` must have kept its typed cells. `result` names the column of results."""
+    assert table.typed is not None
+    frame, typed = table.frame, table.typed
+    candidates = result_columns(table)
+    if len(frame.columns) < 2 or not candidates:
+        raise InputError(
+            "A column of results is needed, and either a column of names (Ann + Bo) or a yes/no "
+            "column for each player."
+        )
+    chosen = candidates[0] if result is None else str(find_column(frame, result, "the results"))
+    if chosen not in candidates:
+        raise InputError(f"The results {quoted(chosen)} must be numbers.")
+    others = [name for name in frame if name != chosen]
+    roster = Roster((), limits.LOG_PLAYERS)
+    flags = [name for name in others if _is_mostly_yes_no(typed[name])]
+    worded = [
+        n
+        for n in others
+        if n not in flags and column_kind(frame[n]) not in ("date", "number", "row number")
+    ]
+    joined = {name: typed[name].iloc[:2000].str.contains(_JOINERS).mean() for name in worded}
+    notes = list(table.notes)
+    if worded and (len(flags) < 2 or max(joined.values()) > 0.3):
+        used = [max(worded, key=lambda name: joined[name])]
+        masks = _masks_from_names(typed[used[0]], roster, table.rows)
+        if blank := int((typed[used[0]].isna() & frame[chosen].notna()).sum()):
+            notes.append(f"Rows that name no one ({blank:,}) count as the result with nobody.")
+    elif flags:
+        used = flags
+        roster = Roster(map(unguarded, flags), limits.LOG_PLAYERS)
+        masks = sum(
+            _presence(typed[name], table.rows).astype(np.int64) << i for i, name in enumerate(flags)
+        )
+    else:
+        raise InputError("No column says who took part. Add names (Ann + Bo), or yes/no columns.")
+
+    if unused := [name for name in others if name not in used]:
+        notes.append(f"Results are from {quoted(chosen)}; not used: {quoted_listing(unused)}.")
+    dated = any(
+        column_kind(frame[n]) == "date" or name_key(n).startswith(_EVENT_WORDS) for n in unused
+    )
+    results = frame[chosen].to_numpy(dtype=float)
+    return Records(roster, np.asarray(masks), results, table.rows, chosen, dated, tuple(notes))
+
+
+def result_columns(table: Table) -> list[str]:
+    """The columns that could be results, likeliest first."""
+    frame = table.frame
+
+    def rank(name: str) -> tuple[bool, bool, bool]:
+        named = any(word in name_key(name) for word in _RESULT_WORDS)
+        counts = column_kind(frame[name]) != "number" or name_key(name).startswith(_EVENT_WORDS)
+        return not named, counts, bool(frame[name].dropna().isin([0, 1]).all())
+
+    return sorted(
+        (
+            name
+            for name in frame.columns[::-1]
+            if is_numeric(frame[name]) and frame[name].notna().any()
+        ),
+        key=rank,
+    )
+
+
+def _answers(column: pd.Series) -> pd.Series:
+    return column.str.lower().str.removesuffix(".0")
+
+
+def _is_mostly_yes_no(column: pd.Series) -> bool:
+    answers = _answers(column.iloc[:2000].dropna())
+    return bool(len(answers) and answers.isin(YES_WORDS | NO_WORDS | {"-"}).mean() >= 0.8)
+
+
+def _presence(column: pd.Series, rows: Ints) -> np.ndarray:
+    answers = _answers(column.fillna("no"))
+    if (odd := ~answers.isin(YES_WORDS | NO_WORDS | {"-"}).to_numpy()).any():
+        raise InputError(
+            f"Row {rows[odd.argmax()]:,} has {quoted(column.iloc[odd.argmax()])} under "
+            f"{quoted(column.name)}, where yes or no is expected."
+        )
+    return np.asarray(answers.isin(YES_WORDS))
+
+
+def _masks_from_names(column: pd.Series, roster: Roster, rows: Ints) -> Ints:
+    codes, cells = pd.factorize(column.fillna(NOBODY))
+    masks = np.zeros(len(cells), dtype=np.int64)
+    for number, cell in enumerate(cells):
+        if (key := name_key(cell)) in _NO_ONE or key in _EVERYONE:
+            masks[number] = -(key in _EVERYONE)
+            continue
+        try:
+            masks[number] = roster.mask(
+                [name for name in _JOINERS.split(unguarded(cell)) if name.strip()]
+            )
+        except InputError as error:
+            raise InputError(f"Row {rows[np.argmax(codes == number)]:,}: {error}") from error
+    return np.asarray(masks[codes] & (1 << len(roster.names)) - 1)
+
+
+def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:
+    """A row for every coalition, in a layout that `read_records` reads back."""
+    masks = np.argsort(sizes(len(players)), kind="stable")
+    if any(_JOINERS.search(name) or name_key(name) in _NO_ONE | _EVERYONE for name in players):
+        answers = np.where(members_of(masks, len(players)), "yes", "no")
+        frame = pd.DataFrame(answers, columns=list(players))
+    else:
+        frame = pd.DataFrame(
+            {"Coalition": [coalition_label(players, mask) for mask in masks.tolist()]}
+        )
+    frame.insert(len(frame.columns), result_name, values[masks], allow_duplicates=True)
+    return frame

@@ -1,0 +1,1 @@
+"""Weighted voting: rules, power indices and winning coalitions."""

@@ -1,0 +1,182 @@
+"""A voting body in whole numbers: the form that every algorithm works on."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from shapdash import limits
+from shapdash.arrays import Bools, Floats
+from shapdash.errors import InputError
+from shapdash.voting.refusals import Refusals, camps
+from shapdash.voting.rules import FREE_FLOAT, Condition, Rule, rules_of
+from shapdash.words import name_key
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    weights: np.ndarray
+    """int64, or Python integers where sums could overflow that."""
+    quota: int
+    free_float: int = 0
+    bar: Fraction = Fraction()
+    """The quota unrounded, which matters where a free float makes totals continuous."""
+
+
+@dataclass(frozen=True, eq=False)
+class Junction:
+    parts: tuple["Formula", ...]
+    needs_all: bool
+
+
+Formula: TypeAlias = Threshold | Junction
+
+
+@dataclass(frozen=True)
+class Swings:
+    """The two main indices before they are scaled to sum to one."""
+
+    shapley_shubik: Floats
+    banzhaf: Floats
+    errors: tuple[Floats, Floats] | None = None
+    """The standard errors of the scaled indices, if these are estimates."""
+    samples: int = 0
+
+
+def fold(
+    formula: Formula,
+    leaf: Callable[[Threshold], Value],
+    both: Callable[[Value, Value], Value] = operator.and_,
+    either: Callable[[Value, Value], Value] = operator.or_,
+) -> Value:
+    if isinstance(formula, Threshold):
+        return leaf(formula)
+    values = (fold(part, leaf, both, either) for part in formula.parts)
+    return reduce(both if formula.needs_all else either, values)
+
+
+def leaves(formula: Formula) -> Iterator[Threshold]:
+    if isinstance(formula, Threshold):
+        yield formula
+    else:
+        for part in formula.parts:
+            yield from leaves(part)
+
+
+def mapped(formula: Formula, change: Callable[[Threshold], Threshold]) -> Formula:
+    if isinstance(formula, Threshold):
+        return change(formula)
+    return Junction(tuple(mapped(part, change) for part in formula.parts), formula.needs_all)
+
+
+def member_count(formula: Formula) -> int:
+    return len(next(leaves(formula)).weights)
+
+
+def passes(formula: Formula, coalitions: Bools, *, with_float: bool = False) -> Bools:
+    """Whether each coalition (a row of flags) wins."""
+    return fold(formula, lambda t: _surplus(t, coalitions, with_float) >= 0)
+
+
+def passes_if_switched(formula: Formula, coalitions: Bools, *, with_float: bool = False) -> Bools:
+    """Whether each coalition wins once each member in turn has changed sides."""
+
+    def leaf(threshold: Threshold) -> Bools:
+        change = np.where(coalitions, -threshold.weights, threshold.weights)
+        return np.asarray(_surplus(threshold, coalitions, with_float)[:, None] + change >= 0)
+
+    return fold(formula, leaf)
+
+
+def _surplus(threshold: Threshold, coalitions: Bools, with_float: bool) -> np.ndarray:
+    return coalitions @ threshold.weights + (threshold.free_float * with_float - threshold.quota)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    members: list[str]
+    """Everyone, in the order given."""
+    voters: list[str]
+    """Those with any weight, heaviest first: the order of the formula's weights."""
+    formula: Formula
+
+    @cached_property
+    def has_float(self) -> bool:
+        return any(threshold.free_float for threshold in leaves(self.formula))
+
+    @property
+    def labels(self) -> list[str]:
+        """The rows of a result."""
+        return [*self.members, *[FREE_FLOAT] * self.has_float]
+
+    def flags(self, names: Iterable[str]) -> Bools:
+        keys = set(map(name_key, names))
+        return np.array([name_key(voter) in keys for voter in self.voters], dtype=bool)
+
+
+def build_body(condition: Condition, refusals: Refusals = ()) -> Body:
+    if not isinstance(condition, Condition):
+        raise InputError('Pass a Rule, such as Rule({"A": 45, "B": 25}, 51).')
+    spelling: dict[str, str] = {}
+    share: dict[str, float] = {}
+    for rule in rules_of(condition):
+        for name, weight in rule.weights.items():
+            key = name_key(name)
+            spelling.setdefault(key, name)
+            share[key] = share.get(key, 0.0) + float(weight) / float(rule.total)
+    if len(spelling) > limits.MEMBERS:
+        raise InputError(f"The rules have over {limits.MEMBERS:,} members between them.")
+    keys = sorted((key for key in share if share[key]), key=lambda key: -share[key])
+    if not keys:
+        raise InputError("No named member has any weight. Give at least one some.")
+    formula: Formula = condition._fold(
+        lambda rule: _threshold(rule, keys),
+        lambda first, second: Junction((first, second), needs_all=True),
+        lambda first, second: Junction((first, second), needs_all=False),
+    )
+    body = Body(list(spelling.values()), [spelling[key] for key in keys], formula)
+    return _with_refusals(body, refusals)
+
+
+def _threshold(rule: Rule, keys: Sequence[str]) -> Formula:
+    by_key = {name_key(name): weight for name, weight in rule.weights.items()}
+    amounts = [*(by_key.get(key, Fraction()) for key in keys), rule.free_float]
+    scale = math.lcm(*(amount.denominator for amount in amounts))
+    whole = [amount.numerator * (scale // amount.denominator) for amount in amounts]
+    unit = math.gcd(*whole)
+    *weights, free_float = (amount // unit for amount in whole)
+    fits = sum(weights) + free_float < 2**61
+    quota = -(-rule._least_winning(scale) // unit)
+    return Threshold(
+        np.array(weights, dtype=np.int64 if fits else object),
+        quota,
+        free_float,
+        rule._bar * scale / unit,
+    )
+
+
+def _with_refusals(body: Body, refusals: Refusals) -> Body:
+    """A coalition wins if its part inside some camp does; no camp holds a refusing pair."""
+    possible = camps(body.members, refusals)
+    if possible == [set()]:
+        return body
+    insides = np.array([~body.flags(outsiders) for outsiders in possible])
+    insides = insides[passes(body.formula, insides, with_float=True)]
+    if not len(insides):
+        raise InputError(
+            "These refusals leave no majority: every coalition that reaches the quota includes a "
+            "pair who refuse each other. Remove a refusal."
+        )
+
+    def within(inside: Bools) -> Formula:
+        return mapped(body.formula, lambda leaf: replace(leaf, weights=leaf.weights * inside))
+
+    parts = tuple(map(within, insides))
+    return replace(body, formula=parts[0] if len(parts) == 1 else Junction(parts, needs_all=False))

@@ -1,0 +1,136 @@
+"""The public entry to the voting game."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Floats
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, report
+from shapdash.voting import listing, methods
+from shapdash.voting.body import Body, Swings, build_body
+from shapdash.voting.refusals import MEANING, Refusals
+from shapdash.voting.rules import FREE_FLOAT, Condition
+from shapdash.words import quoted, suggestion
+
+MAIN_INDICES = ("shapley_shubik", "banzhaf")
+_LISTED = {
+    "deegan_packel": listing.deegan_packel,
+    "holler": listing.holler,
+    "johnston": listing.johnston,
+}
+INDICES = (*MAIN_INDICES, *_LISTED)
+DICTATOR, VETO, POWERLESS = "dictator", "veto", "no power"
+
+
+@dataclass(frozen=True, eq=False)
+class VotingPower:
+    table: pd.DataFrame
+    """A row for each member and a column for each index, which sums to one."""
+    exact: bool
+    notes: tuple[str, ...]
+    roles: pd.Series = field(repr=False)
+    """For each member "dictator", "veto", "no power" or ""."""
+    std_errors: pd.DataFrame | None = field(default=None, repr=False)
+
+
+def voting_power(
+    rule: Condition,
+    *,
+    indices: Iterable[str] = MAIN_INDICES,
+    refusals: Refusals = (),
+    seed: int = 0,
+    progress: Progress = None,
+) -> VotingPower:
+    """Each member's share of the power to decide votes.
+
+    Args:
+        rule: A `Rule`, or several joined by `&` and `|`.
+        indices: From shapley_shubik, banzhaf, deegan_packel, holler and johnston.
+        refusals: Pairs of members who will not govern together.
+        seed: Fixes the sample, where the body is too large for an exact answer.
+        progress: Called with the fraction done.
+
+    >>> from shapdash import Rule
+    >>> voting_power(Rule({"A": 2, "B": 1, "C": 1}, 3)).table["banzhaf"].tolist()
+    [0.6, 0.2, 0.2]
+    """
+    wanted = _check_indices(indices)
+    refusals = list(refusals)
+    body = build_body(rule, refusals)
+    columns: dict[str, Floats] = {}
+    if listed := [index for index in wanted if index in _LISTED]:
+        if reason := why_not_listed(body):
+            raise InputError(f"The index {listed[0]} needs every coalition listed. {reason}")
+        winning = listing.winning_table(body.formula)
+        columns = {index: _LISTED[index](winning) for index in listed}
+    found = methods.find_swings(body.formula, seed, progress)
+    columns |= {"shapley_shubik": found.shapley_shubik, "banzhaf": found.banzhaf}
+
+    table = labelled(body, {index: columns[index] / columns[index].sum() for index in wanted})
+    errors = None
+    if found.errors:
+        errors = labelled(body, dict(zip(MAIN_INDICES, found.errors, strict=True)))[wanted]
+    report(progress, 1.0)
+    notes = (*[MEANING] * bool(refusals), *_notes(body, found))
+    return VotingPower(table, errors is None, notes, _roles(body, found), errors)
+
+
+def why_not_listed(body: Body) -> str | None:
+    if body.has_float:
+        return "A free float has countless holders, so its coalitions cannot be listed."
+    if len(body.voters) > limits.LISTED_MEMBERS:
+        return (
+            f"With {len(body.voters):,} voting members there are too many coalitions to list; "
+            f"the limit is {limits.LISTED_MEMBERS} members."
+        )
+    return None
+
+
+def labelled(body: Body, columns: dict[object, Floats] | dict[str, Floats]) -> pd.DataFrame:
+    """From the order of the voters to that of the members, with zeros for the weightless."""
+    rows = [*body.voters, *[FREE_FLOAT] * body.has_float]
+    return pd.DataFrame(columns, index=rows).reindex(body.labels, fill_value=0.0)
+
+
+def _check_indices(indices: Iterable[str]) -> list[str]:
+    wanted = list(dict.fromkeys([indices] if isinstance(indices, str) else indices))
+    for index in wanted or [""]:
+        if index not in INDICES:
+            raise InputError(f"There is no index {quoted(index)}. {suggestion(index, INDICES)}")
+    return wanted
+
+
+def _roles(body: Body, found: Swings) -> pd.Series:
+    voters = len(body.voters)
+    # A sample cannot show that a member never counts.
+    powerless = (found.shapley_shubik[:voters] == 0) & (found.errors is None)
+    flags = [methods.dictator_flags(body.formula), methods.veto_flags(body.formula), powerless]
+    roles = dict(zip(body.voters, np.select(flags, [DICTATOR, VETO, POWERLESS], ""), strict=True))
+    roles.setdefault(FREE_FLOAT, "" if body.has_float else POWERLESS)
+    return pd.Series(
+        [str(roles.get(name, POWERLESS)) for name in body.labels], body.labels, name="role"
+    )
+
+
+def _notes(body: Body, found: Swings) -> list[str]:
+    notes = []
+    if found.errors:
+        notes.append(
+            f"This body is too large for an exact count, so power is estimated from "
+            f"{found.samples:,} random votes. The largest standard error is "
+            f"{100 * np.nanmax(found.errors):.2g} percentage points."
+        )
+    if np.isnan(found.banzhaf).any():
+        notes.append("No sampled coalition had a swing, so there is no Banzhaf estimate.")
+    if body.has_float:
+        outcome = "here all" if found.banzhaf[-1] else "here none"
+        notes.append(
+            "The free float is countless tiny holders who vote independently. In Banzhaf's model "
+            f"they always split evenly, which gives them all of the power or none ({outcome}). "
+            "Shapley-Shubik is the better guide."
+        )
+    return notes

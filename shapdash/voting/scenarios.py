@@ -1,0 +1,99 @@
+"""What if members merged, seats moved, or the quota were different?"""
+
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, report
+from shapdash.voting import methods, one_rule, sampling
+from shapdash.voting.body import Threshold, build_body
+from shapdash.voting.power import labelled
+from shapdash.voting.quota import exact, spell
+from shapdash.voting.refusals import Refusals
+from shapdash.voting.rules import Condition, Rule, holdings, rules_of
+from shapdash.words import quoted
+
+_EVERY_QUOTA_UP_TO = 200
+_STEPS = 50
+_FEW_STEPS = 20
+
+
+def _changed(condition: Condition, change: Callable[[Rule], Rule]) -> Condition:
+    return condition._fold(change, operator.and_, operator.or_)
+
+
+def _first_changed(condition: Condition, new: Rule) -> Condition:
+    first = rules_of(condition)[0]
+    return _changed(condition, lambda rule: new if rule is first else rule)
+
+
+def merged(
+    condition: Condition, refusals: Refusals, names: Sequence[str], bloc: str
+) -> tuple[Condition, Refusals]:
+    """The game in which `names` vote as one bloc, which keeps their refusals of outsiders."""
+
+    def merge(rule: Rule) -> Rule:
+        others = [(name, weight) for name, weight in rule.weights.items() if name not in names]
+        together = sum(rule.weights.get(name, Fraction()) for name in names)
+        return Rule([(bloc, together), *others], rule.quota, free_float=rule.free_float)
+
+    pairs = ([bloc if name in names else name for name in pair] for pair in refusals)
+    return _changed(condition, merge), [pair for pair in pairs if pair[0] != pair[1]]
+
+
+def moved(condition: Condition, source: str, target: str, amount: object) -> Condition:
+    """The game after weight under the first rule passes from one member to another."""
+    rule = rules_of(condition)[0]
+    weights, weight = dict(rule.weights), exact(amount, "The amount to move")
+    if source == target:
+        raise InputError("Choose two different members.")
+    if not 0 <= weight <= weights[source]:
+        raise InputError(f"{quoted(source)} has only {spell(weights[source])} to give.")
+    weights[source] -= weight
+    weights[target] += weight
+    return _first_changed(condition, Rule(weights, rule.quota, free_float=rule.free_float))
+
+
+def power_by_quota(
+    condition: Condition, refusals: Refusals, progress: Progress = None
+) -> tuple[pd.DataFrame, bool]:
+    """Shapley-Shubik power (a column a member) by the first rule's quota, and whether exact."""
+    rule, refusals = rules_of(condition)[0], list(refusals)
+    body = build_body(condition, refusals)
+    formula = body.formula
+    at_once = (
+        isinstance(formula, Threshold)
+        and not (body.has_float or refusals)
+        and one_rule.cost(formula.weights, int(formula.weights.sum())) < np.inf
+    )
+    quotas = _quotas(rule, fine=at_once or len(body.voters) <= 16)
+    if at_once and isinstance(formula, Threshold):
+        per_unit = int(formula.weights.sum()) / rule.total
+        found = one_rule.swings(formula.weights, [-(-q * per_unit // 1) for q in quotas], progress)
+        by_quota = dict(zip(quotas, found, strict=True))
+    else:
+        by_quota = {}
+        for done, quota in enumerate(quotas):
+            report(progress, done / len(quotas))
+            varied = _first_changed(
+                condition, Rule(rule.weights, quota, free_float=rule.free_float)
+            )
+            try:
+                game = build_body(varied, refusals).formula
+            except InputError:
+                break  # from here up, the refusals leave no majority
+            by_quota[quota] = methods.find_swings(game, 0, None, sampling.VOTES // _FEW_STEPS)
+    curves = labelled(body, {float(q): found.shapley_shubik for q, found in by_quota.items()})
+    return curves.T, not any(found.errors for found in by_quota.values())
+
+
+def _quotas(rule: Rule, *, fine: bool) -> list[Fraction]:
+    whole = all(weight.denominator == 1 for _, weight in holdings(rule))
+    if fine and whole and rule.total <= _EVERY_QUOTA_UP_TO:
+        return [Fraction(quota) for quota in range(1, int(rule.total) + 1)]
+    steps = _STEPS if fine else _FEW_STEPS
+    return [rule.total * step / steps for step in range(1, steps + 1)]
