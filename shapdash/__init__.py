@@ -8,9 +8,11 @@ from shapdash.games.payouts import split_bonus
 from shapdash.games.solutions import interactions, shapley
 from shapdash.regression.attribute import attribute_r2
 from shapdash.tables.read import read_table
+from shapdash.tables.teams import read_game
 from shapdash.voting.power import voting_power
 from shapdash.voting.rules import Rule
 
+__version__ = "0.1.0"
 __all__ = [
     "Game",
     "InputError",
@@ -19,6 +21,7 @@ __all__ = [
     "game_from_log",
     "interactions",
     "nucleolus",
+    "read_game",
     "read_table",
     "shapley",
     "split_bonus",

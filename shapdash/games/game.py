@@ -117,7 +117,11 @@ class Game:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        notes = ["No value was given for nobody, so the baseline is zero."] * self._assumed_baseline
+        notes = (
+            ["No value was given for nobody, so the baseline is zero."]
+            if self._assumed_baseline
+            else []
+        )
         if not self.exact:
             notes += gaps.describe(
                 self._given, self._shapley, self._ranges, self._roster, self.kind

@@ -100,7 +100,11 @@ class LoggedGame(Game):
         never = companions.pop(np.zeros(len(present), dtype=bool).tobytes(), [])
         always = companions.get(np.ones(len(present), dtype=bool).tobytes(), [])
         notes = [
-            f"{listing(names, 50)} never appear apart, so no data can separate them. They share equally."
+            (
+                f"{listing(names, 50)} never appear apart, so no data can separate them. They "
+                "share "
+                "equally."
+            )
             for names in companions.values()
             if len(names) > 1
         ]

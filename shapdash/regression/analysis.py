@@ -81,7 +81,7 @@ def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
     if isinstance(fit, LogisticFit):
         net = direct = relative = np.full(len(names), np.nan)
         slopes = fit.coefficients[fit.fixed :]
-        warnings += [_SEPARATION] * fit.separated
+        warnings += [_SEPARATION] if fit.separated else []
     else:
         (net, direct), relative = measures.net_effects(fit), measures.relative_weights(fit)
         slopes = measures.coefficients(fit)

@@ -38,7 +38,7 @@ def cautions(
 
 def _few_rows(design: Design, model: Model) -> list[str]:
     columns = design.matrix.shape[1] - 1
-    rows, what = 1 / (design.weights @ design.weights), "rows"
+    rows, what = 1 / float(design.weights @ design.weights), "rows"
     if np.ptp(design.weights) > 0:
         what = "effective rows (after weighting)"
     if model == "logistic":

@@ -32,6 +32,7 @@ class Design:
     players: list[Hashable]
     widths: list[int]
     numeric: list[bool]
+    ratings: list[bool]
     notes: tuple[str, ...]
 
 
@@ -63,7 +64,8 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
     weights = weights / weights.max()
     weights /= weights.sum()
     matrix = np.empty((len(frame), columns + 1), order="F")
-    means, constant = [], []
+    means: list[float] = []
+    constant = []
     for name in ordered:
         column = coded[name]
         for level in range(1, column.width + 1):
@@ -89,7 +91,29 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
     numeric = [width[p] == 1 and coded[roles.players[p][0]].levels is None for p in players]
     controls = sum(coded[name].width for name in roles.controls)
     widths = [width[player] for player in players]
-    return Design(matrix, weights, np.array(means), controls, players, widths, numeric, (*notes,))
+    firsts = [coded[roles.players[player][0]].values for player in players]
+    ratings = _on_one_scale(
+        [v if plain else None for v, plain in zip(firsts, numeric, strict=True)]
+    )
+    return Design(
+        matrix, weights, np.array(means), controls, players, widths, numeric, ratings, (*notes,)
+    )
+
+
+def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
+    """Which columns look like ratings on the commonest of the scales up to 5, 7 and 10."""
+
+    def scale(values: Floats | Ints | None) -> int:
+        # A filled gap adds one value that is not whole.
+        if values is None or values[:1000].min() < 0 or not 2 < values[:1000].max() <= 10:
+            return 0
+        fractions = np.unique(values[values != np.round(values)])
+        fits = len(fractions) <= 1 and values.min() >= 0 and values.max() <= 10
+        return int(fits) and next(top for top in (5, 7, 10) if values.max() <= top)
+
+    scales = [scale(values) for values in columns]
+    common = max((10, 7, 5), key=scales.count)
+    return [top == common for top in scales]
 
 
 def _code(column: pd.Series, as_category: bool) -> _Coded:

@@ -37,8 +37,13 @@ def cross_product_root(columns: Floats, weights: Floats) -> Floats:
         return np.linalg.cholesky(products).T
     root = np.zeros_like(products)
     for block in blocks():
-        root = np.linalg.qr(np.vstack([root, block]), mode="r")
+        root = triangle_of(np.vstack([root, block]))
     return root
+
+
+def triangle_of(columns: Floats) -> Floats:
+    """The R of a QR factorisation."""
+    return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
 def factorise(roots: Floats) -> Floats:

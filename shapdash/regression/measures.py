@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Floats
-from shapdash.regression.factor import REDUNDANT
+from shapdash.regression.factor import REDUNDANT, triangle_of
 from shapdash.regression.linear import LinearFit, basis
 
 _ENDLESS_INFLATION = 1e18
@@ -52,9 +52,7 @@ def inflation_factors(fit: LinearFit) -> Floats:
     """Variance inflation; for several columns, Fox and Monette's generalised factor per column."""
     factors = []
     for columns, span in zip(_plain_columns(fit), fit.spans, strict=True):
-        own, inverse = (
-            np.linalg.qr(part, mode="r") for part in (columns, fit.inverse_root[span].T)
-        )
+        own, inverse = triangle_of(columns), triangle_of(fit.inverse_root[span].T)
         lengths = np.linalg.svd(own @ inverse.T, compute_uv=False)
         lengths = lengths[: basis(columns).shape[1]]
         factors.append(np.exp(2 * np.log(lengths).mean()) if len(lengths) else np.nan)
@@ -101,6 +99,7 @@ def player_details(fit: LinearFit, slopes: Floats) -> pd.DataFrame:
             "coefficient": slope,
             "vif": inflation_factors(fit),
             "mean": np.where(design.numeric, design.means[design.controls + first], np.nan),
+            "rating": design.ratings,
         },
         index=design.players,
     )

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from shapdash.arrays import Floats, Ints
-from shapdash.regression.factor import REDUNDANT, WELL_CONDITIONED
+from shapdash.regression.factor import REDUNDANT, WELL_CONDITIONED, triangle_of
 
 
 class Orders:
@@ -28,7 +28,7 @@ class Orders:
     def ridged(self) -> Floats:
         """The root with a ridge so slight that it only makes redundant columns gain nothing."""
         ridge = REDUNDANT / 10 * np.eye(len(self.root))[:-1]
-        return np.linalg.qr(np.vstack([self.root, ridge]), mode="r")
+        return triangle_of(np.vstack([self.root, ridge]))
 
     def gains(self, order: Ints) -> Floats:
         """See `Fit.gains_along`."""
@@ -63,7 +63,7 @@ class Orders:
             products = self.products.take(columns, 0).take(columns, 1)
             lower = lapack.dpotrf(products.T, lower=0, overwrite_a=1)[0].T
         else:
-            lower = np.linalg.qr(self.ridged[:, columns], mode="r").T
+            lower = triangle_of(self.ridged[:, columns]).T
         return np.ascontiguousarray(lower[:-1, :-1]), lower[-1, :-1]
 
 

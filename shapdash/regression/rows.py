@@ -34,7 +34,7 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
     gaps = pd.DataFrame({"missing": absent.sum(axis=1), "only_gap": alone}, index=names)
     gaps = gaps[gaps["missing"] > 0].sort_values("missing", ascending=False, kind="stable")
 
-    dropped = absent[: len(essential) if missing == "fill" else None].any(axis=0)
+    dropped = np.asarray(absent[: len(essential) if missing == "fill" else None].any(axis=0))
     notes, warnings = [], []
     if lost := int(dropped.sum()):
         causes = gaps if missing == "drop" else gaps[gaps.index.isin(essential)]

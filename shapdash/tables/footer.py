@@ -49,7 +49,7 @@ def footnotes(body: Grid, numeric: Bools) -> tuple[int, list[str]]:
                 break
         elif numbers.any() or len(filled) > 1 or len(cells) == 1:
             break
-        elif not (apart or len(first.split()) > 3 or numeric[filled[0]] and " " in first):
+        elif not (apart or len(first.split()) > 3 or (numeric[filled[0]] and " " in first)):
             continue  # perhaps a row of data with gaps; a remark above it would settle that
         if "+" not in first or marked:
             remarks = end - position

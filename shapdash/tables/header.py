@@ -80,7 +80,7 @@ def find_header(grid: Grid, header_row: int | None) -> Header:
             "The first row holds numbers, so it is read as data and the columns are numbered."
         )
         return Header(None, start, notes)
-    notes += [f"The header is row {grid.rows[position]:,}."] * bool(above)
+    notes += [f"The header is row {grid.rows[position]:,}."] if above else []
 
     body_start = start + _annotation_rows(grid.take(slice(start, None)))
     for row in range(start, body_start):
@@ -182,7 +182,9 @@ def name_columns(cells: list[str | None]) -> tuple[list[str], list[str]]:
     """Distinct names for the header's cells, and notes on those that had to be made up."""
     typed = [" ".join(cell.split()) if cell else "" for cell in cells]
     taken, seen = set(typed), Counter[str]()
-    names, blank, renamed = [], [], []
+    names: list[str] = []
+    blank: list[str] = []
+    renamed: list[str] = []
     for place, text in enumerate(typed, 1):
         name = stem = text or f"Column {place}"
         if not text or seen[text]:
@@ -193,6 +195,6 @@ def name_columns(cells: list[str | None]) -> tuple[list[str], list[str]]:
             (renamed if text else blank).append(quoted(name))
         seen[text] = max(seen[text], 1)
         names.append(name)
-    notes = [f"Columns with a blank header are called {listing(blank)}."] * bool(blank)
-    notes += [f"Duplicate headers are told apart as {listing(renamed)}."] * bool(renamed)
+    notes = [f"Columns with a blank header are called {listing(blank)}."] if blank else []
+    notes += [f"Duplicate headers are told apart as {listing(renamed)}."] if renamed else []
     return names, notes

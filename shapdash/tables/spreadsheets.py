@@ -114,7 +114,7 @@ def _first_table(data: bytes, workbook: calamine.CalamineWorkbook, names: list[s
     filled = []
     for name in names if len(names) > 1 else ():
         cells = _load(data, workbook, name)
-        filled += [name] * (cells.start is not None)
+        filled += [name] if cells.start is not None else []
         top = cells.to_python(nrows=50)
         if cells.width > 1 and sum(any(map(_is_number, row)) for row in top) > 1:
             return name

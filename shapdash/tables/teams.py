@@ -16,7 +16,8 @@ from shapdash.games.log import LoggedGame
 from shapdash.games.roster import NOBODY, Roster, coalition_label
 from shapdash.games.subsets import members_of, sizes
 from shapdash.tables.guard import unguarded
-from shapdash.tables.table import Table
+from shapdash.tables.read import Source, load_table
+from shapdash.tables.table import ReadOptions, Table
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 _JOINERS = re.compile(r"[+,;\n]")
@@ -52,6 +53,20 @@ class Records:
         present = members_of(self.masks, len(self.roster.names))
         return LoggedGame(self.roster, present, self.results, kind, baseline)
 
+    def as_game(self, kind: Kind, log: bool | None, baseline: float | None) -> Game:
+        """With the notes on how the file was read among its own."""
+        notes = self.notes
+        if log is None and (log := self.looks_like_log):
+            notes += ("Read as a log, for its dates, repeats or number of players.",)
+        if log:
+            game = self.as_log(kind, baseline)
+        else:
+            values = self.as_values()
+            values[0] = values[0] if baseline is None else baseline
+            game = Game.from_array(values, self.roster.names, kind)
+        game.notes = (*game.notes, *notes)
+        return game
+
     def as_values(self) -> Floats:
         """The value of each coalition by mask, NaN where there is none."""
         players = len(self.roster.names)
@@ -74,6 +89,35 @@ class Records:
                 f"values: {found}. Keep one, or read the file as a log to average them."
             )
         return values
+
+
+def read_game(
+    source: Source,
+    *,
+    log: bool | None = None,
+    result: str | None = None,
+    kind: Kind = "gain",
+    baseline: float | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+) -> Game:
+    """Read a table of coalitions, or a log, from any file that `read_table` reads.
+
+    Args:
+        source: Has a column of results, and a column of names or a yes/no column a player.
+        log: Whether rows are noisy events, rather than one for each coalition. By default, they
+            are if the file has dates, many repeats or more than 20 players.
+        result: The column of results, if there is more than one that could be.
+        kind: "gain" or "cost".
+        baseline: The result with nobody, in place of what the file says or implies.
+
+    >>> read_game(b"Team,Points\\nAnn,3\\nBo,1\\nBo + Ann,6\\n").players
+    ('Ann', 'Bo')
+    """
+    table = load_table(source, ReadOptions(sheet, header_row, encoding, decimal), keep_typed=True)
+    return read_records(table, result).as_game(kind, log, baseline)
 
 
 def read_records(table: Table, result: str | None = None) -> Records:
@@ -107,9 +151,8 @@ def read_records(table: Table, result: str | None = None) -> Records:
     elif flags:
         used = flags
         roster = Roster(map(unguarded, flags), limits.LOG_PLAYERS)
-        masks = sum(
-            _presence(typed[name], table.rows).astype(np.int64) << i for i, name in enumerate(flags)
-        )
+        present = np.column_stack([_presence(typed[name], table.rows) for name in flags])
+        masks = present @ (1 << np.arange(len(flags)))
     else:
         raise InputError("No column says who took part. Add names (Ann + Bo), or yes/no columns.")
 

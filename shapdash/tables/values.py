@@ -132,7 +132,7 @@ def _settle_marks(
 def _cells_at(text: pa.Array, where: Bools, rows: Ints) -> str:
     positions = np.flatnonzero(where)
     shown = [f"{quoted(text[int(i)].as_py(), 24)} in row {rows[i]:,}" for i in positions[:8]]
-    return listing(shown + [f"{len(positions) - 8:,} more"] * (len(positions) > 8), 9)
+    return listing(shown + ([f"{len(positions) - 8:,} more"] if len(positions) > 8 else []), 9)
 
 
 def _number_notes(name: str, found: Numerals, values: Floats, rows: Ints) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -53,8 +53,8 @@ class Swings:
 def fold(
     formula: Formula,
     leaf: Callable[[Threshold], Value],
-    both: Callable[[Value, Value], Value] = operator.and_,
-    either: Callable[[Value, Value], Value] = operator.or_,
+    both: Callable[..., Any] = operator.and_,
+    either: Callable[..., Any] = operator.or_,
 ) -> Value:
     if isinstance(formula, Threshold):
         return leaf(formula)
@@ -114,7 +114,7 @@ class Body:
     @property
     def labels(self) -> list[str]:
         """The rows of a result."""
-        return [*self.members, *[FREE_FLOAT] * self.has_float]
+        return [*self.members, *([FREE_FLOAT] if self.has_float else [])]
 
     def flags(self, names: Iterable[str]) -> Bools:
         keys = set(map(name_key, names))

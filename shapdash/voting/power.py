@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,7 @@ def voting_power(
     if found.errors:
         errors = labelled(body, dict(zip(MAIN_INDICES, found.errors, strict=True)))[wanted]
     report(progress, 1.0)
-    notes = (*[MEANING] * bool(refusals), *_notes(body, found))
+    notes = (*([MEANING] if refusals else []), *_notes(body, found))
     return VotingPower(table, errors is None, notes, _roles(body, found), errors)
 
 
@@ -90,9 +91,9 @@ def why_not_listed(body: Body) -> str | None:
     return None
 
 
-def labelled(body: Body, columns: dict[object, Floats] | dict[str, Floats]) -> pd.DataFrame:
+def labelled(body: Body, columns: dict[Any, Floats]) -> pd.DataFrame:
     """From the order of the voters to that of the members, with zeros for the weightless."""
-    rows = [*body.voters, *[FREE_FLOAT] * body.has_float]
+    rows = [*body.voters, *([FREE_FLOAT] if body.has_float else [])]
     return pd.DataFrame(columns, index=rows).reindex(body.labels, fill_value=0.0)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from types import MappingProxyType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from shapdash import limits
 from shapdash.errors import InputError
@@ -80,7 +80,9 @@ class Rule(Condition):
         amounts = (*self.weights.values(), self.free_float)
         if all(amount.denominator == 1 for amount in amounts) and not self.free_float:
             return f"needs {self._least_winning(1):,} of {spell(self.total)}"
-        return f"needs {'more than ' * self._strict}{spell(self._bar)} of {spell(self.total)}"
+        return (
+            f"needs {'more than ' if self._strict else ''}{spell(self._bar)} of {spell(self.total)}"
+        )
 
     def __repr__(self) -> str:
         return f"<Rule of {len(self.weights)} members that {self}>"
@@ -149,7 +151,8 @@ def _read_weights(
     weights: Mapping[str, object] | Iterable[tuple[str, object]],
 ) -> dict[str, Fraction]:
     try:
-        pairs = [(name, weight) for name, weight in getattr(weights, "items", lambda: weights)()]
+        entries: Any = weights.items() if hasattr(weights, "items") else weights
+        pairs = [(name, weight) for name, weight in entries]
     except (TypeError, ValueError) as error:
         raise InputError('Give the weights by name, such as {"A": 45, "B": 25}.') from error
     if not pairs:

@@ -1,0 +1,21 @@
+"""Navigation. Run with `streamlit run app.py`."""
+
+import streamlit as st
+
+from shapdash.ui.site import PAGES, set_up_page
+
+
+def main() -> None:
+    set_up_page()
+    pages = [
+        st.Page(page.script, title=page.title, icon=page.icon, url_path=page.address)
+        for page in PAGES
+    ]
+    st.navigation(pages, position="top").run()
+
+
+# As an App, a first visit to /voting comes through here too, instead of straight to pages/.
+app = st.App(main)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+from shapdash.examples import team_example
+from shapdash.reports import code, team, team_depth
+from shapdash.ui import sharing, show, team_inputs, team_tabs
+from shapdash.ui.export import export_control
+from shapdash.ui.jobs import compute
+from shapdash.ui.state import open_draft
+
+actions = show.heading("Team bonus")
+draft = open_draft("team", "Manchester City", team_example)
+sharing.open_link(draft)
+inputs, answer = show.first_screen()
+with inputs:
+    setup = team_inputs.edit(draft, details=answer.container())
+with actions:
+    sharing.sharing_control(draft, "team-bonus.json")
+
+with answer, show.errors(stop=True):
+    game = compute("team", setup.game_key, lambda _: setup.solved_game(), "Working out the shares…")
+    view = team.TeamView(game, setup.terms, setup.terms.split(game))
+    show.finding(team.finding(view))
+    show.chart(team.main_chart(view), "team-chart", titled=False)
+    show.notes([*view.split.notes, *draft.notes])
+with actions:
+    export_control(
+        view.words.title,
+        lambda: team_depth.report(view, setup.source, draft.notes),
+        lambda: code.for_team(setup, game, draft.origin),
+    )
+team_tabs.draw_tabs(view)

@@ -1,0 +1,30 @@
+from shapdash.examples import voting_example
+from shapdash.reports import code, voting, voting_depth
+from shapdash.ui import sharing, show, voting_inputs, voting_tabs
+from shapdash.ui.export import export_control
+from shapdash.ui.jobs import compute
+from shapdash.ui.state import open_draft
+
+actions = show.heading("Voting power")
+draft = open_draft("voting", "Four parties", voting_example)
+sharing.open_link(draft)
+inputs, answer = show.first_screen()
+with inputs:
+    setup = voting_inputs.edit(draft, details=answer.container())
+with actions:
+    sharing.sharing_control(draft, "voting-game.json")
+
+with answer, show.errors(stop=True):
+    view = compute(
+        "voting", setup, lambda progress: voting.analyse(setup, progress), "Counting swings…"
+    )
+    show.finding(voting.finding(view))
+    show.chart(voting.main_chart(view), "voting-chart", titled=False)
+    show.notes([*view.power.notes, *draft.notes])
+with actions:
+    export_control(
+        "voting-power",
+        lambda: voting_depth.report(view, draft.notes),
+        lambda: code.for_voting(setup, list(view.power.table)),
+    )
+voting_tabs.draw_tabs(view)

@@ -1,0 +1,3 @@
+from shapdash.cli import main
+
+raise SystemExit(main())

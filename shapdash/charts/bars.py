@@ -1,0 +1,135 @@
+"""Sorted horizontal bars, each labelled with its value."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from shapdash.charts.style import FONT_SIZE, axis, figure, label, name_axis, text
+
+_GROUP_WIDTH = 0.8
+_WHISKER = "#b4532a"
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    name: str
+    values: pd.Series
+    colour: str | dict[Hashable, str]
+    ranges: pd.DataFrame | None = None
+    """Two columns, the low and high ends."""
+    labels: pd.Series | None = None
+
+
+def ranked(values: pd.Series, most: int | None = None) -> list[Hashable]:
+    """The largest first. Rounding keeps ties in their given order, whatever the float noise."""
+    scale = values.abs().max() or 1.0
+    return list((values / scale).round(10).sort_values(ascending=False, kind="stable").index[:most])
+
+
+def bar_chart(
+    series: Sequence[Bars],
+    names: Sequence[Hashable],
+    spell: Callable[[float], str],
+    title: str,
+    *,
+    tick_format: str = "",
+    tick_labels: Sequence[Hashable] | None = None,
+) -> go.Figure:
+    width = _GROUP_WIDTH / len(series)
+    traces: list[dict[str, Any]] = []
+    reach, longest = [0.0], 0
+    for place, bars in enumerate(series):
+        values = bars.values.reindex(names).to_numpy(dtype=float)
+        rows = np.arange(len(names)) + (place + 0.5) * width - _GROUP_WIDTH / 2
+        labels = (
+            [spell(v) if np.isfinite(v) else "" for v in values]
+            if bars.labels is None
+            else list(bars.labels[names])
+        )
+        low, high = (
+            (values, values) if bars.ranges is None else bars.ranges.reindex(names).to_numpy().T
+        )
+        spans = [
+            f" ({spell(a)} to {spell(b)})" if a < b else "" for a, b in zip(low, high, strict=True)
+        ]
+        colour = (
+            bars.colour if isinstance(bars.colour, str) else [bars.colour[name] for name in names]
+        )
+        traces.append(
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": label(bars.name, 44),
+                "x": values.tolist(),
+                "y": rows.tolist(),
+                "width": width * 0.94,
+                "marker": {"color": colour},
+                "hoverinfo": "text",
+                "legendgroup": str(place),
+                "hovertext": [
+                    text(f"{n} · {bars.name}: {v}{s}")
+                    for n, v, s in zip(names, labels, spans, strict=True)
+                ],
+            }
+        )
+        if bars.ranges is not None:
+            traces.append(_whiskers(low, high, rows) | {"legendgroup": str(place)})
+        ends = np.fmax(np.fmax(values, high), 0)
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "text",
+                "x": ends.tolist(),
+                "y": rows.tolist(),
+                "cliponaxis": False,
+                "text": [f"\u00a0{text(v)}" for v in labels],
+                "textposition": "middle right",
+                "legendgroup": str(place),
+                "textfont": {"size": FONT_SIZE - 2 * (len(series) * len(names) > 12)},
+                "hoverinfo": "skip",
+                "showlegend": False,
+            }
+        )
+        reach += [*np.nan_to_num(np.fmin(values, low)), *ends]
+        longest = max(longest, *map(len, labels))
+
+    span = (max(reach) - min(reach)) or 1.0
+    row_height = max(30, 17 * len(series) + 7)
+    return figure(
+        traces,
+        height=int(np.clip(len(names) * row_height * 1.7, 150, max(330, len(names) * row_height)))
+        + 80,
+        xaxis=axis(
+            title,
+            tickformat=tick_format,
+            range=[min(reach) - span / 50 * (min(reach) < 0), max(reach) + span / 50],
+            fixedrange=True,
+        ),
+        yaxis=name_axis(names if tick_labels is None else tick_labels),
+        barmode="overlay",
+        showlegend=len(series) > 1,
+        # Labels overhang into the margin, which unlike the axis keeps its size on a narrow screen.
+        margin={"l": 8, "r": 12 + 8 * longest, "t": 30, "b": 8},
+    )
+
+
+def _whiskers(low: np.ndarray, high: np.ndarray, rows: np.ndarray) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "marker": {"opacity": 0},
+        "x": ((low + high) / 2).tolist(),
+        "y": rows.tolist(),
+        "error_x": {
+            "array": ((high - low) / 2).tolist(),
+            "color": _WHISKER,
+            "thickness": 2,
+            "width": 4,
+        },
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }

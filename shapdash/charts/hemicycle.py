@@ -1,0 +1,92 @@
+"""A parliament seen from above."""
+
+from collections.abc import Collection, Hashable, Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from shapdash.arrays import Floats
+from shapdash.charts.style import FONT_SIZE, PALETTE, figure, label, text
+from shapdash.games.payouts import apportion
+from shapdash.words import count, number
+
+MOST_SEATS = 800
+_SCALED_SEATS = 500
+_INNER_RADIUS = 0.42
+
+
+def seat_counts(weights: pd.Series) -> pd.Series:
+    """A dot for each seat where that is possible, and otherwise dots in proportion."""
+    if weights.sum() <= MOST_SEATS and (weights == weights.round()).all():
+        return weights.astype(int)
+    return pd.Series(apportion(_SCALED_SEATS, weights.to_numpy()), weights.index)
+
+
+def _seat_positions(seats: int) -> tuple[Floats, Floats, int]:
+    """From left to right, and the number of rows."""
+    rows = max(1, round(np.sqrt(seats / 4)))
+    radii = np.linspace(1, _INNER_RADIUS, rows) if rows > 2 else np.array([1, 0.7][:rows])
+    in_row = apportion(seats, radii)
+    angle = np.concatenate([np.linspace(np.pi, 0, n) for n in in_row])
+    order = np.argsort(-angle, kind="stable")
+    radius = np.repeat(radii, in_row)[order]
+    return radius * np.cos(angle[order]), radius * np.sin(angle[order]), rows
+
+
+def hemicycle(
+    weights: pd.Series, colours: Mapping[Hashable, str], coalition: Collection[Hashable]
+) -> go.Figure:
+    """The coalition sits together on the left, in solid dots; the others are rings."""
+    seats = seat_counts(weights)
+    order = sorted(seats.index[seats > 0], key=lambda name: (name not in coalition, -weights[name]))
+    x, y, rows = _seat_positions(int(seats.sum()))
+    size = min(30, 105 / rows)
+    traces, small = [], []
+    ends = np.cumsum(seats[order].to_numpy())
+    for name, end in zip(order, ends, strict=True):
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": label(f"{name} ({number(weights[name], 12)})", 26),
+                "x": x[end - seats[name] : end].round(4).tolist(),
+                "y": y[end - seats[name] : end].round(4).tolist(),
+                "marker": {
+                    "color": colours[name],
+                    "size": size,
+                    "symbol": "circle" if name in coalition or not coalition else "circle-open",
+                    "line": {"width": 0 if name in coalition or not coalition else 1.5},
+                },
+                "hoverinfo": "text",
+                "hovertext": text(name),
+                "showlegend": colours[name] in PALETTE,
+                "cliponaxis": False,
+            }
+        )
+        small += [name] if colours[name] not in PALETTE else []
+    hidden = {"visible": False, "fixedrange": True}
+    chart = figure(
+        traces,
+        400,
+        xaxis={**hidden, "range": [-1.08, 1.08], "constrain": "domain"},
+        yaxis={**hidden, "range": [-0.08, 1.08], "scaleanchor": "x", "constrain": "domain"},
+        legend={
+            "orientation": "h",
+            "x": 0.5,
+            "xanchor": "center",
+            "y": 0,
+            "yanchor": "top",
+            "itemsizing": "constant",
+            "font": {"size": FONT_SIZE - 2},
+        },
+    )
+    if small:
+        chart.add_annotation(
+            x=0,
+            y=0.05,
+            text=f"Grey: {count(len(small), 'other')}",
+            showarrow=False,
+            font_size=FONT_SIZE - 2,
+        )
+    return chart

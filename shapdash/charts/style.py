@@ -1,0 +1,88 @@
+"""The look that all charts share. Text and background colours are left to the page's theme."""
+
+import html
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+# After Okabe and Ito, and Tol: distinct with colour blindness, and on white or near black.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = (
+    "#2b7bba",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+)
+GREY = "#9a9fa6"
+FAINT = "rgba(140, 145, 152, 0.25)"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#8470d6", "#b5b034", "#44aa99", "#a9745b")
+FONT_SIZE = 15
+_LONGEST_LABEL = 30
+
+
+def text(value: object) -> str:
+    """Plotly reads tags in labels, so users' text is escaped."""
+    return html.escape(str(value), quote=False)
+
+
+def label(value: object, longest: int = _LONGEST_LABEL) -> str:
+    """A name short enough for an axis. Both ends are kept, since long names often start alike."""
+    name = " ".join(str(value).split())
+    if len(name) > longest:
+        name = f"{name[: longest // 2].rstrip()}…{name[-(longest // 2) + 1 :].lstrip()}"
+    return text(name)
+
+
+def player_colours(players: Iterable[Hashable]) -> dict[Hashable, str]:
+    """A colour each while they last. A repeat would suggest a link, so the rest are grey."""
+    return {name: PALETTE[i] if i < len(PALETTE) else GREY for i, name in enumerate(players)}
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    font = {"size": FONT_SIZE - 1}
+    return {
+        "title": {"text": text(title), "font": font},
+        "tickfont": font,
+        "automargin": True,
+        "gridcolor": FAINT,
+        "zerolinecolor": GREY,
+        **options,
+    }
+
+
+def name_axis(
+    names: Sequence[Hashable], *, downwards: bool = True, longest: int = _LONGEST_LABEL
+) -> dict[str, Any]:
+    """Names sit at positions 0, 1, 2…, so that "007" or "2024-01" is never read as a value."""
+    ends = [-0.5, len(names) - 0.5]
+    return axis(
+        tickvals=list(range(len(names))),
+        ticktext=[label(name, longest) for name in names],
+        tickfont={"size": FONT_SIZE},
+        range=ends[::-1] if downwards else ends,
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
+        ticklabelstandoff=6,
+    )
+
+
+def figure(traces: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    shared = {
+        "template": "none",
+        "height": height,
+        "font": {"size": FONT_SIZE},
+        "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "font": {"size": FONT_SIZE - 1},
+        },
+        "hoverlabel": {"font": {"size": FONT_SIZE - 1}},
+        "dragmode": False,
+    }
+    return go.Figure(list(traces), shared | layout)

@@ -1,0 +1,80 @@
+"""A waterfall: how the shares lead from the baseline to the whole."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import plotly.graph_objects as go
+
+from shapdash.charts.style import FONT_SIZE, GREY, axis, figure, name_axis, text
+
+
+def waterfall(
+    start: tuple[str, float],
+    steps: Sequence[tuple[Hashable, float, str]],
+    end: str,
+    spell: Callable[[float], str],
+    title: str,
+) -> go.Figure:
+    """From a baseline, by named and coloured steps, to where they lead."""
+    names, changes, colours = map(list, zip(*steps, strict=True))
+    levels = (start[1] + np.cumsum([0.0, *changes])).tolist()
+    rows = list(range(len(levels) + 1))
+    labels = [
+        spell(levels[0]),
+        *(f"{'−' if c < 0 else '+'}{spell(abs(c))}" for c in changes),
+        spell(levels[-1]),
+    ]
+    everyone = [start[0], *names, end]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "hoverinfo": "skip",
+            "line": {"color": GREY, "width": 1},
+            "x": [x for level in levels for x in (level, level, None)],
+            "y": [y for row in rows[:-1] for y in (row, row + 1, None)],
+        },
+        {
+            "type": "bar",
+            "orientation": "h",
+            "base": levels[:-1],
+            "x": changes,
+            "y": rows[1:-1],
+            "width": 0.7,
+            "marker": {"color": colours},
+            "hoverinfo": "text",
+            "hovertext": [text(f"{n}: {v}") for n, v in zip(names, labels[1:], strict=False)],
+        },
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": [levels[0], levels[-1]],
+            "y": [0, rows[-1]],
+            "hoverinfo": "skip",
+            "marker": {"color": GREY, "size": 15, "symbol": "diamond"},
+            "cliponaxis": False,
+        },
+        {
+            "type": "scatter",
+            "mode": "text",
+            "x": [levels[0], *map(max, pairwise(levels)), levels[-1]],
+            "y": rows,
+            "text": [f"\u00a0\u00a0\u00a0{text(v)}" for v in labels],
+            "textposition": "middle right",
+            "hoverinfo": "skip",
+            "cliponaxis": False,
+            "textfont": {"size": FONT_SIZE},
+        },
+    ]
+    room = (max(levels) - min(levels)) / 30 or 1.0
+    return figure(
+        traces,
+        height=70 + len(rows) * (44 if len(rows) < 9 else 30),
+        xaxis=axis(
+            title, range=[min(levels) - room, max(levels) + room], zeroline=False, fixedrange=True
+        ),
+        yaxis=name_axis(everyone),
+        showlegend=False,
+        margin={"l": 8, "r": 24 + 8 * max(map(len, labels)), "t": 24, "b": 8},
+    )

@@ -1,0 +1,82 @@
+"""Printing a result, and writing its report."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shapdash.errors import InputError
+from shapdash.reports.html import to_html
+from shapdash.reports.report import Report, Sheet
+from shapdash.reports.workbook import to_workbook
+from shapdash.tables.guard import to_csv
+from shapdash.words import quoted
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows for JSON, which has no NaN or infinity."""
+    finite = frame.replace([np.inf, -np.inf], np.nan)
+    return list(finite.astype(object).where(finite.notna(), None).to_dict("records"))
+
+
+def emit(
+    given: Namespace,
+    report: Report,
+    sheets: Sequence[Sheet],
+    rows: pd.DataFrame,
+    document: Mapping[str, Any],
+) -> None:
+    """`sheets` are for people, `rows` for CSV and `document` for JSON."""
+    if given.output:
+        _write_report(given, report)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    notes = "".join(f"Note: {_printable(note)}\n" for note in report.notes)
+    if given.format == "json":
+        whole = {"finding": report.finding, **document, "notes": list(report.notes)}
+        print(json.dumps(whole, indent=2, ensure_ascii=False))
+    elif given.format == "csv":
+        print(to_csv(rows), end="")
+        print(notes, end="", file=sys.stderr)
+    else:
+        settings = "\n".join(
+            _printable(f"{name}: {value}") for name, value in report.settings.items()
+        )
+        print(
+            "\n\n".join(
+                [_printable(report.finding), *map(_aligned, sheets), settings, notes]
+            ).rstrip()
+        )
+
+
+def _write_report(given: Namespace, report: Report) -> None:
+    if given.output.exists() and given.output.samefile(given.file):
+        raise InputError("The report would overwrite the input file. Choose another name.")
+    write = to_html if given.output.suffix.lower() == ".html" else to_workbook
+    try:
+        given.output.write_bytes(write(report))
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(given.output, 200)}: {error.strerror}.") from error
+
+
+def _printable(text: str) -> str:
+    """A control character in a name must not break a line or steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _aligned(sheet: Sheet) -> str:
+    columns = []
+    for name, cells in sheet.spelt().items():
+        lines = [_printable(cell) for cell in (name, *cells)]
+        width = max(map(len, lines))
+        columns.append(
+            [line.rjust(width) if sheet.format_of(name) else line.ljust(width) for line in lines]
+        )
+    return "\n".join(
+        [sheet.title, *("  ".join(row).rstrip() for row in zip(*columns, strict=True))]
+    )

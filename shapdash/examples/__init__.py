@@ -1,0 +1,43 @@
+"""Bundled examples. The games are saved files, each with its source; see also `datasets`."""
+
+from importlib.resources import files
+
+from shapdash.saved.formats import from_json
+from shapdash.saved.team import TeamSetup
+from shapdash.saved.voting import VotingSetup
+
+VOTING = {
+    "Four parties": "four_parties",
+    "German Bundestag, 2025": "bundestag_2025",
+    "Dutch Tweede Kamer, 2023": "tweede_kamer_2023",
+    "EEC Council, 1958": "eec_1958",
+    "UN Security Council": "un_security_council",
+    "EU Council, 2025": "eu_council_2025",
+    "US Electoral College, 2024": "us_electoral_college_2024",
+    "IMF, 2022": "imf_2022",
+    "Shareholders and a free float": "shareholders",
+    "New game": "new",
+}
+TEAMS = {
+    "Manchester City": "manchester_city",
+    "Manchester City, with gaps": "manchester_city_gaps",
+    "A colleague who hurts": "harmful_colleague",
+    "Shared taxi (costs)": "taxi",
+    "Swedish water towns (costs)": "swedish_water",
+    "New table": "new",
+}
+
+
+def voting_example(title: str) -> VotingSetup:
+    return from_json(
+        (files(__name__) / "voting" / f"{VOTING[title]}.json").read_bytes(), VotingSetup
+    )
+
+
+def team_example(title: str) -> TeamSetup:
+    return from_json((files(__name__) / "teams" / f"{TEAMS[title]}.json").read_bytes(), TeamSetup)
+
+
+def credit(source: str, edited: bool) -> str:
+    """An example's source must not vouch for figures that the user has changed."""
+    return f"Edited from this example: {source}" if source and edited else source

@@ -1,0 +1,46 @@
+"""A report as one HTML file that needs no network."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+import plotly.io as pio
+from jinja2 import Environment, Template
+from plotly.offline import get_plotlyjs
+
+from shapdash.reports.report import Chart, Report, slug
+
+_MOST_ROWS = 1_000
+
+
+def chart_config(chart: Chart) -> dict[str, object]:
+    """Just the camera button, which saves a PNG the size of a 16:9 slide."""
+    return {
+        "displaylogo": False,
+        "responsive": True,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {
+            "filename": slug(chart.title),
+            "width": 960,
+            "height": 540,
+            "scale": 2,
+        },
+    }
+
+
+@cache
+def _template() -> Template:
+    source = (files(__package__) / "report.html").read_text(encoding="utf-8")
+    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
+
+
+def to_html(report: Report) -> bytes:
+    plots = [
+        {**json.loads(pio.to_json(chart.figure)), "config": chart_config(chart)}
+        for chart in report.charts
+    ]
+    return (
+        _template()
+        .render(report=report, plots=plots, plotly=get_plotlyjs(), most_rows=_MOST_ROWS)
+        .encode()
+    )

@@ -1,0 +1,181 @@
+"""A split of R² in words, charts and tables."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from shapdash.charts import style
+from shapdash.charts.bars import Bars, bar_chart, ranked
+from shapdash.regression.result import R2Attribution
+from shapdash.reports.report import SHARE, Chart, Format, Sheet, sheet, shown_part
+from shapdash.words import listing, percent, verb
+
+MEASURES = {
+    "shapley": "Fair share (Shapley)",
+    "net_effect": "Net effect",
+    "alone": "Alone",
+    "last": "Added last",
+    "relative_weight": "Relative weight (Johnson)",
+}
+_SPREAD = {"low": "95% low", "high": "95% high", "std_error": "Standard error"}
+_ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
+_CLEAR_LEAD = 0.95
+MOST_BARS = 12
+NOT_CAUSAL = "These shares describe this data. They are not causal effects."
+
+
+class R2View:
+    """A result in R² points, or as shares of the R² that is shared out."""
+
+    def __init__(self, result: R2Attribution, *, as_shares: bool = False) -> None:
+        shared = result.r2 - result.controls_r2
+        self.result = result
+        self.as_shares = as_shares and shared > 1e-12
+        self.scale = 1 / shared if self.as_shares else 1.0
+        self.table = result.table.dropna(axis=1, how="all") * self.scale
+        self.order = ranked(self.table["shapley"])
+        self.r2_name = "McFadden's R²" if result.model == "logistic" else "R²"
+        self.format = SHARE if self.as_shares else Format(3)
+
+    def bars(self, series: Sequence[Bars], most: int = MOST_BARS) -> Chart:
+        names = self.order[:most]
+        directions = self.result.details["direction"]
+        chart = bar_chart(
+            series,
+            names,
+            self.format.spell,
+            f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
+            tick_format=".0%" if self.as_shares else "",
+            tick_labels=[f"{name}{_ARROWS[directions[name]]}" for name in names],
+        )
+        return Chart(
+            f"Drivers of {self.result.target}",
+            chart,
+            shown_part(len(names), len(self.order), "predictors"),
+        )
+
+    def ranges(self) -> pd.DataFrame | None:
+        table = self.table
+        if "low" in table:
+            return table[["low", "high"]]
+        if "std_error" in table:
+            return pd.DataFrame(
+                {end: table["shapley"] + end * 2 * table["std_error"] for end in (-1, 1)}
+            )
+        return None
+
+
+def finding(view: R2View) -> str:
+    result, shares = view.result, view.result.table["shapley"]
+    shared = result.r2 - result.controls_r2
+    fit = f"explain {percent(result.r2)} of the variation in {result.target}"
+    if result.model == "logistic":
+        fit = f"give a logistic model of {result.target} a McFadden's R² of {result.r2:.3f}"
+    if shared < 1e-9:
+        return (
+            f"The predictors add nothing to explain {result.target}, so there is nothing to share."
+        )
+    if len(shares) == 1 and not result.controls_r2:
+        return f"{view.order[0]}, the only predictor, is enough to {fit}."
+    top = [name for name in view.order[:3] if shares[name] > 1e-9]
+    leaders = listing(f"{name} ({shares[name] / shared:.0%})" for name in top)
+    who, whole = (
+        ("predictors and controls", "the predictors' part")
+        if result.controls_r2
+        else ("predictors", "that")
+    )
+    sentences = [
+        f"The {who} {fit}. The largest {'estimated ' if not result.exact else ''}"
+        f"{verb(len(top), 'share', 'shares')} of {whole} {verb(len(top), 'goes', 'go')} to "
+        f"{leaders}."
+    ]
+    if result.outranks is not None and len(top) > 1:
+        lead = result.outranks.loc[top[0], top[1]]
+        verdict = (
+            "is clearly first" if lead >= _CLEAR_LEAD else f"and {top[1]} cannot be told apart"
+        )
+        sentences.append(f"{top[0]} {verdict}: it leads in {lead:.0%} of resamples.")
+    elif not result.exact and len(top) > 1:
+        gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
+        sentences += (
+            ["First and second are within sampling error of each other."] if gap < 2 * error else []
+        )
+    return " ".join(sentences)
+
+
+def disagreement(view: R2View) -> str:
+    """Why a net effect is negative where the Shapley value is not."""
+    net = view.result.table["net_effect"]
+    negative = list(net[net < 0].sort_values().index)
+    if not negative:
+        return ""
+    its = verb(len(negative), "its", "their")
+    return (
+        f"{listing(negative, 5)} "
+        f"{verb(len(negative), 'has a negative net effect', 'have negative net effects')}: "
+        f"overlap with other predictors turns {its} effect in the full model against {its} own "
+        "correlation with the target. Shapley values average over all models, so are never "
+        "negative."
+    )
+
+
+def main_chart(view: R2View) -> Chart:
+    rival = "net_effect" if "net_effect" in view.table else "alone"
+    chart = view.bars(
+        [
+            Bars(MEASURES["shapley"], view.table["shapley"], style.BLUE, view.ranges()),
+            Bars(MEASURES[rival], view.table[rival], style.ORANGE),
+        ]
+    )
+    caption = (
+        f"{chart.caption}▲ goes with a higher target, ▼ with a lower one, ◆ depends on what else "
+        "is in the model."
+    )
+    if view.ranges() is not None:
+        caption += (
+            " Lines are 95% intervals." if "low" in view.table else " Lines are ±2 standard errors."
+        )
+    return Chart(chart.title, chart.figure, caption)
+
+
+def main_sheet(view: R2View) -> Sheet:
+    columns = [c for c in ("shapley", *_SPREAD, *list(MEASURES)[1:]) if c in view.table]
+    frame = view.table.loc[view.order, columns].rename(columns=MEASURES | _SPREAD)
+    frame.insert(0, "Direction", view.result.details["direction"])
+    formats = dict.fromkeys(frame.columns, SHARE if view.as_shares else Format(4))
+    formats[_SPREAD["std_error"]] = Format(3, percent=True) if view.as_shares else Format(6)
+    charted = [
+        MEASURES["shapley"],
+        MEASURES["net_effect" if "net_effect" in view.table else "alone"],
+    ]
+    return sheet("Shares", "Predictor", frame, formats, charted)
+
+
+def summary(view: R2View) -> dict[str, str]:
+    result = view.result
+    return {
+        view.r2_name: f"{result.r2:.3f}",
+        "Rows used": f"{result.n_rows:,}",
+        "Model": f"{result.model.capitalize()} regression",
+        "Values": "Exact" if result.exact else "Estimated",
+    }
+
+
+def summary_line(view: R2View) -> str:
+    """In Markdown; it holds no text of the user's."""
+    result, estimated = view.result, " · estimated" if not view.result.exact else ""
+    return (
+        f"**{view.r2_name} {result.r2:.3f}** · {result.n_rows:,} rows · {result.model} "
+        f"regression{estimated}"
+    )
+
+
+def describe_options(options: Mapping[str, object]) -> dict[str, str]:
+    """The arguments of `attribute_r2`, for a reader."""
+
+    def spell(value: object) -> str:
+        if isinstance(value, Mapping):
+            return "; ".join(f"{name}: {spell(part)}" for name, part in value.items())
+        return listing(value, 500) if isinstance(value, list | tuple) else str(value)
+
+    return {name.capitalize(): spell(value) for name, value in options.items() if name != "model"}

@@ -1,0 +1,117 @@
+"""A report as an Excel workbook: real numbers, their formats, and a native chart."""
+
+import io
+import math
+import re
+
+import pandas as pd
+from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
+
+from shapdash.charts.style import PALETTE
+from shapdash.reports.report import Format, Report, Sheet
+
+_MOST_BARS = 25
+_LONGEST_TAB = 31
+
+
+def to_workbook(report: Report) -> bytes:
+    """Text is only ever written with `write_string`, so it cannot become a formula or a link."""
+    out = io.BytesIO()
+    with Workbook(out, {"in_memory": True}) as book:
+        summary = book.add_worksheet("Summary")
+        row = _write_summary(book, summary, report)
+        for sheet in report.sheets:
+            tab = book.add_worksheet(_tab_name(book, sheet.title))
+            _write_sheet(book, tab, sheet)
+            if sheet.charted:
+                summary.insert_chart(row, 0, _bar_chart(book, tab.name, sheet))
+                row += 30
+    return out.getvalue()
+
+
+def _write_summary(book: Workbook, tab: Worksheet, report: Report) -> int:
+    heading = book.add_format({"bold": True, "valign": "top"})
+    prose = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
+    tab.hide_gridlines(2)
+    tab.set_column(0, 0, 20)
+    tab.set_column(1, 1, 100)
+    tab.fit_to_pages(1, 0)
+    tab.write_string(0, 0, report.title, book.add_format({"bold": True, "font_size": 16}))
+    lines = [
+        ("Finding", report.finding),
+        *report.settings.items(),
+        *(("Note", n) for n in report.notes),
+    ]
+    for row, (name, text) in enumerate(lines, 2):
+        tab.write_string(row, 0, name, heading)
+        tab.write_string(row, 1, text, prose)
+        tab.set_row(row, 15 * (1 + len(text) // 105))
+    return len(lines) + 3
+
+
+def _tab_name(book: Workbook, title: str) -> str:
+    stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", title)[: _LONGEST_TAB - 4].strip()
+    taken = {tab.name.lower() for tab in book.worksheets()}
+    names = (stem if copy == 1 else f"{stem} {copy}" for copy in range(1, len(taken) + 2))
+    return next(name for name in names if name.lower() not in taken)
+
+
+def _number_format(shown: Format) -> str:
+    if shown.decimals is None:
+        return "General"
+    prefix = f'"{shown.prefix}"' if shown.prefix else ""
+    return f"{prefix}#,##0{'.' if shown.decimals else ''}{'0' * shown.decimals}{'%' if shown.percent else ''}"
+
+
+def _write_sheet(book: Workbook, tab: Worksheet, sheet: Sheet) -> None:
+    tab.freeze_panes(1, 1)
+    for place, (name, column) in enumerate(sheet.frame.items()):
+        shown = sheet.format_of(name)
+        heading = {
+            "bold": True,
+            "bottom": 1,
+            "num_format": "@",
+            "align": "right" if shown else "left",
+        }
+        tab.write_string(0, place, name, book.add_format(heading))
+        longest = 12 if shown else max(map(len, map(str, column[:500])), default=0)
+        tab.set_column(place, place, min(90, max(len(name), longest) + 2))
+        style = book.add_format(
+            {
+                "num_format": _number_format(shown) if shown else "@",
+                "text_wrap": longest > 88,
+                "valign": "top",
+            }
+        )
+        for row, cell in enumerate(column, 1):
+            if shown and math.isfinite(cell):
+                tab.write_number(row, place, cell, style)
+            elif not pd.isna(cell):
+                tab.write_string(row, place, str(cell), style)
+
+
+def _bar_chart(book: Workbook, tab_name: str, sheet: Sheet) -> object:
+    rows = min(len(sheet.frame), _MOST_BARS)
+    chart = book.add_chart({"type": "bar"})
+    for name, colour in zip(sheet.charted, PALETTE, strict=False):
+        place = sheet.frame.columns.get_loc(name)
+        chart.add_series(
+            {
+                "name": [tab_name, 0, place],
+                "categories": [tab_name, 1, 0, rows, 0],
+                "categories_data": sheet.frame.iloc[:rows, 0].tolist(),
+                "values": [tab_name, 1, place, rows, place],
+                "fill": {"color": colour},
+                "data_labels": {"value": True},
+                "gap": 50,
+            }
+        )
+    chart.set_title(
+        {"name": f"{sheet.title} (top {rows})" if rows < len(sheet.frame) else sheet.title}
+    )
+    chart.set_y_axis({"reverse": True, "label_position": "low"})
+    chart.set_x_axis({"major_gridlines": {"visible": False}, "visible": False})
+    chart.set_legend({"position": "top"})
+    chart.set_size({"width": 820, "height": max(340, 100 + rows * (8 + 16 * len(sheet.charted)))})
+    return chart

@@ -1,0 +1,1 @@
+"""What a user has set up on a page, and the versioned JSON that it is saved and shared as."""

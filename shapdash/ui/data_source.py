@@ -1,0 +1,185 @@
+"""The table that the Dataset and Model pages share: an example, or the user's upload."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from shapdash import limits
+from shapdash.columns import LEFT_OUT_BECAUSE, Kind, column_kind
+from shapdash.errors import InputError
+from shapdash.examples import datasets
+from shapdash.reports.code import Origin, file_origin
+from shapdash.ui import show, uploads
+from shapdash.ui.jobs import compute
+from shapdash.ui.state import pick_many, pick_one
+from shapdash.words import name_key, quoted
+
+_SOURCE = "data-source"
+_UPLOAD = "upload"
+_TARGET_WORDS = ("target", "outcome", "overall", "satisfaction", "recommend", "churn")
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+
+_EXAMPLES = {
+    "diabetes": Example(
+        "Diabetes progression",
+        (
+            "442 patients, from Efron et al. (2004) through scikit-learn. bp is blood pressure; s1 "
+            "to s6 are blood tests."
+        ),
+    ),
+    "correlated": Example(
+        "Correlated predictors (synthetic)",
+        "Made-up data. Watch the two measures part as the overlap grows.",
+    ),
+    "customer_survey": Example(
+        "Customer survey (synthetic)",
+        "Made-up ratings from 1 to 10, with weights, regions, plans and gaps.",
+        {
+            "weights": "Weight",
+            "segment": "Region",
+            "unused": ("Weight", "Region", "Renewed", "Satisfaction"),
+        },
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    frame: pd.DataFrame
+    identity: str
+    """Names the columns, so that choices among them are kept apart from other tables'."""
+    version: object
+    """Changes with the values."""
+    origin: Origin
+    notes: tuple[str, ...] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: column_kind(column) for name, column in self.frame.items()}
+
+    @cached_property
+    def _levels(self) -> dict[str, int]:
+        return {}
+
+    def levels(self, name: str) -> int:
+        """How many different values a column has; a count past the limit on categories is rough."""
+        if name not in self._levels:
+            glance = self.frame[name].iloc[:2000].nunique()
+            self._levels[name] = (
+                glance if glance > limits.CATEGORIES else self.frame[name].nunique()
+            )
+        return self._levels[name]
+
+    def key(self, *parts: object) -> str:
+        return "-".join(map(str, (self.identity, *parts)))
+
+
+def choose_data(details: Any) -> Dataset:
+    """Draw the picker and the uploader here, and what was read in `details`."""
+    upload = uploads.current("data")
+    titles = {name: example.title for name, example in _EXAMPLES.items()}
+    titles |= {_UPLOAD: upload.name} if upload else {}
+
+    def arrived() -> None:
+        st.session_state[_SOURCE] = _UPLOAD if uploads.current("data") else "diabetes"
+
+    source = pick_one("Data", list(titles), _SOURCE, format_func=titles.get)
+    about = st.container()
+    uploads.uploader("data", "Or upload your own", arrived)
+    if source == _UPLOAD and upload:
+        with details:
+            table, reading = uploads.read("data", upload)
+        identity = f"{upload.digest[:16]}{hash(tuple(table.frame.columns))}"
+        origin = file_origin(upload.name, reading)
+        return _remembered(
+            Dataset(
+                upload.name, table.frame, identity, (upload.digest, reading), origin, table.notes
+            )
+        )
+
+    example, options = _EXAMPLES[source], {}
+    with about:
+        show.caption(example.about)
+        if source == "correlated":
+            options["correlation"] = st.slider(
+                "How correlated the predictors are",
+                0.0,
+                0.99,
+                0.7,
+                0.01,
+                key="correlation",
+                persist_state="session",
+            )
+        version = (source, *options.values())
+        frame = compute(
+            "example", version, lambda _: getattr(datasets, source)(**options), "Loading…"
+        )
+    origin = Origin(example=source, options=options)
+    return _remembered(
+        Dataset(example.title, frame, source, version, origin, defaults=example.defaults)
+    )
+
+
+def _remembered(dataset: Dataset) -> Dataset:
+    """The same object from run to run, so that what it has worked out is kept."""
+    kept: Dataset | None = st.session_state.get("dataset")
+    if kept is None or kept.frame is not dataset.frame:
+        st.session_state["dataset"] = kept = dataset
+    return kept
+
+
+def choose_target(data: Dataset) -> str:
+    usable = [name for name, kind in data.kinds.items() if kind != "empty"]
+    if len(usable) < 2:
+        raise InputError(
+            f"The table has only one column with values ({quoted(data.frame.columns[0])}), and at "
+            "least two are needed. Check what was read from your file."
+        )
+
+    def promise(name: str) -> tuple[bool, bool, bool]:
+        key = name_key(name)
+        fits = data.kinds[name] == "number" or (
+            data.kinds[name] == "category" and data.levels(name) == 2
+        )
+        named = key == "y" or any(word in key for word in _TARGET_WORDS)
+        return fits, named, data.kinds[name] == "number"
+
+    default = max(reversed(usable), key=promise)
+    return str(pick_one("What to explain (target)", usable, data.key("target"), default))
+
+
+def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str], list[str]]:
+    """The predictors, and a note on each column that is left out by default."""
+    others = [name for name in data.kinds if name != target]
+    unsuitable = {
+        name: LEFT_OUT_BECAUSE[data.kinds[name]]
+        for name in others
+        if data.kinds[name] in LEFT_OUT_BECAUSE
+    }
+    default = [
+        name
+        for name in others
+        if name not in unsuitable and name not in data.defaults.get("unused", ())
+    ]
+    chosen = pick_many(
+        label, others, data.key("predictors", target), default, placeholder="Choose columns"
+    )
+    notes = [
+        f"{quoted(name)} is left out: {why}."
+        for name, why in unsuitable.items()
+        if name not in chosen
+    ]
+    return chosen, notes

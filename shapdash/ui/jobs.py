@@ -1,0 +1,65 @@
+"""Work that outlives a rerun.
+
+Streamlit abandons a script whenever a control moves. Work therefore runs on a thread of its own,
+which the next run finds again by its key. A tab keeps one job for each purpose and no more, so
+nothing is shared between users and memory is freed when they leave.
+"""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, wait
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+
+Answer = TypeVar("Answer")
+_QUIET_SECONDS = 0.5
+_POLL_SECONDS = 0.15
+
+
+class _Job(Generic[Answer]):
+    def __init__(self, key: object, work: Callable[[Progress], Answer]) -> None:
+        self.key, self.done, self.unwanted = key, 0.0, False
+        self.outcome: Future[Answer | str] = Future()
+        self.refused = False
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def _run(self, work: Callable[[Progress], Answer]) -> None:
+        try:
+            self.outcome.set_result(work(self._advance))
+        except InputError as error:
+            self.refused = True  # only the words are kept: a traceback would hold on to the data
+            self.outcome.set_result(str(error))
+        except BaseException as error:
+            self.outcome.set_exception(error)
+
+    def _advance(self, done: float) -> None:
+        if self.unwanted:
+            raise CancelledError
+        self.done = done
+
+
+def compute(purpose: str, key: object, work: Callable[[Progress], Answer], label: str) -> Answer:
+    """The answer of `work`, which starts again only when `key` changes."""
+    jobs = st.session_state.setdefault("jobs", {})
+    if purpose not in jobs or jobs[purpose].key != key:
+        forget(purpose)
+        jobs[purpose] = _Job(key, work)
+    job = jobs[purpose]
+    place = st.empty()
+    if not wait([job.outcome], _QUIET_SECONDS).done:
+        while not wait([job.outcome], _POLL_SECONDS).done:
+            place.progress(job.done, label)
+        place.empty()
+    answer: Answer = job.outcome.result()
+    if job.refused:
+        raise InputError(answer)
+    return answer
+
+
+def forget(purpose: str) -> None:
+    if job := st.session_state.get("jobs", {}).pop(purpose, None):
+        job.unwanted = True

@@ -1,0 +1,120 @@
+"""Putting findings, charts, tables, notes and errors on a page."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapdash.errors import InputError
+from shapdash.reports.html import chart_config
+from shapdash.reports.report import Chart, Format, Sheet, slug
+from shapdash.tables.guard import to_csv
+from shapdash.ui.text import literal
+
+_NOTES_IN_VIEW = 4
+_ROWS_IN_VIEW = 16
+
+
+def heading(title: str) -> DeltaGenerator:
+    """The page's title. Returns the place beside it, for the export and sharing controls."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        return st.container(horizontal=True, horizontal_alignment="right")
+
+
+def first_screen() -> Sequence[DeltaGenerator]:
+    """The places for the inputs and for the answer."""
+    return st.columns([5, 9], gap="large")
+
+
+@contextmanager
+def errors(*, stop: bool = False, place: DeltaGenerator | None = None) -> Iterator[None]:
+    """Show bad input as a message. With `stop`, nothing after it is drawn."""
+    try:
+        yield
+    except InputError as error:
+        (place or st).error(literal(error))
+        if stop:
+            st.stop()
+
+
+def finding(sentence: str) -> None:
+    st.container(key="finding").markdown(literal(sentence))
+
+
+def caption(text: str) -> None:
+    if text:
+        st.caption(literal(text))
+
+
+def notes(lines: Sequence[str]) -> None:
+    for line in lines[:_NOTES_IN_VIEW]:
+        st.caption(f":material/info: {literal(line)}")
+    if rest := lines[_NOTES_IN_VIEW:]:
+        st.expander(f"More notes ({len(rest)})").caption("\n\n".join(map(literal, rest)))
+
+
+def warnings(lines: Sequence[str]) -> None:
+    if lines:
+        st.warning("\n\n".join(map(literal, lines)))
+
+
+def chart(shown: Chart, key: str, *, titled: bool = True) -> None:
+    if titled:
+        st.subheader(literal(shown.title), anchor=False)
+    st.plotly_chart(shown.figure, key=key, config=chart_config(shown), alt=shown.title)
+    caption(shown.caption)
+
+
+def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
+    """Numbers stay numbers, so that a click on a header sorts them properly."""
+    frame, config = sheet.frame.copy(deep=False), {}
+    for place, name in enumerate(frame.columns):
+        shown = sheet.format_of(name)
+        if shown and shown.percent:
+            frame[name] = frame[name] * 100
+        if shown:
+            config[name] = st.column_config.NumberColumn(format=_pattern(shown))
+        elif place == 0:
+            config[name] = st.column_config.TextColumn(pinned=True)
+    height = 35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2
+    st.dataframe(
+        frame,
+        hide_index=True,
+        column_config=config,
+        height=height,
+        placeholder="",
+        key=key,
+        alt=sheet.title,
+    )
+    if download:
+        csv_button("Download CSV", sheet, key)
+
+
+def csv_button(label: str, sheet: Sheet, key: str) -> None:
+    # The byte order mark is how Excel knows that the file is UTF-8.
+    st.download_button(
+        label,
+        lambda: to_csv(sheet.frame).encode("utf-8-sig"),
+        f"{slug(sheet.title)}.csv",
+        "text/csv",
+        key=f"{key}-csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _pattern(shown: Format) -> str:
+    if shown.decimals is None:
+        return "localized"
+    return f"{shown.prefix}%,.{shown.decimals}f{'%%' if shown.percent else ''}"
+
+
+def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab's view is computed."""
+    places = st.tabs(list(views), key=key, on_change="rerun")
+    for place, view in zip(places, views.values(), strict=True):
+        if place.open:
+            with place, errors():
+                view()

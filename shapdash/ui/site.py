@@ -1,0 +1,59 @@
+"""The list of pages, and what they all have in common."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+
+@dataclass(frozen=True)
+class Page:
+    script: str
+    address: str
+    title: str
+    icon: str
+    question: str = ""
+    summary: str = ""
+
+
+PAGES = (
+    Page("pages/home.py", "home", "Home", ":material/home:"),
+    Page(
+        "pages/voting.py",
+        "voting",
+        "Voting power",
+        ":material/how_to_vote:",
+        "Who really decides?",
+        "Seats are not power. See who can swing a parliament, a council or a shareholder meeting.",
+    ),
+    Page(
+        "pages/team_bonus.py",
+        "team-bonus",
+        "Team bonus",
+        ":material/groups:",
+        "Who has earned how much?",
+        "Split a bonus or a bill by what each person adds, from a table or a log of results.",
+    ),
+    Page(
+        "pages/dataset.py",
+        "dataset",
+        "Dataset",
+        ":material/table_chart:",
+        "What drives this outcome?",
+        "Upload a survey or any table, and rank its drivers even where they overlap.",
+    ),
+)
+
+# Drawn here, because a named icon would be fetched from Google.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#2b7bba" d="M1 '
+    '1h14v4H1z"/>'
+    '<path fill="#e69f00" d="M1 6h9v4H1z"/><path fill="#009e73" d="M1 11h5v4H1z"/></svg>'
+)
+_STYLE = """<style>
+.st-key-finding p { font-size: 1.2rem; line-height: 1.4; font-weight: 500; }
+</style>"""
+
+
+def set_up_page() -> None:
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    st.html(_STYLE)

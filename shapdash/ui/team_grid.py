@@ -1,0 +1,106 @@
+"""The players' names, and the grid with a value for each of their coalitions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from shapdash import limits
+from shapdash.arrays import Floats, Ints
+from shapdash.errors import InputError
+from shapdash.games.roster import Roster, coalition_label
+from shapdash.games.subsets import sizes
+from shapdash.reports.team import WORDS
+from shapdash.saved.team import TeamSetup
+from shapdash.ui import show
+from shapdash.ui.state import Draft
+from shapdash.words import number
+
+_ROWS_IN_VIEW = 8
+
+
+def edit_players(draft: Draft[TeamSetup]) -> None:
+    """Names that cannot be used leave the players, and their values, as they were."""
+    seeded = draft.seed.players
+    typed = st.text_input(
+        "Players",
+        ("; " if any("," in name for name in seeded) else ", ").join(seeded),
+        key=draft.key("players"),
+        help=(
+            "Names with commas between them. Rename or add players here: the values typed below "
+            "stay."
+        ),
+    )
+    if draft.latest.players == seeded and typed in (", ".join(seeded), "; ".join(seeded)):
+        return
+    with show.errors():
+        names = [name for name in typed.split(";" if ";" in typed else ",") if name.strip()]
+        if not 1 <= len(names) <= limits.TYPED_PLAYERS:
+            raise InputError(
+                f"Name from 1 to {limits.TYPED_PLAYERS} players. For more, import a table or a "
+                "log. "
+                "The previous players are still in use."
+            )
+        players = tuple(Roster(names, limits.TYPED_PLAYERS).names)
+        if players != draft.latest.players:
+            draft.latest = replace(
+                draft.latest, players=players, values=draft.latest.values_for(players)
+            )
+
+
+def edit_values(draft: Draft[TeamSetup]) -> None:
+    setup = draft.latest
+    # The grid starts from frozen values, which are renewed whenever it is a new grid.
+    shape = (draft.generation, setup.players, setup.kind)
+    kept = st.session_state.get("team-grid")
+    if kept is None or kept[0] != shape:
+        kept = st.session_state["team-grid"] = (shape, setup.values, kept[2] + 1 if kept else 0)
+    _, frozen, version = kept
+    key = f"team-grid-{version}"
+
+    masks = np.argsort(sizes(len(setup.players)), kind="stable")
+    # The edits are read before the grid is drawn, so that it can show what they imply.
+    values = _edited(frozen, masks, st.session_state.get(key, {}).get("edited_rows", {}))
+    draft.latest = setup = replace(setup, values=values)
+    frame = pd.DataFrame(
+        {
+            "coalition": [coalition_label(setup.players, mask) for mask in masks.tolist()],
+            "value": frozen[masks],
+            "inferred": np.array(_inferred(setup), dtype=object)[masks],
+        }
+    )
+    st.data_editor(
+        frame,
+        column_config={
+            "coalition": st.column_config.TextColumn("Coalition", disabled=True),
+            "value": st.column_config.NumberColumn(
+                WORDS[setup.kind].value, format="plain", width=70, help="Leave empty if unknown."
+            ),
+            "inferred": st.column_config.TextColumn("Inferred", disabled=True, width=80),
+        },
+        column_order=list(frame.columns[: 2 + bool(np.isnan(values).any())]),
+        hide_index=True,
+        height=35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2 + 16 * (len(frame) > _ROWS_IN_VIEW),
+        placeholder="?",
+        key=key,
+        alt="The value of each coalition",
+    )
+
+
+def _edited(frozen: Floats, masks: Ints, edits: dict[int, dict[str, float | None]]) -> Floats:
+    values = frozen.copy()
+    for row, cells in edits.items():
+        if "value" in cells:
+            values[masks[int(row)]] = np.nan if cells["value"] is None else cells["value"]
+    return values
+
+
+def _inferred(setup: TeamSetup) -> list[str]:
+    try:
+        guesses = [f"≈ {number(value)}" for value in setup.game().values]
+    except InputError:
+        guesses = [""] * (len(setup.values) - 1) + ["required"]
+    return [
+        guess if np.isnan(value) else "" for guess, value in zip(guesses, setup.values, strict=True)
+    ]

@@ -1,0 +1,239 @@
+"""The Voting page's editor."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from shapdash import limits
+from shapdash.errors import InputError
+from shapdash.examples import VOTING, credit, voting_example
+from shapdash.saved.fields import tidy_number
+from shapdash.saved.renames import earlier_positions
+from shapdash.saved.voting import RuleSetup, VotingSetup
+from shapdash.tables.members import read_members, weight_columns
+from shapdash.ui import show, uploads
+from shapdash.ui.state import Draft, example_picker, pick_one
+from shapdash.ui.text import literal
+from shapdash.voting.quota import MAJORITY
+from shapdash.voting.refusals import MEANING
+from shapdash.voting.rules import Rule
+
+_KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
+_JOINS = {"and": "AND: must also be met", "or": "OR: is another way to win"}
+_ROWS_IN_VIEW = 8
+
+
+def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
+    """Draw the inputs here, and what was read from a file in `details`."""
+
+    def load_example(title: str) -> None:
+        uploads.keep(draft.name, None)
+        draft.load(voting_example(title), title)
+
+    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    picker = row.container()
+    with row.popover("Import", icon=":material/upload:"):
+        _import_controls(draft)
+    with show.errors():
+        _take_import(draft, details)
+    with picker:
+        example_picker(draft, list(VOTING), load_example)
+
+    seed = draft.seed
+    members, weights = _grid(draft)
+    rules = [
+        replace(rule, weights=column) for rule, column in zip(seed.rules, weights, strict=True)
+    ]
+    rules[0] = replace(
+        rules[0],
+        quota=_quota(draft, 0, "Quota" if len(rules) == 1 else f"Quota for {rules[0].name}"),
+    )
+    needs = st.container(key="needs")
+    with st.expander("More rules: vetoes, chambers", expanded=False, key="voting-rules"):
+        rules, restructured = _more_rules(draft, rules)
+    with st.expander("Refusals and free float", key="voting-refusals"):
+        refusals = _refusals(draft, members)
+        free_float = st.number_input(
+            "Free float",
+            0.0,
+            1e18,
+            float(seed.free_float),
+            1.0,
+            "%.15g",
+            draft.key("float"),
+            help="Further shares, held by countless tiny holders who vote independently.",
+        )
+
+    setup = VotingSetup(members, tuple(rules), refusals, tidy_number(free_float))
+    if draft.example:
+        original = voting_example(draft.example)
+        setup = replace(
+            setup,
+            source=credit(
+                original.source, (original.members, original.rules) != (members, setup.rules)
+            ),
+        )
+    else:
+        setup = replace(setup, source=seed.source)
+    if restructured:
+        draft.reseed(setup)
+        st.rerun()
+    draft.latest = setup
+    with needs:
+        _say_needs(setup)
+    show.caption(setup.source)
+    return setup
+
+
+def _say_needs(setup: VotingSetup) -> None:
+    try:
+        rules = [setup.rule(position) for position in range(len(setup.rules))]
+    except InputError:
+        return  # the message stands where the answer would
+    if len(rules) == 1:
+        st.markdown(f"A coalition **{literal(rules[0])}**.")
+        return
+    lines = (
+        f"{named.join.upper() if position else ''} {literal(named.name)}: **{literal(rule)}**"
+        for position, (named, rule) in enumerate(zip(setup.rules, rules, strict=True))
+    )
+    st.markdown("  \n".join(lines))
+
+
+def _import_controls(draft: Draft[VotingSetup]) -> None:
+    with st.form("paste", border=False, width=340):
+        pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
+        if st.form_submit_button("Use these"):
+            uploads.keep(
+                draft.name, uploads.Upload("Pasted text", pasted.encode("utf-8-sig", "replace"))
+            )
+    uploads.uploader(draft.name, "Or upload a file")
+
+
+def _take_import(draft: Draft[VotingSetup], details: Any) -> None:
+    """Load the members once for each reading of the file, so that later edits stay."""
+    if (upload := uploads.current(draft.name)) is None:
+        return
+    with details:
+        table, options = uploads.read(draft.name, upload, keep_typed=True)
+    columns = weight_columns(table)
+    column = (
+        pick_one("Column of weights", columns, f"weights-{upload.digest}")
+        if len(columns) > 1
+        else None
+    )
+    if st.session_state.get("voting-imported") != (upload, options, column):
+        members, notes = read_members(table, column)
+        Rule(members)
+        names, weights = zip(*members, strict=True)
+        unit = (column or columns[0]) if table.has_header else "Seats"
+        draft.load(VotingSetup(names, (RuleSetup(unit, weights),)), notes=notes)
+        st.session_state["voting-imported"] = (upload, options, column)
+
+
+def _grid(draft: Draft[VotingSetup]) -> tuple[tuple[str, ...], list[tuple[float | None, ...]]]:
+    """Weights are floats, since an integer column would cut 2.5 to 2."""
+    seed = draft.seed
+    columns = {
+        f"rule{i}": pd.Series(rule.weights, dtype=float) for i, rule in enumerate(seed.rules)
+    }
+    config = {
+        key: st.column_config.NumberColumn(rule.name, format="localized")
+        for key, rule in zip(columns, seed.rules, strict=True)
+    }
+    frame = st.data_editor(
+        pd.DataFrame({"member": pd.Series(seed.members, dtype="str"), **columns}),
+        column_config={"member": st.column_config.TextColumn("Member"), **config},
+        num_rows="dynamic",
+        hide_index=True,
+        height="auto" if len(seed.members) <= _ROWS_IN_VIEW else 35 * (_ROWS_IN_VIEW + 1) + 2,
+        placeholder="",
+        key=draft.key("grid"),
+        alt="Members and their weights",
+    ).dropna(how="all")
+    members = tuple(" ".join(name.split()) for name in frame["member"].fillna(""))
+    weights = [
+        tuple(None if pd.isna(w) else tidy_number(w) for w in frame[key].tolist())
+        for key in columns
+    ]
+    return members, weights
+
+
+def _quota(draft: Draft[VotingSetup], position: int, label: str) -> str:
+    written = draft.seed.rules[position].quota
+    strict = written.startswith(">") and not written.startswith(">=")
+    kind = _MAJORITY if written == MAJORITY else _MORE_THAN if strict else _AT_LEAST
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        kind = st.selectbox(
+            literal(label), _KINDS, _KINDS.index(kind), key=draft.key("kind", position)
+        )
+        if kind == _MAJORITY:
+            return MAJORITY
+        amount = st.text_input(
+            "Number, fraction or %",
+            "2/3" if written == MAJORITY else written.lstrip(">="),
+            key=draft.key("quota", position),
+            placeholder="51, 2/3 or 55%",
+        ).strip()
+    return f">{amount}" if kind == _MORE_THAN and not amount.startswith(">") else amount
+
+
+def _more_rules(draft: Draft[VotingSetup], rules: list[RuleSetup]) -> tuple[list[RuleSetup], bool]:
+    """The rules, and whether their number or names changed, which the grid has to follow."""
+    st.caption(
+        "Each rule has a column in the grid. For a veto, give 1 to each member who has one and ask "
+        "for 100%. AND binds more tightly than OR."
+    )
+    kept = [rules[0]]
+    for position, rule in enumerate(rules[1:], 1):
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+                name = (
+                    st.text_input("Rule", rule.name, key=draft.key("name", position)).strip()
+                    or rule.name
+                )
+                removed = st.button("Remove", key=draft.key("remove", position))
+            join = st.selectbox(
+                "Joined by",
+                _JOINS,
+                list(_JOINS).index(rule.join),
+                _JOINS.__getitem__,
+                draft.key("join", position),
+            )
+            quota = _quota(draft, position, "Its quota")
+        kept += [] if removed else [RuleSetup(name, rule.weights, quota, join)]
+    if st.button("Add a rule", icon=":material/add:", disabled=len(rules) >= limits.RULES):
+        kept.append(RuleSetup(f"Rule {len(rules) + 1}", (1,) * len(rules[0].weights)))
+    return kept, [rule.name for rule in kept] != [rule.name for rule in rules]
+
+
+def _refusals(draft: Draft[VotingSetup], members: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    before = draft.latest.members
+    pairs = list(draft.latest.refusals)
+    if pairs and members != before:
+        now = {
+            before[i]: name
+            for i, name in zip(earlier_positions(before, members), members, strict=True)
+            if i is not None
+        }
+        pairs = [(now[a], now[b]) for a, b in pairs if a in now and b in now]
+    names = [name for name in dict.fromkeys(members) if name]
+    if len(names) > 1:
+        who = pick_one("Member", names, "voting-refuser")
+        others = [name for name in names if name != who]
+        refused = [name for name in others if (who, name) in pairs or (name, who) in pairs]
+        chosen = st.multiselect(
+            "Will not govern with",
+            others,
+            refused,
+            key=draft.key("refuses", who, hash(members)),
+            placeholder="Nobody",
+            help=MEANING,
+        )
+        pairs = [pair for pair in pairs if who not in pair or set(pair) & set(chosen)]
+        pairs += [(who, name) for name in chosen if name not in refused]
+    if pairs:
+        st.text("\n".join(f"{first} ✕ {second}" for first, second in pairs))
+    return tuple(pairs)
