@@ -20,6 +20,7 @@ with answer, show.errors(stop=True):
     show.finding(team.finding(view))
     show.chart(team.main_chart(view), "team-chart", titled=False)
     show.notes([*view.split.notes, *draft.notes])
+    show.caption(setup.source)
 with actions:
     export_control(
         view.words.title,

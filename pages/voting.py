@@ -21,6 +21,7 @@ with answer, show.errors(stop=True):
     show.finding(voting.finding(view))
     show.chart(voting.main_chart(view), "voting-chart", titled=False)
     show.notes([*view.power.notes, *draft.notes])
+    show.caption(setup.source)
 with actions:
     export_control(
         "voting-power",

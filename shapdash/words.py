@@ -1,6 +1,7 @@
 """Small pieces of the sentences in notes, errors and findings."""
 
 import difflib
+import math
 from collections.abc import Iterable
 
 from shapdash.errors import InputError
@@ -38,10 +39,9 @@ def number(value: float, digits: int = 4) -> str:
     """Format for reading: thousands separators, about `digits` figures, no trailing zeros."""
     if value != 0 and not 1e-6 <= abs(value) < 1e15:
         return f"{value:.{digits}g}"
-    rounded = float(f"{value:.{digits}g}") if abs(value) < 10**digits else round(value)
-    return (
-        f"{rounded + 0.0:,.10f}".rstrip("0").rstrip(".") if abs(value) < 1e4 else f"{rounded:,.0f}"
-    )
+    places = max(0, digits - 1 - math.floor(math.log10(abs(value) or 1)))
+    text = f"{value + 0.0:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
 
 
 def percent(share: float) -> str:

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from shapdash.charts.style import FONT_SIZE, axis, figure, label, name_axis, text
 
 _GROUP_WIDTH = 0.8
-_WHISKER = "#b4532a"
+_WHISKER = "#33373d"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def bar_chart(
     row_height = max(30, 17 * len(series) + 7)
     return figure(
         traces,
-        height=int(np.clip(len(names) * row_height * 1.7, 150, max(330, len(names) * row_height)))
+        height=int(np.clip(len(names) * row_height * 2.2, 150, max(330, len(names) * row_height)))
         + 80,
         xaxis=axis(
             title,

@@ -91,10 +91,10 @@ def finding(view: R2View) -> str:
     ]
     if result.outranks is not None and len(top) > 1:
         lead = result.outranks.loc[top[0], top[1]]
-        verdict = (
-            "is clearly first" if lead >= _CLEAR_LEAD else f"and {top[1]} cannot be told apart"
-        )
-        sentences.append(f"{top[0]} {verdict}: it leads in {lead:.0%} of resamples.")
+        verdict = "is clearly first: it"
+        if lead < _CLEAR_LEAD:
+            verdict = f"and {top[1]} cannot be told apart: {top[0]}"
+        sentences.append(f"{top[0]} {verdict} leads in {lead:.0%} of resamples.")
     elif not result.exact and len(top) > 1:
         gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
         sentences += (

@@ -1,5 +1,6 @@
 """A team's payouts in words, charts and tables."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -85,9 +86,15 @@ class TeamView:
     def money(self) -> Format:
         return Format(self.terms.decimals, prefix=CURRENCIES[self.terms.currency])
 
+    @cached_property
+    def _places(self) -> int:
+        """Enough for three figures in the largest share, and two decimals for a cost."""
+        largest = self.shapley.abs().max() or 1.0
+        return max(2 - math.floor(math.log10(largest)), 2 if self.game.kind == "cost" else 0)
+
     def amount(self, value: float) -> str:
-        """Points or cost, with fewer figures where they are estimates."""
-        return number(value, 4 if self.game.exact else 3)
+        """Points or cost."""
+        return number(round(value, self._places), 15).replace("-", "−")
 
 
 def finding(view: TeamView) -> str:

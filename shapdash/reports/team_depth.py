@@ -107,7 +107,7 @@ def pairs_chart(view: TeamView) -> Chart | None:
     caption += " These are estimates." if not view.game.exact else ""
     names = view.order[:_MOST_IN_SQUARE]
     caption += f" The top {len(names)} players are drawn." if len(names) < len(view.order) else ""
-    places = max(0, 1 - int(np.floor(np.log10(ranking.abs().max() or 1))))
+    places = max(0, 2 - int(np.floor(np.log10(ranking.abs().max() or 1))))
     figure = heat_map(pairs.loc[names, names], Format(places).spell)
     return Chart("Pairs (Shapley interaction)", figure, caption)
 

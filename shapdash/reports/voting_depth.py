@@ -25,6 +25,7 @@ from shapdash.voting.power import (
     VotingPower,
 )
 from shapdash.voting.quota import spell
+from shapdash.voting.scenarios import QuotaCurves
 from shapdash.words import listing, number
 
 _MOST_LINES = 8
@@ -112,9 +113,9 @@ def verdict(view: VotingView, coalition: Sequence[str]) -> tuple[bool, str, list
     return False, loses + (f" Adding {who} would make it win." if who else ""), lines
 
 
-def quota_chart(view: VotingView, curves: pd.DataFrame, exact: bool) -> Chart:
+def quota_chart(view: VotingView, found: QuotaCurves) -> Chart:
     names = ranked(view.weights, _MOST_LINES)
-    every_quota = len(curves) > 1 and curves.index[1] - curves.index[0] == 1
+    curves, every_quota, exact = found.power, found.complete, found.exact
     figure = line_chart(
         curves[names],
         view.colours,

@@ -61,7 +61,8 @@ def _number_format(shown: Format) -> str:
     if shown.decimals is None:
         return "General"
     prefix = f'"{shown.prefix}"' if shown.prefix else ""
-    return f"{prefix}#,##0{'.' if shown.decimals else ''}{'0' * shown.decimals}{'%' if shown.percent else ''}"
+    digits = f"#,##0.{'0' * shown.decimals}".rstrip(".")
+    return f"{prefix}{digits}{'%' if shown.percent else ''}"
 
 
 def _write_sheet(book: Workbook, tab: Worksheet, sheet: Sheet) -> None:

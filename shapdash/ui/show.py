@@ -70,14 +70,16 @@ def chart(shown: Chart, key: str, *, titled: bool = True) -> None:
 def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
     """Numbers stay numbers, so that a click on a header sorts them properly."""
     frame, config = sheet.frame.copy(deep=False), {}
-    for place, name in enumerate(frame.columns):
+    for name in frame.columns:
         shown = sheet.format_of(name)
         if shown and shown.percent:
             frame[name] = frame[name] * 100
         if shown:
             config[name] = st.column_config.NumberColumn(format=_pattern(shown))
-        elif place == 0:
-            config[name] = st.column_config.TextColumn(pinned=True)
+        else:
+            # Left to itself, a column keeps the width of the first data that it showed.
+            longest = max(map(len, map(str, [name, *frame[name][:200]])))
+            config[name] = st.column_config.TextColumn(width=min(24 + 7 * longest, 620))
     height = 35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2
     st.dataframe(
         frame,

@@ -51,6 +51,12 @@ _ICON = (
 )
 _STYLE = """<style>
 .st-key-finding p { font-size: 1.2rem; line-height: 1.4; font-weight: 500; }
+/* Streamlit greys out chart text, which is hard to read on a projector. */
+.js-plotly-plot :is(.xtick, .ytick, .legend, .textpoint, .g-xtitle, .g-ytitle) text {
+    fill: currentColor !important;
+    fill-opacity: 1 !important;
+}
+.js-plotly-plot .errorbar path { stroke: currentColor !important; }
 </style>"""
 
 

@@ -81,7 +81,6 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
         setup = draft.latest = replace(
             setup, source=credit(original.source, original.game_key != setup.game_key)
         )
-    show.caption(setup.source)
     if setup.is_typed:
         with importing:
             blank = Sheet(

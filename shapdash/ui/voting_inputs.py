@@ -83,7 +83,6 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
     draft.latest = setup
     with needs:
         _say_needs(setup)
-    show.caption(setup.source)
     return setup
 
 

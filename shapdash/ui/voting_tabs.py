@@ -59,7 +59,7 @@ def _coalition(view: VotingView) -> None:
             "Who is in?",
             view.body.labels,
             "voting-coalition",
-            view.body.voters[:2],
+            view.body.voters[:1],
             placeholder="Choose members",
         )
         wins, sentence, lines = depth.verdict(view, chosen)
@@ -128,7 +128,7 @@ def _what_if(view: VotingView) -> None:
                 "Who merges?",
                 members,
                 "voting-merge",
-                view.body.voters[1:3],
+                view.body.voters[-2:],
                 placeholder="Choose members",
             )
             if len(names) < 2:
@@ -178,10 +178,10 @@ def _power_after(key: object, condition: Condition, refusals: Refusals) -> Votin
 
 def _quotas(view: VotingView) -> None:
     setup = view.setup
-    curves, exact = compute(
+    curves = compute(
         "quotas",
         setup,
         lambda progress: scenarios.power_by_quota(setup.condition(), setup.refusals, progress),
         "Trying each quota…",
     )
-    show.chart(depth.quota_chart(view, curves, exact), "quotas")
+    show.chart(depth.quota_chart(view, curves), "quotas")

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -14,12 +15,21 @@ from shapdash.voting.body import Threshold, build_body
 from shapdash.voting.power import labelled
 from shapdash.voting.quota import exact, spell
 from shapdash.voting.refusals import Refusals
-from shapdash.voting.rules import Condition, Rule, holdings, rules_of
+from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import quoted
 
-_EVERY_QUOTA_UP_TO = 200
+_MOST_TOTALS = 256
 _STEPS = 50
 _FEW_STEPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class QuotaCurves:
+    power: pd.DataFrame
+    """A row for each quota and a column for each member."""
+    exact: bool
+    complete: bool
+    """Whether each row holds for every quota since the row before."""
 
 
 def _changed(condition: Condition, change: Callable[[Rule], Rule]) -> Condition:
@@ -60,8 +70,8 @@ def moved(condition: Condition, source: str, target: str, amount: object) -> Con
 
 def power_by_quota(
     condition: Condition, refusals: Refusals, progress: Progress = None
-) -> tuple[pd.DataFrame, bool]:
-    """Shapley-Shubik power (a column a member) by the first rule's quota, and whether exact."""
+) -> QuotaCurves:
+    """Shapley-Shubik power as the first rule's quota varies."""
     rule, refusals = rules_of(condition)[0], list(refusals)
     body = build_body(condition, refusals)
     formula = body.formula
@@ -70,7 +80,7 @@ def power_by_quota(
         and not (body.has_float or refusals)
         and one_rule.cost(formula.weights, int(formula.weights.sum())) < np.inf
     )
-    quotas = _quotas(rule, fine=at_once or len(body.voters) <= 16)
+    quotas, complete = _quotas(rule, fine=at_once or len(body.voters) <= 16)
     if at_once and isinstance(formula, Threshold):
         per_unit = int(formula.weights.sum()) / rule.total
         found = one_rule.swings(formula.weights, [-(-q * per_unit // 1) for q in quotas], progress)
@@ -88,12 +98,15 @@ def power_by_quota(
                 break  # from here up, the refusals leave no majority
             by_quota[quota] = methods.find_swings(game, 0, None, sampling.VOTES // _FEW_STEPS)
     curves = labelled(body, {float(q): found.shapley_shubik for q, found in by_quota.items()})
-    return curves.T, not any(found.errors for found in by_quota.values())
+    return QuotaCurves(curves.T, not any(found.errors for found in by_quota.values()), complete)
 
 
-def _quotas(rule: Rule, *, fine: bool) -> list[Fraction]:
-    whole = all(weight.denominator == 1 for _, weight in holdings(rule))
-    if fine and whole and rule.total <= _EVERY_QUOTA_UP_TO:
-        return [Fraction(quota) for quota in range(1, int(rule.total) + 1)]
-    steps = _STEPS if fine else _FEW_STEPS
-    return [rule.total * step / steps for step in range(1, steps + 1)]
+def _quotas(rule: Rule, *, fine: bool) -> tuple[list[Fraction], bool]:
+    """Power only changes at a total that some coalition has, so those are best if they are few."""
+    totals = {Fraction()}
+    for weight in rule.weights.values():
+        totals |= {total + weight for total in totals}
+        if len(totals) > _MOST_TOTALS or rule.free_float or not fine:
+            steps = _STEPS if fine else _FEW_STEPS
+            return [rule.total * step / steps for step in range(1, steps + 1)], False
+    return sorted(totals)[1:], True

@@ -101,7 +101,8 @@ def test_scenarios():
 @pytest.mark.parametrize("refusals", [[], [("A", "B")]])
 def test_power_by_quota_equals_separate_games(refusals):
     weights = {name: 2 * seats for name, seats in FOUR.items()}
-    curves, exact = scenarios.power_by_quota(sd.Rule(weights), refusals)
-    assert exact and len(curves) == (144 if refusals else 194)
-    for quota, row in curves.iloc[::7].iterrows():
+    curves = scenarios.power_by_quota(sd.Rule(weights), refusals)
+    assert curves.exact and curves.complete and curves.power.index[-1] == (144 if refusals else 194)
+    for quota in range(1, 145, 5):
+        row = curves.power.loc[quota:].iloc[0]
         assert row.tolist() == pytest.approx(power(sd.Rule(weights, quota), refusals=refusals))
