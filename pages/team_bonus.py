@@ -1,4 +1,4 @@
-from shapdash.examples import team_example
+from shapdash.examples import FIRST_TEAM, team_example
 from shapdash.reports import code, team, team_depth
 from shapdash.ui import sharing, show, team_inputs, team_tabs
 from shapdash.ui.export import export_control
@@ -6,7 +6,7 @@ from shapdash.ui.jobs import compute
 from shapdash.ui.state import open_draft
 
 actions = show.heading("Team bonus")
-draft = open_draft("team", "Manchester City", team_example)
+draft = open_draft("team", FIRST_TEAM, team_example)
 sharing.open_link(draft)
 inputs, answer = show.first_screen()
 with inputs:

@@ -1,4 +1,4 @@
-from shapdash.examples import voting_example
+from shapdash.examples import FIRST_VOTING, voting_example
 from shapdash.reports import code, voting, voting_depth
 from shapdash.ui import sharing, show, voting_inputs, voting_tabs
 from shapdash.ui.export import export_control
@@ -6,7 +6,7 @@ from shapdash.ui.jobs import compute
 from shapdash.ui.state import open_draft
 
 actions = show.heading("Voting power")
-draft = open_draft("voting", "Four parties", voting_example)
+draft = open_draft("voting", FIRST_VOTING, voting_example)
 sharing.open_link(draft)
 inputs, answer = show.first_screen()
 with inputs:

@@ -1,6 +1,7 @@
 """Who deserves how much of this result? Shapley values for votes, teams, R² and predictions."""
 
 from shapdash.errors import InputError
+from shapdash.explain.shap import explain
 from shapdash.games.core import nucleolus, stability
 from shapdash.games.game import Game
 from shapdash.games.log import game_from_log
@@ -18,6 +19,7 @@ __all__ = [
     "InputError",
     "Rule",
     "attribute_r2",
+    "explain",
     "game_from_log",
     "interactions",
     "nucleolus",

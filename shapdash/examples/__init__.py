@@ -26,6 +26,7 @@ TEAMS = {
     "Swedish water towns (costs)": "swedish_water",
     "New table": "new",
 }
+FIRST_VOTING, FIRST_TEAM = next(iter(VOTING)), next(iter(TEAMS))
 
 
 def voting_example(title: str) -> VotingSetup:

@@ -103,3 +103,17 @@ def for_team(setup: TeamSetup, game: Game, origin: Origin) -> str:
         decimals=terms.decimals,
     )
     return f"{_HEADER}{making}\nresult = {split}\nprint(result.table)\n"
+
+
+def for_model(
+    origin: Origin, target: str, features: list[str], kind: str, options: Mapping[str, object]
+) -> str:
+    training = call("train", "data", repr(target), literal(features), repr(kind))
+    explaining = call(
+        "sd.explain", "trained.model", "trained.rows", "trained.background", **options
+    )
+    return (
+        f"{_HEADER}{origin.imports}from shapdash.explain.training import train\n\n"
+        f"data = {origin.frame}\ntrained = {training}\nresult = "
+        f"{explaining}\nprint(result.values)\n"
+    )

@@ -10,6 +10,7 @@ from shapdash.charts.bars import Bars, bar_chart
 from shapdash.charts.heat_map import heat_map
 from shapdash.charts.waterfall import waterfall
 from shapdash.games.core import Stability
+from shapdash.games.game import Game
 from shapdash.games.solutions import interactions, working
 from shapdash.reports.report import Chart, Format, Report, Sheet, sheet
 from shapdash.reports.team import TeamView, finding, main_chart, main_sheet
@@ -29,7 +30,6 @@ def waterfall_chart(view: TeamView) -> Chart:
 
 def working_sheet(view: TeamView, player: str) -> Sheet:
     """The products add up to the player's Shapley value."""
-    title, value = f"Working for {player}", view.words.value
     if view.is_log:
         pairs = interactions(view.game)[player].drop(player)
         effects = [view.shapley[player] - pairs.sum() / 2, *pairs]
@@ -38,15 +38,19 @@ def working_sheet(view: TeamView, player: str) -> Sheet:
             {"Estimated effect": effects, "Weight": weights, "Product": weights * effects},
             index=["Own effect", *(f"Together with {name}" for name in pairs.index)],
         )
-        return sheet(title, "Part", frame, Format(3))
-    steps = working(view.game, view.game.players.index(player), _MOST_WORKING_ROWS).set_index(
-        "joins"
-    )
+        return sheet(f"Working for {player}", "Part", frame, Format(3))
+    return steps_sheet(view.game, player, view.words.value, Format())
+
+
+def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
+    """A row for each coalition that the player can join. `value` names what coalitions achieve."""
+    steps = working(game, game.players.index(player), _MOST_WORKING_ROWS).set_index("joins")
     inferred = steps.pop("inferred")
     steps.columns = [f"{value} without", f"{value} with", "Difference", "Weight", "Product"]
-    if not view.game.exact:
+    formats = dict.fromkeys(steps.columns, shown) | {"Product": Format(3)}
+    if not game.exact:
         steps["Basis"] = np.where(inferred, "inferred", "known")
-    return sheet(title, "Joins", steps, {"Product": Format(3)})
+    return sheet(f"Working for {player}", "Joins", steps, formats)
 
 
 def statement(view: TeamView, player: str) -> str:

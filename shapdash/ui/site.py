@@ -41,6 +41,22 @@ PAGES = (
         "What drives this outcome?",
         "Upload a survey or any table, and rank its drivers even where they overlap.",
     ),
+    Page(
+        "pages/model.py",
+        "model",
+        "Model",
+        ":material/network_node:",
+        "Why this prediction?",
+        "Train a model on your table, and see what pushes each of its predictions up or down.",
+    ),
+    Page(
+        "pages/how_it_works.py",
+        "how-it-works",
+        "How it works",
+        ":material/school:",
+        "What makes this fair?",
+        "The Shapley value in five steps and five minutes, ready to show to a room.",
+    ),
 )
 
 # Drawn here, because a named icon would be fetched from Google.
@@ -50,7 +66,7 @@ _ICON = (
     '<path fill="#e69f00" d="M1 6h9v4H1z"/><path fill="#009e73" d="M1 11h5v4H1z"/></svg>'
 )
 _STYLE = """<style>
-.st-key-finding p { font-size: 1.2rem; line-height: 1.4; font-weight: 500; }
+.st-key-finding p, .st-key-row-finding p { font-size: 1.2rem; line-height: 1.4; font-weight: 500; }
 /* Streamlit greys out chart text, which is hard to read on a projector. */
 .js-plotly-plot :is(.xtick, .ytick, .legend, .textpoint, .g-xtitle, .g-ytitle) text {
     fill: currentColor !important;

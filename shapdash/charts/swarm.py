@@ -1,0 +1,109 @@
+"""A dot for each explained row: the beeswarm and the dependence plot."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from shapdash.arrays import Floats
+from shapdash.charts.style import BLUE, GREY, RED, axis, figure, name_axis, text
+from shapdash.columns import is_numeric
+from shapdash.words import number
+
+_BINS = 90
+MISSING = "(missing)"
+
+
+def spell_cell(value: object) -> str:
+    if pd.isna(value):
+        return MISSING
+    return number(float(value), 6) if isinstance(value, float | int | np.number) else str(value)
+
+
+def _offsets(values: Floats, low: float, high: float) -> Floats:
+    """Stack dots with like values alternately above and below their line, within ±0.4."""
+    bins = pd.Series(((values - low) / ((high - low) or 1.0) * _BINS).round())
+    layer = bins.groupby(bins).cumcount().to_numpy()
+    steps = (layer + 1) // 2 * np.where(layer % 2, 1, -1)
+    return np.asarray(0.4 * steps / max(5, np.abs(steps).max()))
+
+
+def _dots(x: Floats, y: Floats, hover: Sequence[str], **marker: object) -> dict[str, object]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.asarray(x, dtype=float),
+        "y": np.asarray(y, dtype=float),
+        "marker": {"size": 6, "opacity": 0.8, **marker},
+        "hovertext": np.array([text(line) for line in hover], dtype=object),
+        "hoverinfo": "text",
+    }
+
+
+def beeswarm(
+    values: pd.DataFrame, rows: pd.DataFrame, names: Sequence[Hashable], title: str
+) -> go.Figure:
+    """Colour is the rank of the feature's own value; categories and gaps are grey."""
+    shown = values[list(names)].to_numpy()
+    x = shown.T.ravel()
+    y = np.concatenate(
+        [place + _offsets(column, shown.min(), shown.max()) for place, column in enumerate(shown.T)]
+    )
+    ranks = pd.DataFrame(
+        {name: rows[name].rank() if is_numeric(rows[name]) else np.nan for name in names},
+        index=rows.index,
+    )
+    shades = ((ranks - ranks.min()) / (ranks.max() - ranks.min())).to_numpy().T.ravel()
+    hover = np.array(
+        [f"Row {row}: {spell_cell(cell)}" for name in names for row, cell in rows[name].items()]
+    )
+    plain = np.isnan(shades)
+    scale = {
+        "color": shades[~plain].round(2),
+        "cmin": 0,
+        "cmax": 1,
+        "colorscale": [[0, BLUE], [0.5, "#b59ab0"], [1, RED]],
+        "colorbar": {
+            "title": {"text": "Value"},
+            "tickvals": [0.03, 0.97],
+            "ticktext": ["Low", "High"],
+            "thickness": 10,
+            "len": 0.6,
+            "outlinewidth": 0,
+        },
+    }
+    return figure(
+        [
+            _dots(x[plain], y[plain], hover[plain].tolist(), color=GREY),
+            _dots(x[~plain], y[~plain], hover[~plain].tolist(), **scale),
+        ],
+        height=80 + max(200, 40 * len(names)),
+        xaxis=axis(title, zeroline=True, fixedrange=True),
+        yaxis=name_axis(names),
+        showlegend=False,
+    )
+
+
+def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
+    """A feature's effect against its own value. Missing numbers stand apart, on the left."""
+    hover = [f"Row {row}: {spell_cell(cell)}" for row, cell in feature.items()]
+    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(feature))
+    name = str(feature.name)
+    if is_numeric(feature) and feature.notna().any():
+        gaps, span = feature.isna().to_numpy(), (feature.max() - feature.min()) or 1.0
+        aside = feature.min() - span / 8
+        x = np.where(gaps, aside + jitter * span / 10, feature)
+        along = axis(name, zeroline=False)
+    else:
+        labels = feature.map(spell_cell)
+        levels = list(values.groupby(labels).mean().sort_values().index)
+        gaps, x = np.zeros(len(feature), dtype=bool), pd.Index(levels).get_indexer(labels) + jitter
+        along = name_axis(levels, downwards=False, longest=16) | {"title": {"text": text(name)}}
+    dots = _dots(x, values.to_numpy(), hover, color=np.where(gaps, GREY, BLUE).tolist())
+    chart = figure([dots], 380, xaxis=along, yaxis=axis(title), showlegend=False)
+    if gaps.any():
+        chart.add_annotation(
+            x=aside, y=1, yref="paper", yanchor="bottom", text=MISSING, showarrow=False
+        )
+    return chart

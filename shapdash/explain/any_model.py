@@ -1,0 +1,87 @@
+"""Values for a model known only through its outputs: every coalition, or a sample of them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from shapdash import limits
+from shapdash.arrays import Bools, Floats
+from shapdash.errors import InputError
+from shapdash.explain import kernel
+from shapdash.explain.masking import Masker
+from shapdash.games.subsets import membership, shapley_values
+from shapdash.parallel import Progress, fan_out
+
+_USUAL_BUDGET = 2_048
+_AFFORDABLE_CALLS = 2e7
+_MOST_ENUMERATED = 18
+_TASK_CALLS = 200_000
+
+
+@dataclass(frozen=True)
+class Values:
+    values: Floats
+    method: str
+    errors: Floats | None = None
+    coalitions: int = 0
+
+
+def from_outputs(
+    masker: Masker,
+    rows: int,
+    features: int,
+    *,
+    prefer_exact: bool,
+    budget: int | None,
+    seed: int,
+    progress: Progress,
+) -> Values:
+    calls_each = rows * len(masker.background)
+    allowed = budget or max(_USUAL_BUDGET, 8 * features)
+    if budget is None and prefer_exact:
+        allowed = max(allowed, min(2**_MOST_ENUMERATED, int(_AFFORDABLE_CALLS / calls_each)))
+    if 2**features - 2 <= allowed:
+        coalitions, work, spent = membership(features), _enumerated, 2**features
+    else:
+        pairs = _check_sample(features, budget or max(_USUAL_BUDGET, 8 * features)) // 2
+        coalitions = kernel.draw_coalitions(features, pairs, np.random.default_rng(seed))
+        work, spent = _sampled, 2 * len(coalitions)
+    if spent * calls_each > limits.MODEL_CALLS:
+        raise InputError(
+            f"This would take {spent * calls_each:,} predictions, and the limit is "
+            f"{limits.MODEL_CALLS:,}. Use fewer rows, a smaller background or a smaller budget."
+        )
+    tasks = np.array_split(np.arange(rows), min(rows, 1 + spent * calls_each // _TASK_CALLS))
+    values, errors = np.concatenate(
+        fan_out(partial(work, masker, coalitions), tasks, progress)
+    ).transpose(1, 0, 2)
+    return (
+        Values(values, "enumeration")
+        if work is _enumerated
+        else Values(values, "kernel", errors, spent)
+    )
+
+
+def _check_sample(features: int, budget: int) -> int:
+    if features > limits.SAMPLED_FEATURES:
+        raise InputError(
+            f"KernelSHAP takes at most {limits.SAMPLED_FEATURES} columns, not {features:,}."
+        )
+    if budget < (least := min(kernel.smallest_budget(features), 2**features - 2)):
+        raise InputError(
+            f"{features} columns need a budget of at least {least} coalitions, not {budget}."
+        )
+    return budget
+
+
+def _enumerated(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+    values = np.array([shapley_values(masker.values(row, coalitions)) for row in rows])
+    return np.stack([values, np.zeros_like(values)], axis=1)
+
+
+def _sampled(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+    both = np.vstack([coalitions, ~coalitions])
+    return np.array(
+        [kernel.fit_pairs(coalitions, *np.split(masker.values(row, both), 2)) for row in rows]
+    )

@@ -1,0 +1,26 @@
+"""What `explain` returns."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    values: pd.DataFrame
+    """Shaped like the rows. Each row adds up to its prediction less the baseline."""
+    baseline: float
+    """The mean output over the background."""
+    std_errors: pd.DataFrame = field(repr=False)
+    """Shaped like the rows; zero where the values are exact."""
+    exact: bool
+    notes: tuple[str, ...]
+    predictions: pd.Series = field(repr=False)
+    scale: str
+    """One of "prediction", "probability", "log-odds" or "score"."""
+    output: Hashable | None
+    """The class explained, or the one of several outputs."""
+    method: str
+    """One of "linear", "tree", "enumeration" or "kernel"."""
+    background_rows: int

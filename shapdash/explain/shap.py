@@ -1,0 +1,137 @@
+"""The public entry to the prediction game."""
+
+from collections.abc import Hashable
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.arrays import Floats
+from shapdash.errors import InputError
+from shapdash.explain.inputs import gather
+from shapdash.explain.result import Explanation
+from shapdash.parallel import Progress, report
+from shapdash.words import count, quoted
+
+_ROUNDING = 1e-5
+
+
+def explain(
+    model: Any,
+    rows: pd.DataFrame,
+    background: pd.DataFrame,
+    *,
+    method: Literal["auto", "kernel"] = "auto",
+    budget: int | None = None,
+    seed: int = 0,
+    output: Hashable | None = None,
+    scale: Literal["auto", "probability"] = "auto",
+    progress: Progress = None,
+) -> Explanation:
+    """Split each row's prediction between its columns, by interventional SHAP values.
+
+    Args:
+        model: A fitted scikit-learn estimator or pipeline, or any function of a DataFrame.
+        rows: The rows to explain.
+        background: Rows that stand in for a column's value when it is left out; 100 is usual.
+        method: "auto" is exact wherever that is affordable. "kernel" asks for KernelSHAP.
+        budget: The most coalitions to evaluate for each row, where the model has to be called.
+        seed: Fixes the sampled coalitions.
+        output: The class to explain, or which of several outputs. By default, the last.
+        scale: "auto" explains a linear or boosted classifier's score (log-odds, with two
+            classes) and any other's probability. "probability" always explains that.
+        progress: Called with the fraction done.
+
+    >>> rows, background = pd.DataFrame({"a": [2], "b": [3]}), pd.DataFrame({"a": [0], "b": [0]})
+    >>> explain(lambda x: x["a"] * x["b"] + x["a"], rows, background).values.iloc[0].tolist()
+    [5.0, 3.0]
+    """
+    # scikit-learn takes a second to load, which the other three games should not pay for.
+    from shapdash.explain.any_model import Values, from_outputs
+    from shapdash.explain.closed_forms import structural_values
+    from shapdash.explain.masking import CALL_CELLS, Masker
+    from shapdash.explain.output import check_model, choose_output
+    from shapdash.explain.structure import expose
+
+    _check(method, budget, seed)
+    check_model(model)
+    cases = gather(model, rows, background)
+    step = max(1, CALL_CELLS // cases.table.shape[1])
+    chosen = choose_output(model, cases.table.iloc[: min(20, step)], output, scale)
+    outputs = np.concatenate(
+        [chosen.of(model, cases.table.iloc[i : i + step]) for i in range(0, len(cases.table), step)]
+    )
+    predictions, baseline = outputs[: cases.count], float(outputs[cases.count :].mean())
+    shape = cases.count, cases.table.shape[1]
+
+    exposed = expose(model, cases.table)
+    known = structural_values(exposed, chosen, *shape, progress) if method == "auto" else None
+    # If the model's own predictions disagree, its structure was not what it seemed.
+    if (
+        known
+        and np.abs(known[0].sum(axis=1) + baseline - predictions).max()
+        <= _ROUNDING * np.abs(outputs).max()
+    ):
+        found = Values(*known)
+    else:
+        masker = Masker(exposed, chosen, cases.count)
+        found = from_outputs(
+            masker,
+            *shape,
+            prefer_exact=method == "auto",
+            budget=budget,
+            seed=seed,
+            progress=progress,
+        )
+
+    def labelled(values: Floats) -> pd.DataFrame:
+        return pd.DataFrame(values, cases.rows.index, cases.table.columns)[cases.rows.columns]
+
+    size = len(outputs) - cases.count
+    subject = "the model's prediction"
+    if chosen.label is not None:
+        noun = "output" if chosen.scale == "prediction" else "class"
+        subject = f"the {chosen.scale} for the {noun} {quoted(chosen.label)}"
+    notes = [f"These values explain {subject}, against a background of {count(size, 'row')}."]
+    if found.errors is not None:
+        notes.append(
+            f"They are estimated by KernelSHAP from {found.coalitions:,} coalitions; see the "
+            "standard errors."
+        )
+    report(progress, 1.0)
+    return Explanation(
+        values=labelled(_balanced(found.values, predictions - baseline)),
+        baseline=baseline,
+        std_errors=labelled(np.zeros(shape) if found.errors is None else found.errors),
+        exact=found.errors is None,
+        notes=tuple(notes),
+        predictions=pd.Series(predictions, cases.rows.index, name=chosen.scale),
+        scale=chosen.scale,
+        output=chosen.label,
+        method=found.method,
+        background_rows=size,
+    )
+
+
+def _balanced(values: Floats, totals: Floats) -> Floats:
+    """Spread the rounding error, which float32 models make visible, in proportion to size."""
+    sizes = np.abs(values) + 1e-300
+    return np.asarray(
+        values + (totals - values.sum(axis=1))[:, None] * (sizes / sizes.sum(axis=1, keepdims=True))
+    )
+
+
+def _check(method: str, budget: int | None, seed: int) -> None:
+    if method not in ("auto", "kernel"):
+        raise InputError(f'The method must be "auto" or "kernel", not {method!r}.')
+    if budget is not None and not (
+        isinstance(budget, Integral) and 2 <= budget <= limits.COALITION_BUDGET
+    ):
+        raise InputError(
+            f"The budget is a number of coalitions up to {limits.COALITION_BUDGET:,}, not "
+            f"{budget!r}."
+        )
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")

@@ -1,0 +1,177 @@
+"""Training a model on a table, and scoring it on rows that it has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from shapdash import limits
+from shapdash.arrays import Ints
+from shapdash.columns import column_kind, is_numeric
+from shapdash.errors import InputError
+from shapdash.explain.estimators import fit_estimator, preparation
+from shapdash.explain.result import Explanation
+from shapdash.explain.shap import explain
+from shapdash.parallel import Progress
+from shapdash.words import count, quoted
+
+KINDS = ("forest", "boosting", "linear", "network")
+_FEWEST_ROWS = 20
+_MOST_ROWS = 50_000
+_MOST_CELLS = 5_000_000
+_HELD_OUT = 0.25
+
+
+@dataclass(frozen=True)
+class Score:
+    """On the held-out rows: mean absolute error, or accuracy for classes."""
+
+    model: float
+    naive: float
+    """Of always guessing the training rows' average, or their commonest class."""
+    skill: float
+    """The share of the naive guess's squared error (or log loss) that the model removes."""
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    model: Pipeline
+    features: pd.DataFrame
+    """Every row of the table, as the model takes it, numbered from 1."""
+    target: pd.Series
+    rows: pd.DataFrame
+    """A sample to explain."""
+    background: pd.DataFrame
+    """A sample of the training rows."""
+    classes: list[object]
+    score: Score
+    notes: tuple[str, ...]
+
+    def explain(self, **options: Any) -> Explanation:
+        return explain(self.model, self.rows, self.background, **options)
+
+
+def train(
+    data: pd.DataFrame,
+    target: str,
+    features: Sequence[str],
+    kind: str = "forest",
+    progress: Progress = None,
+) -> Trained:
+    """`kind` is "forest", "boosting", "linear" or "network"."""
+    if kind not in KINDS:
+        raise InputError(f"The kind of model must be one of {', '.join(KINDS)}, not {kind!r}.")
+    if not 1 <= len(features) <= limits.SAMPLED_FEATURES:
+        raise InputError(
+            f"Choose from 1 to {limits.SAMPLED_FEATURES} columns for the model to use."
+        )
+    data = data.set_axis(pd.RangeIndex(1, len(data) + 1))
+    x = pd.DataFrame({name: _feature(data[name]) for name in features})
+    y, classify = _target(data[target])
+    categories = [i for i, name in enumerate(x) if not is_numeric(x[name])]
+    width = x.shape[1] + sum(x.iloc[:, i].nunique() for i in categories)
+    learn, held, notes = _split(y, min(_MOST_ROWS, _MOST_CELLS // width))
+
+    prepare = preparation(kind, [i for i in range(x.shape[1]) if i not in categories], categories)
+    known = y.iloc[learn].to_numpy(dtype=None if classify else float)
+    estimator = fit_estimator(
+        kind, prepare.fit_transform(x.iloc[learn]), known, classify, len(categories), progress
+    )
+    model = Pipeline([("prepare", prepare), ("model", estimator)])
+    if x.isna().any(axis=None):
+        how = (
+            "used as they are"
+            if kind in ("forest", "boosting")
+            else "filled with the median, and flagged"
+        )
+        notes.append(f"Missing numbers are {how}. A missing category is a category of its own.")
+
+    # A network has to be asked about every coalition, so it gets fewer rows.
+    rows, background = (100, 30) if kind == "network" else (500, 100)
+    sample = x.iloc[np.sort(np.concatenate([held, learn])[:rows])]
+    classes = estimator.classes_.tolist() if classify else []
+    score = _score(model, x.iloc[held], y.iloc[held].to_numpy(), known, classes)
+    return Trained(model, x, y, sample, x.iloc[learn[:background]], classes, score, tuple(notes))
+
+
+def _feature(column: pd.Series) -> pd.Series:
+    if is_numeric(column):
+        values = column.astype(float)
+        if values.abs().max() > 1e38:
+            raise InputError(f"{quoted(column.name)} has values too large for a model. Rescale it.")
+        return values
+    if column_kind(column) == "date" or column.nunique() > limits.CATEGORIES:
+        raise InputError(
+            f"{quoted(column.name)} holds dates, or more than {limits.CATEGORIES} different "
+            "values, "
+            "so it cannot be a category. Leave it out."
+        )
+    return column.astype("str").astype(object)
+
+
+def _target(column: pd.Series) -> tuple[pd.Series, bool]:
+    levels = column.nunique()
+    if levels < 2:
+        raise InputError(
+            f"The target {quoted(column.name)} is constant, so there is nothing to predict."
+        )
+    if is_numeric(column) and levels > 2:
+        return column.astype(float), False
+    if levels > limits.CLASSES:
+        raise InputError(
+            f"The target {quoted(column.name)} has {levels:,} different values that are not "
+            f"numbers, and the limit is {limits.CLASSES} classes."
+        )
+    labels = (
+        column.map("{:.15g}".format, na_action="ignore")
+        if is_numeric(column)
+        else column.astype("str")
+    )
+    return labels.astype(object), True
+
+
+def _split(y: pd.Series, most: int) -> tuple[Ints, Ints, list[str]]:
+    """The positions to learn from and to hold out, both shuffled."""
+    usable = np.random.default_rng(0).permutation(np.flatnonzero(y.notna()))
+    if len(usable) < _FEWEST_ROWS:
+        raise InputError(
+            f"Too few rows: a model needs {_FEWEST_ROWS} with a target, and there are "
+            f"{len(usable)}."
+        )
+    notes = []
+    if len(usable) < len(y):
+        notes.append(f"Not trained on, for lack of a target: {count(len(y) - len(usable), 'row')}.")
+    if len(usable) > most:
+        notes.append(
+            f"Trained and scored on a random {most:,} of {len(usable):,} rows, to save time."
+        )
+    # The first row of each class is always learnt from, so that the model knows them all.
+    first = ~y.iloc[usable].duplicated().to_numpy() & (y.dtype == object)
+    rest = usable[~first][: most - first.sum()]
+    held = round(_HELD_OUT * min(most, len(usable)))
+    if len(rest) < held:
+        raise InputError(f"Too few rows for each class of {quoted(y.name)} to hold any out.")
+    return np.concatenate([rest[held:], usable[first]]), rest[:held], notes
+
+
+def _score(
+    model: Pipeline, x: pd.DataFrame, truth: np.ndarray, known: np.ndarray, classes: list[object]
+) -> Score:
+    guesses = model.predict(x)
+    if not classes:
+        errors, naive = guesses - truth, known.mean() - truth
+        skill = 1 - (errors @ errors) / (naive @ naive or np.inf)
+        return Score(
+            np.abs(errors).mean(), np.abs(naive).mean(), skill if naive.any() else 0.0, len(x)
+        )
+    rates = np.array([np.mean(known == label) for label in classes])
+    actual = [classes.index(label) for label in truth]
+    chances = np.maximum(model.predict_proba(x)[np.arange(len(x)), actual], 1e-3)
+    skill = 1 - np.log(chances).mean() / np.log(rates[actual]).mean()
+    return Score(
+        np.mean(guesses == truth), np.mean(truth == classes[rates.argmax()]), skill, len(x)
+    )
