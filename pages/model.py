@@ -14,7 +14,7 @@ with inputs, show.errors(stop=True, place=answer):
     data = data_source.choose_data(details=answer.container())
     target = data_source.choose_target(data)
     features, left_out = data_source.choose_predictors(data, target, "Columns the model may use")
-    kind = pick_one("Model", list(model.MODELS), "model-kind", format_func=model.MODELS.get)
+    kind = pick_one("Kind of model", list(model.MODELS), "model-kind", format_func=model.MODELS.get)
     with answer:
         trained = compute(
             "training",

@@ -86,7 +86,7 @@ def bar_chart(
                 "x": ends.tolist(),
                 "y": rows.tolist(),
                 "cliponaxis": False,
-                "text": [f"\u00a0{text(v)}" for v in labels],
+                "text": [f"\u00a0\u00a0{text(v)}" for v in labels],
                 "textposition": "middle right",
                 "legendgroup": str(place),
                 "textfont": {"size": FONT_SIZE - 2 * (len(series) * len(names) > 12)},

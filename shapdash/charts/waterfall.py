@@ -60,7 +60,7 @@ def waterfall(
             "mode": "text",
             "x": [levels[0], *map(max, pairwise(levels)), levels[-1]],
             "y": rows,
-            "text": [f"\u00a0\u00a0\u00a0{text(v)}" for v in labels],
+            "text": [f"\u00a0\u00a0\u00a0\u00a0{text(v)}" for v in labels],
             "textposition": "middle right",
             "hoverinfo": "skip",
             "cliponaxis": False,

@@ -1,7 +1,7 @@
 """scikit-learn's tree models as one flat list of nodes.
 
 This is the only place that reads scikit-learn's private attributes: `_predictors` and
-`_preprocessor` of histogram boosting. tests/explain/test_private_attributes.py fails if they change.
+`_preprocessor` of histogram boosting. test_private_attributes.py fails if they change.
 """
 
 from typing import Any, NamedTuple

@@ -61,7 +61,7 @@ def _of_size(
 
 
 def fit_pairs(coalitions: Bools, inside: Floats, outside: Floats) -> tuple[Floats, Floats]:
-    """Shapley values and standard errors, from the values of the coalitions and their complements."""
+    """Shapley values and standard errors, from the values of both sides of each pair."""
     features = coalitions.shape[1]
     singles = slice(1, features + 1)
     strengths = _interaction_strengths(inside[singles] - outside[0], inside[0] - outside[singles])
@@ -75,7 +75,7 @@ def fit_pairs(coalitions: Bools, inside: Floats, outside: Floats) -> tuple[Float
 
 
 def _interaction_strengths(first: Floats, last: Floats) -> Floats:
-    """Features that matter, and matter differently first and last, are the likeliest to interact."""
+    """Features that matter, and differently so first and last, are the likeliest to interact."""
     sway = np.sqrt(first**2 + last**2 + 2 * (first - last) ** 2)
     relative = sway / (sway.mean() or 1.0) + 0.3
     return np.asarray(np.minimum(0.6 * relative / np.sqrt(relative @ relative + 1), 0.8))

@@ -1,4 +1,4 @@
-"""The value of a coalition of features: the mean output with the others taken from the background."""
+"""A coalition's value: the mean output, with the other features taken from the background."""
 
 import numpy as np
 import pandas as pd

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,7 +39,7 @@ class Game:
 
     def __init__(
         self,
-        values: Mapping[Coalition, float | None] | Iterable[tuple[Coalition, float | None]],
+        values: Mapping[Any, float | None] | Iterable[tuple[Coalition, float | None]],
         kind: Kind = "gain",
         *,
         players: Sequence[str] = (),

@@ -155,7 +155,8 @@ def formula_with_numbers(game: Game, player: int) -> str:
             steps["weight"], steps["with"], steps["without"], strict=True
         )
     ]
-    lines = (" + ".join(terms[start : start + 4]) for start in range(0, len(terms), 4))
+    per_line = 4 if max(map(len, terms)) <= 24 else 2
+    lines = (" + ".join(terms[i : i + per_line]) for i in range(0, len(terms), per_line))
     total = figure(steps["product"].sum())
     return (
         r"\begin{aligned}\varphi &= "

@@ -19,6 +19,8 @@ from shapdash.regression.attribute import attribute_r2
 from shapdash.reports.report import Chart, Format
 
 PREDICTORS = ("bmi", "bp", "s5")
+_MOST_BARS = 5
+_HEIGHT = 300
 BUDGETS = (32, 64, 128, 256, 512, 1024)
 
 
@@ -91,10 +93,14 @@ def estimate_chart(found: Convergence, budget: int) -> Chart:
         Bars(f"From {budget:,} coalitions", values, style.BLUE, spread),
     ]
     figure = bar_chart(
-        series, ranked(found.exact), Format(2).spell, "Effect on the prediction (SHAP value)"
+        series,
+        ranked(found.exact[ranked(found.exact.abs(), _MOST_BARS)]),
+        Format(2).spell,
+        "Effect on the prediction (SHAP value)",
     )
+    figure.update_layout(height=_HEIGHT)
     return Chart(
-        "The estimate beside the exact values",
+        "The five largest effects",
         figure,
         "" if explained.exact else "Lines are ±2 standard errors.",
     )
@@ -109,4 +115,4 @@ def error_chart(found: Convergence, budget: int) -> Chart:
         style.axis("Distance from the exact values", tickformat=".1~%", rangemode="tozero"),
     )
     guide(figure, x=budget)
-    return Chart("Closing in", figure.update_layout(showlegend=False))
+    return Chart("Closing in", figure.update_layout(showlegend=False, height=_HEIGHT))

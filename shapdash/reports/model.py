@@ -167,14 +167,13 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
         )
     else:
         column = view.trained.classes.index(explained.output)
-        chance, usual = (
-            view.trained.model.predict_proba(rows)[:, column].mean()
-            for rows in (row, view.trained.background)
-        )
+        chance = view.trained.model.predict_proba(row)[0, column]
         opening = (
             f"The model gives a {percent(chance)} chance that {target} is "
-            f"{quoted(explained.output)}, against {percent(usual)} on average."
+            f"{quoted(explained.output)}"
         )
+        usual = {"probability": baseline, "log-odds": expit(baseline)}.get(explained.scale)
+        opening += "." if usual is None else f", against a baseline of {percent(usual)}."
 
     def push(name: Hashable) -> str:
         size = (

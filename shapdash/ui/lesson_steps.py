@@ -99,7 +99,7 @@ def formula(lesson: Lesson) -> None:
         "Only who came before matters, not their order. So count each group once, weighted by "
         "its share of the orders."
     )
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([4, 5], gap="medium")
     with left:
         st.latex(teach.FORMULA)
         st.markdown(
