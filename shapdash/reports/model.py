@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
+from scipy.special import expit
 
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked

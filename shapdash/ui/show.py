@@ -81,13 +81,12 @@ def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
             longest = max(map(len, map(str, [name, *frame[name][:200]])))
             config[name] = st.column_config.TextColumn(width=min(24 + 7 * longest, 620))
     height = 35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2
-    st.dataframe(
+    st.container(key=key).dataframe(
         frame,
         hide_index=True,
         column_config=config,
         height=height,
         placeholder="",
-        key=key,
         alt=sheet.title,
     )
     if download:

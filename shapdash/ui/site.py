@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from shapdash import limits
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,12 @@ _STYLE = """<style>
 </style>"""
 
 
+def keep_uploads_in_memory() -> None:
+    """Streamlit's web server would pass any upload over 1 MB through a temporary file."""
+    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
+
+
 def set_up_page() -> None:
+    keep_uploads_in_memory()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from tests.browser import driver
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not driver.find_chromium():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Chromium is not on the PATH. Install it, or name a browser in $CHROMIUM.")
+    with driver.chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with driver.serve() as running:
+        yield running
+
+
+@pytest.fixture
+def open_tab(browser, server):
+    """Every tab must end with no traceback and no request to another host."""
+    tabs = []
+
+    def open_tab(address, **options):
+        whole = address if "://" in address else f"{server[0]}/{address}"
+        tabs.append(driver.Tab(browser, whole, **options))
+        return tabs[-1]
+
+    yield open_tab
+    faults = [(tab.outside, tab.page.get_by_test_id("stException").count()) for tab in tabs if not tab.page.is_closed()]
+    for tab in tabs:
+        tab.context.close()
+    assert all(fault == ([], 0) for fault in faults), faults

@@ -1,0 +1,118 @@
+"""A real server and a real browser. The benchmarks use these too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_MS = 90_000
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_ROW_HEIGHT = 35
+
+
+def find_chromium():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+@contextmanager
+def serve(folder=ROOT, environment=None):
+    """Yield the address and process of a new server, started as `shapdash` starts one."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "shapdash", "--server.port", str(port), "--server.headless", "true"]
+    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    try:
+        for _ in range(600):
+            assert process.poll() is None, "the server stopped"
+            try:
+                socket.create_connection(("localhost", port)).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield f"http://localhost:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+
+
+class Tab:
+    """A page in a fresh browser profile. Requests to other hosts are recorded, and never sent."""
+
+    def __init__(self, browser, address, size=(1440, 900), theme="light"):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.outside = []
+        self.context.route(lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.goto(address)
+        self.finding = self.page.locator(".st-key-finding")
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def settle(self):
+        self.page.wait_for_timeout(300)
+        self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning] h1")
+        self.page.wait_for_timeout(200)
+        return self
+
+    def says(self, words):
+        expect(self.finding).to_contain_text(words)
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def fill(self, label, text):
+        box = self.page.get_by_label(label, exact=True).first
+        box.fill(text)
+        box.press("Enter")
+
+    def start_cell(self, row, across, text):
+        """Type into a grid's row, at a fraction of its width. Enter then commits it."""
+        grid = self.page.locator("[data-testid=stDataFrame]").first
+        expect(grid.locator("canvas").first).to_be_visible()
+        box = grid.bounding_box()
+        editor = self.page.locator("#portal .gdg-input")
+        for _ in range(5):  # the grid ignores clicks while it is still laying itself out
+            self.page.mouse.dblclick(box["x"] + across * box["width"], box["y"] + _ROW_HEIGHT * (row + 1.5), delay=40)
+            self.page.wait_for_timeout(400)
+            if editor.count():
+                break
+        editor.fill(text)
+        self.page.wait_for_timeout(100)
+
+    def type_cell(self, row, across, text):
+        self.start_cell(row, across, text)
+        self.page.keyboard.press("Enter")
+
+    def upload(self, name, data):
+        file = {"name": name, "mimeType": "text/csv", "buffer": data}
+        self.page.locator("input[type=file]").last.set_input_files(file)
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            button.click()
+        return started.value
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first

@@ -1,0 +1,96 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import shapdash as sd
+from tests.browser import driver
+from tests.oracles import correlated
+
+FINDINGS = {
+    "": "Shapley value",
+    "voting": "46.4% of the seats and 50.0% of the power",
+    "team-bonus": "£31,428.57",
+    "dataset": "explain 51.8% of the variation",
+    "model": "leans most on bmi",
+    "how-it-works": "De Bruyne adds 11",
+}
+
+
+@pytest.mark.parametrize("address", FINDINGS)
+def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(browser, address):
+    with driver.serve() as (base, _):
+        tab = driver.Tab(browser, f"{base}/{address}").says(FINDINGS[address])
+        expect(tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")).to_be_visible()
+        if address:
+            expect(tab.page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+        assert tab.outside == []
+        tab.context.close()
+
+
+def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=driver.ROOT, check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (base, process):
+        tab = driver.Tab(browser, f"{base}/voting").says(FINDINGS["voting"])
+        listening = {c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"}
+        assert listening and listening <= {"127.0.0.1", "::1"}
+        assert list((tmp_path / "site/shapdash/ui/__pycache__").glob("site.*"))
+        tab.context.close()
+
+
+def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
+    tab = open_tab("voting").says("50.0%")
+    tab.type_cell(0, 0.85, "60")
+    tab.says("Party A decides every vote")
+    tab.type_cell(1, 0.85, "52.5")
+    tab.says("Party A has 43.0% of the seats")
+    tab.type_cell(0, 0.3, "Reds")
+    tab.says("Reds")
+    expect(tab.page.get_by_text("needs 51 of 139.5")).to_be_visible()
+    tab.page.get_by_role("link", name="Home").click()
+    tab.says("Shapley value")
+    tab.page.get_by_role("link", name="Voting power").first.click()
+    expect(tab.page.get_by_text("needs 51 of 139.5")).to_be_visible()
+
+
+def test_edits_in_a_row_in_the_team_grid(open_tab):
+    tab = open_tab("team-bonus").says("Sterling gets the most")
+    tab.type_cell(1, 0.9, "76")  # 20 more alone is worth 5 to De Bruyne
+    tab.says("De Bruyne gets the most, £43,809.52")
+    tab.type_cell(0, 0.9, "41")  # and 4 less for nobody is worth 1 to each
+    tab.says("for 16.3 of the 39 points")
+    tab.fill("Players", "Kevin, Sterling, Gündoğan, Mahrez")
+    tab.says("Kevin gets the most, £41,880.34")
+
+
+def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_tab):
+    data = correlated(200, 4)
+    expected = sd.attribute_r2(data, "y")
+    tab = open_tab("dataset").says("51.8%")
+    tab.upload("mine.csv", ("My title\n\n" + data.to_csv(index=False, sep=";", decimal=",")).encode("utf-16"))
+    tab.says(f"explain {expected.r2:.1%} of the variation in y")
+    expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(f"{expected.table['shapley'].max():.3f}")
+    table = sd.read_table(tab.download(tab.button("Download CSV")).path()).set_index("Predictor")
+    assert table["Net effect"].to_dict() == pytest.approx(expected.table["net_effect"].to_dict())
+
+
+def test_eight_tabs_get_their_own_answers_and_memory_levels_off(open_tab, server):
+    tabs = [open_tab("dataset") for _ in range(8)]
+    for tab in tabs:
+        tab.says("51.8%")
+    memory = []
+    for turn in range(6):
+        tables = [correlated(30_000, 10, seed=8 * turn + i).round(4).rename(columns={"y": f"target{turn}{i}"}) for i in range(8)]
+        for tab, data in zip(tabs, tables, strict=True):
+            tab.upload("same name.csv", data.to_csv(index=False).encode())
+        for tab, data in zip(tabs, tables, strict=True):
+            r2 = sd.attribute_r2(data, data.columns[-1]).r2
+            expect(tab.finding).to_contain_text(f"{r2:.1%} of the variation in {data.columns[-1]}")
+        memory.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
+    # Each turn brings 40 MB of files and tables, so keeping them would add 120 MB over three.
+    assert memory[5] - memory[2] < 70, memory

@@ -1,0 +1,81 @@
+import struct
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.oracles import correlated
+
+NAMES = ["__init__", "a*b*c", "<b>R&D</b>", "![x](y)", "007", "=1+1"]
+MARKUP = ["$a$ :smile: a->b", "www.example.org --", ":red[x] a@b.org", "1. `x` ~~y~~ &amp;"]
+
+
+def shown(locator):
+    return "\n".join(locator.all_text_contents()).replace("\u2060", "")
+
+
+def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
+    data = correlated(90, 6).set_axis([*NAMES, "<i>y</i>"], axis=1)
+    tab = open_tab("dataset").says("51.8%")
+    tab.upload("names.csv", data.to_csv(index=False).encode())
+    tab.says("variation in <i>y</i>")
+    for link, words in (("Dataset", "variation in"), ("Model", "leans most")):
+        tab.page.get_by_role("link", name=link).click()
+        tab.says(words)
+        expect(tab.page.locator(".js-plotly-plot").first.locator(".ytick")).to_have_count(6)
+        ticks = shown(tab.page.locator(".js-plotly-plot").first.locator(".ytick"))
+        assert all(name in ticks for name in NAMES)
+        assert sum(name in shown(tab.finding) for name in NAMES) == 3
+    assert sum(name in shown(tab.page.get_by_test_id("stWidgetLabel")) for name in NAMES) == 4
+
+
+@pytest.mark.parametrize("names", [NAMES[:4], [*NAMES[4:], "x"], MARKUP], ids=["usual", "numbers", "markup"])
+def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
+    tab = open_tab("voting").says("50.0%")
+    tab.button("Import").click()
+    tab.page.get_by_text("Or upload a file").wait_for()
+    tab.upload("names.csv", "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Big\t99"]).encode())
+    tab.says("dictator")
+    tab.upload("names.csv", "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Zero\t0"]).encode())
+    tab.says("Zero has no power")
+    assert all(name in shown(tab.page.locator(".ytick")) for name in names)
+    for name in names:
+        tab.upload("bad.csv", f"Member\tSeats\nOther\t1\n{name}\t-1\n".encode())
+        expect(tab.page.get_by_test_id("stAlert").filter(has_text="negative")).to_be_visible()
+        tab.settle()
+        assert f"“{name}” is negative" in shown(tab.page.get_by_test_id("stAlert"))
+    assert tab.page.locator("[data-testid=stMain] [data-testid=stMarkdownContainer] :is(a, img, em, del)").count() == 0
+
+
+def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):
+    tab = open_tab("team-bonus").says("Sterling")
+    tab.fill("Players", "De Bruyne, Zoë & Co, Gündoğan, Mahrez")
+    tab.says("Zoë & Co gets the most")
+    tab.button("Save or share").click()
+    link = tab.page.locator(".st-key-link code").inner_text().strip()
+    saved = tab.download(tab.button("Save as a file")).path().read_bytes()
+    open_tab(link).says("Zoë & Co gets the most, £31,428.57")
+    expect(open_tab(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
+    other = open_tab("team-bonus").says("Sterling")
+    other.button("Save or share").click()
+    other.page.get_by_text("Open a saved game").wait_for()
+    other.upload("team.json", saved)
+    other.says("Zoë & Co gets the most")
+
+
+@pytest.mark.parametrize("address", ["voting", "team-bonus", "dataset", "model"])
+def test_exports(open_tab, tmp_path, address):
+    tab = open_tab(address).says(" ")
+    finding = shown(tab.finding).strip()
+    chart = tab.page.locator(".js-plotly-plot").first
+    chart.hover()
+    picture = tab.download(chart.locator("[data-title*='PNG' i]"))
+    assert struct.unpack(">II", picture.path().read_bytes()[16:24]) == (1920, 1080)
+    assert "newplot" not in picture.suggested_filename
+
+    tab.button("Export").click()
+    assert tab.download(tab.button("Workbook")).path().read_bytes().startswith(b"PK")
+    tab.download(tab.button("Report (HTML)")).save_as(tmp_path / "report.html")
+    report = open_tab((tmp_path / "report.html").as_uri()).page
+    expect(report.locator(".finding")).to_contain_text(finding)
+    expect(report.locator(".js-plotly-plot")).to_have_count(report.locator("figure").count())
+    assert report.locator(".js-plotly-plot .point").count() > 3

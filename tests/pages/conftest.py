@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+class Visit:
+    """One browser tab's session, which fails the test on any traceback."""
+
+    def __init__(self, page, **query):
+        self.app = AppTest.from_file(str(APP), default_timeout=120).run()
+        self.resent = {}
+        self.app.query_params.update(query)
+        self.go(page)
+
+    def run(self):
+        # A browser sends the state of tabs and grids with every run; AppTest does not.
+        for key, value in self.resent.items():
+            self.app.session_state[key] = value
+        self.app.run()
+        assert not self.app.exception, self.app.exception[0].stack_trace
+        return self
+
+    def go(self, page):
+        self.resent.clear()
+        self.app.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def widget(self, kind, label):
+        return [widget for widget in self.app.get(kind) if widget.label == label][-1]
+
+    def set(self, kind, label, value):
+        self.widget(kind, label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        self.widget("button", label).click()
+        return self.run()
+
+    def upload(self, label, name, data):
+        self.widget("file_uploader", label).set_value((name, data, "text/plain"))
+        return self.run()
+
+    def open(self, key, value=True):
+        self.resent[key] = value
+        return self.run()
+
+    def edit(self, edited=None, added=(), deleted=()):
+        changes = {"edited_rows": edited or {}, "added_rows": list(added), "deleted_rows": list(deleted)}
+        return self.open(self.app.data_editor[0].key, changes)
+
+    def table(self, key):
+        frame = self.app.container(key=key).dataframe[0].value
+        return frame.set_index(frame.columns[0])
+
+    @property
+    def text(self):
+        kinds = ("markdown", "caption", "error", "warning", "info", "success", "text")
+        words = " ".join(element.value for kind in kinds for element in self.app.get(kind))
+        return words.replace("\\", "").replace("\u2060", "")
+
+    def reproduce(self):
+        """Run the Python that the export control offers, and return its result."""
+        self.open("export")
+        names = {}
+        exec(next(code.value for code in self.app.code if "import shapdash" in code.value), names)
+        return names["result"]
+
+
+@pytest.fixture
+def visit():
+    return Visit

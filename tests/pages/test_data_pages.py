@@ -1,0 +1,115 @@
+import threading
+
+import pytest
+
+import shapdash as sd
+from shapdash.explain.training import KINDS
+from shapdash.ui import uploads
+from tests.oracles import correlated
+
+SHARE = "Fair share (Shapley)"
+TABS = ["Other measures", "Why they differ", "Ranking", "Segments", "Priorities", "Missing values", "Table"]
+UPLOAD = "Or upload your own"
+CSV = correlated(80, 3).to_csv(index=False, sep=";", decimal=",").encode()
+
+
+def shares(page):
+    return page.table("shares")[SHARE].to_dict()
+
+
+def test_the_default_finding(visit):
+    page = visit("dataset")
+    assert shares(page)["bmi"] == pytest.approx(0.151673443898921)
+    for words in ("bmi (29%), s5 (23%) and bp (14%)", "s1, s3, sex and age have negative", "442 rows"):
+        assert words in page.text
+
+
+def test_the_slider_changes_the_overlap(visit):
+    page = visit("dataset").set("selectbox", "Data", "correlated")
+    low = shares(page.set("slider", "How correlated the predictors are", 0.0))
+    high = shares(page.set("slider", "How correlated the predictors are", 0.99))
+    assert low["x8"] < 0.01 and high["x8"] > 0.06
+    assert high == pytest.approx(page.reproduce().table["shapley"].to_dict())
+
+
+@pytest.mark.parametrize("target", ["Satisfaction", "Renewed"])
+def test_the_survey_with_every_option_on_every_tab(visit, target):
+    page = visit("dataset").set("selectbox", "Data", "customer_survey")
+    page.set("selectbox", "What to explain (target)", target)
+    page.set("multiselect", "Always in the model (controls)", ["Plan"])
+    page.set("multiselect", "Columns that play as one (group 1)", ["Delivery", "Packaging", "Website"])
+    page.set("selectbox", "Missing values", "fill")
+    if target == "Renewed":
+        assert "McFadden" in page.set("toggle", "Use logistic regression", True).text
+    else:
+        assert "is clearly first" in page.set("toggle", "95% intervals", True).text
+    for tab in TABS:
+        assert not page.open("dataset-tab", tab).app.error
+    result = page.reproduce()
+    assert shares(page) == pytest.approx(result.table["shapley"].to_dict())
+    assert list(result.segments) == ["North", "South", "West"] and "Group 1" in result.table.index
+    assert sum(shares(page.set("toggle", "As percentages", True)).values()) == pytest.approx(100)
+
+
+def test_an_upload_is_read_once_and_shared_with_the_model_page(visit, monkeypatch, tmp_path):
+    reads = []
+    monkeypatch.setattr(uploads, "load_table", lambda *a, real=uploads.load_table, **k: reads.append(1) or real(*a, **k))
+    page = visit("dataset").upload(UPLOAD, "mine.csv", CSV)
+    page.set("multiselect", "Possible drivers (predictors)", ["x0", "x2"])
+    assert "each of the 80 rows" in page.go("model").text
+    expected = sd.attribute_r2(correlated(80, 3), "y", ["x0", "x2"]).table["shapley"].to_dict()
+    assert shares(page.go("dataset")) == pytest.approx(expected) and len(reads) == 1
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.csv").write_bytes(CSV)
+    assert page.reproduce().table["shapley"].to_dict() == pytest.approx(expected)
+
+
+def test_large_files_that_differ_in_one_cell_get_their_own_answers(visit):
+    data = correlated(60_000, 2).round(3)
+    page = visit("dataset").upload(UPLOAD, "same.csv", data.to_csv(index=False).encode())
+    data.loc[31_337, "x0"] = 9999
+    page.upload(UPLOAD, "same.csv", data.to_csv(index=False).encode())
+    assert shares(page) == pytest.approx(sd.attribute_r2(data, "y").table["shapley"].to_dict())
+
+
+def test_a_bad_file_can_be_put_right_with_the_overrides(visit):
+    page = visit("dataset")
+    assert "PDF document" in page.upload(UPLOAD, "report.csv", b"%PDF-1.4").text
+    assert "is empty" in page.upload(UPLOAD, "a.csv", CSV).set("number_input", "Header row", 999).text
+    assert len(shares(page.set("number_input", "Header row", 1))) == 3
+    assert "no predictors" in page.set("multiselect", "Possible drivers (predictors)", []).text
+
+
+def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
+    threads = []
+    real = sd.attribute_r2
+    monkeypatch.setattr(sd, "attribute_r2", lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k))
+    visit("dataset").set("toggle", "As percentages", True).open("dataset-tab", "Why they differ")
+    assert len(threads) == 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("target", ["Satisfaction", "Renewed", "Region"])
+def test_every_model_on_text_and_gaps(visit, kind, target):
+    page = visit("home").open("data-source", "customer_survey").open("model-kind", kind)
+    page.open("customer_survey-target", target).go("model")
+    assert ("too weak" in page.text) == (target == "Region")
+    assert "held-out rows" in page.text and "background of" in page.text and "exact" in page.text
+    assert not page.open("model-tab", "Overall").app.error
+    table = page.open("model-tab", "Table").table("shap-values")
+    assert table.drop(columns=table.columns[1]).sum(axis=1).tolist() == pytest.approx(table.iloc[:, 1].tolist())
+
+
+def test_editing_a_row_changes_its_prediction(visit):
+    page = visit("model")
+
+    def sentence():
+        return page.app.container(key="row-finding").markdown[0].value
+
+    before = sentence()
+    page.set("number_input", "bmi", 19.0)
+    assert "19 takes off" in sentence()
+    page.click("Undo the changes")
+    assert sentence() == before
+    table = page.open("model-tab", "Table").table("shap-values")
+    assert table["bmi"].tolist() == pytest.approx(page.reproduce().values["bmi"].tolist())
