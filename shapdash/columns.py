@@ -21,10 +21,15 @@ LEFT_OUT_BECAUSE: dict[Kind, str] = {
     "free text": "it is free text, or has too many different values to be a category",
     "empty": "it is empty",
 }
-YES_WORDS = frozenset({"yes", "y", "true", "t", "1", "x", "ja", "oui", "si", "sí", "✓", "✔"})
-NO_WORDS = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non"})
+YES_WORDS = frozenset(
+    {"yes", "y", "true", "t", "1", "x", "ja", "wahr", "vrai", "oui", "si", "sí", "✓", "✔"}
+)
+NO_WORDS = frozenset({"no", "n", "false", "f", "0", "nein", "falsch", "faux", "nee", "non"})
 
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+)
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _TIME = r"\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?\s?(?:[ap]m)?\s?(?:z|utc|[+-]\d{2}:?\d{2})?"
 _DATE = re.compile(
@@ -78,7 +83,11 @@ def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
     if len(sample) < 3 or not np.isfinite(sample).all() or (sample != np.round(sample)).any():
         return "number"
     words = _name_words(column.name)
-    if "date" in words and ((sample >= 1900_01_01) | (sample > 20_000)).all():
+    # Dates as 20240131, or as a spreadsheet's day numbers.
+    dated = ((sample > 1900_00_00) & (sample < 2100_00_00)) | (
+        (sample > 20_000) & (sample < 60_000)
+    )
+    if "date" in words and "to" not in words and dated.all():
         return "date"
     if sample[0] in (0, 1) and (np.diff(sample) == 1).all() and len(sample) >= 5:
         return "row number"
@@ -118,7 +127,7 @@ def unsuitable_predictors(data: pd.DataFrame, names: Iterable[Hashable]) -> dict
 def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:
     """The column called `name`, forgiving letter case and spacing where that is unambiguous."""
     if not isinstance(name, Hashable):
-        raise InputError(f"The {role} must be the name of a column.")
+        raise InputError(f"Give {role} as the name of a column, not as a {type(name).__name__}.")
     if name in data.columns:
         return name
     matches = [column for column in data.columns if name_key(column) == name_key(name)]

@@ -30,7 +30,11 @@ def imports(path):
 def test_a_package_imports_only_from_below(folder):
     level = next(i for i, layer in enumerate(LAYERS) if folder in layer)
     above = set().union(*LAYERS[level:]) - {folder}
-    barred = {"streamlit"} - ({"streamlit"} if folder == "ui" else set()) | ({"plotly"} if level < 5 else set())
+    barred = {"streamlit"} - ({"streamlit"} if folder == "ui" else set()) | (
+        {"plotly"} if level < 5 else set()
+    )
     for path in (PACKAGE / folder).glob("*.py"):
         for parts in imports(path):
-            assert parts[0] not in barred and not (parts[0] == "shapdash" and parts[1] in above), path
+            assert parts[0] not in barred and not (parts[0] == "shapdash" and parts[1] in above), (
+                path
+            )

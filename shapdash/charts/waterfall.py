@@ -22,7 +22,7 @@ def waterfall(
     rows = list(range(len(levels) + 1))
     labels = [
         spell(levels[0]),
-        *(f"{'−' if c < 0 else '+'}{spell(abs(c))}" for c in changes),
+        *(f"{'−' if c < 0 and spell(-c) != spell(0.0) else '+'}{spell(abs(c))}" for c in changes),
         spell(levels[-1]),
     ]
     everyone = [start[0], *names, end]

@@ -15,14 +15,14 @@ from shapdash.saved.team import Terms
 from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.members import read_members, weight_columns
 from shapdash.tables.read import load_table
-from shapdash.tables.table import ReadOptions, Table
+from shapdash.tables.table import COALITIONS, MEASUREMENTS, MEMBERS, Keeping, ReadOptions, Table
 from shapdash.tables.teams import read_records
 from shapdash.words import quoted
 
 
-def _read(given: Namespace, *, keep_typed: bool = False) -> Table:
+def _read(given: Namespace, keeping: Keeping = MEASUREMENTS) -> Table:
     options = ReadOptions(given.sheet, given.header_row, given.encoding, given.decimal)
-    return load_table(given.file, options, keep_typed=keep_typed)
+    return load_table(given.file, options, keeping)
 
 
 def r2(given: Namespace) -> None:
@@ -109,7 +109,7 @@ def r2(given: Namespace) -> None:
 
 
 def power(given: Namespace) -> None:
-    table = _read(given, keep_typed=True)
+    table = _read(given, MEMBERS)
     members, notes = read_members(table, given.weights)
     names, weights = zip(*members, strict=True)
     unit = given.weights or (weight_columns(table)[0] if table.has_header else "Seats")
@@ -137,7 +137,7 @@ def power(given: Namespace) -> None:
 
 
 def bonus(given: Namespace) -> None:
-    game = read_records(_read(given, keep_typed=True), given.result).as_game(
+    game = read_records(_read(given, COALITIONS), given.result).as_game(
         given.kind, given.log, given.baseline
     )
     terms = Terms(given.pool, given.currency, given.equal_part, given.negative)

@@ -8,7 +8,7 @@ from shapdash import __version__
 from shapdash.commands import analyses
 from shapdash.errors import InputError
 from shapdash.saved.team import CURRENCIES
-from shapdash.voting.quota import MAJORITY
+from shapdash.voting.quota import MAJORITY, plain_digits
 
 _ABOUT = """Who deserves how much of this result? With no command, shapdash opens the dashboard and
 passes any options on to Streamlit, as in: shapdash --server.port 8600"""
@@ -55,6 +55,14 @@ def _report_path(text: str) -> Path:
     return Path(text)
 
 
+def _amount(text: str) -> float:
+    try:
+        return float(plain_digits(text))
+    except ValueError as error:
+        reason = str(error) if isinstance(error, InputError) else f"{text} is not a number"
+        raise argparse.ArgumentTypeError(reason) from error
+
+
 def _add_r2(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--target", required=True, metavar="COLUMN")
@@ -92,7 +100,7 @@ def _add_power(command: argparse.ArgumentParser) -> None:
     add("--weights", metavar="COLUMN", help="if more than one column could be the weights")
     add(
         "--free-float",
-        type=float,
+        type=_amount,
         default=0,
         metavar="WEIGHT",
         help="held by countless tiny holders",
@@ -109,7 +117,7 @@ def _add_power(command: argparse.ArgumentParser) -> None:
 
 def _add_bonus(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--pool", required=True, type=float, metavar="AMOUNT")
+    add("--pool", required=True, type=_amount, metavar="AMOUNT")
     add("--kind", choices=("gain", "cost"), default="gain")
     add(
         "--log",

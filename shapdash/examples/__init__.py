@@ -41,4 +41,4 @@ def team_example(title: str) -> TeamSetup:
 
 def credit(source: str, edited: bool) -> str:
     """An example's source must not vouch for figures that the user has changed."""
-    return f"Edited from this example: {source}" if source and edited else source
+    return f"Edited by you. About the original example: {source}" if source and edited else source

@@ -84,9 +84,16 @@ def choose_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, sca
     )
     if has_probability and (scale == "probability" or not additive_in_score):
         return Output("probability", classes[column], column)
+    if not hasattr(model, "decision_function"):
+        raise InputError(
+            f"{type(final).__name__} gives only labels. Pass a function that returns a number."
+        )
     scores = _call(model, "decision_function", sample)
     if len(classes) > 2:
-        if scores.shape[1] != len(classes):
+        if (
+            scores.shape[1] != len(classes)
+            or getattr(final, "decision_function_shape", "") == "ovo"
+        ):
             raise InputError(
                 "The model does not give one score for each class. Pass a function instead."
             )
@@ -120,16 +127,16 @@ def _raw(model: Any, method: str, data: Any) -> Any:
     # An estimator that was fitted on an array warns about column names.
     nameless = hasattr(model, "n_features_in_") and not hasattr(model, "feature_names_in_")
     if nameless and isinstance(data, pd.DataFrame):
-        data = data.to_numpy()
+        data = data.set_axis(range(data.shape[1]), axis=1)
     try:
         return getattr(model, method, model)(data)
     except NotFittedError as error:
         raise InputError("The model is not fitted. Call its fit method first.") from error
     except (ValueError, TypeError, KeyError, IndexError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"The model cannot predict from these columns. {type(error).__name__}: {reason}"
-        ) from error
+        if isinstance(error, KeyError):
+            reason = f"It looked for {reason}, which is not there."
+        raise InputError(f"The model cannot predict from these values. {reason}") from error
 
 
 def _call(model: Any, method: str, data: Any) -> Floats:

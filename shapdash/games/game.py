@@ -45,18 +45,8 @@ class Game:
         players: Sequence[str] = (),
     ) -> None:
         roster = Roster(players, limits.TABLE_PLAYERS)
-        given: dict[int, float] = {}
-        for coalition, cell in values.items() if isinstance(values, Mapping) else values:
-            mask = roster.mask(coalition)
-            value = _value(cell, roster, mask)
-            if not math.isnan(value) and given.setdefault(mask, value) != value:
-                raise InputError(
-                    f"{quoted(roster.label(mask))} is listed twice with different values: "
-                    f"{given[mask]:.12g} and {value:.12g}. Keep one."
-                )
-        table = np.full(1 << len(roster.names), np.nan)
-        table[list(given)] = list(given.values())
-        self._adopt(table, roster, kind)
+        pairs = values.items() if isinstance(values, Mapping) else values
+        self._adopt(tabulate(pairs, roster), roster, kind)
 
     @classmethod
     def from_array(cls, values: ArrayLike, players: Sequence[str], kind: Kind = "gain") -> "Game":
@@ -142,6 +132,22 @@ class Game:
     @cached_property
     def _interactions(self) -> Floats:
         return pair_interactions(self.values)
+
+
+def tabulate(pairs: Iterable[tuple[Coalition, float | None]], roster: Roster) -> Floats:
+    """The values by bit mask, NaN where there is none."""
+    given: dict[int, float] = {}
+    for coalition, cell in pairs:
+        mask = roster.mask(coalition)
+        value = _value(cell, roster, mask)
+        if not math.isnan(value) and given.setdefault(mask, value) != value:
+            raise InputError(
+                f"{quoted(roster.label(mask))} is listed twice with different values: "
+                f"{given[mask]:.12g} and {value:.12g}. Keep one."
+            )
+    table = np.full(1 << len(roster.names), np.nan)
+    table[list(given)] = list(given.values())
+    return table
 
 
 def _value(cell: object, roster: Roster, mask: int) -> float:

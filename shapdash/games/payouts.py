@@ -93,7 +93,7 @@ def _check(pool: float, equal_part: float, negative: str, decimals: int) -> None
         raise InputError(f"The equal part must be from 0 to 1 (0% to 100%), not {equal_part!r}.")
     if negative not in ("zero", "charge"):
         raise InputError(f'negative must be "zero" or "charge", not {negative!r}.')
-    if decimals not in (0, 1, 2, 3):
+    if not isinstance(decimals, int) or not 0 <= decimals <= 3:
         raise InputError(f"A currency has 0 to 3 decimal places, not {decimals!r}.")
 
 

@@ -52,6 +52,8 @@ class Roster:
 
     def mask(self, coalition: Iterable[str]) -> int:
         """A bare name stands for that player alone."""
+        if isinstance(coalition, str) and " + " in coalition:
+            raise InputError(f"Give the coalition {quoted(coalition)} as a tuple or list of names.")
         if isinstance(coalition, str) or not isinstance(coalition, Iterable):
             coalition = [coalition] if coalition != "" else []
         elif isinstance(coalition, set | frozenset):

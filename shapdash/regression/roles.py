@@ -11,7 +11,7 @@ from shapdash.columns import column_kind, find_column, unsuitable_predictors
 from shapdash.errors import InputError
 from shapdash.words import quoted, quoted_listing
 
-Names = Iterable[Hashable] | str
+Names = Iterable[Hashable] | str | int | None
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,9 @@ def assign_roles(
         twice = data.columns[data.columns.duplicated()].unique()
         raise InputError(f"More than one column is called {quoted_listing(twice)}. Rename them.")
 
+    if not isinstance(groups or {}, Mapping):
+        raise InputError('Give the groups by name, such as {"Service": ["speed", "care"]}.')
+
     target = find_column(data, target, "the target")
     weights = None if weights is None else find_column(data, weights, "the weights")
     segment = None if segment is None else find_column(data, segment, "the segment")
@@ -78,7 +81,9 @@ def assign_roles(
 
 
 def _find_all(data: pd.DataFrame, names: Names, role: str) -> list[Hashable]:
-    listed = [names] if isinstance(names, str) else names
+    if names is None:
+        return []
+    listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     return list(dict.fromkeys(find_column(data, name, role) for name in listed))
 
 

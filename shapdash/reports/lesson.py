@@ -21,7 +21,7 @@ from shapdash.games.subsets import membership
 from shapdash.reports.report import Chart, Sheet, sheet
 from shapdash.saved.voting import VotingSetup
 from shapdash.voting.body import build_body, passes
-from shapdash.words import count, number
+from shapdash.words import number
 
 _MOST_TERMS = 8
 
@@ -66,7 +66,7 @@ def order_finding(lesson: Lesson, seen: int) -> str:
     players, orders = lesson.game.players, len(lesson.orders)
     if seen == orders and lesson.has_every_order:
         return (
-            f"That is all {count(orders, 'order')}. Each player's average is now exactly their "
+            f"That is every order ({orders:,}). Each player's average is now exactly their "
             "Shapley value."
         )
     if seen == orders:
@@ -111,7 +111,7 @@ def average_chart(lesson: Lesson, seen: int) -> Chart:
             "Average added", range=[low - room, high + room], showgrid=False, zeroline=False
         ),
     )
-    figure.update_layout(height=360)
+    figure.update_layout(height=360).update_traces(line_dash="solid")
     for name, share in lesson.shares.items():
         guide(figure, y=share, colour=lesson.colours[name])
     return Chart("The running average", figure, "Dotted lines are the Shapley values.")

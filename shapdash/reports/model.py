@@ -30,7 +30,7 @@ _METHODS = {
     "kernel": "estimated (KernelSHAP)",
 }
 _MOST_SHOWN = 10
-_WEAK_SKILL = 0.1
+_WEAK_FOR_NUMBERS, _WEAK_FOR_CLASSES = 0.1, 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,17 @@ class ModelView:
 
     @cached_property
     def format(self) -> Format:
-        """Three figures of the largest effect."""
+        """Three figures of the largest effect, or percentage points."""
+        if self.explanation.scale == "probability":
+            return Format(1, percent=True)
         return Format(min(12, max(0, 2 - math.floor(math.log10(self.importance.max() or 1)))))
+
+    @property
+    def ticks(self) -> str:
+        return ".1~%" if self.format.percent else ""
+
+    def change(self, size: float) -> str:
+        return self.format.spell(size).replace("%", " percentage points")
 
 
 def finding(view: ModelView) -> str:
@@ -70,7 +79,7 @@ def finding(view: ModelView) -> str:
     if not top:
         return "The model gives every row the same prediction, so no column has any effect."
     then = f", followed by {listing(top[1:])}" if top[1:] else ""
-    size = view.format.spell(view.importance[top[0]])
+    size = view.change(view.importance[top[0]])
     return (
         f"The model leans most on {top[0]}{then}. On average, {top[0]} moves the {view.subject} "
         f"by {size}."
@@ -104,7 +113,7 @@ def score_line(trained: Trained) -> str:
 
 
 def warnings(trained: Trained) -> list[str]:
-    if trained.score.skill >= _WEAK_SKILL:
+    if trained.score.skill >= (_WEAK_FOR_CLASSES if trained.classes else _WEAK_FOR_NUMBERS):
         return []
     return [
         "This model is too weak to be worth explaining: on held-out rows it does little or no "
@@ -115,6 +124,7 @@ def warnings(trained: Trained) -> list[str]:
 def swarm_chart(view: ModelView) -> Chart:
     names, rows = view.order[:_MOST_SHOWN], view.trained.rows
     figure = beeswarm(view.explanation.values, rows, names, view.axis_title)
+    figure.update_xaxes(tickformat=view.ticks)
     total = len(view.trained.features)
     which = (
         f"each of the {total:,} rows"
@@ -139,6 +149,7 @@ def importance_chart(view: ModelView) -> Chart:
         names,
         view.format.spell,
         "Average effect, up or down (mean |SHAP|)",
+        tick_format=view.ticks,
     )
     return Chart(
         "Which columns matter most", figure, shown_part(len(names), len(view.order), "columns")
@@ -147,6 +158,7 @@ def importance_chart(view: ModelView) -> Chart:
 
 def dependence_chart(view: ModelView, name: Hashable) -> Chart:
     figure = dependence(view.trained.rows[name], view.explanation.values[name], view.axis_title)
+    figure.update_yaxes(tickformat=view.ticks)
     return Chart(
         f"How {name} acts",
         figure,
@@ -177,11 +189,7 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
         opening += "." if usual is None else f", against a baseline of {percent(usual)}."
 
     def push(name: Hashable) -> str:
-        size = (
-            f"{100 * abs(values[name]):.1f} points"
-            if explained.scale == "probability"
-            else spell(abs(values[name]))
-        )
+        size = view.change(abs(values[name]))
         unit = f" in {explained.scale}" if explained.scale in ("log-odds", "score") else ""
         return (
             f"{name} = {spell_cell(row[name].iloc[0])} "
@@ -214,6 +222,7 @@ def row_chart(view: ModelView, row: pd.DataFrame, explained: Explanation) -> Cha
         view.format.spell,
         view.subject,
     )
+    figure.update_xaxes(tickformat=view.ticks)
     return Chart(f"Row {row.index[0]}", figure, basis(view, explained))
 
 
@@ -234,7 +243,10 @@ def values_sheet(view: ModelView) -> Sheet:
     if not explained.exact:
         parts.append(explained.std_errors[view.order].add_suffix(" (standard error)"))
     return sheet(
-        "SHAP values", "Row", pd.concat(parts, axis=1), Format((view.format.decimals or 0) + 1)
+        "SHAP values",
+        "Row",
+        pd.concat(parts, axis=1),
+        Format(4 if view.format.percent else (view.format.decimals or 0) + 1),
     )
 
 

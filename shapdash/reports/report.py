@@ -26,7 +26,8 @@ class Format:
             digits = number(abs(value), 7)
         else:
             digits = f"{abs(value):,.{self.decimals}{'%' if self.percent else 'f'}}"
-        return f"{'−' if value < 0 else ''}{self.prefix}{digits}"
+        negative = value < 0 and digits.strip("0.%")
+        return f"{'−' if negative else ''}{self.prefix}{digits}"
 
 
 PLAIN = Format()

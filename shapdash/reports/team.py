@@ -117,7 +117,9 @@ def finding(view: TeamView) -> str:
         )
     pool = money(view.split.pool)
     if len(leaders) == len(view.order) > 1:
-        return f"Everyone {words.gets} the same: {about}{money(top)} of the {pool}."
+        return (
+            f"Everyone {words.gets} the same, but for rounding: {about}{money(top)} of the {pool}."
+        )
     if len(leaders) > 1:
         return f"{listing(leaders)} {words.get} the most: {about}{money(top)} each of the {pool}."
     first = leaders[0]

@@ -96,7 +96,7 @@ def finding(view: VotingView) -> str:
     first = leaders[0]
     if len(leaders) > 1:
         who = (
-            f"All {len(leaders):,} members"
+            f"The {len(leaders):,} members"
             if len(leaders) == len(named) > 2
             else listing(leaders, 5)
         )

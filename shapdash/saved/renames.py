@@ -6,6 +6,8 @@ from itertools import product
 
 from shapdash.words import name_key
 
+_ALIKE = 0.6
+
 
 def earlier_positions(before: Sequence[str], after: Sequence[str]) -> list[int | None]:
     """For each name after an edit, its position before; None for a newcomer.
@@ -23,8 +25,10 @@ def earlier_positions(before: Sequence[str], after: Sequence[str]) -> list[int |
         fresh = [j for j in range(first, last) if positions[j] is None]
         gone = [i for i in range(start, end) if fresh and old[i] not in new]
         while gone and fresh:
-            in_step = len(gone) == len(fresh) or len(gone) * len(fresh) > 100
-            i, j = (gone[0], fresh[0]) if in_step else max(product(gone, fresh), key=likeness)
+            i, j = gone[0], fresh[0]
+            if len(gone) != len(fresh) and len(gone) * len(fresh) <= 100:
+                alike = max(product(gone, fresh), key=likeness)
+                i, j = alike if likeness(alike) >= _ALIKE else (i, j)
             positions[j] = i
             gone.remove(i)
             fresh.remove(j)

@@ -9,8 +9,9 @@ import numpy as np
 from shapdash import limits
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
-from shapdash.games.game import Game, Kind
+from shapdash.games.game import Game, Kind, tabulate
 from shapdash.games.payouts import BonusSplit, Negative, split_bonus
+from shapdash.games.roster import Roster
 from shapdash.games.solutions import shapley
 from shapdash.games.subsets import sizes, subset_sums
 from shapdash.saved.fields import (
@@ -132,7 +133,6 @@ class TeamSetup:
                 f"Logs, and tables of more than {limits.TYPED_PLAYERS} players, stay in your own "
                 "file. They are never saved here or put in a link."
             )
-        self.game()
 
     def to_document(self) -> Document:
         pool = self.terms.pool
@@ -152,8 +152,8 @@ class TeamSetup:
     @classmethod
     def from_document(cls, document: Document) -> "TeamSetup":
         players = texts(document.get("players"), "“players”")
-        if len(players) > limits.TYPED_PLAYERS:
-            raise damaged(f"it should have at most {limits.TYPED_PLAYERS} players")
+        if not 1 <= len(players) <= limits.TYPED_PLAYERS:
+            raise damaged(f"it should have from 1 to {limits.TYPED_PLAYERS} players")
         entries = [
             typed(entry, dict, "each coalition") for entry in field(document, "coalitions", list)
         ]
@@ -164,10 +164,8 @@ class TeamSetup:
         if any(name not in players for names, _ in pairs for name in names):
             raise damaged("a coalition names someone who is not among the players")
         kind = choice(document, "kind", ("gain", "cost"), "gain")
-        game = Game(pairs, kind, players=players)
-        values = np.where(game.inferred, np.nan, game.values)
-        if all(names for names, _ in pairs):
-            values[0] = np.nan
+        roster = Roster(players, limits.TYPED_PLAYERS)
+        values = tabulate(pairs, roster)
         pool = document.get("pool")
         terms = Terms(
             None if pool is None else amount(pool, "“pool”"),
@@ -177,4 +175,4 @@ class TeamSetup:
         )
         if not (0 <= (terms.pool or 0) <= limits.POOL and 0 <= terms.equal_part <= 1):
             raise damaged("the pool or its equal part is out of range")
-        return cls(game.players, values, kind, terms, field(document, "source", str, ""))
+        return cls(tuple(roster.names), values, kind, terms, field(document, "source", str, ""))

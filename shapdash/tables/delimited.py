@@ -19,7 +19,7 @@ from shapdash.tables.separators import find_separator
 from shapdash.tables.table import check_size
 from shapdash.words import quoted
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t|]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SAMPLE_BYTES = 200_000
 _LONG_LINE = 1_000_000
@@ -34,8 +34,15 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             return data.decode(encoding), encoding
         except (LookupError, UnicodeError) as error:
             raise InputError(f"The file cannot be read as {quoted(encoding)}: {error}.") from error
+    # Judging how messy the text looks would take € and − in valid UTF-8 for mojibake, so the
+    # sample is made too small to judge, and validity decides.
     match = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100.0,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise InputError(

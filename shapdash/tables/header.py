@@ -6,15 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from shapdash.arrays import Bools
 from shapdash.errors import InputError
 from shapdash.tables.grid import Grid, flags
-from shapdash.tables.numerals import is_code, is_missing_word, look_numeric
+from shapdash.tables.numerals import SCALE_END, is_code, is_missing_word, look_numeric
 from shapdash.words import count, listing, quoted, quoted_listing
 
 _SAMPLE_ROWS = 200
 _MOST_UNIT_ROWS = 3
+_NON_ANSWER = (
+    r"(?i)^(unknown|don.?t know|dk|refused|not sure|no answer|missing|pending|tbd|\?+)$|"
+    + SCALE_END
+)
+_SURVEY_TOOL = re.compile(r'\{"ImportId".*|(Open-Ended )?Response')
 _ANNOTATION = re.compile(r"[(\[{].*[)\]}]|.*\?|(\S+\s+){3,}\S+|units?", re.IGNORECASE | re.DOTALL)
 
 
@@ -39,7 +45,8 @@ class _Top:
         self.filled = by_row(flags(text.is_valid()))
         self.number = by_row(look_numeric(text))
         self.code = by_row(is_code(text))
-        self.word = self.filled & ~self.number & ~by_row(is_missing_word(text))
+        non_answer = flags(pc.match_substring_regex(text, _NON_ANSWER))
+        self.word = self.filled & ~self.number & ~by_row(is_missing_word(text) | non_answer)
         # The lower half is mostly data, whatever stands above or below it.
         lower = slice(len(self.filled) // 2, None)
         numbers, words = self.number[lower].sum(axis=0), self.word[lower].sum(axis=0)
@@ -51,7 +58,9 @@ class _Top:
         return bool(numbers > (self.word[row] & self.numeric).sum())
 
     def is_full(self, row: int) -> bool:
-        return bool((self.filled[row] & self.used).sum() >= 0.65 * self.used.sum())
+        covered = self.filled[row][self.used]
+        only_corner_blank = len(covered) > 1 and covered[1:].all()
+        return bool(covered.mean() >= 0.65 or only_corner_blank)
 
     def follows_gap(self, row: int) -> bool:
         return bool(row > 0 and self.grid.rows[row] > self.grid.rows[row - 1] + 1)
@@ -76,9 +85,7 @@ def find_header(grid: Grid, header_row: int | None) -> Header:
             f"Skipped {count(above, 'row')} above the table, starting with {quoted(first)}."
         )
     if position is None:
-        notes.append(
-            "The first row holds numbers, so it is read as data and the columns are numbered."
-        )
+        notes.append("No header was found, so every row is read as data.")
         return Header(None, start, notes)
     notes += [f"The header is row {grid.rows[position]:,}."] if above else []
 
@@ -93,6 +100,12 @@ def _annotation_rows(body: Grid) -> int:
     most = min(_MOST_UNIT_ROWS, len(body.rows) - 1)
     if most < 1:
         return 0
+    # Qualtrics and SurveyMonkey mark their extra header rows, even where all answers are text.
+    for row in reversed(range(most)):
+        cells = body.row(row)
+        marks = [cell for cell in cells if cell and _SURVEY_TOOL.fullmatch(cell)]
+        if marks and (marks[0].startswith("{") or (row == 0 and not cells[0])):
+            return row + 1
     below = _Top(body)
     return next((row for row in range(most) if not _is_annotation(below, row)), most)
 
@@ -105,8 +118,13 @@ def _locate(top: _Top) -> tuple[int | None, int]:
     worded = [row for row in rows if top.is_full(row) and not top.holds_data(row)]
     first_data = next((row for row in data if not _precedes_header(top, row, worded)), len(rows))
     candidates = [row for row in worded if row < first_data]
-    if not data:
-        candidates = candidates[:10]
+    if not data and candidates:
+        # With no numbers to go by, only a plain sign of a title passes a row over.
+        passed = [r for r in candidates[:10] if _is_remark(top, r) and _is_set_apart(top, r)]
+        position = next((row for row in candidates if row not in passed), candidates[0])
+        return position, position + 1
+    if first_data < len(rows) and _is_numbered_header(top, first_data):
+        candidates = [row for row in candidates if not _is_remark(top, row)]
     if not candidates:
         sparse = [row for row in rows if row < first_data and top.word[row].sum() > 1]
         if first_data == len(rows):
@@ -131,12 +149,13 @@ def _precedes_header(top: _Top, row: int, worded: list[int]) -> bool:
     if row > 10 or any(earlier < row and not _is_remark(top, earlier) for earlier in worded):
         return False
     later = (r for r in worded if row < r <= row + 10 and r + 1 < len(top.filled))
-    return any(
-        (top.word[r] >= top.used).all()
-        and top.holds_data(r + 1)
-        and (top.follows_gap(r) or _is_remark(top, row))
-        for r in later
-    )
+    return any((top.word[r] >= top.used).all() and top.holds_data(r + 1) for r in later)
+
+
+def _is_set_apart(top: _Top, row: int) -> bool:
+    first = next(cell for cell in top.grid.row(row) if cell)
+    gap_below = row + 1 < len(top.filled) and top.follows_gap(row + 1)
+    return gap_below or ":" in first or first.startswith("# ")
 
 
 def _is_remark(top: _Top, row: int) -> bool:
@@ -146,6 +165,15 @@ def _is_remark(top: _Top, row: int) -> bool:
         return True
     if top.filled[row].sum() >= top.used.sum() > 2:
         return False
+    # Two columns cannot show a title by its length, but a second row of plain words does.
+    headed_below = row + 2 < len(top.filled) and (top.word[row + 1] >= top.used).all()
+    if (
+        top.used.sum() == 2
+        and " " in cells[0]
+        and headed_below
+        and not _is_annotation(top, row + 1)
+    ):
+        return top.holds_data(row + 2)
     short = not top.filled[row, np.flatnonzero(top.used)[-1]]
     return bool(short or cells[0].startswith("# ") or ": " in cells[0])
 

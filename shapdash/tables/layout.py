@@ -13,14 +13,15 @@ from shapdash.tables.delimited import too_many_cells
 from shapdash.tables.grid import Grid
 from shapdash.tables.header import find_header, name_columns
 from shapdash.tables.numerals import look_numeric
-from shapdash.tables.table import Table
+from shapdash.tables.table import Keeping, Table
+from shapdash.tables.totals import count_totals, doubtful_totals
 from shapdash.tables.values import MARK_NAMES, Marks, convert_columns
 from shapdash.words import listing
 
 _SAMPLE_ROWS = 50
 
 
-def table_from_grid(grid: Grid, header_row: int | None, marks: Marks, keep_typed: bool) -> Table:
+def table_from_grid(grid: Grid, header_row: int | None, marks: Marks, keeping: Keeping) -> Table:
     header = find_header(grid, header_row)
     notes = list(header.notes)
     body = grid.take(slice(header.body_start, None))
@@ -46,16 +47,18 @@ def table_from_grid(grid: Grid, header_row: int | None, marks: Marks, keep_typed
     notes += found if header.position is not None else []
 
     frame, mark, value_notes = _convert(body, names, marks)
-    totals, found = footer.summaries(
-        body, frame.set_axis(range(len(names)), axis=1).select_dtypes("number")
+    totals, found = count_totals(
+        body,
+        frame.set_axis(range(len(names)), axis=1).select_dtypes("number"),
+        cautious=keeping.sums,
     )
     if totals:
         body = body.take(slice(len(body.rows) - totals))
         frame, mark, value_notes = _convert(body, names, marks)
-    notes += found + footer.doubtful_totals(body, frame) + value_notes
+    notes += found + doubtful_totals(body, frame) + value_notes
 
     typed = None
-    if keep_typed:
+    if keeping.typed:
         typed = pd.DataFrame(
             {n: pd.Series(c.text, dtype="str") for n, c in zip(names, body.columns, strict=True)}
         )

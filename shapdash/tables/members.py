@@ -1,5 +1,7 @@
 """A table of members and their voting weights."""
 
+import re
+
 import pandas as pd
 
 from shapdash.columns import column_kind, find_column, is_numeric
@@ -8,7 +10,33 @@ from shapdash.tables.guard import unguarded
 from shapdash.tables.table import Table
 from shapdash.words import name_key, quoted, quoted_listing
 
-_WEIGHT_WORDS = ("seat", "weight", "sitze", "zetel", "shares", "vote", "holding")
+_WEIGHT_WORDS = (
+    "seat",
+    "weight",
+    "sitze",
+    "zetel",
+    "siège",
+    "mandate",
+    "mps",
+    "shares",
+    "vote",
+    "holding",
+)
+_DERIVED = re.compile(r"%|per ?cent|change|\+/")
+_TYPED_LINE = re.compile(
+    r"([^\t]*?\S)(?:\s*[,;:=]\s+|\s*[;:=]|\s+|,(?=[\d.]+$))(-?\d[\d.,']*\s?%?)"
+)
+
+
+def pasted_members(text: str) -> bytes:
+    """A typed list ("Green Party 15", "Big, 1,200,000") as a table; anything else as it is."""
+    typed = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [_TYPED_LINE.fullmatch(line) for line in typed]
+    # In "List 2,45" the comma is a separator if some other line, such as "Red,12", shows it to be.
+    is_csv = any(re.fullmatch(r"[^,]*[^\d,],[\d.]+", line) for line in typed)
+    if "\t" not in text and all(lines) and not is_csv:
+        text = "\n".join(["Member\tSeats", *("\t".join(line.groups()) for line in lines if line)])
+    return text.encode("utf-8-sig", "replace")
 
 
 def weight_columns(table: Table) -> list[str]:
@@ -16,10 +44,11 @@ def weight_columns(table: Table) -> list[str]:
     frame = table.frame
     names = [name for name in frame if is_numeric(frame[name]) and frame[name].notna().any()]
 
-    def rank(name: str) -> tuple[int, bool, bool]:
+    def rank(name: str) -> tuple[bool, int, bool, bool]:
         said = (i for i, word in enumerate(_WEIGHT_WORDS) if word in name_key(name))
+        derived = bool(_DERIVED.search(name_key(name)))
         counts_rows = column_kind(frame[name]) != "number"
-        return next(said, len(_WEIGHT_WORDS)), counts_rows, name == frame.columns[0]
+        return derived, next(said, len(_WEIGHT_WORDS)), counts_rows, name == frame.columns[0]
 
     return sorted(names, key=rank)
 
@@ -32,6 +61,12 @@ def read_members(
     frame, candidates = table.frame, weight_columns(table)
     if len(frame.columns) < 2 or not candidates:
         raise InputError("Two columns are needed: the members' names, and their seats or weights.")
+    if len(frame.columns) > 2 and not table.has_header:
+        raise InputError(
+            f"There are {len(frame.columns)} columns and no header to tell which holds the "
+            "weights. "
+            "Add a header row, or remove the commas inside numbers."
+        )
     chosen = candidates[0] if weight is None else str(find_column(frame, weight, "the weights"))
     if chosen not in candidates:
         raise InputError(f"The weights {quoted(chosen)} must be numbers.")

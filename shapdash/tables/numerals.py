@@ -41,10 +41,12 @@ _REWRITES = (
     (r"""^="(.*)"$|^'(.*)$""", r"\1\2"),
     (rf"^([-+(]?) *{CURRENCY} *", r"\1"),
     (rf" *(?:{CURRENCY}|%)(\)?)$", r"\1"),
-    (r"^\( *([^-+].*?) *\)$|^([\d.,]+)-$", r"-\1\2"),
+    (r"^\( *([^-+].*?) *\)$|^([\d.,]*\d)-$", r"-\1\2"),
+    (r"(\d)[.,]--?$", r"\1"),  # 12,- is twelve whole euros
     (r"^([-+]) +", r"\1"),
     (r"∞", "inf"),
 )
+SCALE_END = r"^(\d{1,2}) ?[-–=:(] ?\pL.*$|^\pL.* \((\d{1,2})\)$"
 _CODE = r"^0\d+$"
 _SAMPLE_ROWS = 500
 
@@ -98,6 +100,7 @@ class Numerals:
 
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
+        self.had_labels = False
         self.text = cells.text
         self.plain = _cast(self.text)
         self.missing_words = np.zeros(len(self.text), dtype=bool)

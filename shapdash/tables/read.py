@@ -18,7 +18,7 @@ from shapdash.tables.delimited import decode, read_delimited
 from shapdash.tables.grid import TEXT, Cells, tidy
 from shapdash.tables.header import name_columns
 from shapdash.tables.layout import table_from_grid
-from shapdash.tables.table import ReadOptions, Table
+from shapdash.tables.table import MEASUREMENTS, Keeping, ReadOptions, Table
 from shapdash.tables.values import Marks, convert_columns, finite
 from shapdash.words import quoted
 
@@ -64,18 +64,16 @@ def read_table(
     return table.frame
 
 
-def load_table(source: Source, options: ReadOptions, *, keep_typed: bool = False) -> Table:
+def load_table(source: Source, options: ReadOptions, keeping: Keeping = MEASUREMENTS) -> Table:
     _check(options)
     data, options = _load_bytes(source, options)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, data[:1000]):
             raise InputError(f"This file is {kind}, not a table. Save the table as CSV or Excel.")
     if data.startswith(b"PAR1"):
-        return _from_frame(*typed_files.read_parquet(data), "Parquet", options, keep_typed)
+        return _from_frame(*typed_files.read_parquet(data), "Parquet", options, keeping)
     if data.startswith((b"$FL2", b"$FL3")):
-        return _from_frame(
-            *typed_files.read_spss(data, options.encoding), "SPSS", options, keep_typed
-        )
+        return _from_frame(*typed_files.read_spss(data, options.encoding), "SPSS", options, keeping)
 
     marks = Marks(options.decimal)
     if is_workbook(data):
@@ -85,7 +83,8 @@ def load_table(source: Source, options: ReadOptions, *, keep_typed: bool = False
         text, encoding = decode(data, options.encoding)
         if "\0" in text:
             raise InputError(
-                "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data."
+                "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data. If it "
+                "is UTF-16 text, choose that encoding."
             )
         grid, separator = read_delimited(text)
         del text
@@ -96,7 +95,7 @@ def load_table(source: Source, options: ReadOptions, *, keep_typed: bool = False
         description = f"Text in {encoding.replace('_', '-').upper()}"
         if separator != separators.NONE:
             description += f", separated by {separators.NAMES.get(separator, quoted(separator))}"
-    table = table_from_grid(grid, options.header_row, marks, keep_typed)
+    table = table_from_grid(grid, options.header_row, marks, keeping)
     return replace(
         table, notes=(*notes, *table.notes), description=f"{description}, {table.description}"
     )
@@ -150,14 +149,14 @@ def _check_bytes(size: int) -> None:
 
 
 def _from_frame(
-    frame: pd.DataFrame, notes: list[str], kind: str, options: ReadOptions, keep_typed: bool
+    frame: pd.DataFrame, notes: list[str], kind: str, options: ReadOptions, keeping: Keeping
 ) -> Table:
     """Typed columns stay as they are; text gets the same cleaning as in any other file."""
     if frame.empty:
         raise InputError("The file has no rows of data.")
     names, found = name_columns([str(name).strip() for name in frame.columns])
     frame = frame.set_axis(names, axis=1)
-    typed = frame.astype("str") if keep_typed else None
+    typed = frame.astype("str") if keeping.typed else None
     rows = np.arange(1, len(frame) + 1)
     text = {}
     for name, column in frame.items():

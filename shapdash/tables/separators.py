@@ -30,7 +30,10 @@ def find_separator(sample: str) -> str:
         return max(scores, key=lambda mark: scores[mark])
     rows = _split(sample, " ")[1:]
     spaced = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
-    return " " if spaced and _numeric([row[-1] for row in rows]).all() else NONE
+    numeric = spaced and any(
+        _numeric(list(column)).mean() > 0.6 for column in list(zip(*rows, strict=True))[1:20]
+    )
+    return " " if numeric else NONE
 
 
 def _split(sample: str, mark: str) -> list[list[str]]:

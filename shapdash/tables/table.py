@@ -19,6 +19,19 @@ class ReadOptions:
     decimal: str | None = None
 
 
+@dataclass(frozen=True)
+class Keeping:
+    """What a table of names needs kept, which a table of measurements is better without."""
+
+    typed: bool = False
+    """The cells as they were typed: the name "NA" is no missing value."""
+    sums: bool = False
+    """A last row that happens to be the sum of the others."""
+
+
+MEASUREMENTS, MEMBERS, COALITIONS = Keeping(), Keeping(typed=True), Keeping(typed=True, sums=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
@@ -29,7 +42,6 @@ class Table:
     """The format and settings that were used, in words."""
     has_header: bool = True
     typed: pd.DataFrame | None = None
-    """The cells as they were typed, if asked for: the name "NA" is no missing value."""
 
 
 def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:

@@ -17,10 +17,12 @@ from shapdash.games.roster import NOBODY, Roster, coalition_label
 from shapdash.games.subsets import members_of, sizes
 from shapdash.tables.guard import unguarded
 from shapdash.tables.read import Source, load_table
-from shapdash.tables.table import ReadOptions, Table
+from shapdash.tables.table import COALITIONS, ReadOptions, Table
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 _JOINERS = re.compile(r"[+,;\n]")
+_ANY_JOINER = re.compile(r"[+,;\n]| & | and ")
+_AGAINST = re.compile("against|conceded|opponent")
 _NO_ONE = frozenset(
     {NOBODY, "nobody", "none", "(none)", "no one", "baseline", "empty", "-", "–", "∅", "{}", "()"}
 )
@@ -116,7 +118,7 @@ def read_game(
     >>> read_game(b"Team,Points\\nAnn,3\\nBo,1\\nBo + Ann,6\\n").players
     ('Ann', 'Bo')
     """
-    table = load_table(source, ReadOptions(sheet, header_row, encoding, decimal), keep_typed=True)
+    table = load_table(source, ReadOptions(sheet, header_row, encoding, decimal), COALITIONS)
     return read_records(table, result).as_game(kind, log, baseline)
 
 
@@ -141,12 +143,15 @@ def read_records(table: Table, result: str | None = None) -> Records:
         for n in others
         if n not in flags and column_kind(frame[n]) not in ("date", "number", "row number")
     ]
-    joined = {name: typed[name].iloc[:2000].str.contains(_JOINERS).mean() for name in worded}
+    joined = {name: typed[name].iloc[:2000].str.contains(_ANY_JOINER).mean() for name in worded}
     notes = list(table.notes)
     if worded and (len(flags) < 2 or max(joined.values()) > 0.3):
-        used = [max(worded, key=lambda name: joined[name])]
-        masks = _masks_from_names(typed[used[0]], roster, table.rows)
-        if blank := int((typed[used[0]].isna() & frame[chosen].notna()).sum()):
+        used = _name_columns(worded, max(worded, key=lambda name: joined[name]))
+        names = typed[used[0]]
+        if len(used) > 1:
+            names = typed[used].apply(lambda row: " + ".join(row.dropna()) or None, axis=1)
+        masks = _masks_from_names(names, roster, table.rows)
+        if blank := int((names.isna() & frame[chosen].notna()).sum()):
             notes.append(f"Rows that name no one ({blank:,}) count as the result with nobody.")
     elif flags:
         used = flags
@@ -165,14 +170,22 @@ def read_records(table: Table, result: str | None = None) -> Records:
     return Records(roster, np.asarray(masks), results, table.rows, chosen, dated, tuple(notes))
 
 
+def _name_columns(worded: list[str], likeliest: str) -> list[str]:
+    """Names may be spread over numbered columns, such as Player 1 and Player 2."""
+    stem = likeliest.rstrip("0123456789")
+    numbered = [name for name in worded if re.fullmatch(rf"{re.escape(stem)}\d+", name)]
+    return numbered if len(numbered) > 1 and stem != "Column " else [likeliest]
+
+
 def result_columns(table: Table) -> list[str]:
     """The columns that could be results, likeliest first."""
     frame = table.frame
 
     def rank(name: str) -> tuple[bool, bool, bool]:
-        named = any(word in name_key(name) for word in _RESULT_WORDS)
-        counts = column_kind(frame[name]) != "number" or name_key(name).startswith(_EVENT_WORDS)
-        return not named, counts, bool(frame[name].dropna().isin([0, 1]).all())
+        key = name_key(name)
+        named = any(word in key for word in _RESULT_WORDS) and not _AGAINST.search(key)
+        counts = column_kind(frame[name]) != "number" or key.startswith(_EVENT_WORDS)
+        return counts and not named, bool(frame[name].dropna().isin([0, 1]).all()), not named
 
     return sorted(
         (
@@ -205,6 +218,8 @@ def _presence(column: pd.Series, rows: Ints) -> np.ndarray:
 
 def _masks_from_names(column: pd.Series, roster: Roster, rows: Ints) -> Ints:
     codes, cells = pd.factorize(column.fillna(NOBODY))
+    # Where plus signs join the names, "Smith & Co" is one of them.
+    joiners = _JOINERS if cells.str.contains("+", regex=False).any() else _ANY_JOINER
     masks = np.zeros(len(cells), dtype=np.int64)
     for number, cell in enumerate(cells):
         if (key := name_key(cell)) in _NO_ONE or key in _EVERYONE:
@@ -212,7 +227,7 @@ def _masks_from_names(column: pd.Series, roster: Roster, rows: Ints) -> Ints:
             continue
         try:
             masks[number] = roster.mask(
-                [name for name in _JOINERS.split(unguarded(cell)) if name.strip()]
+                [name for name in joiners.split(unguarded(cell).strip("{}")) if name.strip()]
             )
         except InputError as error:
             raise InputError(f"Row {rows[np.argmax(codes == number)]:,}: {error}") from error
@@ -222,7 +237,7 @@ def _masks_from_names(column: pd.Series, roster: Roster, rows: Ints) -> Ints:
 def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:
     """A row for every coalition, in a layout that `read_records` reads back."""
     masks = np.argsort(sizes(len(players)), kind="stable")
-    if any(_JOINERS.search(name) or name_key(name) in _NO_ONE | _EVERYONE for name in players):
+    if any(_ANY_JOINER.search(name) or name_key(name) in _NO_ONE | _EVERYONE for name in players):
         answers = np.where(members_of(masks, len(players)), "yes", "no")
         frame = pd.DataFrame(answers, columns=list(players))
     else:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.parallel import fan_out
 from shapdash.tables.grid import Cells, flags
-from shapdash.tables.numerals import CURRENCY, Numerals, is_code
+from shapdash.tables.numerals import CURRENCY, SCALE_END, Numerals, is_code
 from shapdash.words import count, listing, quoted, quoted_listing
 
 MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
@@ -65,6 +65,12 @@ def convert_columns(
 
 def _examine(cells: Cells) -> tuple[Numerals, str]:
     found = Numerals(cells)
+    if found.plain is None and found.numeric.any():
+        # A rating scale's ends often come with words: "1 - Very bad", 2, 3, 4, "Very good (5)".
+        bare = pc.replace_substring_regex(found.text, SCALE_END, r"\1\2")
+        if (scale := Numerals(Cells(bare, cells.native))).plain is not None:
+            scale.had_labels = not bare.equals(found.text)
+            found = scale
     numbers = int(found.numeric.sum())
     words = len(found.text) - found.text.null_count - numbers
     if words:
@@ -137,6 +143,8 @@ def _cells_at(text: pa.Array, where: Bools, rows: Ints) -> str:
 
 def _number_notes(name: str, found: Numerals, values: Floats, rows: Ints) -> list[str]:
     notes = []
+    if found.had_labels:
+        notes.append(f"In {quoted(name)}, answers with a number and a label count as the number.")
     words = np.isnan(values) & flags(found.text.is_valid())
     if words.any():
         notes.append(

@@ -15,7 +15,7 @@ from shapdash.examples import datasets
 from shapdash.reports.code import Origin, file_origin
 from shapdash.ui import show, uploads
 from shapdash.ui.jobs import compute
-from shapdash.ui.state import pick_many, pick_one
+from shapdash.ui.state import carry_over, pick_many, pick_one
 from shapdash.words import name_key, quoted
 
 _SOURCE = "data-source"
@@ -114,12 +114,12 @@ def choose_data(details: Any) -> Dataset:
     with about:
         show.caption(example.about)
         if source == "correlated":
+            st.session_state.setdefault("correlation", 0.7)
+            carry_over("correlation")
             options["correlation"] = st.slider(
                 "How correlated the predictors are",
                 0.0,
                 0.99,
-                0.7,
-                0.01,
                 key="correlation",
                 persist_state="session",
             )

@@ -64,10 +64,10 @@ def _reasons(view: R2View) -> None:
 def _ranking(view: R2View) -> None:
     if chart := depth.ranking_chart(view):
         show.chart(chart, "ranking")
+    elif len(view.order) < 2:
+        st.info("A ranking needs two or more predictors.")
     else:
-        st.info(
-            "With two or more predictors, switch on “95% intervals” to see how sure the ranking is."
-        )
+        st.info("Switch on “95% intervals”, above the chart, to see how sure the ranking is.")
 
 
 def _segments(data: Dataset, options: dict[str, Any], view: R2View) -> None:

@@ -18,9 +18,12 @@ _ROWS_IN_VIEW = 16
 
 def heading(title: str) -> DeltaGenerator:
     """The page's title. Returns the place beside it, for the export and sharing controls."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    st.session_state["page"] = title
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
         st.title(title, anchor=False, width="content")
-        return st.container(horizontal=True, horizontal_alignment="right")
+        return st.container(horizontal=True, width="content")
 
 
 def first_screen() -> Sequence[DeltaGenerator]:

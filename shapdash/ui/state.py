@@ -27,6 +27,8 @@ class Draft(Generic[Setup]):
     notes: Sequence[str] = ()
     origin: Origin = field(default_factory=Origin)
     generation: int = 0
+    memory: dict[Any, Any] = field(default_factory=dict)
+    """What an editor remembers beyond `latest`, until something else is loaded."""
 
     def key(self, *parts: object) -> str:
         return "-".join(map(str, (self.name, self.generation, *parts)))
@@ -43,6 +45,7 @@ class Draft(Generic[Setup]):
         origin: Origin | None = None,
     ) -> None:
         self.reseed(setup)
+        self.memory.clear()
         self.example, self.notes, self.origin = example, notes, origin or Origin()
 
 
@@ -57,20 +60,33 @@ def open_draft(name: str, example: str, load: Callable[[str], Setup]) -> Draft[S
     return draft
 
 
-def example_picker(draft: Draft[Setup], titles: Sequence[str], load: Callable[[str], None]) -> None:
+def example_picker(
+    draft: Draft[Setup], titles: Sequence[str], load: Callable[[str], None], *, edited: bool
+) -> None:
+    """An edited example is no longer the one chosen, so choosing it again restores it."""
     key = draft.key("example")
+    st.session_state[key] = None if edited else draft.example
     st.selectbox(
         "Start from",
         titles,
-        index=titles.index(draft.example) if draft.example else None,
-        placeholder="Your own",
+        index=None,
+        placeholder=f"{draft.example}, edited" if draft.example else "Your own",
         key=key,
         on_change=lambda: load(st.session_state[key]) if st.session_state[key] else None,
     )
 
 
+def carry_over(key: str) -> None:
+    """A widget with the same key on another page starts from its default, unless it is told."""
+    pages, page = st.session_state.setdefault("drawn-on", {}), st.session_state.get("page")
+    if pages.get(key) != page and key in st.session_state:
+        st.session_state[key] = st.session_state[key]
+    pages[key] = page
+
+
 def pick_one(label: str, options: Sequence[Any], key: str, default: Any = None, **more: Any) -> Any:
     """A select box that falls back to `default` when its choice is no longer on offer."""
+    carry_over(key)
     optional = "placeholder" in more
     if st.session_state.get(key, ...) not in [*options, *([None] if optional else [])]:
         st.session_state[key] = default if default in options else None if optional else options[0]
@@ -82,10 +98,12 @@ def pick_one(label: str, options: Sequence[Any], key: str, default: Any = None, 
 def pick_many(
     label: str, options: Sequence[Option], key: str, default: Sequence[Option] = (), **more: Any
 ) -> list[Option]:
-    """A multiselect that drops choices which are no longer on offer."""
-    offered = set(options)
-    chosen = st.session_state.get(key)
-    if chosen is None or not offered.issuperset(chosen):
-        st.session_state[key] = [o for o in (default if chosen is None else chosen) if o in offered]
+    """A multiselect whose choices step aside while they are not on offer, and then return."""
+    carry_over(key)
+    offered, shown = set(options), st.session_state.get(key)
+    wanted = [*(default if shown is None else shown), *st.session_state.get(f"{key}-aside", ())]
+    st.session_state[f"{key}-aside"] = [option for option in wanted if option not in offered]
+    if shown != (chosen := [option for option in dict.fromkeys(wanted) if option in offered]):
+        st.session_state[key] = chosen
     more.setdefault("placeholder", "None")
     return list(st.multiselect(label, options, key=key, persist_state="session", wrap=True, **more))

@@ -10,12 +10,12 @@ from shapdash import limits
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
 from shapdash.games.roster import Roster, coalition_label
-from shapdash.games.subsets import sizes
+from shapdash.games.subsets import membership, sizes
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import TeamSetup
 from shapdash.ui import show
 from shapdash.ui.state import Draft
-from shapdash.words import number
+from shapdash.words import name_key, number
 
 _ROWS_IN_VIEW = 8
 
@@ -44,9 +44,23 @@ def edit_players(draft: Draft[TeamSetup]) -> None:
             )
         players = tuple(Roster(names, limits.TYPED_PLAYERS).names)
         if players != draft.latest.players:
-            draft.latest = replace(
-                draft.latest, players=players, values=draft.latest.values_for(players)
-            )
+            values = _with_memory(draft, players)
+            draft.latest = replace(draft.latest, players=players, values=values)
+
+
+def _with_memory(draft: Draft[TeamSetup], players: tuple[str, ...]) -> Floats:
+    """Values are remembered by name, so that a player removed by a slip comes back with theirs."""
+
+    def coalitions(names: tuple[str, ...]) -> list[frozenset[str]]:
+        keys = np.array([name_key(name) for name in names])
+        return [frozenset(keys[row].tolist()) for row in membership(len(names))]
+
+    before = draft.latest
+    by_name = draft.memory.setdefault("values", {})
+    by_name.update(zip(coalitions(before.players), before.values, strict=True))
+    carried = before.values_for(players)
+    remembered = np.array([by_name.get(names, np.nan) for names in coalitions(players)])
+    return np.where(np.isnan(carried), remembered, carried)
 
 
 def edit_values(draft: Draft[TeamSetup]) -> None:
@@ -86,6 +100,8 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
         key=key,
         alt="The value of each coalition",
     )
+    if np.isnan(values[-1]):
+        st.caption("Scroll to the last row, and fill in the total for everyone.")
 
 
 def _edited(frozen: Floats, masks: Ints, edits: dict[int, dict[str, float | None]]) -> Floats:

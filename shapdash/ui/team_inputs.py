@@ -1,6 +1,7 @@
 """The Team bonus page's editor."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from shapdash.reports.report import Sheet
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import CURRENCIES, TeamSetup, Terms
 from shapdash.tables.read import load_table
-from shapdash.tables.table import ReadOptions
+from shapdash.tables.table import COALITIONS, ReadOptions
 from shapdash.tables.teams import Records, read_records, result_columns, template
 from shapdash.ui import show, team_grid, uploads
 from shapdash.ui.jobs import compute
@@ -46,13 +47,8 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
             "in a log.",
             width=340,
         )
-    with show.errors():
+    with uploads.importing(draft.name):
         _take_import(draft, details)
-    with picker:
-        titles = list(TEAMS)
-        example_picker(
-            draft, [*titles[:-1], _SEASON, titles[-1]], lambda title: _load_example(draft, title)
-        )
 
     records, pool, more = (
         st.container(),
@@ -68,6 +64,7 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
             draft.key("kind"),
         )
     draft.latest = replace(draft.latest, kind=kind, terms=_terms(draft, kind, pool, more))  # type: ignore[arg-type]
+    draft.memory.setdefault("terms", draft.latest.terms)
     with records:
         if draft.latest.is_typed:
             team_grid.edit_players(draft)
@@ -76,10 +73,15 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
             _describe_records(draft)
 
     setup = draft.latest
+    edited = False
     if draft.example in TEAMS:
         original = team_example(draft.example)
-        setup = draft.latest = replace(
-            setup, source=credit(original.source, original.game_key != setup.game_key)
+        edited = original.game_key != setup.game_key
+        setup = draft.latest = replace(setup, source=credit(original.source, edited))
+    with picker:
+        *examples, new = TEAMS
+        example_picker(
+            draft, [*examples, _SEASON, new], partial(_load_example, draft), edited=edited
         )
     if setup.is_typed:
         with importing:
@@ -102,9 +104,7 @@ def _load_example(draft: Draft[TeamSetup], title: str) -> None:
     if title != _SEASON:
         draft.load(team_example(title), title)
         return
-    table = load_table(
-        datasets.season().to_csv(index=False).encode(), ReadOptions(), keep_typed=True
-    )
+    table = load_table(datasets.season().to_csv(index=False).encode(), ReadOptions(), COALITIONS)
     setup = _from_records(
         read_records(table), True, terms=Terms(50_000), source="A made-up season of 150 matches."
     )
@@ -116,7 +116,7 @@ def _take_import(draft: Draft[TeamSetup], details: Any) -> None:
     if (upload := uploads.current(draft.name)) is None:
         return
     with details:
-        table, options = uploads.read(draft.name, upload, keep_typed=True)
+        table, options = uploads.read(draft.name, upload, COALITIONS)
     columns = compute(
         "team-columns", (upload, options), lambda _: result_columns(table), "Reading the file…"
     )
@@ -138,12 +138,21 @@ def _take_import(draft: Draft[TeamSetup], details: Any) -> None:
         records.looks_like_log,
         format_func=_READINGS.get,
     )
-    if st.session_state.get("team-imported") != (upload, options, column, as_log):
-        setup = _from_records(records, as_log, kind=draft.latest.kind, terms=draft.latest.terms)
-        draft.load(
-            setup, notes=records.notes, origin=file_origin(upload.name, options, result=column)
-        )
-        st.session_state["team-imported"] = (upload, options, column, as_log)
+    read = (
+        upload,
+        as_log,
+        records.roster.names,
+        hash(records.masks.tobytes() + records.results.tobytes()),
+    )
+    if st.session_state.get("team-imported") != read:
+        # An example's kind and pool are no guide to the user's own file.
+        kind, terms = draft.latest.kind, draft.latest.terms
+        if draft.example:
+            kind = "gain"
+            terms = Terms() if terms == draft.memory.get("terms") else terms
+        draft.load(_from_records(records, as_log, kind=kind, terms=terms))
+        st.session_state["team-imported"] = read
+    draft.notes, draft.origin = records.notes, file_origin(upload.name, options, result=column)
 
 
 def _describe_records(draft: Draft[TeamSetup]) -> None:

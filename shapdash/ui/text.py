@@ -4,7 +4,7 @@ import re
 
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>#+|~$&!=:@-]|(?<=\d)[.)](?=\s|$)|(?<=www)\.", re.IGNORECASE)
 # Arrows, dashes, links and :emoji: are made after escapes are undone, so they need a break.
-_MADE_LATER = re.compile(r"(?<=[-<>~])(?=\\[-=>])|(?<=[:@])(?=\S)|(?<=www\\\.)", re.IGNORECASE)
+_MADE_LATER = re.compile(r"(?<=[-<>~])(?=\\[-=>])|(?<=[:@])(?=\S)|(?<=www)(?=\\\.)", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
 

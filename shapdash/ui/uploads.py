@@ -1,7 +1,8 @@
 """Taking a file in, and showing what was read from it."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,9 +15,11 @@ from shapdash.errors import InputError
 from shapdash.reports.report import sheet
 from shapdash.tables.read import is_workbook, load_table
 from shapdash.tables.spreadsheets import sheet_names
-from shapdash.tables.table import ReadOptions, Table
+from shapdash.tables.table import MEASUREMENTS, Keeping, ReadOptions, Table
 from shapdash.ui import show
 from shapdash.ui.jobs import compute, forget
+from shapdash.ui.state import carry_over
+from shapdash.ui.text import literal
 from shapdash.words import count
 
 _ENCODINGS = {
@@ -86,14 +89,26 @@ def uploader(purpose: str, label: str, changed: Callable[[], None] = lambda: Non
     )
 
 
-def read(purpose: str, upload: Upload, *, keep_typed: bool = False) -> tuple[Table, ReadOptions]:
+@contextmanager
+def importing(purpose: str) -> Iterator[None]:
+    """Show why an import failed, and offer to drop it. The game on the page stays as it was."""
+    try:
+        yield
+    except InputError as error:
+        st.error(literal(f"{error} Nothing was imported: the page still shows the previous game."))
+        st.button("Dismiss", on_click=keep, args=(purpose, None))
+
+
+def read(
+    purpose: str, upload: Upload, keeping: Keeping = MEASUREMENTS
+) -> tuple[Table, ReadOptions]:
     """Draw the overrides, read the file with them, and show the outcome. Raises `InputError`."""
     with st.expander("What was read from your file", icon=":material/description:"):
         options = _overrides(f"{purpose}-{upload.digest[:16]}", upload)
         below = st.container()
 
     def work(_: object) -> tuple[Table, dict[str, Kind]]:
-        table = load_table(upload.data, options, keep_typed=keep_typed)
+        table = load_table(upload.data, options, keeping)
         return table, {name: column_kind(column) for name, column in table.frame.items()}
 
     table, kinds = compute(f"{purpose}-read", (upload.digest, options), work, "Reading the file…")
@@ -104,6 +119,8 @@ def read(purpose: str, upload: Upload, *, keep_typed: bool = False) -> tuple[Tab
 
 def _overrides(key: str, upload: Upload) -> ReadOptions:
     shared: dict[str, Any] = {"placeholder": "Automatic", "persist_state": "session"}
+    for name in ("sheet", "header", "encoding", "decimal"):
+        carry_over(f"{key}-{name}")
     with st.grid(4, min_column_width=150):
         chosen = (
             st.selectbox("Sheet", upload.sheets, None, key=f"{key}-sheet", **shared)

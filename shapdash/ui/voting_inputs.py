@@ -12,13 +12,16 @@ from shapdash.examples import VOTING, credit, voting_example
 from shapdash.saved.fields import tidy_number
 from shapdash.saved.renames import earlier_positions
 from shapdash.saved.voting import RuleSetup, VotingSetup
-from shapdash.tables.members import read_members, weight_columns
-from shapdash.ui import show, uploads
+from shapdash.tables.members import pasted_members, read_members, weight_columns
+from shapdash.tables.table import MEMBERS
+from shapdash.ui import uploads
+from shapdash.ui.jobs import compute
 from shapdash.ui.state import Draft, example_picker, pick_one
 from shapdash.ui.text import literal
 from shapdash.voting.quota import MAJORITY
 from shapdash.voting.refusals import MEANING
 from shapdash.voting.rules import Rule
+from shapdash.words import name_key
 
 _KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
 _JOINS = {"and": "AND: must also be met", "or": "OR: is another way to win"}
@@ -36,10 +39,9 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
     picker = row.container()
     with row.popover("Import", icon=":material/upload:"):
         _import_controls(draft)
-    with show.errors():
+    with uploads.importing(draft.name):
         _take_import(draft, details)
-    with picker:
-        example_picker(draft, list(VOTING), load_example)
+    st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
 
     seed = draft.seed
     members, weights = _grid(draft)
@@ -66,17 +68,15 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
             help="Further shares, held by countless tiny holders who vote independently.",
         )
 
-    setup = VotingSetup(members, tuple(rules), refusals, tidy_number(free_float))
+    setup = VotingSetup(members, tuple(rules), refusals, tidy_number(free_float), seed.source)
+    edited = False
     if draft.example:
         original = voting_example(draft.example)
-        setup = replace(
-            setup,
-            source=credit(
-                original.source, (original.members, original.rules) != (members, setup.rules)
-            ),
-        )
-    else:
-        setup = replace(setup, source=seed.source)
+        edited = (original.members, original.rules) != (members, setup.rules)
+        setup = replace(setup, source=credit(original.source, edited))
+        edited |= (original.refusals, original.free_float) != (refusals, free_float)
+    with picker:
+        example_picker(draft, list(VOTING), load_example, edited=edited)
     if restructured:
         draft.reseed(setup)
         st.rerun()
@@ -105,9 +105,7 @@ def _import_controls(draft: Draft[VotingSetup]) -> None:
     with st.form("paste", border=False, width=340):
         pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
         if st.form_submit_button("Use these"):
-            uploads.keep(
-                draft.name, uploads.Upload("Pasted text", pasted.encode("utf-8-sig", "replace"))
-            )
+            uploads.keep(draft.name, uploads.Upload("Pasted text", pasted_members(pasted)))
     uploads.uploader(draft.name, "Or upload a file")
 
 
@@ -116,20 +114,26 @@ def _take_import(draft: Draft[VotingSetup], details: Any) -> None:
     if (upload := uploads.current(draft.name)) is None:
         return
     with details:
-        table, options = uploads.read(draft.name, upload, keep_typed=True)
+        table, options = uploads.read(draft.name, upload, MEMBERS)
     columns = weight_columns(table)
     column = (
         pick_one("Column of weights", columns, f"weights-{upload.digest}")
         if len(columns) > 1
         else None
     )
-    if st.session_state.get("voting-imported") != (upload, options, column):
-        members, notes = read_members(table, column)
+    members, notes = compute(
+        "members",
+        (upload, options, column),
+        lambda _: read_members(table, column),
+        "Reading the file…",
+    )
+    if st.session_state.get("voting-imported") != (upload, members):
         Rule(members)
         names, weights = zip(*members, strict=True)
         unit = (column or columns[0]) if table.has_header else "Seats"
-        draft.load(VotingSetup(names, (RuleSetup(unit, weights),)), notes=notes)
-        st.session_state["voting-imported"] = (upload, options, column)
+        draft.load(VotingSetup(names, (RuleSetup(unit, weights),)))
+        st.session_state["voting-imported"] = (upload, members)
+    draft.notes = notes
 
 
 def _grid(draft: Draft[VotingSetup]) -> tuple[tuple[str, ...], list[tuple[float | None, ...]]]:
@@ -209,16 +213,18 @@ def _more_rules(draft: Draft[VotingSetup], rules: list[RuleSetup]) -> tuple[list
 
 
 def _refusals(draft: Draft[VotingSetup], members: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
-    before = draft.latest.members
     pairs = list(draft.latest.refusals)
-    if pairs and members != before:
-        now = {
-            before[i]: name
-            for i, name in zip(earlier_positions(before, members), members, strict=True)
-            if i is not None
-        }
+    before, changes = draft.memory.setdefault("named", (draft.seed.members, 0))
+    if "" in members or len(set(map(name_key, members))) < len(members):
+        draft.memory["named"] = before, changes + 1
+        return tuple(pairs)  # a name is half typed; the pairs wait for it
+    if members != before:
+        changes += 1
+        draft.memory["named"] = members, changes
+        places = zip(earlier_positions(before, members), members, strict=True) if pairs else ()
+        now = {before[i]: name for i, name in places if i is not None}
         pairs = [(now[a], now[b]) for a, b in pairs if a in now and b in now]
-    names = [name for name in dict.fromkeys(members) if name]
+    names = list(members)
     if len(names) > 1:
         who = pick_one("Member", names, "voting-refuser")
         others = [name for name in names if name != who]
@@ -227,7 +233,7 @@ def _refusals(draft: Draft[VotingSetup], members: tuple[str, ...]) -> tuple[tupl
             "Will not govern with",
             others,
             refused,
-            key=draft.key("refuses", who, hash(members)),
+            key=draft.key("refuses", who, changes),
             placeholder="Nobody",
             help=MEANING,
         )

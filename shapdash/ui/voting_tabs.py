@@ -5,7 +5,7 @@ import streamlit as st
 
 from shapdash.reports import voting
 from shapdash.reports import voting_depth as depth
-from shapdash.reports.report import sheet
+from shapdash.reports.report import FINE_SHARE, sheet
 from shapdash.reports.voting import VotingView
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
@@ -16,7 +16,7 @@ from shapdash.voting.coalitions import minimal_winning
 from shapdash.voting.power import VotingPower, voting_power, why_not_listed
 from shapdash.voting.refusals import Refusals
 from shapdash.voting.rules import Condition
-from shapdash.words import count, percent
+from shapdash.words import count
 
 _MOST_COALITIONS = 1_000
 
@@ -140,8 +140,9 @@ def _what_if(view: VotingView) -> None:
             )
             before = pd.concat([pd.Series({bloc: before[names].sum()}), before.drop(names)])
             subject = (
-                f"As one, they have {percent(after.table['shapley_shubik'][bloc])} of the power, "
-                f"against {percent(before[bloc])} apart."
+                f"As one, they have {FINE_SHARE.spell(after.table['shapley_shubik'][bloc])} of "
+                "the power, "
+                f"against {FINE_SHARE.spell(before[bloc])} apart."
             )
         else:
             source = pick_one("From", members, "voting-from", view.body.voters[-1])

@@ -11,7 +11,7 @@ from shapdash.games.subsets import members_of
 from shapdash.voting import listing
 from shapdash.voting.body import Body, passes, passes_if_switched
 from shapdash.voting.power import why_not_listed
-from shapdash.voting.rules import FREE_FLOAT, Rule, holdings, weight_of
+from shapdash.voting.rules import FREE_FLOAT, Rule, weight_of
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ def judge(body: Body, coalition: Collection[str]) -> Verdict:
 def margin(rule: Rule, coalition: Collection[str]) -> tuple[bool, Fraction]:
     """Whether the coalition meets one rule, and the weight that it has to spare or lacks."""
     weight = weight_of(rule, coalition)
-    whole = not rule.free_float and all(held.denominator == 1 for _, held in holdings(rule))
-    return rule._is_met_by(weight), abs(weight - (rule._least_winning(1) if whole else rule._bar))
+    return rule._is_met_by(weight), abs(
+        weight - (rule._least_winning(1) if rule._is_whole else rule._bar)
+    )
 
 
 def minimal_winning(

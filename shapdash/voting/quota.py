@@ -38,6 +38,10 @@ def exact(value: object, what: str) -> Fraction:
         if not written.is_finite():
             raise InputError(f"{what} must be a number, not {quoted(value)}.")
         number = Fraction(written) if abs(written.adjusted()) < 1000 else Fraction(10**1000)
+        if isinstance(value, float) and len(written.as_tuple().digits) > 15:
+            # A computed sixth is 0.16666666666666666, and must still tie with a half less a third.
+            simple = number.limit_denominator(10**7)
+            number = simple if abs(simple - number) <= abs(number) / 2**51 else number
     if max(abs(number.numerator), number.denominator) > 10**_MOST_DIGITS:
         raise InputError(
             f"{what} has more than {_MOST_DIGITS} digits. Round it or change its unit."
@@ -68,6 +72,9 @@ def parse_quota(quota: object) -> Quota:
     if not isinstance(quota, str):
         return Quota(exact(quota, "The quota"), is_share=False, strict=False)
     text = " ".join(quota.lower().replace("two-", "two ").replace("three-", "three ").split())
+    text = re.sub(r"^(50 ?%|half) ?(\+|plus) ?(1|one)$", ">1/2", text)
+    text = re.sub(r"(?<=[\d%s]) majority$", "", text)
+    text = re.sub(r"^66 2/3 ?%$", "2/3", text)
     for word in sorted(_WORDS, key=len, reverse=True):
         text = text.replace(word, _WORDS[word])
     found = _QUOTA.fullmatch(text)
@@ -76,13 +83,17 @@ def parse_quota(quota: object) -> Quota:
             f"The quota {quoted(quota)} is not understood. Write majority, a number (51), a "
             "fraction (2/3) or a percentage (55%), with > in front for “more than”."
         )
+    is_share = bool(found["percent"] or found["whole"])
+    digits = found["amount"].replace(",", ".") if is_share else plain_digits(found["amount"])
     whole = 100 if found["percent"] else exact(found["whole"] or 1, "The quota")
-    amount = exact(_plain_digits(found["amount"], bool(found["percent"])), "The quota") / whole
-    return Quota(amount, bool(found["percent"] or found["whole"]), bool(found["strict"]))
+    return Quota(exact(digits, "The quota") / whole, is_share, bool(found["strict"]))
 
 
-def _plain_digits(text: str, is_percent: bool) -> str:
-    if not is_percent and re.fullmatch(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?", text):
+def plain_digits(text: str) -> str:
+    """A typed amount without its thousands separators, and with a decimal point."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text):
+        raise InputError(f"{text} is ambiguous. Write {text.replace('.', '')} or {float(text):g}.")
+    if re.fullmatch(r"[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?", text):
         return re.sub(r"[, ']", "", text)
     if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3}){2,}", text):
         return text.replace(".", "")

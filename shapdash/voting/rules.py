@@ -73,12 +73,16 @@ class Rule(Condition):
             raise InputError(
                 "The quota must be above zero: otherwise a vote passes with no support."
             )
+        if self._is_whole and not parsed.is_share and self._bar < 1:
+            raise InputError(
+                f"A quota of {quota} is less than one vote. For a share of the votes, write it as "
+                "text, such as 2/3 or 55%."
+            )
         if not self._is_met_by(self.total):
             raise InputError(f"Nobody can reach the quota: it {self}, even if everyone votes yes.")
 
     def __str__(self) -> str:
-        amounts = (*self.weights.values(), self.free_float)
-        if all(amount.denominator == 1 for amount in amounts) and not self.free_float:
+        if self._is_whole:
             return f"needs {self._least_winning(1):,} of {spell(self.total)}"
         return (
             f"needs {'more than ' if self._strict else ''}{spell(self._bar)} of {spell(self.total)}"
@@ -86,6 +90,11 @@ class Rule(Condition):
 
     def __repr__(self) -> str:
         return f"<Rule of {len(self.weights)} members that {self}>"
+
+    @property
+    def _is_whole(self) -> bool:
+        """Whether every coalition's weight is a whole number."""
+        return not self.free_float and all(w.denominator == 1 for w in self.weights.values())
 
     def _is_met_by(self, weight: Fraction) -> bool:
         return weight > self._bar if self._strict else weight >= self._bar

@@ -1,5 +1,6 @@
 """What if members merged, seats moved, or the quota were different?"""
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -108,5 +109,6 @@ def _quotas(rule: Rule, *, fine: bool) -> tuple[list[Fraction], bool]:
         totals |= {total + weight for total in totals}
         if len(totals) > _MOST_TOTALS or rule.free_float or not fine:
             steps = _STEPS if fine else _FEW_STEPS
-            return [rule.total * step / steps for step in range(1, steps + 1)], False
+            quotas = (rule.total * step / steps for step in range(1, steps + 1))
+            return sorted({Fraction(math.ceil(q)) if rule._is_whole else q for q in quotas}), False
     return sorted(totals)[1:], True

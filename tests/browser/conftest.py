@@ -31,7 +31,11 @@ def open_tab(browser, server):
         return tabs[-1]
 
     yield open_tab
-    faults = [(tab.outside, tab.page.get_by_test_id("stException").count()) for tab in tabs if not tab.page.is_closed()]
+    faults = [
+        (tab.outside, tab.page.get_by_test_id("stException").count())
+        for tab in tabs
+        if not tab.page.is_closed()
+    ]
     for tab in tabs:
         tab.context.close()
     assert all(fault == ([], 0) for fault in faults), faults

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _ROW_HEIGHT = 35
 
@@ -28,7 +28,15 @@ def serve(folder=ROOT, environment=None):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "shapdash", "--server.port", str(port), "--server.headless", "true"]
+    command = [
+        sys.executable,
+        "-m",
+        "shapdash",
+        "--server.port",
+        str(port),
+        "--server.headless",
+        "true",
+    ]
     process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     try:
         for _ in range(600):
@@ -56,9 +64,13 @@ class Tab:
     """A page in a fresh browser profile. Requests to other hosts are recorded, and never sent."""
 
     def __init__(self, browser, address, size=(1440, 900), theme="light"):
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, color_scheme=theme
+        )
         self.outside = []
-        self.context.route(lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse)
+        self.context.route(
+            lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse
+        )
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.goto(address)
@@ -94,7 +106,9 @@ class Tab:
         box = grid.bounding_box()
         editor = self.page.locator("#portal .gdg-input")
         for _ in range(5):  # the grid ignores clicks while it is still laying itself out
-            self.page.mouse.dblclick(box["x"] + across * box["width"], box["y"] + _ROW_HEIGHT * (row + 1.5), delay=40)
+            self.page.mouse.dblclick(
+                box["x"] + across * box["width"], box["y"] + _ROW_HEIGHT * (row + 1.5), delay=40
+            )
             self.page.wait_for_timeout(400)
             if editor.count():
                 break

@@ -25,7 +25,9 @@ FINDINGS = {
 def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(browser, address):
     with driver.serve() as (base, _):
         tab = driver.Tab(browser, f"{base}/{address}").says(FINDINGS[address])
-        expect(tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")).to_be_visible()
+        expect(
+            tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")
+        ).to_be_visible()
         if address:
             expect(tab.page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
         assert tab.outside == []
@@ -33,11 +35,22 @@ def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(browser, add
 
 
 def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=driver.ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=driver.ROOT,
+        check=True,
+    )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (base, process):
+    with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (
+        base,
+        process,
+    ):
         tab = driver.Tab(browser, f"{base}/voting").says(FINDINGS["voting"])
-        listening = {c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"}
+        listening = {
+            c.laddr.ip
+            for c in psutil.Process(process.pid).net_connections()
+            if c.status == "LISTEN"
+        }
         assert listening and listening <= {"127.0.0.1", "::1"}
         assert list((tmp_path / "site/shapdash/ui/__pycache__").glob("site.*"))
         tab.context.close()
@@ -46,7 +59,7 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
 def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
     tab = open_tab("voting").says("50.0%")
     tab.type_cell(0, 0.85, "60")
-    tab.says("Party A decides every vote")
+    tab.says("53.6% of the seats and 75.0% of the power")
     tab.type_cell(1, 0.85, "52.5")
     tab.says("Party A has 43.0% of the seats")
     tab.type_cell(0, 0.3, "Reds")
@@ -72,9 +85,14 @@ def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_ta
     data = correlated(200, 4)
     expected = sd.attribute_r2(data, "y")
     tab = open_tab("dataset").says("51.8%")
-    tab.upload("mine.csv", ("My title\n\n" + data.to_csv(index=False, sep=";", decimal=",")).encode("utf-16"))
+    tab.upload(
+        "mine.csv",
+        ("My title\n\n" + data.to_csv(index=False, sep=";", decimal=",")).encode("utf-16"),
+    )
     tab.says(f"explain {expected.r2:.1%} of the variation in y")
-    expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(f"{expected.table['shapley'].max():.3f}")
+    expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(
+        f"{expected.table['shapley'].max():.3f}"
+    )
     table = sd.read_table(tab.download(tab.button("Download CSV")).path()).set_index("Predictor")
     assert table["Net effect"].to_dict() == pytest.approx(expected.table["net_effect"].to_dict())
 
@@ -85,7 +103,12 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(open_tab, server
         tab.says("51.8%")
     memory = []
     for turn in range(6):
-        tables = [correlated(30_000, 10, seed=8 * turn + i).round(4).rename(columns={"y": f"target{turn}{i}"}) for i in range(8)]
+        tables = [
+            correlated(30_000, 10, seed=8 * turn + i)
+            .round(4)
+            .rename(columns={"y": f"target{turn}{i}"})
+            for i in range(8)
+        ]
         for tab, data in zip(tabs, tables, strict=True):
             tab.upload("same name.csv", data.to_csv(index=False).encode())
         for tab, data in zip(tabs, tables, strict=True):

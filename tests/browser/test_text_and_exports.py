@@ -1,3 +1,4 @@
+import re
 import struct
 
 import pytest
@@ -28,22 +29,29 @@ def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
     assert sum(name in shown(tab.page.get_by_test_id("stWidgetLabel")) for name in NAMES) == 4
 
 
-@pytest.mark.parametrize("names", [NAMES[:4], [*NAMES[4:], "x"], MARKUP], ids=["usual", "numbers", "markup"])
+@pytest.mark.parametrize(
+    "names", [NAMES[:4], [*NAMES[4:], "x"], MARKUP], ids=["usual", "numbers", "markup"]
+)
 def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
     tab = open_tab("voting").says("50.0%")
     tab.button("Import").click()
     tab.page.get_by_text("Or upload a file").wait_for()
-    tab.upload("names.csv", "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Big\t99"]).encode())
+    tab.upload(
+        "names.csv",
+        "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Big\t99"]).encode(),
+    )
     tab.says("dictator")
-    tab.upload("names.csv", "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Zero\t0"]).encode())
+    tab.upload(
+        "names.csv",
+        "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Zero\t0"]).encode(),
+    )
     tab.says("Zero has no power")
     assert all(name in shown(tab.page.locator(".ytick")) for name in names)
     for name in names:
         tab.upload("bad.csv", f"Member\tSeats\nOther\t1\n{name}\t-1\n".encode())
-        expect(tab.page.get_by_test_id("stAlert").filter(has_text="negative")).to_be_visible()
-        tab.settle()
-        assert f"“{name}” is negative" in shown(tab.page.get_by_test_id("stAlert"))
-    assert tab.page.locator("[data-testid=stMain] [data-testid=stMarkdownContainer] :is(a, img, em, del)").count() == 0
+        typed = "\u2060?".join(map(re.escape, f"“{name}” is negative"))
+        expect(tab.page.get_by_test_id("stAlert")).to_contain_text(re.compile(typed))
+        assert tab.page.locator("[data-testid=stAlert] :is(a, img, em, del, code)").count() == 0
 
 
 def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):

@@ -27,15 +27,28 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_r2_passes_every_option_on(run):
     line = (
-        "r2 survey.csv --target satisfaction --predictors Support,Delivery Website --group Web=Website,Packaging "
-        "--controls Plan --categorical Delivery --weights Weight --segment Region --missing fill --bootstrap 50 --seed 4"
+        "r2 survey.csv --target satisfaction --predictors Support,Delivery Website --group "
+        "Web=Website,Packaging "
+        "--controls Plan --categorical Delivery --weights Weight --segment Region --missing fill "
+        "--bootstrap 50 --seed 4"
     )
     expected = sd.attribute_r2(
-        datasets.customer_survey(), "Satisfaction", ["Support", "Delivery", "Website"], groups={"Web": ["Website", "Packaging"]},
-        controls=["Plan"], categorical=["Delivery"], weights="Weight", segment="Region", missing="fill", bootstrap=50, seed=4,
+        datasets.customer_survey(),
+        "Satisfaction",
+        ["Support", "Delivery", "Website"],
+        groups={"Web": ["Website", "Packaging"]},
+        controls=["Plan"],
+        categorical=["Delivery"],
+        weights="Weight",
+        segment="Region",
+        missing="fill",
+        bootstrap=50,
+        seed=4,
     )
     document = json.loads(run(f"{line} --format json --details").out)
-    assert [row["high"] for row in document["table"]] == pytest.approx(expected.table["high"].tolist())
+    assert [row["high"] for row in document["table"]] == pytest.approx(
+        expected.table["high"].tolist()
+    )
     assert document["segments"]["West"]["r2"] == pytest.approx(expected.segments["West"].r2)
     assert len(document["outranks"]) == 3
     rows = pd.read_csv(io.StringIO(run(f"{line} --format csv --percent").out))
@@ -44,7 +57,9 @@ def test_r2_passes_every_option_on(run):
 
 
 def test_logistic_json_has_nulls_for_net_effects(run):
-    out = run("r2 survey.csv --target Renewed --predictors Support Plan --model logistic --format json").out
+    out = run(
+        "r2 survey.csv --target Renewed --predictors Support Plan --model logistic --format json"
+    ).out
     assert json.loads(out, parse_constant=pytest.fail)["table"][0]["net_effect"] is None
 
 
@@ -55,11 +70,17 @@ def test_power(run):
 
 
 def test_bonus(run):
-    assert run("bonus team.csv --pool 100 --format csv").out.split() == ["player,shapley,payout", "Ann,4.0,66.67", "Bo,2.0,33.33"]
+    assert run("bonus team.csv --pool 100 --format csv").out.split() == [
+        "player,shapley,payout",
+        "Ann,4.0,66.67",
+        "Bo,2.0,33.33",
+    ]
     assert "never appear apart" in run("bonus season.csv --pool 5000 --currency GBP").out
 
 
-@pytest.mark.parametrize("line", ["r2 survey.csv --target Satisfaction", "power seats.csv", "bonus team.csv --pool 9"])
+@pytest.mark.parametrize(
+    "line", ["r2 survey.csv --target Satisfaction", "power seats.csv", "bonus team.csv --pool 9"]
+)
 def test_reports(run, tmp_path, line):
     finding = run(f"{line} --output report.html").out.splitlines()[0]
     run(f"{line} --output report.xlsx")

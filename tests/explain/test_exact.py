@@ -230,7 +230,7 @@ def test_columns_in_another_order_arrays_and_float32():
         (linear_model.Ridge().fit(X, Y), GAPPY, {}, "cannot predict.*NaN"),
         (linear_model.LogisticRegression().fit(X, TWO), X, {"output": "left"}, "no class “left”"),
         (lambda data: data["a"], X[["a", "b"]], {}, "background do not match"),
-        (lambda data: data["e"], X, {}, "KeyError"),
+        (lambda data: data["e"], X, {}, "looked for 'e'"),
         (lambda data: 1.0, X, {}, "a value for each"),
         (lambda data: data["a"] / 0, X, {}, "infinite"),
         (lambda data: data["a"], X[:0], {}, "at least one row"),

@@ -48,7 +48,11 @@ class Visit:
         return self.run()
 
     def edit(self, edited=None, added=(), deleted=()):
-        changes = {"edited_rows": edited or {}, "added_rows": list(added), "deleted_rows": list(deleted)}
+        changes = {
+            "edited_rows": edited or {},
+            "added_rows": list(added),
+            "deleted_rows": list(deleted),
+        }
         return self.open(self.app.data_editor[0].key, changes)
 
     def table(self, key):

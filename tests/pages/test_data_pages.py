@@ -8,7 +8,15 @@ from shapdash.ui import uploads
 from tests.oracles import correlated
 
 SHARE = "Fair share (Shapley)"
-TABS = ["Other measures", "Why they differ", "Ranking", "Segments", "Priorities", "Missing values", "Table"]
+TABS = [
+    "Other measures",
+    "Why they differ",
+    "Ranking",
+    "Segments",
+    "Priorities",
+    "Missing values",
+    "Table",
+]
 UPLOAD = "Or upload your own"
 CSV = correlated(80, 3).to_csv(index=False, sep=";", decimal=",").encode()
 
@@ -20,7 +28,11 @@ def shares(page):
 def test_the_default_finding(visit):
     page = visit("dataset")
     assert shares(page)["bmi"] == pytest.approx(0.151673443898921)
-    for words in ("bmi (29%), s5 (23%) and bp (14%)", "s1, s3, sex and age have negative", "442 rows"):
+    for words in (
+        "bmi (29%), s5 (23%) and bp (14%)",
+        "s1, s3, sex and age have negative",
+        "442 rows",
+    ):
         assert words in page.text
 
 
@@ -37,7 +49,9 @@ def test_the_survey_with_every_option_on_every_tab(visit, target):
     page = visit("dataset").set("selectbox", "Data", "customer_survey")
     page.set("selectbox", "What to explain (target)", target)
     page.set("multiselect", "Always in the model (controls)", ["Plan"])
-    page.set("multiselect", "Columns that play as one (group 1)", ["Delivery", "Packaging", "Website"])
+    page.set(
+        "multiselect", "Columns that play as one (group 1)", ["Delivery", "Packaging", "Website"]
+    )
     page.set("selectbox", "Missing values", "fill")
     if target == "Renewed":
         assert "McFadden" in page.set("toggle", "Use logistic regression", True).text
@@ -53,7 +67,11 @@ def test_the_survey_with_every_option_on_every_tab(visit, target):
 
 def test_an_upload_is_read_once_and_shared_with_the_model_page(visit, monkeypatch, tmp_path):
     reads = []
-    monkeypatch.setattr(uploads, "load_table", lambda *a, real=uploads.load_table, **k: reads.append(1) or real(*a, **k))
+    monkeypatch.setattr(
+        uploads,
+        "load_table",
+        lambda *a, real=uploads.load_table, **k: reads.append(1) or real(*a, **k),
+    )
     page = visit("dataset").upload(UPLOAD, "mine.csv", CSV)
     page.set("multiselect", "Possible drivers (predictors)", ["x0", "x2"])
     assert "each of the 80 rows" in page.go("model").text
@@ -75,7 +93,9 @@ def test_large_files_that_differ_in_one_cell_get_their_own_answers(visit):
 def test_a_bad_file_can_be_put_right_with_the_overrides(visit):
     page = visit("dataset")
     assert "PDF document" in page.upload(UPLOAD, "report.csv", b"%PDF-1.4").text
-    assert "is empty" in page.upload(UPLOAD, "a.csv", CSV).set("number_input", "Header row", 999).text
+    assert (
+        "is empty" in page.upload(UPLOAD, "a.csv", CSV).set("number_input", "Header row", 999).text
+    )
     assert len(shares(page.set("number_input", "Header row", 1))) == 3
     assert "no predictors" in page.set("multiselect", "Possible drivers (predictors)", []).text
 
@@ -83,7 +103,9 @@ def test_a_bad_file_can_be_put_right_with_the_overrides(visit):
 def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
     threads = []
     real = sd.attribute_r2
-    monkeypatch.setattr(sd, "attribute_r2", lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k))
+    monkeypatch.setattr(
+        sd, "attribute_r2", lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k)
+    )
     visit("dataset").set("toggle", "As percentages", True).open("dataset-tab", "Why they differ")
     assert len(threads) == 1
 
@@ -97,7 +119,9 @@ def test_every_model_on_text_and_gaps(visit, kind, target):
     assert "held-out rows" in page.text and "background of" in page.text and "exact" in page.text
     assert not page.open("model-tab", "Overall").app.error
     table = page.open("model-tab", "Table").table("shap-values")
-    assert table.drop(columns=table.columns[1]).sum(axis=1).tolist() == pytest.approx(table.iloc[:, 1].tolist())
+    assert table.drop(columns=table.columns[1]).sum(axis=1).tolist() == pytest.approx(
+        table.iloc[:, 1].tolist()
+    )
 
 
 def test_editing_a_row_changes_its_prediction(visit):
@@ -113,3 +137,12 @@ def test_editing_a_row_changes_its_prediction(visit):
     assert sentence() == before
     table = page.open("model-tab", "Table").table("shap-values")
     assert table["bmi"].tolist() == pytest.approx(page.reproduce().values["bmi"].tolist())
+
+
+def test_a_group_gets_its_column_back_when_that_stops_being_the_target(visit):
+    page = visit("dataset").set("multiselect", "Columns that play as one (group 1)", ["bmi", "bp"])
+    before = shares(page)
+    page.set("selectbox", "What to explain (target)", "bp")
+    assert shares(
+        page.set("selectbox", "What to explain (target)", "progression")
+    ) == pytest.approx(before)

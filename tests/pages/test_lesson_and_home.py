@@ -14,7 +14,10 @@ def test_home_has_a_card_for_each_page(visit):
 def test_after_a_first_visit_large_uploads_never_touch_the_disk(visit, monkeypatch):
     visit("home")
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: pytest.fail("spooled to disk"))
-    body = b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n%b\r\n--x--\r\n' % (b"1" * 3_000_000)
+    body = (
+        b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n%b\r\n--x--\r\n'
+        % (b"1" * 3_000_000)
+    )
 
     async def receive():
         return {"type": "http.request", "body": body}
@@ -31,13 +34,19 @@ def test_stepping_through_the_orders(visit):
     page = visit("how_it_works")
     assert "De Bruyne adds 11" in page.text
     assert "Over 2 orders" in page.click("Next order").text
-    assert "all 24 orders" in page.click("All orders").text
+    assert "every order (24)" in page.click("All orders").text
 
 
 def test_the_lesson_follows_the_game_on_the_voting_page(visit):
-    page = visit("voting").edit(deleted=[3]).go("how_it_works").open("lesson-source", "Voting power")
+    page = (
+        visit("voting").edit(deleted=[3]).go("how_it_works").open("lesson-source", "Voting power")
+    )
     page.open("lesson-tab", "2 · The formula")
-    assert [weight.split(" = ")[1] for weight in page.table("weights")["Weight"]] == ["1/3", "1/6", "1/3"]
+    assert [weight.split(" = ")[1] for weight in page.table("weights")["Weight"]] == [
+        "1/3",
+        "1/6",
+        "1/3",
+    ]
     assert r"\mathbf{0.6667}" in page.app.latex[1].value
     page.open("lesson-tab", "3 · Why it is fair")
     assert page.text.count("Holds") == 4 and "Party B and Party C add the same" in page.text
@@ -47,6 +56,8 @@ def test_the_lesson_follows_the_game_on_the_voting_page(visit):
 
 def test_the_last_steps(visit):
     page = visit("how_it_works").open("lesson-tab", "4 · Predictors and R²")
-    assert page.table("lesson-working").loc["(nobody)", "R² with"] == pytest.approx(0.34392376022538)
+    assert page.table("lesson-working").loc["(nobody)", "R² with"] == pytest.approx(
+        0.34392376022538
+    )
     assert "tries 32 of them" in page.open("lesson-tab", "5 · Predictions (SHAP)").text
     assert "gives the exact values" in page.open("lesson-budget", 1024).text

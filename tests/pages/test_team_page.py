@@ -56,8 +56,10 @@ def test_the_taxi_is_shared_as_published(visit):
 
 
 def test_uploads(visit, tmp_path, monkeypatch):
-    page = visit("team_bonus").upload("Upload a table or a log", "t.csv", b"Who;Points\nAnn;3\nBo;1\nbo, ANN;6\n")
-    assert payouts(page) == {"Ann": 66_666.67, "Bo": 33_333.33}
+    page = visit("team_bonus").upload(
+        "Upload a table or a log", "t.csv", b"Who;Points\nAnn;3\nBo;1\nbo, ANN;6\n"
+    )
+    assert payouts(page) == {"Ann": 6_666.67, "Bo": 3_333.33}
     log = b"Ann,Bo,Sales\n" + b"yes,no,3\nno,yes,1\nyes,yes,6\nno,no,0\nyes,yes,6.5\n" * 4
     page.upload("Upload a table or a log", "log.csv", log)
     assert "Estimated from 20 rows" in page.text and "never saved here" in page.text
@@ -65,3 +67,13 @@ def test_uploads(visit, tmp_path, monkeypatch):
     (tmp_path / "log.csv").write_bytes(log)
     assert payouts(page) == page.reproduce().table["payout"].to_dict()
     assert "listed twice with different values" in page.set("selectbox", "The file is", False).text
+
+
+def test_a_slip_in_the_names_loses_nothing(visit):
+    page = visit("team_bonus")
+    before = payouts(page)
+    page.set("text_input", "Players", "De Bruyne, Sterling, Gündoğan Mahrez")
+    assert (
+        payouts(page.set("text_input", "Players", "De Bruyne, Sterling, Gündoğan, Mahrez"))
+        == before
+    )

@@ -27,10 +27,11 @@ def test_every_example_on_every_tab_and_as_python(visit, title):
 
 def test_adding_renaming_and_removing_survive_a_trip(visit):
     page = visit("voting").edit({0: {"member": "Reds"}}, [{"member": "New", "rule0": 30.5}], [3])
-    expected = {"Reds": 1 / 2, "New": 1 / 6, "Party B": 1 / 6, "Party C": 1 / 6}
+    expected = {"Reds": 5 / 12, "New": 1 / 4, "Party B": 1 / 4, "Party C": 1 / 12}
     assert power(page) == pytest.approx(expected)
     assert power(page.go("home").go("voting")) == pytest.approx(expected)
-    assert "Edited from this example" in page.text
+    assert "Edited by you" in page.text
+    assert "Party D" in power(page.set("selectbox", "Start from", "Four parties"))
 
 
 def test_quotas(visit):
@@ -50,17 +51,26 @@ def test_a_second_rule(visit):
 
 def test_refusals_in_the_bundestag(visit):
     page = visit("voting").set("selectbox", "Start from", "German Bundestag, 2025")
-    assert "SPD from 23.3% to 61.7%" in page.set("multiselect", "Will not govern with", ["AfD", "Left"]).text
+    assert (
+        "SPD from 23.3% to 61.7%"
+        in page.set("multiselect", "Will not govern with", ["AfD", "Left"]).text
+    )
+    assert "listed twice" in page.edit({1: {"member": "SPD"}}).text
     assert "SPD from 23.3% to 61.7%" in page.edit({1: {"member": "Renamed"}}).text
 
 
 def test_pasting_and_a_bad_upload(visit):
     page = visit("voting")
     page.widget("text_area", "Paste names and weights").set_value("007\t0,7\nNA\t0,1\nC\t0,2")
-    page.click("Use these").set("selectbox", "Quota", "At least").set("text_input", "Number, fraction or %", "0.8")
+    page.click("Use these").set("selectbox", "Quota", "At least").set(
+        "text_input", "Number, fraction or %", "0.8"
+    )
     expected = pytest.approx({"007": 2 / 3, "NA": 1 / 6, "C": 1 / 6})
     assert power(page) == expected
-    assert "listed twice" in page.upload("Or upload a file", "twice.csv", b"party,seats\nA,1\na,2\n").text
+    assert (
+        "listed twice"
+        in page.upload("Or upload a file", "twice.csv", b"party,seats\nA,1\na,2\n").text
+    )
     assert power(page) == expected
 
 

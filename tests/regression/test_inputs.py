@@ -61,6 +61,8 @@ def test_default_predictors_leave_out_what_cannot_be_one():
         "Year": np.arange(1950, 2010),
         "Number of staff": rng.permutation(900)[:60],
         "month": ["May", "June", "July"] * 20,
+        "Sales to date": rng.integers(21_000, 50_000, 60),
+        "market": ["Market 10", "Decor 200"] * 30,
         "member": [True, False] * 30,
     }
     result = sd.attribute_r2(DATA.assign(**useless, **useful), "y")

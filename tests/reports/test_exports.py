@@ -17,19 +17,32 @@ from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.guard import to_csv
 from shapdash.tables.teams import template
 
-NAMES = ("=1+1", "007", "<b>R&D</b>", "</script>", "@SUM(A1)", "https://example.org", "{=A1}", "2024-01")
+NAMES = (
+    "=1+1",
+    "007",
+    "<b>R&D</b>",
+    "</script>",
+    "@SUM(A1)",
+    "https://example.org",
+    "{=A1}",
+    "2024-01",
+)
 VIEW = voting.analyse(VotingSetup(NAMES, (RuleSetup("=Seats", tuple(range(8, 0, -1))),)))
 
 
 def test_a_workbook_has_numbers_formats_a_chart_and_no_formulas():
     data = to_workbook(voting_depth.report(VIEW))
     rows = list(openpyxl.load_workbook(io.BytesIO(data))["Power"].iter_rows(min_row=2))
-    assert [(row[0].value, row[0].data_type, row[0].hyperlink) for row in rows] == [(name, "s", None) for name in NAMES]
+    assert [(row[0].value, row[0].data_type, row[0].hyperlink) for row in rows] == [
+        (name, "s", None) for name in NAMES
+    ]
     assert [row[3].value for row in rows] == pytest.approx(VIEW.index.tolist())
     assert rows[0][3].number_format == "#,##0.00%"
     archive = zipfile.ZipFile(io.BytesIO(data))
     assert b"<c:barChart>" in archive.read("xl/charts/chart1.xml")
-    assert not any(b"<f>" in archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+    assert not any(
+        b"<f>" in archive.read(name) for name in archive.namelist() if "worksheets/" in name
+    )
 
 
 def test_awkward_names_make_valid_sheet_names():
@@ -46,11 +59,18 @@ def test_html_escapes_names():
 
 def test_csv_marks_what_a_spreadsheet_would_change():
     rows = list(csv.reader(io.StringIO(to_csv(voting.main_sheet(VIEW).frame.assign(change=-1.5)))))
-    assert [row[0] for row in rows[1:] if row[0].startswith("'")] == ["'=1+1", "'007", "'@SUM(A1)", "'2024-01"]
+    assert [row[0] for row in rows[1:] if row[0].startswith("'")] == [
+        "'=1+1",
+        "'007",
+        "'@SUM(A1)",
+        "'2024-01",
+    ]
     assert rows[1][-1] == "-1.5"
 
 
-@pytest.mark.parametrize("players", [("Ann", "Bo Li", "Zoë"), ("=1+1", "007", "Lee, K"), ("007", "-x", "NA")])
+@pytest.mark.parametrize(
+    "players", [("Ann", "Bo Li", "Zoë"), ("=1+1", "007", "Lee, K"), ("007", "-x", "NA")]
+)
 def test_the_template_reads_back(players):
     values = np.array([0, 1.5, 2, np.nan, 4, 5, np.nan, 9])
     game = sd.read_game(to_csv(template(players, values, "Points")).encode())

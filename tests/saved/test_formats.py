@@ -30,15 +30,25 @@ def opened(name):
 
 @pytest.mark.parametrize("name", ["voting-v1.json", "voting-v1.link"])
 def test_version_1_voting_games_open_whole(name):
-    rules = (RuleSetup("Shares", (30, 12.5, 7.5), ">50%"), RuleSetup("Veto", (0, 1, 0), "100%"), RuleSetup("Heads", (1, 1, 1), "3", "or"))
-    assert opened(name) == VotingSetup(("Reds", "Blåe", "007"), rules, (("Reds", "007"),), 20, "A made-up sample.")
+    rules = (
+        RuleSetup("Shares", (30, 12.5, 7.5), ">50%"),
+        RuleSetup("Veto", (0, 1, 0), "100%"),
+        RuleSetup("Heads", (1, 1, 1), "3", "or"),
+    )
+    assert opened(name) == VotingSetup(
+        ("Reds", "Blåe", "007"), rules, (("Reds", "007"),), 20, "A made-up sample."
+    )
 
 
 @pytest.mark.parametrize("name", ["team-v1.json", "team-v1.link"])
 def test_version_1_tables_open_whole(name):
     setup = opened(name)
     np.testing.assert_array_equal(setup.values, [2, 6, 12, 12, np.nan, 42, 42, 42.5])
-    assert (setup.players, setup.kind, setup.terms) == (("Ann", "Bo", "Zoë"), "cost", Terms(81, "GBP", 0.25, "charge"))
+    assert (setup.players, setup.kind, setup.terms) == (
+        ("Ann", "Bo", "Zoë"),
+        "cost",
+        Terms(81, "GBP", 0.25, "charge"),
+    )
 
 
 @pytest.mark.parametrize("title", VOTING)
@@ -74,12 +84,19 @@ def test_unusable_files_name_the_cause(data, cause):
 def test_unusable_links_name_the_cause():
     token = (SAMPLES / "voting-v1.link").read_text().strip()
     bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 9_000_000, 9)).decode()
-    for link, cause in [(token[:-6], "cut short"), ("é" + token, "changed"), (bomb, "at most"), (token * 999, "longer")]:
+    for link, cause in [
+        (token[:-6], "cut short"),
+        ("é" + token, "changed"),
+        (bomb, "at most"),
+        (token * 999, "longer"),
+    ]:
         with pytest.raises(sd.InputError, match=cause):
             formats.from_token(link, VotingSetup)
 
 
-JUNK = st.sampled_from([None, True, -1, 1e308, 10**400, "", "x", "\ud800", [], [[]], {}, [{}], [None], float("nan")])
+JUNK = st.sampled_from(
+    [None, True, -1, 1e308, 10**400, "", "x", "\ud800", [], [[]], {}, [{}], [None], float("nan")]
+)
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -88,8 +105,12 @@ def test_any_damaged_field_is_refused_in_words_or_is_harmless(name, data):
     for _ in range(8):
         document = place = json.loads((SAMPLES / f"{name}-v1.json").read_bytes())
         while True:
-            key = data.draw(st.sampled_from(list(place) if isinstance(place, dict) else range(len(place))))
-            if not (isinstance(place[key], list | dict) and place[key] and data.draw(st.booleans())):
+            key = data.draw(
+                st.sampled_from(list(place) if isinstance(place, dict) else range(len(place)))
+            )
+            if not (
+                isinstance(place[key], list | dict) and place[key] and data.draw(st.booleans())
+            ):
                 break
             place = place[key]
         place[key] = data.draw(JUNK)
@@ -97,7 +118,9 @@ def test_any_damaged_field_is_refused_in_words_or_is_harmless(name, data):
             setup = formats.from_json(json.dumps(document).encode(), KINDS[name])
         except sd.InputError:
             continue
-        assert formats.to_json(formats.from_token(formats.to_token(setup), KINDS[name])) == formats.to_json(setup)
+        assert formats.to_json(
+            formats.from_token(formats.to_token(setup), KINDS[name])
+        ) == formats.to_json(setup)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +130,7 @@ def test_any_damaged_field_is_refused_in_words_or_is_harmless(name, data):
         ("Ann Robert Cy", [0, 1, 2]),
         ("Ann Cy", [0, 2]),
         ("Ann Di Bob Cy", [0, None, 1, 2]),
+        ("Di Ed Flo Gus", [0, 1, 2, None]),
         ("Bo Cy Di", [1, 2, None]),
     ],
 )

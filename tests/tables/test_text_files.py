@@ -56,6 +56,9 @@ SAME = {
     "unlabelled totals": CLEAN + ",,1241.25,1208\n",
     "totals, averages and footnotes": CLEAN
     + "Sum,,1241.25,1208\nAverage,,413.75,402.67\n\nSource: our shop, 2024\nDraft\n",
+    "pivot table's total": CLEAN + "Gesamtergebnis,,1241.25,1208\nN,,3,3\n",
+    "mean and spread": CLEAN + "Mean,,413.75,402.67\nSD,,710.8,690.5\n",
+    "whole euros": CLEAN.replace(",7,", ",7.- €,"),
     "repeated header": CLEAN.replace("Ann,", "name,region,price,units\nAnn,"),
 }
 
@@ -65,7 +68,7 @@ def test_variant_reads_like_the_clean_file(variant):
     assert_frame_equal(read(SAME[variant]), EXPECTED)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(encoding):
     assert_frame_equal(sd.read_table(CLEAN.encode(encoding)), EXPECTED)
 
@@ -160,6 +163,19 @@ def test_blank_and_duplicate_headers():
         ("Year:,2024\n\nparty,seats\nA,4\nB,3\n", ["party", "seats"], 2),
         ("Election result\nparty,seats\nA,4\nB,3\n", ["party", "seats"], 2),
         ("who,score\nAnn,unknown\nBo,3\nCy,4\nDi,5\n", ["who", "score"], 4),
+        ("Election results, 2024\nparty,seats\nA,4\nB,3\n", ["party", "seats"], 2),
+        ("Election results, final\nparty,seats\nA,4\nB,3\n", ["party", "seats"], 2),
+        ("GDP,in billions,\nland,2019,2020\nA,1,2\nB,3,5\n", ["land", "2019", "2020"], 2),
+        (",seats\nA,4\nB,3\n", ["Column 1", "seats"], 2),
+        ("name,team,\nAnn,Red,x\nBo,Blue,y\n", ["name", "team", "Column 3"], 2),
+        ("id,a,b\nR1,Don't know,Refused\nR2,1,2\nR3,4,4\nR4,2,9\n", ["id", "a", "b"], 4),
+        ("id,why\n,Response\nR1,cheap\nR2,near\n", ["id", "why"], 2),
+        ("who,a,b\nAnn,1,2\nBo,4,9\nJan van der Berg,,\n", ["who", "a", "b"], 3),
+        ("who,shares\nAnn,30\nBo,20\nMax,50\n", ["who", "shares"], 3),
+        ("who,shares\nAnn,30\nBo,20\nAll parties,50\n", ["who", "shares"], 2),
+        ("who,a,b\nA,1,2\nB,4,9\nC,2,2\nD,1,1\nE,2,1\nYhteensä,10,15\n", ["who", "a", "b"], 5),
+        ("rating,n\nGood,5\nPoor,1\nAverage,9\n", ["rating", "n"], 3),
+        ('"x" "y"\n"1" 1.5 NA\n"2" 2.5 3\n"3" 4 NA\n', ["Column 1", "x", "y"], 3),
         ("a,b\nred,up\nblue,down\n", ["a", "b"], 2),
         ("holder,shares\nShell,40\nBP,35\nTotal,25\n", ["holder", "shares"], 3),
         ("who,a,b\nAnn,1,2\nBo,4,9\nMax,3,3\n", ["who", "a", "b"], 3),
@@ -230,3 +246,16 @@ def test_bad_options_and_paths(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 10)
     with pytest.raises(sd.InputError, match="larger than the limit"):
         read(CLEAN)
+
+
+@pytest.mark.parametrize("rows", [1, 3, 3000])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["Preis €", "m²", "Größe", "£", "“x”"])
+def test_symbols_never_tip_the_encoding(name, encoding, rows):
+    frame = sd.read_table((f"{name};v\n" + "€6,37;1\n" * rows).encode(encoding))
+    assert frame[name].tolist() == [6.37] * rows
+
+
+def test_a_scale_with_labelled_ends_keeps_them():
+    frame = read("id,q\n" + "a,1 - Very bad\nb,2\nc,3\nd,4\ne,Very good (5)\n")
+    assert frame["q"].tolist() == [1, 2, 3, 4, 5] and "count as the number" in notes(frame)

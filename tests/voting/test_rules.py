@@ -24,6 +24,8 @@ def power(rule, **options):
         (99, "> 2/3", "67 of 99"),
         (100, "55%", "55 of 100"),
         (100, "at least 55,5 %", "56 of 100"),
+        (8, "50%+1", "5 of 8"),
+        (50, "two-thirds majority", "34 of 50"),
         (97, ">48", "49 of 97"),
         (97, 50.2, "51 of 97"),
         (3 * 10**9, "1,500,000,001", "1,500,000,001 of 3,000,000,000"),
@@ -51,6 +53,8 @@ def test_one_share_in_billions_decides():
         (FOUR, 98, "Nobody can reach the quota: it needs 98 of 97"),
         (FOUR, ">100%", "Nobody can reach"),
         (FOUR, 0, "above zero"),
+        (FOUR, 2 / 3, "less than one vote"),
+        (FOUR, "50.000", "ambiguous"),
         (FOUR, "most", "not understood"),
         (FOUR, "1/0", "not understood"),
         (FOUR, "1e999999999", "digits"),
@@ -106,3 +110,7 @@ def test_power_by_quota_equals_separate_games(refusals):
     for quota in range(1, 145, 5):
         row = curves.power.loc[quota:].iloc[0]
         assert row.tolist() == pytest.approx(power(sd.Rule(weights, quota), refusals=refusals))
+
+
+def test_computed_shares_still_tie():
+    assert power(sd.Rule(pd.Series([3, 1, 1, 1]) / 6)) == pytest.approx([3 / 4, *[1 / 12] * 3])

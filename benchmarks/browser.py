@@ -1,0 +1,104 @@
+"""How long an edit takes to be answered, in Chromium, on a warm server."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from benchmarks.measure import Row, under
+from shapdash.games.subsets import subset_sums
+from shapdash.saved.formats import to_token
+from shapdash.saved.team import TeamSetup
+from tests.browser.driver import Tab, chromium, serve
+
+# From the key that commits the edit, to the first frame in which the chart has changed.
+_STOPWATCH = """selector => {
+    const drawn = () => {
+        const chart = document.querySelector(selector);
+        return [...chart.querySelectorAll("text")].map(label => label.textContent).join();
+    };
+    const before = drawn();
+    window.answered = new Promise(done => document.addEventListener("keydown", event => {
+        const check = () => drawn() === before
+            ? requestAnimationFrame(check)
+            : done((performance.now() - event.timeStamp) / 1000);
+        check();
+    }, {once: true, capture: true}));
+}"""
+_CHART = ".js-plotly-plot"
+
+
+def _median(
+    tab: Tab, prepare: Callable[[int], object], key: str = "Enter", chart: str = _CHART
+) -> float:
+    seconds = []
+    for turn in range(6):
+        tab.settle().page.wait_for_selector(f"{chart} text")
+        prepare(turn)
+        tab.page.evaluate(_STOPWATCH, chart)
+        tab.page.keyboard.press(key)
+        seconds.append(
+            tab.page.evaluate(
+                "() => Promise.race([window.answered, new Promise(done => setTimeout(done, 9000, "
+                "9))])"
+            )
+        )
+    tab.context.close()
+    return statistics.median(seconds[1:])
+
+
+def _ten_players(known: float) -> str:
+    rng = np.random.default_rng(0)
+    values = (subset_sums(rng.uniform(1, 5, 10)) ** 1.3).round()
+    values[11:-1][rng.random(1012) > known] = np.nan
+    return f"team-bonus?game={to_token(TeamSetup(tuple('ABCDEFGHIJ'), values))}"
+
+
+def run() -> Iterator[Row]:
+    with serve() as (base, _), chromium() as browser:
+        for job, address in (
+            ("Voting: edit seats", "voting"),
+            ("Team bonus: edit points", "team-bonus"),
+            ("… in a 10-player grid", _ten_players(1.0)),
+            ("… in a 10-player grid with gaps", _ten_players(0.5)),
+        ):
+            tab = Tab(browser, f"{base}/{address}")
+            seconds = _median(tab, lambda turn, t=tab: t.start_cell(1, 0.75, str(1 + turn)))
+            yield under(job, seconds, 0.5, "s")
+
+        tab = Tab(browser, f"{base}/dataset")
+        box = tab.page.get_by_role("combobox", name="Possible drivers")
+        yield under(
+            "Dataset: remove a predictor",
+            _median(tab, lambda _: box.focus(), "Backspace"),
+            0.5,
+            "s",
+        )
+
+        tab = Tab(browser, f"{base}/how-it-works")
+        yield under(
+            "How it works: next order",
+            _median(tab, lambda _: tab.button("Next order").focus()),
+            0.5,
+            "s",
+        )
+
+        tab = Tab(browser, f"{base}/model")
+        bmi = tab.page.get_by_role("spinbutton", name="bmi")
+        seconds = _median(
+            tab, lambda turn: bmi.fill(str(20 + 3 * turn)), chart=f".st-key-row-chart {_CHART}"
+        )
+        yield under("Model: edit a row", seconds, 0.5, "s")
+
+        waits = []
+        for _ in range(3):
+            tab = Tab(browser, base).settle()
+            start = time.perf_counter()
+            tab.page.get_by_role("link", name="Model").first.click()
+            tab.page.wait_for_selector(".st-key-beeswarm .point", state="attached")
+            waits.append(time.perf_counter() - start)
+            tab.context.close()
+        yield under(
+            "Model: beeswarm in a new tab, training included", statistics.median(waits), 3, "s"
+        )

@@ -1,0 +1,59 @@
+"""Tables of members, and of coalitions."""
+
+import pytest
+
+import shapdash as sd
+from shapdash.tables.members import pasted_members, read_members
+from shapdash.tables.read import load_table
+from shapdash.tables.table import MEMBERS, ReadOptions
+
+
+def members(data):
+    return dict(read_members(load_table(data, ReadOptions(), MEMBERS))[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Green Party, 1,200\nList 2, 45",
+        "Green Party 1200\n\nList 2 45",
+        "Green Party: 1,200\nList 2: 45",
+        "Green Party,1200\nList 2,45",
+        "Green Party\t1200\nList 2\t45",
+        "Party;Votes;Seats %;Seats\nGreen Party;9;96;1200\nList 2;8;4;45\nTotal;17;100;1245",
+    ],
+)
+def test_pasted_members(text):
+    assert members(pasted_members(text)) == {"Green Party": 1200, "List 2": 45}
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"Big,1,200,000\nSmall,800,000,\n", "no header"),
+        (b"party,seats\nA,4\nB,\nC,3\n", "“B” in row 3 has no weight"),
+        (b"party\nA\nB\n", "Two columns"),
+    ],
+)
+def test_unusable_members(data, cause):
+    with pytest.raises(sd.InputError, match=cause):
+        members(data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Team,Points\nCosta,3\nMax,2\nMAX + costa,5",
+        "Team;Points\n{};0\n{Costa};3\n{Max};2\n{Costa,Max};5",
+        "Team,Points\nCosta,3\nMax,2\nCosta & Max,5",
+        "Team,Points\nCosta,3\nMax,2\nAll,5",
+        "Team,Goals for,Goals against\nCosta,3,7\nMax,2,4\nCosta;Max,5,2",
+        "Costa,Max,Output\n0,0,0\n1,0,3\n0,1,2\n1,1,5",
+        "Costa;Max;Punkte\nWAHR;FALSCH;3\nFALSCH;WAHR;2\nWAHR;WAHR;5",
+        "Costa,Max,Points\nx,,3\n,x,2\nx,x,5",
+        "Player 1,Player 2,Points\nCosta,,3\nMax,,2\nMax,Costa,5",
+    ],
+)
+def test_ways_to_write_a_table_of_coalitions(text):
+    game = sd.read_game(text.encode())
+    assert game.exact and sd.shapley(game).to_dict() == {"Costa": 3, "Max": 2}
