@@ -57,14 +57,14 @@ def _ten_players(known: float) -> str:
 
 def run() -> Iterator[Row]:
     with serve() as (base, _), chromium() as browser:
-        for job, address in (
-            ("Voting: edit seats", "voting"),
-            ("Team bonus: edit points", "team-bonus"),
-            ("… in a 10-player grid", _ten_players(1.0)),
-            ("… in a 10-player grid with gaps", _ten_players(0.5)),
+        for job, address, across in (
+            ("Voting: edit seats", "voting", 0.8),
+            ("Team bonus: edit points", "team-bonus", 0.8),
+            ("… in a 10-player grid", _ten_players(1.0), 0.8),
+            ("… in a 10-player grid with gaps", _ten_players(0.5), 0.6),
         ):
             tab = Tab(browser, f"{base}/{address}")
-            seconds = _median(tab, lambda turn, t=tab: t.start_cell(1, 0.75, str(1 + turn)))
+            seconds = _median(tab, lambda turn, t=tab, x=across: t.start_cell(1, x, str(1 + turn)))
             yield under(job, seconds, 0.5, "s")
 
         tab = Tab(browser, f"{base}/dataset")

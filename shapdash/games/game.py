@@ -69,7 +69,7 @@ class Game:
 
     def _adopt(self, table: Floats, roster: Roster, kind: Kind) -> None:
         self._name(roster, kind)
-        if (huge := np.abs(table) > 1e100).any():
+        if (huge := (table > 1e100) | (table < -1e100)).any():
             label = roster.label(int(huge.argmax()))
             raise InputError(f"The value of {quoted(label)} is infinite, or far too large.")
         if math.isnan(table[-1]):
@@ -121,7 +121,7 @@ class Game:
     @cached_property
     def _shapley(self) -> Floats:
         shares = shapley_values(self.values)
-        noise = 1e-13 * np.abs(self.values - self.baseline).max()
+        noise = 1e-13 * np.ptp(self.values)
         return np.where(np.abs(shares) <= noise, 0.0, shares)
 
     @cached_property

@@ -54,12 +54,22 @@ def arrival_weights(players: int) -> Floats:
 
 
 def shapley_values(table: Floats) -> Floats:
+    """φ(i) = Σ over S with i of (w(|S| - 1) + w(|S|)) v(S), less Σ over all S of w(|S|) v(S).
+
+    Seen as a matrix, the table has a row for each set of the later players and a column for each
+    set of the earlier ones. One product then sums it by size, for each half in turn.
+    """
     players = player_count(table)
     weights = np.append(arrival_weights(players), 0.0)
-    size = sizes(players)
-    gains = table - table[0]
-    as_member = (np.roll(weights, 1) + weights)[size]
-    return sums_by_member(gains * as_member) - float(gains @ weights[size])
+    as_member = np.roll(weights, 1) + weights
+    gains = (table - table[0]).reshape(-1, 1 << players // 2)
+    shares = []
+    for matrix in (gains.T, gains):
+        own, others = (sizes(length.bit_length() - 1) for length in matrix.shape)
+        counts = np.arange(others[-1] + 1)
+        by_size, size = matrix @ (others[:, None] == counts).astype(float), own[:, None] + counts
+        shares.append(sums_by_member(np.sum(by_size * as_member[size], axis=1)))
+    return np.concatenate(shares) - np.sum(by_size * weights[size])
 
 
 def gains_by_size(table: Floats) -> Floats:

@@ -52,9 +52,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return str(match), match.encoding
 
 
-def read_delimited(text: str) -> tuple[Grid, str]:
-    """The grid, and the separator."""
-    data = text.removeprefix("\ufeff").encode(errors="replace")
+def read_delimited(data: bytes) -> tuple[Grid, str]:
+    """The grid and the separator, from UTF-8."""
     first_row = 1
     if declared := _SEPARATOR_LINE.match(data):
         separator, data, first_row = declared[1].decode(errors="replace"), data[declared.end() :], 2
@@ -191,6 +190,9 @@ def _check_quotes(grid: Grid, separator: str, *, unpaired: bool) -> None:
         return
     pattern = f"[\\r\\n]{cell}{re.escape(separator)}" if unpaired else whole_row
     for column in grid.columns:
+        characters = np.frombuffer(column.text.buffers()[2] or b"", np.uint8)
+        if characters.min(initial=255) > ord("\r"):
+            continue
         swallowed = flags(pc.match_substring_regex(column.text, pattern))
         if swallowed.any():
             raise InputError(

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools, Floats
 from shapdash.tables.grid import TEXT, Cells, flags
 
-_MISSING_WORDS = (
+MISSING_WORDS = (
     *(
         "na",
         "n/a",
@@ -29,7 +29,7 @@ _MISSING_WORDS = (
     ),
     *("#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?", "#nv", "#wert!"),
 )
-_MISSING = pa.array(_MISSING_WORDS, TEXT)
+_MISSING = pa.array(MISSING_WORDS, TEXT)
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
     r"|ZAR|kr\.?|zł|Kč|Rs\.)"

@@ -13,13 +13,13 @@ import pyarrow as pa
 from shapdash import limits
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
-from shapdash.tables import separators, spreadsheets, typed_files
+from shapdash.tables import bulk, separators, spreadsheets, typed_files
 from shapdash.tables.delimited import decode, read_delimited
 from shapdash.tables.grid import TEXT, Cells, tidy
 from shapdash.tables.header import name_columns
 from shapdash.tables.layout import table_from_grid
 from shapdash.tables.table import MEASUREMENTS, Keeping, ReadOptions, Table
-from shapdash.tables.values import Marks, convert_columns, finite
+from shapdash.tables.values import Marks, convert_columns, finite, marks_for
 from shapdash.words import quoted
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[Any]
@@ -75,29 +75,44 @@ def load_table(source: Source, options: ReadOptions, keeping: Keeping = MEASUREM
     if data.startswith((b"$FL2", b"$FL3")):
         return _from_frame(*typed_files.read_spss(data, options.encoding), "SPSS", options, keeping)
 
-    marks = Marks(options.decimal)
-    if is_workbook(data):
-        grid, sheet, notes = spreadsheets.read_sheet(data, options.sheet)
-        description = f"Sheet {quoted(sheet)}"
+    if not is_workbook(data):
+        return _from_text(data, options, keeping)
+    grid, sheet, notes = spreadsheets.read_sheet(data, options.sheet)
+    table = table_from_grid(grid, options.header_row, Marks(options.decimal), keeping)
+    return _described(table, f"Sheet {quoted(sheet)}", notes)
+
+
+def _from_text(data: bytes, options: ReadOptions, keeping: Keeping) -> Table:
+    text, encoding = decode(data, options.encoding)
+    if len(text) != len(data) or not text.isascii():  # plain ASCII is UTF-8 already
+        data = text.removeprefix("\ufeff").encode(errors="replace")
+    del text
+    if b"\0" in data:
+        raise InputError(
+            "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data. If it is "
+            "UTF-16 text, choose that encoding."
+        )
+    is_bulky = len(data) > bulk.WORTH_TRYING and keeping == MEASUREMENTS
+    if is_bulky and (found := bulk.read_bulk(data, options.header_row, options.decimal)):
+        table, separator = found
     else:
-        text, encoding = decode(data, options.encoding)
-        if "\0" in text:
-            raise InputError(
-                "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data. If it "
-                "is UTF-16 text, choose that encoding."
-            )
-        grid, separator = read_delimited(text)
-        del text
-        notes = []
-        if encoding == "cp1252" and options.encoding is None:
-            notes.append("Read as Windows-1252. If letters look wrong, choose the encoding.")
-        marks = Marks(options.decimal, customary="," if separator == ";" else ".")
-        description = f"Text in {encoding.replace('_', '-').upper()}"
-        if separator != separators.NONE:
-            description += f", separated by {separators.NAMES.get(separator, quoted(separator))}"
-    table = table_from_grid(grid, options.header_row, marks, keeping)
+        grid, separator = read_delimited(data)
+        table = table_from_grid(
+            grid, options.header_row, marks_for(options.decimal, separator), keeping
+        )
+
+    notes = []
+    if encoding == "cp1252" and options.encoding is None:
+        notes.append("Read as Windows-1252. If letters look wrong, choose the encoding.")
+    description = f"Text in {encoding.replace('_', '-').upper()}"
+    if separator != separators.NONE:
+        description += f", separated by {separators.NAMES.get(separator, quoted(separator))}"
+    return _described(table, description, notes)
+
+
+def _described(table: Table, source: str, notes: list[str]) -> Table:
     return replace(
-        table, notes=(*notes, *table.notes), description=f"{description}, {table.description}"
+        table, notes=(*notes, *table.notes), description=f"{source}, {table.description}"
     )
 
 

@@ -24,6 +24,7 @@ _FOLLOWER = (
     rf"({_TOTAL}|{_MEAN})\b.*|median|sd|s\.d\.|std\.? ?dev\.?|standard deviation|variance"
     r"|n|count|min(imum)?|max(imum)?|majority|quota"
 )
+ANY_LABEL = rf"(?i)^({_TOTAL}\b.*|{_MEAN}) ?:?$"
 
 
 def count_totals(body: Grid, numbers: pd.DataFrame, *, cautious: bool) -> tuple[int, list[str]]:

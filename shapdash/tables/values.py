@@ -27,6 +27,11 @@ class Marks:
     customary: str = "."
 
 
+def marks_for(chosen: str | None, separator: str) -> Marks:
+    """Semicolons are how spreadsheets make room for a decimal comma."""
+    return Marks(chosen, customary="," if separator == ";" else ".")
+
+
 def convert_columns(
     columns: Mapping[str, Cells], rows: Ints, marks: Marks
 ) -> tuple[dict[str, pd.Series], str, list[str]]:

@@ -104,7 +104,7 @@ class Tab:
         grid = self.page.locator("[data-testid=stDataFrame]").first
         expect(grid.locator("canvas").first).to_be_visible()
         box = grid.bounding_box()
-        editor = self.page.locator("#portal .gdg-input")
+        editor = self.page.locator("#portal .gdg-input:enabled")
         for _ in range(5):  # the grid ignores clicks while it is still laying itself out
             self.page.mouse.dblclick(
                 box["x"] + across * box["width"], box["y"] + _ROW_HEIGHT * (row + 1.5), delay=40

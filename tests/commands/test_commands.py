@@ -1,5 +1,7 @@
 import io
 import json
+import re
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -107,3 +109,11 @@ def test_reports(run, tmp_path, line):
 def test_bad_input_is_one_line_and_status_two(run, line, cause):
     printed = run(line, status=2)
     assert printed.out == "" and printed.err.count("\n") == 1 and cause in printed.err
+
+
+GUIDE = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("line", re.findall(r"^\$ shapdash (.*)", GUIDE, re.MULTILINE))
+def test_the_documented_examples(run, line):
+    assert "shapley" in run(line).out.lower()

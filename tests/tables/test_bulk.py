@@ -1,0 +1,47 @@
+"""The short cut for large files must never give another result than the usual way."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import shapdash as sd
+from shapdash.tables import bulk
+
+RNG = np.random.default_rng(0)
+FRAME = pd.DataFrame(
+    {
+        "x": RNG.normal(size=900).round(4),
+        "n": RNG.integers(1, 9, 900),
+        "area": RNG.choice(["North", "None"], 900),
+    }
+)
+SUMS = f"{FRAME['x'].sum():.4f},{FRAME['n'].sum()}"
+TAKEN = ["", "1.5,2,North\n", "NA,,None\n1,2, North \n", '1,2,"a,b"\n', "1,2,\n"]
+DECLINED = [
+    "\n1,2,North\n",
+    "oops,2,North\n",
+    "inf,2,North\n",
+    "1,1.500,North\n",
+    "1,2,NORTH\n",
+    "1,2,NA\n",
+    '1,2,"two\nlines"\n',
+    "x,n,area\n1,2,North\n",
+    ",,Source: made up\n",
+    f"{SUMS},Total\n",
+    f"{SUMS},\n",
+]
+
+
+@pytest.mark.parametrize("german", [False, True])
+@pytest.mark.parametrize("tail", TAKEN + DECLINED)
+def test_same_table_and_notes(monkeypatch, tail, german):
+    text = FRAME.to_csv(index=False, lineterminator="\n") + tail
+    data = (text.replace(",", ";").replace(".", ",") if german else text).encode()
+    expected = sd.read_table(data)
+    monkeypatch.setattr(bulk, "WORTH_TRYING", 0)
+    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
+    found = sd.read_table(data)
+    pd.testing.assert_frame_equal(found, expected, check_exact=True)
+    assert found.attrs == expected.attrs
+    assert (bulk.read_bulk(data, None, None) is not None) == (tail in TAKEN)
+    found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
