@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -57,17 +58,18 @@ def _ten_players(known: float) -> str:
 
 def run() -> Iterator[Row]:
     with serve() as (base, _), chromium() as browser:
+        open_tab = partial(Tab, browser, guarded=False)
         for job, address, across in (
             ("Voting: edit seats", "voting", 0.8),
             ("Team bonus: edit points", "team-bonus", 0.8),
             ("… in a 10-player grid", _ten_players(1.0), 0.8),
             ("… in a 10-player grid with gaps", _ten_players(0.5), 0.6),
         ):
-            tab = Tab(browser, f"{base}/{address}")
+            tab = open_tab(f"{base}/{address}")
             seconds = _median(tab, lambda turn, t=tab, x=across: t.start_cell(1, x, str(1 + turn)))
             yield under(job, seconds, 0.5, "s")
 
-        tab = Tab(browser, f"{base}/dataset")
+        tab = open_tab(f"{base}/dataset")
         box = tab.page.get_by_role("combobox", name="Possible drivers")
         yield under(
             "Dataset: remove a predictor",
@@ -76,7 +78,7 @@ def run() -> Iterator[Row]:
             "s",
         )
 
-        tab = Tab(browser, f"{base}/how-it-works")
+        tab = open_tab(f"{base}/how-it-works")
         yield under(
             "How it works: next order",
             _median(tab, lambda _: tab.button("Next order").focus()),
@@ -84,7 +86,7 @@ def run() -> Iterator[Row]:
             "s",
         )
 
-        tab = Tab(browser, f"{base}/model")
+        tab = open_tab(f"{base}/model")
         bmi = tab.page.get_by_role("spinbutton", name="bmi")
         seconds = _median(
             tab, lambda turn: bmi.fill(str(20 + 3 * turn)), chart=f".st-key-row-chart {_CHART}"
@@ -93,10 +95,10 @@ def run() -> Iterator[Row]:
 
         waits = []
         for _ in range(3):
-            tab = Tab(browser, base).settle()
+            tab = open_tab(base).settle()
             start = time.perf_counter()
             tab.page.get_by_role("link", name="Model").first.click()
-            tab.page.wait_for_selector(".st-key-beeswarm .point", state="attached")
+            tab.page.wait_for_function("document.querySelector('.st-key-beeswarm .point')")
             waits.append(time.perf_counter() - start)
             tab.context.close()
         yield under(

@@ -12,6 +12,7 @@ from shapdash.columns import is_numeric
 from shapdash.words import number
 
 _BINS = 90
+_SHADES = (BLUE, "#5985b7", "#8790b3", "#b59ab0", "#c08675", "#ca723b", RED)
 MISSING = "(missing)"
 
 
@@ -58,26 +59,32 @@ def beeswarm(
     hover = np.array(
         [f"Row {row}: {spell_cell(cell)}" for name in names for row, cell in rows[name].items()]
     )
-    plain = np.isnan(shades)
-    scale = {
-        "color": shades[~plain].round(2),
-        "cmin": 0,
-        "cmax": 1,
-        "colorscale": [[0, BLUE], [0.5, "#b59ab0"], [1, RED]],
-        "colorbar": {
-            "title": {"text": "Value"},
-            "tickvals": [0.03, 0.97],
-            "ticktext": ["Low", "High"],
-            "thickness": 10,
-            "len": 0.6,
-            "outlinewidth": 0,
-        },
+    # A trace of one colour draws several times faster than a colour scale over single dots.
+    shade = np.where(np.isnan(shades), -1, np.round(shades * (len(_SHADES) - 1)))
+    traces = [
+        _dots(x[shade == i], y[shade == i], hover[shade == i].tolist(), color=colour)
+        for i, colour in ((-1, GREY), *enumerate(_SHADES))
+    ]
+    bar = {
+        "title": {"text": "Value"},
+        "tickvals": [0.03, 0.97],
+        "ticktext": ["Low", "High"],
+        "thickness": 10,
+        "len": 0.6,
+        "outlinewidth": 0,
     }
+    key = _dots(
+        np.array([np.nan]),
+        np.array([np.nan]),
+        [""],
+        color=[0],
+        cmin=0,
+        cmax=1,
+        colorscale=list(_SHADES),
+        colorbar=bar,
+    )
     return figure(
-        [
-            _dots(x[plain], y[plain], hover[plain].tolist(), color=GREY),
-            _dots(x[~plain], y[~plain], hover[~plain].tolist(), **scale),
-        ],
+        [*traces, key],
         height=80 + max(200, 40 * len(names)),
         xaxis=axis(title, zeroline=True, fixedrange=True),
         yaxis=name_axis(names),

@@ -12,6 +12,14 @@ def coalition_label(players: Sequence[str], mask: int) -> str:
     return " + ".join(str(name) for i, name in enumerate(players) if mask >> i & 1) or NOBODY
 
 
+def all_labels(players: Sequence[str]) -> list[str]:
+    """The label of every coalition, by bit mask."""
+    labels = [""]
+    for name in players:
+        labels += [f"{others} + {name}" if others else str(name) for others in labels]
+    return [NOBODY, *labels[1:]]
+
+
 class Roster:
     """Takes in new names as they appear, up to `most`."""
 

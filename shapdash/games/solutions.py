@@ -8,7 +8,7 @@ import pandas as pd
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
 from shapdash.games.game import Game
-from shapdash.games.roster import coalition_label
+from shapdash.games.roster import all_labels
 from shapdash.games.subsets import arrival_weights, halves, sizes
 
 
@@ -54,7 +54,7 @@ def working(game: Game, player: int, most: int) -> pd.DataFrame:
     if len(size) <= most:
         order = np.argsort(size, kind="stable")
         inferred = np.logical_or(*halves(game.inferred, player)).ravel()[order]
-        labels = [coalition_label(others, int(mask)) for mask in order]
+        labels = np.array(all_labels(others), dtype=object)[order].tolist()
         before, after, size = before[order], after[order], size[order].tolist()
         weights = arrival_weights(players)[size]
         fractions = [

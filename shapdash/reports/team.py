@@ -64,7 +64,7 @@ class TeamView:
     def range_name(self) -> str:
         return "95% interval" if self.is_log else "possible range"
 
-    @property
+    @cached_property
     def ranges(self) -> pd.DataFrame | None:
         table = self.split.table
         return table[["low", "high"]] if "low" in table and table["low"].notna().all() else None

@@ -13,7 +13,7 @@ from shapdash.columns import NO_WORDS, YES_WORDS, column_kind, find_column, is_n
 from shapdash.errors import InputError
 from shapdash.games.game import Game, Kind
 from shapdash.games.log import LoggedGame
-from shapdash.games.roster import NOBODY, Roster, coalition_label
+from shapdash.games.roster import NOBODY, Roster, all_labels
 from shapdash.games.subsets import members_of, sizes
 from shapdash.tables.guard import unguarded
 from shapdash.tables.read import Source, load_table
@@ -241,8 +241,6 @@ def template(players: Sequence[str], values: Floats, result_name: str) -> pd.Dat
         answers = np.where(members_of(masks, len(players)), "yes", "no")
         frame = pd.DataFrame(answers, columns=list(players))
     else:
-        frame = pd.DataFrame(
-            {"Coalition": [coalition_label(players, mask) for mask in masks.tolist()]}
-        )
+        frame = pd.DataFrame({"Coalition": np.array(all_labels(players), dtype=object)[masks]})
     frame.insert(len(frame.columns), result_name, values[masks], allow_duplicates=True)
     return frame

@@ -42,7 +42,9 @@ def _overall(data: Dataset, view: ModelView) -> None:
             show.chart(model.dependence_chart(view, name), "dependence")
 
 
+@st.fragment
 def _one_row(data: Dataset, view: ModelView, options: dict[str, Any]) -> None:
+    """A fragment, so that an edit does not redraw the beeswarm."""
     trained = view.trained
     inputs, answer = show.first_screen()
     with inputs:
@@ -54,7 +56,7 @@ def _one_row(data: Dataset, view: ModelView, options: dict[str, Any]) -> None:
             persist_state="session",
         )
         row = _edited(data, view, trained.features.loc[[position]])
-    with answer:
+    with answer, show.errors():
         explained = compute(
             "row",
             (view.explanation, position, row.iloc[0].map(repr).tolist()),
@@ -104,7 +106,11 @@ def _edited(data: Dataset, view: ModelView, row: pd.DataFrame) -> pd.DataFrame:
                     literal(name), sorted(column.dropna().unique()), None, **shared
                 )
             edited[name] = pd.Series([np.nan if value is None else value], row.index, column.dtype)
-    if st.button("Undo the changes", disabled=edited.equals(row)):
-        st.session_state["row-resets"] += 1
-        st.rerun()
+    undo = {"row-resets": resets + 1}
+    st.button(
+        "Undo the changes",
+        disabled=edited.equals(row),
+        on_click=st.session_state.update,
+        args=(undo,),
+    )
     return edited

@@ -9,7 +9,7 @@ import streamlit as st
 from shapdash import limits
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
-from shapdash.games.roster import Roster, coalition_label
+from shapdash.games.roster import Roster, all_labels
 from shapdash.games.subsets import membership, sizes
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import TeamSetup
@@ -79,9 +79,9 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
     draft.latest = setup = replace(setup, values=values)
     frame = pd.DataFrame(
         {
-            "coalition": [coalition_label(setup.players, mask) for mask in masks.tolist()],
+            "coalition": np.array(all_labels(setup.players), dtype=object)[masks],
             "value": frozen[masks],
-            "inferred": np.array(_inferred(setup), dtype=object)[masks],
+            "inferred": _inferred(setup)[masks],
         }
     )
     st.data_editor(
@@ -112,11 +112,10 @@ def _edited(frozen: Floats, masks: Ints, edits: dict[int, dict[str, float | None
     return values
 
 
-def _inferred(setup: TeamSetup) -> list[str]:
+def _inferred(setup: TeamSetup) -> np.ndarray:
+    marks, gaps = np.full(len(setup.values), "", dtype=object), np.isnan(setup.values)
     try:
-        guesses = [f"≈ {number(value)}" for value in setup.game().values]
+        marks[gaps] = [f"≈ {number(value)}" for value in setup.game().values[gaps].tolist()]
     except InputError:
-        guesses = [""] * (len(setup.values) - 1) + ["required"]
-    return [
-        guess if np.isnan(value) else "" for guess, value in zip(guesses, setup.values, strict=True)
-    ]
+        marks[-1] = "required" if gaps[-1] else ""
+    return marks

@@ -63,14 +63,15 @@ def chromium():
 class Tab:
     """A page in a fresh browser profile. Requests to other hosts are recorded, and never sent."""
 
-    def __init__(self, browser, address, size=(1440, 900), theme="light"):
+    def __init__(self, browser, address, size=(1440, 900), theme="light", guarded=True):
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, color_scheme=theme
         )
         self.outside = []
-        self.context.route(
-            lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse
-        )
+        if guarded:  # it slows every request, so the benchmarks do without
+            self.context.route(
+                lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse
+            )
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.goto(address)
