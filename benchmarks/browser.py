@@ -93,14 +93,19 @@ def run() -> Iterator[Row]:
         )
         yield under("Model: edit a row", seconds, 0.5, "s")
 
-        waits = []
-        for _ in range(3):
-            tab = open_tab(base).settle()
-            start = time.perf_counter()
-            tab.page.get_by_role("link", name="Model").first.click()
-            tab.page.wait_for_function("document.querySelector('.st-key-beeswarm .point')")
-            waits.append(time.perf_counter() - start)
-            tab.context.close()
-        yield under(
-            "Model: beeswarm in a new tab, training included", statistics.median(waits), 3, "s"
-        )
+        # Each tab is a new browser profile and a new session, so the model is trained every time.
+        for job, first_page in (
+            ("Model: beeswarm, coming from the Dataset page", "dataset"),
+            ("… from Home, where the browser has yet to load Plotly", ""),
+        ):
+            waits = []
+            for _ in range(3):
+                tab = open_tab(f"{base}/{first_page}").settle()
+                tab.page.wait_for_selector(f"{_CHART} text" if first_page else "h1")
+                tab.page.wait_for_timeout(1000)
+                start = time.perf_counter()
+                tab.page.get_by_role("link", name="Model").first.click()
+                tab.page.wait_for_function("document.querySelector('.st-key-beeswarm .point')")
+                waits.append(time.perf_counter() - start)
+                tab.context.close()
+            yield under(job, statistics.median(waits), 3, "s")

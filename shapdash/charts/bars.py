@@ -113,7 +113,7 @@ def bar_chart(
         barmode="overlay",
         showlegend=len(series) > 1,
         # Labels overhang into the margin, which unlike the axis keeps its size on a narrow screen.
-        margin={"l": 8, "r": 12 + 8 * longest, "t": 30, "b": 8},
+        right_margin=16 + 8 * longest,
     )
 
 

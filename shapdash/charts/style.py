@@ -69,12 +69,22 @@ def name_axis(
     )
 
 
-def figure(traces: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+def _margins(xaxis: dict[str, Any], yaxis: dict[str, Any], right: int) -> dict[str, int]:
+    """Room enough for the labels. Plotly would make it itself, but by drawing everything again."""
+    names = [html.unescape(name) for name in yaxis.get("ticktext", ())]
+    left = 28 + 8 * max(map(len, names)) if names else 80 if "title" in yaxis else 8
+    bottom = 64 if xaxis.get("title", {}).get("text") else 40
+    return {"l": left, "r": right, "t": 44, "b": bottom}
+
+
+def figure(
+    traces: Sequence[dict[str, Any]], height: int, right_margin: int = 16, **layout: Any
+) -> go.Figure:
     shared = {
         "template": "none",
         "height": height,
         "font": {"size": FONT_SIZE},
-        "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
+        "margin": _margins(layout["xaxis"], layout["yaxis"], right_margin),
         "legend": {
             "orientation": "h",
             "x": 0,

@@ -88,6 +88,7 @@ def beeswarm(
         height=80 + max(200, 40 * len(names)),
         xaxis=axis(title, zeroline=True, fixedrange=True),
         yaxis=name_axis(names),
+        right_margin=90,
         showlegend=False,
     )
 

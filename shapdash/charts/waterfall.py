@@ -76,5 +76,5 @@ def waterfall(
         ),
         yaxis=name_axis(everyone),
         showlegend=False,
-        margin={"l": 8, "r": 24 + 8 * max(map(len, labels)), "t": 24, "b": 8},
+        right_margin=28 + 8 * max(map(len, labels)),
     )

@@ -30,6 +30,7 @@ _METHODS = {
     "kernel": "estimated (KernelSHAP)",
 }
 _MOST_SHOWN = 10
+_MOST_DOTS = 2_000
 _WEAK_FOR_NUMBERS, _WEAK_FOR_CLASSES = 0.1, 0.04
 
 
@@ -123,7 +124,9 @@ def warnings(trained: Trained) -> list[str]:
 
 def swarm_chart(view: ModelView) -> Chart:
     names, rows = view.order[:_MOST_SHOWN], view.trained.rows
-    figure = beeswarm(view.explanation.values, rows, names, view.axis_title)
+    if len(rows) * len(names) > _MOST_DOTS:
+        rows = rows.sample(_MOST_DOTS // len(names), random_state=0)
+    figure = beeswarm(view.explanation.values.loc[rows.index], rows, names, view.axis_title)
     figure.update_xaxes(tickformat=view.ticks)
     total = len(view.trained.features)
     which = (

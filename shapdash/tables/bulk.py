@@ -6,6 +6,7 @@ gives up, and the usual way reads it all.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from pyarrow import csv as arrow_csv
 
 from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.parallel import fan_out
 from shapdash.tables.delimited import read_delimited
 from shapdash.tables.grid import TEXT, Cells, tidy
 from shapdash.tables.layout import table_from_grid
@@ -51,7 +53,7 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
         parsed = arrow_csv.read_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(
-                column_names=names, skip_rows=int(top.rows[0]) - 1, block_size=1 << 21
+                column_names=names, skip_rows=int(top.rows[0]) - 1, block_size=1 << 20
             ),
             arrow_csv.ParseOptions(
                 delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
@@ -66,7 +68,8 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     except pa.ArrowInvalid:
         return None
     check_size(parsed.num_rows, len(names))
-    columns = {name: _clean(parsed[name], Marks(mark)) for name in names}
+    cleaned = fan_out(partial(_clean, marks=Marks(mark)), parsed.columns)
+    columns = dict(zip(names, cleaned, strict=True))
     if any(column is None for column in columns.values()):
         return None
     frame = pd.DataFrame(columns, copy=False)
