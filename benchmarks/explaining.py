@@ -43,7 +43,8 @@ def run() -> Iterator[Row]:
                 contextlib.redirect_stdout(io.StringIO()),
             ):
                 theirs, found = timed(peers[name], budget=3)
-            assert np.abs(found - result.values.to_numpy()).mean() < 1e-3
+            # Loosely, since shap has errors on histogram boosting. The tests use brute force.
+            assert np.linalg.norm(found - result.values) < 0.05 * np.linalg.norm(result.values)
             yield faster(f"Tree SHAP, {job}", ours, name, theirs, target)
     yield from _kernel((x - 0.5) * 12**0.5, y)
 

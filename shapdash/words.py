@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import unicodedata
 from collections.abc import Iterable
 
 from shapdash.errors import InputError
@@ -55,7 +56,7 @@ def percent(share: float) -> str:
 
 def name_key(name: object) -> str:
     """The form in which two spellings of a name are compared: no case, single spaces."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
 
 
 def find_name(wanted: object, names: Iterable[str], noun: str) -> str:

@@ -82,6 +82,9 @@ def _bare(text: pa.Array) -> pa.Array:
         return text
     encoded = text.filter(dressed).dictionary_encode()
     stripped = encoded.dictionary
+    # Full-width digits become plain ones. Doing that to every cell would turn 10² into 102.
+    wide = pc.match_substring_regex(stripped, "[０-９]")
+    stripped = pc.if_else(wide, pc.utf8_normalize(stripped, "NFKC"), stripped)
     for pattern, replacement in _REWRITES:
         stripped = pc.replace_substring_regex(stripped, pattern, replacement)
     return pc.replace_with_mask(text, dressed.fill_null(False), stripped.take(encoded.indices))

@@ -189,7 +189,7 @@ def _number_series(values: Floats, found: Numerals) -> pd.Series:
 
 
 def _text_series(name: str, found: Numerals, notes: list[str]) -> pd.Series:
-    """Spellings that differ only in case or spacing become the commonest of them."""
+    """Spellings that differ only in case, spacing or a full stop become the commonest of them."""
     if found.missing_words.any():
         spellings = found.cells.text.filter(found.missing_words).unique().to_pylist()
         notes.append(
@@ -199,15 +199,14 @@ def _text_series(name: str, found: Numerals, notes: list[str]) -> pd.Series:
     text = pc.replace_substring_regex(found.text, r"\r\n?", "\n")
     tally = text.drop_null().value_counts()
     spelt = tally.field("values").take(np.argsort(-tally.field("counts").to_numpy(), kind="stable"))
-    keys = pc.utf8_lower(
-        pc.utf8_normalize(pc.replace_substring_regex(spelt, r"[\s\pZ]+", " "), "NFC")
-    )
+    keys = pc.utf8_lower(pc.utf8_normalize(spelt, "NFKC"))
+    keys = pc.utf8_rtrim(pc.replace_substring_regex(keys, r"[\s\pZ]+", " "), ".")
     commonest = spelt.take(pc.index_in(keys, keys))
     changed = pc.not_equal(commonest, spelt)
     if pc.any(changed).as_py():
         first = int(flags(changed).argmax())
         notes.append(
-            f"In {quoted(name)}, spellings that differ only in case or spacing are merged, such as "
+            f"In {quoted(name)}, spellings that differ only in form are merged, such as "
             f"{quoted(spelt[first].as_py())} into {quoted(commonest[first].as_py())}."
         )
         text = commonest.take(pc.index_in(text, spelt))

@@ -69,7 +69,7 @@ def example_picker(
     st.selectbox(
         "Start from",
         titles,
-        index=None,
+        index=0 if st.session_state[key] else None,
         placeholder=f"{draft.example}, edited" if draft.example else "Your own",
         key=key,
         on_change=lambda: load(st.session_state[key]) if st.session_state[key] else None,

@@ -58,6 +58,8 @@ SAME = {
     + "Sum,,1241.25,1208\nAverage,,413.75,402.67\n\nSource: our shop, 2024\nDraft\n",
     "pivot table's total": CLEAN + "Gesamtergebnis,,1241.25,1208\nN,,3,3\n",
     "mean and spread": CLEAN + "Mean,,413.75,402.67\nSD,,710.8,690.5\n",
+    "full-width": CLEAN.replace("1200", "１２００").replace("Ann,North", "Ann,Ｎｏｒｔｈ"),
+    "full stop": CLEAN.replace("Ann,North", "Ann,North."),
     "whole euros": CLEAN.replace(",7,", ",7.- €,"),
     "repeated header": CLEAN.replace("Ann,", "name,region,price,units\nAnn,"),
 }
