@@ -41,6 +41,8 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
         check=True,
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    page = tmp_path / "site/shapdash/_app/pages/voting.py"
+    page.write_bytes(page.read_bytes().replace(b'"Voting power"', b'"From the wheel"'))
     with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (
         base,
         process,
@@ -52,7 +54,7 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
             if c.status == "LISTEN"
         }
         assert listening and listening <= {"127.0.0.1", "::1"}
-        assert list((tmp_path / "site/shapdash/ui/__pycache__").glob("site.*"))
+        expect(tab.page.get_by_role("heading", name="From the wheel")).to_be_visible()
         tab.context.close()
 
 
@@ -61,7 +63,7 @@ def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
     tab.type_cell(0, 0.85, "60")
     tab.says("53.6% of the seats and 75.0% of the power")
     tab.type_cell(1, 0.85, "52.5")
-    tab.says("Party A has 43.0% of the seats")
+    tab.says("Party A and Party B each have 50.0% of the power")
     tab.type_cell(0, 0.3, "Reds")
     tab.says("Reds")
     expect(tab.page.get_by_text("needs 51 of 139.5")).to_be_visible()
