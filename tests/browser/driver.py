@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _ROW_HEIGHT = 35
 

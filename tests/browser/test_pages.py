@@ -117,5 +117,5 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(open_tab, server
             r2 = sd.attribute_r2(data, data.columns[-1]).r2
             expect(tab.finding).to_contain_text(f"{r2:.1%} of the variation in {data.columns[-1]}")
         memory.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
-    # Each turn brings 40 MB of files and tables, so keeping them would add 80 MB over two.
-    assert min(memory[4:]) - max(memory[:3]) < 60, memory
+    # Each turn brings 40 MB of files and tables, so keeping them would add 120 MB over three.
+    assert memory[5] - memory[2] < 70, memory
