@@ -1,7 +1,7 @@
 """What a column of a DataFrame holds, and whether it makes sense as a predictor."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -136,6 +136,20 @@ def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:
     raise InputError(
         f"There is no column {quoted(name)} to use as {role}. {suggestion(name, data.columns)}"
     )
+
+
+def number_columns(data: pd.DataFrame) -> list[str]:
+    return [name for name, column in data.items() if is_numeric(column) and column.notna().any()]
+
+
+def choose_numbers(
+    data: pd.DataFrame, candidates: Sequence[str], wanted: str | None, noun: str
+) -> str:
+    """The column `wanted`, which must be among `candidates`; by default the first of them."""
+    chosen = candidates[0] if wanted is None else str(find_column(data, wanted, f"the {noun}"))
+    if chosen not in candidates:
+        raise InputError(f"The {noun} {quoted(chosen)} must be numbers.")
+    return chosen
 
 
 def positive_level(levels: Iterable[Hashable]) -> Hashable:

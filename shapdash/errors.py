@@ -1,5 +1,12 @@
 """The one exception that users are meant to see."""
 
+from numbers import Integral
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and says what to do."""
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")

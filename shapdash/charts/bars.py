@@ -30,6 +30,11 @@ def ranked(values: pd.Series, most: int | None = None) -> list[Hashable]:
     return list((values / scale).round(10).sort_values(ascending=False, kind="stable").index[:most])
 
 
+def error_ranges(values: pd.Series, std_errors: pd.Series) -> pd.DataFrame:
+    """Two standard errors to either side."""
+    return pd.DataFrame({"low": values - 2 * std_errors, "high": values + 2 * std_errors})
+
+
 def bar_chart(
     series: Sequence[Bars],
     names: Sequence[Hashable],

@@ -38,13 +38,13 @@ def from_outputs(
     progress: Progress,
 ) -> Values:
     calls_each = rows * len(masker.background)
-    allowed = budget or max(_USUAL_BUDGET, 8 * features)
+    allowed = to_sample = budget or max(_USUAL_BUDGET, 8 * features)
     if budget is None and prefer_exact:
         allowed = max(allowed, min(2**_MOST_ENUMERATED, int(_AFFORDABLE_CALLS / calls_each)))
     if 2**features - 2 <= allowed:
         coalitions, work, spent = membership(features), _enumerated, 2**features
     else:
-        pairs = _check_sample(features, budget or max(_USUAL_BUDGET, 8 * features)) // 2
+        pairs = _check_sample(features, to_sample) // 2
         coalitions = kernel.draw_coalitions(features, pairs, np.random.default_rng(seed))
         work, spent = _sampled, 2 * len(coalitions)
     if spent * calls_each > limits.MODEL_CALLS:

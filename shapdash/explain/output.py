@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
@@ -99,7 +100,7 @@ def choose_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, sca
             )
         return Output("score", classes[column], column)
     chances = _call(model, "predict_proba", sample)[:, 1] if has_probability else np.nan
-    is_log_odds = np.allclose((1 + np.tanh(scores[:, 0] / 2)) / 2, chances, atol=1e-6)
+    is_log_odds = np.allclose(expit(scores[:, 0]), chances, atol=1e-6)
     return Output("log-odds" if is_log_odds else "score", classes[column], sign=1 if column else -1)
 
 

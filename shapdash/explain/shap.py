@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash import limits
 from shapdash.arrays import Floats
-from shapdash.errors import InputError
+from shapdash.errors import InputError, check_seed
 from shapdash.explain.inputs import gather
 from shapdash.explain.result import Explanation
 from shapdash.parallel import Progress, report
@@ -133,5 +133,4 @@ def _check(method: str, budget: int | None, seed: int) -> None:
             f"The budget is a number of coalitions up to {limits.COALITION_BUDGET:,}, not "
             f"{budget!r}."
         )
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    check_seed(seed)

@@ -41,14 +41,18 @@ def game_from_log(
         scores = np.array(results, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError("The results must be numbers, with NaN where one is unknown.") from error
-    if scores.size > limits.LOG_ROWS:
-        raise InputError(f"The log has {scores.size:,} rows, and the limit is {limits.LOG_ROWS:,}.")
+    check_log_size(scores.size)
     masks = np.array([roster.mask(lineup) for lineup in lineups], dtype=np.int64)
     if scores.shape != masks.shape:
         raise InputError(
             f"There are {count(len(masks), 'line-up')} but {count(scores.size, 'result')}."
         )
     return LoggedGame(roster, members_of(masks, len(roster.names)), scores, kind, baseline)
+
+
+def check_log_size(rows: int) -> None:
+    if rows > limits.LOG_ROWS:
+        raise InputError(f"The log has {rows:,} rows, and the limit is {limits.LOG_ROWS:,}.")
 
 
 class LoggedGame(Game):

@@ -15,6 +15,11 @@ def sizes(players: int) -> Ints:
     return np.bitwise_count(np.arange(1 << players, dtype=np.uint32))
 
 
+def smallest_first(players: int) -> Ints:
+    """Every coalition's mask, in the order in which tables list them."""
+    return np.argsort(sizes(players), kind="stable")
+
+
 def members_of(masks: Ints, players: int) -> Bools:
     """A row for each mask and a column for each player."""
     return np.asarray((masks[:, None] >> np.arange(players)) & 1, dtype=bool)

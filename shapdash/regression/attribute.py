@@ -7,7 +7,7 @@ from numbers import Integral, Real
 import pandas as pd
 
 from shapdash import limits
-from shapdash.errors import InputError
+from shapdash.errors import InputError, check_seed
 from shapdash.parallel import Progress, one_blas_thread, stage
 from shapdash.regression.analysis import Method, analyse
 from shapdash.regression.design import Model
@@ -95,5 +95,4 @@ def _check(method: Method) -> None:
         raise InputError(
             f"The tolerance must be above zero, such as 0.001, not {method.tolerance!r}."
         )
-    if not isinstance(method.seed, Integral) or method.seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {method.seed!r}.")
+    check_seed(method.seed)

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from shapdash.arrays import Floats, Ints
+from shapdash.games.orders import random_orders
 from shapdash.parallel import Progress, fan_out, report, stage
 from shapdash.regression.fit import Fit
 
@@ -31,7 +32,7 @@ class Sample:
 
 def paired_orders(players: int, pairs: int, rng: np.random.Generator) -> Ints:
     """Random orders, each followed by its reverse, whose errors largely cancel."""
-    forward = rng.permuted(np.tile(np.arange(players), (pairs, 1)), axis=1)
+    forward = random_orders(players, pairs, rng)
     return np.stack([forward, forward[:, ::-1]], axis=1).reshape(-1, players)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.charts import style
-from shapdash.charts.bars import Bars, bar_chart, ranked
+from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.charts.plots import guide, line_chart
 from shapdash.examples.datasets import diabetes
 from shapdash.explain.result import Explanation
@@ -83,11 +83,7 @@ def convergence(progress: Progress) -> Convergence:
 def estimate_chart(found: Convergence, budget: int) -> Chart:
     explained = found.by_budget[budget]
     values, errors = explained.values.iloc[0], explained.std_errors.iloc[0]
-    spread = (
-        None
-        if explained.exact
-        else pd.DataFrame({end: values + 2 * end * errors for end in (-1, 1)})
-    )
+    spread = None if explained.exact else error_ranges(values, errors)
     series = [
         Bars("Exact", found.exact, style.GREY),
         Bars(f"From {budget:,} coalitions", values, style.BLUE, spread),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from shapdash.charts import style
-from shapdash.charts.bars import Bars, bar_chart, ranked
+from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.report import SHARE, Chart, Format, Sheet, sheet, shown_part
 from shapdash.words import listing, percent, verb
@@ -54,14 +54,17 @@ class R2View:
             shown_part(len(names), len(self.order), "predictors"),
         )
 
+    @property
+    def rival(self) -> str:
+        """The measure that is shown beside Shapley's."""
+        return "net_effect" if "net_effect" in self.table else "alone"
+
     def ranges(self) -> pd.DataFrame | None:
         table = self.table
         if "low" in table:
             return table[["low", "high"]]
         if "std_error" in table:
-            return pd.DataFrame(
-                {end: table["shapley"] + end * 2 * table["std_error"] for end in (-1, 1)}
-            )
+            return error_ranges(table["shapley"], table["std_error"])
         return None
 
 
@@ -120,7 +123,7 @@ def disagreement(view: R2View) -> str:
 
 
 def main_chart(view: R2View) -> Chart:
-    rival = "net_effect" if "net_effect" in view.table else "alone"
+    rival = view.rival
     chart = view.bars(
         [
             Bars(MEASURES["shapley"], view.table["shapley"], style.BLUE, view.ranges()),
@@ -146,7 +149,7 @@ def main_sheet(view: R2View) -> Sheet:
     formats[_SPREAD["std_error"]] = Format(3, percent=True) if view.as_shares else Format(6)
     charted = [
         MEASURES["shapley"],
-        MEASURES["net_effect" if "net_effect" in view.table else "alone"],
+        MEASURES[view.rival],
     ]
     return sheet("Shares", "Predictor", frame, formats, charted)
 

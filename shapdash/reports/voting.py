@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from shapdash.charts import style
-from shapdash.charts.bars import Bars, bar_chart, ranked
+from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.parallel import Progress, stage
 from shapdash.reports.report import FINE_SHARE, Chart, Format, Sheet, sheet, shown_part
 from shapdash.saved.voting import VotingSetup
@@ -145,12 +145,7 @@ def power_bars(name: str, power: VotingPower, index: str, colour: str) -> Bars:
     values, errors = power.table[index], power.std_errors
     if errors is None:
         return Bars(name, values, colour)
-    return Bars(
-        name,
-        values,
-        colour,
-        pd.DataFrame({end: (values + 2 * end * errors[index]).clip(0, 1) for end in (-1, 1)}),
-    )
+    return Bars(name, values, colour, error_ranges(values, errors[index]).clip(0, 1))
 
 
 def share_chart(

@@ -13,7 +13,7 @@ from shapdash.games.game import Game, Kind, tabulate
 from shapdash.games.payouts import BonusSplit, Negative, split_bonus
 from shapdash.games.roster import Roster
 from shapdash.games.solutions import shapley
-from shapdash.games.subsets import sizes, subset_sums
+from shapdash.games.subsets import smallest_first, subset_sums
 from shapdash.saved.fields import (
     Document,
     amount,
@@ -117,7 +117,7 @@ class TeamSetup:
 
     def coalitions(self) -> list[tuple[tuple[str, ...], float]]:
         """The known coalitions, smallest first."""
-        masks = np.argsort(sizes(len(self.players)), kind="stable").tolist()
+        masks = smallest_first(len(self.players)).tolist()
         return [
             (
                 tuple(n for i, n in enumerate(self.players) if mask >> i & 1),

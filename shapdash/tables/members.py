@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from shapdash.columns import column_kind, find_column, is_numeric
+from shapdash.columns import choose_numbers, column_kind, is_numeric, number_columns
 from shapdash.errors import InputError
 from shapdash.tables.guard import unguarded
 from shapdash.tables.table import Table
@@ -42,7 +42,6 @@ def pasted_members(text: str) -> bytes:
 def weight_columns(table: Table) -> list[str]:
     """The columns that could be weights, likeliest first."""
     frame = table.frame
-    names = [name for name in frame if is_numeric(frame[name]) and frame[name].notna().any()]
 
     def rank(name: str) -> tuple[bool, int, bool, bool]:
         said = (i for i, word in enumerate(_WEIGHT_WORDS) if word in name_key(name))
@@ -50,7 +49,7 @@ def weight_columns(table: Table) -> list[str]:
         counts_rows = column_kind(frame[name]) != "number"
         return derived, next(said, len(_WEIGHT_WORDS)), counts_rows, name == frame.columns[0]
 
-    return sorted(names, key=rank)
+    return sorted(number_columns(frame), key=rank)
 
 
 def read_members(
@@ -67,9 +66,7 @@ def read_members(
             "weights. "
             "Add a header row, or remove the commas inside numbers."
         )
-    chosen = candidates[0] if weight is None else str(find_column(frame, weight, "the weights"))
-    if chosen not in candidates:
-        raise InputError(f"The weights {quoted(chosen)} must be numbers.")
+    chosen = choose_numbers(frame, candidates, weight, "weights")
     others = [name for name in frame if name != chosen]
     worded = [name for name in others if not is_numeric(frame[name])]
     label = max(worded or others, key=lambda name: frame[name].nunique() == frame[name].count())

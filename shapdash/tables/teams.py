@@ -9,12 +9,12 @@ import pandas as pd
 
 from shapdash import limits
 from shapdash.arrays import Floats, Ints
-from shapdash.columns import NO_WORDS, YES_WORDS, column_kind, find_column, is_numeric
+from shapdash.columns import NO_WORDS, YES_WORDS, choose_numbers, column_kind, number_columns
 from shapdash.errors import InputError
 from shapdash.games.game import Game, Kind
-from shapdash.games.log import LoggedGame
+from shapdash.games.log import LoggedGame, check_log_size
 from shapdash.games.roster import NOBODY, Roster, all_labels
-from shapdash.games.subsets import members_of, sizes
+from shapdash.games.subsets import members_of, smallest_first
 from shapdash.tables.guard import unguarded
 from shapdash.tables.read import Source, load_table
 from shapdash.tables.table import COALITIONS, ReadOptions, Table
@@ -48,10 +48,7 @@ class Records:
         return self.dated or many or len(self.roster.names) > limits.TABLE_PLAYERS
 
     def as_log(self, kind: Kind, baseline: float | None = None) -> Game:
-        if len(self.masks) > limits.LOG_ROWS:
-            raise InputError(
-                f"The log has {len(self.masks):,} rows; the limit is {limits.LOG_ROWS:,}."
-            )
+        check_log_size(len(self.masks))
         present = members_of(self.masks, len(self.roster.names))
         return LoggedGame(self.roster, present, self.results, kind, baseline)
 
@@ -132,9 +129,7 @@ def read_records(table: Table, result: str | None = None) -> Records:
             "A column of results is needed, and either a column of names (Ann + Bo) or a yes/no "
             "column for each player."
         )
-    chosen = candidates[0] if result is None else str(find_column(frame, result, "the results"))
-    if chosen not in candidates:
-        raise InputError(f"The results {quoted(chosen)} must be numbers.")
+    chosen = choose_numbers(frame, candidates, result, "results")
     others = [name for name in frame if name != chosen]
     roster = Roster((), limits.LOG_PLAYERS)
     flags = [name for name in others if _is_mostly_yes_no(typed[name])]
@@ -187,14 +182,8 @@ def result_columns(table: Table) -> list[str]:
         counts = column_kind(frame[name]) != "number" or key.startswith(_EVENT_WORDS)
         return counts and not named, bool(frame[name].dropna().isin([0, 1]).all()), not named
 
-    return sorted(
-        (
-            name
-            for name in frame.columns[::-1]
-            if is_numeric(frame[name]) and frame[name].notna().any()
-        ),
-        key=rank,
-    )
+    last_first = number_columns(frame)[::-1]
+    return sorted(last_first, key=rank)
 
 
 def _answers(column: pd.Series) -> pd.Series:
@@ -236,7 +225,7 @@ def _masks_from_names(column: pd.Series, roster: Roster, rows: Ints) -> Ints:
 
 def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:
     """A row for every coalition, in a layout that `read_records` reads back."""
-    masks = np.argsort(sizes(len(players)), kind="stable")
+    masks = smallest_first(len(players))
     if any(_ANY_JOINER.search(name) or name_key(name) in _NO_ONE | _EVERYONE for name in players):
         answers = np.where(members_of(masks, len(players)), "yes", "no")
         frame = pd.DataFrame(answers, columns=list(players))

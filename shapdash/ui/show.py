@@ -70,6 +70,11 @@ def chart(shown: Chart, key: str, *, titled: bool = True) -> None:
     caption(shown.caption)
 
 
+def grid_height(rows: int) -> int:
+    """The pixels that a grid needs for its rows, header and border."""
+    return 35 * (rows + 1) + 2
+
+
 def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
     """Numbers stay numbers, so that a click on a header sorts them properly."""
     frame, config = sheet.frame.copy(deep=False), {}
@@ -83,12 +88,11 @@ def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
             # Left to itself, a column keeps the width of the first data that it showed.
             longest = max(map(len, map(str, [name, *frame[name][:200]])))
             config[name] = st.column_config.TextColumn(width=min(24 + 7 * longest, 620))
-    height = 35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2
     st.container(key=key).dataframe(
         frame,
         hide_index=True,
         column_config=config,
-        height=height,
+        height=grid_height(min(len(frame), _ROWS_IN_VIEW)),
         placeholder="",
         alt=sheet.title,
     )

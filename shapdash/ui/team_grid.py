@@ -10,7 +10,7 @@ from shapdash import limits
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
 from shapdash.games.roster import Roster, all_labels
-from shapdash.games.subsets import membership, sizes
+from shapdash.games.subsets import membership, smallest_first
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import TeamSetup
 from shapdash.ui import show
@@ -73,7 +73,7 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
     _, frozen, version = kept
     key = f"team-grid-{version}"
 
-    masks = np.argsort(sizes(len(setup.players)), kind="stable")
+    masks = smallest_first(len(setup.players))
     # The edits are read before the grid is drawn, so that it can show what they imply.
     values = _edited(frozen, masks, st.session_state.get(key, {}).get("edited_rows", {}))
     draft.latest = setup = replace(setup, values=values)
@@ -95,7 +95,7 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
         },
         column_order=list(frame.columns[: 2 + bool(np.isnan(values).any())]),
         hide_index=True,
-        height=35 * (min(len(frame), _ROWS_IN_VIEW) + 1) + 2 + 16 * (len(frame) > _ROWS_IN_VIEW),
+        height=show.grid_height(min(len(frame), _ROWS_IN_VIEW)) + 16 * (len(frame) > _ROWS_IN_VIEW),
         placeholder="?",
         key=key,
         alt="The value of each coalition",

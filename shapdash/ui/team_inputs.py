@@ -177,7 +177,7 @@ def _describe_records(draft: Draft[TeamSetup]) -> None:
     st.dataframe(
         pd.DataFrame({name: list(cells) for name, cells in preview.items()}).iloc[:, ::-1],
         hide_index=True,
-        height=247,
+        height=show.grid_height(6),
         alt="The first rows of the log",
     )
     baseline = st.number_input(

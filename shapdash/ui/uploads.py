@@ -165,7 +165,7 @@ def _preview(purpose: str, table: Table, kinds: dict[str, Kind]) -> None:
     columns.dataframe(
         sheet("Column types", "Column", pd.DataFrame({"Read as": kinds})).frame,
         hide_index=True,
-        height=35 * (min(len(kinds), _PREVIEW_ROWS) + 1) + 2,
+        height=show.grid_height(min(len(kinds), _PREVIEW_ROWS)),
         key=f"{purpose}-types",
         alt="Column types",
     )

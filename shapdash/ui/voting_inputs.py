@@ -14,7 +14,7 @@ from shapdash.saved.renames import earlier_positions
 from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.members import pasted_members, read_members, weight_columns
 from shapdash.tables.table import MEMBERS
-from shapdash.ui import uploads
+from shapdash.ui import show, uploads
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import Draft, example_picker, pick_one
 from shapdash.ui.text import literal
@@ -151,7 +151,7 @@ def _grid(draft: Draft[VotingSetup]) -> tuple[tuple[str, ...], list[tuple[float 
         column_config={"member": st.column_config.TextColumn("Member"), **config},
         num_rows="dynamic",
         hide_index=True,
-        height="auto" if len(seed.members) <= _ROWS_IN_VIEW else 35 * (_ROWS_IN_VIEW + 1) + 2,
+        height="auto" if len(seed.members) <= _ROWS_IN_VIEW else show.grid_height(_ROWS_IN_VIEW),
         placeholder="",
         key=draft.key("grid"),
         alt="Members and their weights",

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import betaincc
 
 from shapdash.arrays import Floats
+from shapdash.games.orders import random_orders
 from shapdash.games.subsets import arrival_weights, halves, sizes, subset_sums, sums_by_member
 from shapdash.parallel import Progress
 from shapdash.voting import sampling
@@ -61,7 +62,7 @@ def sampled_shapley_shubik(
 def _arrivals(formula: Formula, size: int, rng: np.random.Generator) -> Floats:
     """How often each member, and last the float, casts the deciding vote."""
     members = member_count(formula)
-    order = rng.permuted(np.tile(np.arange(members), (size, 1)), axis=1)
+    order = random_orders(members, size, rng)
     arrival = np.sort(rng.random((size, members)), axis=1)
 
     def winning_time(threshold: Threshold) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from shapdash.arrays import Bools, Floats
+from shapdash.games.orders import random_orders
 from shapdash.parallel import Progress, fan_out, stage
 from shapdash.voting.body import (
     Formula,
@@ -73,7 +74,7 @@ def estimate(
 def _arrivals(formula: Formula, size: int, rng: np.random.Generator) -> Floats:
     """In random orders, share each first win among all who could have been the last to arrive."""
     members = member_count(formula)
-    order = rng.permuted(np.tile(np.arange(members), (size, 1)), axis=1)
+    order = random_orders(members, size, rng)
 
     def pivot(threshold: Threshold) -> np.ndarray:
         return np.count_nonzero(threshold.weights[order].cumsum(axis=1) < threshold.quota, axis=1)

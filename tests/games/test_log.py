@@ -43,3 +43,10 @@ def test_fifty_players_but_no_more():
 def test_one_line_up_is_no_log():
     with pytest.raises(sd.InputError, match="more than one line-up"):
         sd.game_from_log([("A", "B")] * 9, range(9))
+
+
+def test_a_log_past_the_limit_is_refused_from_lists_and_from_a_file():
+    with pytest.raises(sd.InputError, match="200,001 rows, and the limit is 200,000"):
+        sd.game_from_log([["Ann"]] * 200_001, np.ones(200_001))
+    with pytest.raises(sd.InputError, match="200,001 rows, and the limit is 200,000"):
+        sd.read_game(b"Team,Points\nBo,2\n" + b"Ann,1\n" * 200_000, log=True)
