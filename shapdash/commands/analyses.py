@@ -10,7 +10,7 @@ from shapdash.errors import InputError
 from shapdash.regression.attribute import attribute_r2
 from shapdash.regression.result import R2Attribution
 from shapdash.reports import regression, regression_depth, team, team_depth, voting, voting_depth
-from shapdash.reports.report import Format, sheet
+from shapdash.reports.report import Format, Report, Sheet, sheet
 from shapdash.saved.team import Terms
 from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.members import read_members, weight_columns
@@ -27,10 +27,31 @@ def _read(given: Namespace, keeping: Keeping = MEASUREMENTS) -> Table:
 
 def r2(given: Namespace) -> None:
     table = _read(given)
+    chosen = _r2_options(given, table.frame)
+    result = attribute_r2(table.frame, **chosen, tolerance=given.tolerance)
 
+    view = regression.R2View(result, as_shares=given.percent)
+    report = regression_depth.report(
+        view, {"Data": given.file.name, **regression.describe_options(chosen)}, table.notes
+    )
+    rows = _shares(result, given)
+    document = _facts(result, given)
+    if result.segments:
+        document["segments"] = {
+            str(name): _facts(part, given) for name, part in result.segments.items()
+        }
+        parts = [
+            rows.assign(segment=""),
+            *(_shares(p, given).assign(segment=str(n)) for n, p in result.segments.items()),
+        ]
+        rows = pd.concat(parts, ignore_index=True)
+    emit(given, report, _sheets(report, result, given.details), rows, document)
+
+
+def _r2_options(given: Namespace, frame: pd.DataFrame) -> dict[str, Any]:
     def columns(names: list[str] | None) -> list[str]:
         """Names may also be joined by commas, unless that is the name of a column."""
-        parts = ([name] if name in table.frame else name.split(",") for name in names or ())
+        parts = ([name] if name in frame else name.split(",") for name in names or ())
         return [name for names in parts for name in names]
 
     groups = {}
@@ -48,23 +69,18 @@ def r2(given: Namespace) -> None:
         name: getattr(given, name)
         for name in ("target", "weights", "segment", "model", "missing", "bootstrap", "seed")
     }
-    chosen: dict[str, Any] = {
+    return {
         name: value
         for name, value in {**options, "groups": groups}.items()
         if value or name == "target"
     }
-    result = attribute_r2(table.frame, **chosen, tolerance=given.tolerance)
 
-    view = regression.R2View(result, as_shares=given.percent)
-    report = regression_depth.report(
-        view, {"Data": given.file.name, **regression.describe_options(chosen)}, table.notes
-    )
+
+def _sheets(report: Report, result: R2Attribution, details: bool) -> list[Sheet]:
     sheets = [
-        s
-        for s in report.sheets
-        if given.details or s.title in ("Shares", "Segments", "Missing values")
+        s for s in report.sheets if details or s.title in ("Shares", "Segments", "Missing values")
     ]
-    if given.details:
+    if details:
         squares = {
             "Correlations": result.correlations,
             "Gain by model size": result.gain_by_size,
@@ -75,37 +91,29 @@ def r2(given: Namespace) -> None:
             for title, frame in squares.items()
             if frame is not None
         ]
+    return sheets
 
-    def shares(part: R2Attribution) -> pd.DataFrame:
-        frame = part.percentages if given.percent else part.table
-        return frame.join(part.details["direction"]).rename_axis("predictor").reset_index()
 
-    def facts(part: R2Attribution) -> dict[str, Any]:
-        fields = {
-            name: getattr(part, name)
-            for name in ("target", "model", "r2", "controls_r2", "n_rows", "exact", "warnings")
-        }
-        frames = {
-            name: getattr(part, name)
-            for name in ("details", "gaps", "outranks", "correlations", "gain_by_size")
-        }
-        extra = {
-            n: records(f.reset_index(names="", allow_duplicates=True))
-            for n, f in frames.items()
-            if given.details and f is not None
-        }
-        return {**fields, "table": records(shares(part)), **extra}
+def _shares(part: R2Attribution, given: Namespace) -> pd.DataFrame:
+    frame = part.percentages if given.percent else part.table
+    return frame.join(part.details["direction"]).rename_axis("predictor").reset_index()
 
-    rows = shares(result)
-    document = facts(result)
-    if result.segments:
-        document["segments"] = {str(name): facts(part) for name, part in result.segments.items()}
-        parts = [
-            rows.assign(segment=""),
-            *(shares(p).assign(segment=str(n)) for n, p in result.segments.items()),
-        ]
-        rows = pd.concat(parts, ignore_index=True)
-    emit(given, report, sheets, rows, document)
+
+def _facts(part: R2Attribution, given: Namespace) -> dict[str, Any]:
+    fields = {
+        name: getattr(part, name)
+        for name in ("target", "model", "r2", "controls_r2", "n_rows", "exact", "warnings")
+    }
+    frames = {
+        name: getattr(part, name)
+        for name in ("details", "gaps", "outranks", "correlations", "gain_by_size")
+    }
+    extra = {
+        n: records(f.reset_index(names="", allow_duplicates=True))
+        for n, f in frames.items()
+        if given.details and f is not None
+    }
+    return {**fields, "table": records(_shares(part, given)), **extra}
 
 
 def power(given: Namespace) -> None:
