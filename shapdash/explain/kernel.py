@@ -52,7 +52,7 @@ def _of_size(
         found = dict.fromkeys(everything[i] for i in rng.choice(available, wanted, replace=False))
     while len(found) < wanted:
         others = np.sort(rng.choice(np.arange(halves, features), size - halves, replace=False))
-        found[(*[0][:halves], *others.tolist())] = None
+        found[(0, *others.tolist()) if halves else tuple(others.tolist())] = None
     coalitions = np.zeros((wanted, features), dtype=bool)
     np.put_along_axis(
         coalitions, np.array(list(found), dtype=int).reshape(wanted, size), True, axis=1

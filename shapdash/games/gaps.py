@@ -29,7 +29,7 @@ def _bounds(given: Floats) -> tuple[Floats, Floats]:
 
 def contradiction(given: Floats) -> tuple[int, int] | None:
     """A known coalition and a larger one that is worth less, if there are any."""
-    drop = np.nan_to_num(_bounds(given)[0] - given)
+    drop = np.nan_to_num(over_subsets(given, np.fmax) - given)
     larger = int(drop.argmax())
     if drop[larger] <= 1e-12 * np.nanmax(np.abs(given)):
         return None

@@ -100,9 +100,8 @@ def finding(view: R2View) -> str:
         sentences.append(f"{top[0]} {verdict} leads in {lead:.0%} of resamples.")
     elif not result.exact and len(top) > 1:
         gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
-        sentences += (
-            ["First and second are within sampling error of each other."] if gap < 2 * error else []
-        )
+        if gap < 2 * error:
+            sentences.append("First and second are within sampling error of each other.")
     return " ".join(sentences)
 
 

@@ -149,7 +149,7 @@ def splits_chart(view: TeamView, nucleolus: pd.Series | None) -> Chart:
     ]
     figure = bar_chart(series, view.order, view.amount, f"{view.words.value} credited")
     caption = "The nucleolus is the split that makes the unhappiest group as content as it can be."
-    return Chart("Other ways to split", figure, caption * (nucleolus is not None))
+    return Chart("Other ways to split", figure, "" if nucleolus is None else caption)
 
 
 def report(view: TeamView, source: str, reading_notes: Sequence[str] = ()) -> Report:

@@ -37,7 +37,6 @@ class Records:
     masks: Ints
     results: Floats
     rows: Ints
-    result_name: str
     dated: bool
     notes: tuple[str, ...]
 
@@ -162,7 +161,7 @@ def read_records(table: Table, result: str | None = None) -> Records:
         column_kind(frame[n]) == "date" or name_key(n).startswith(_EVENT_WORDS) for n in unused
     )
     results = frame[chosen].to_numpy(dtype=float)
-    return Records(roster, np.asarray(masks), results, table.rows, chosen, dated, tuple(notes))
+    return Records(roster, np.asarray(masks), results, table.rows, dated, tuple(notes))
 
 
 def _name_columns(worded: list[str], likeliest: str) -> list[str]:

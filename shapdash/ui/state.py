@@ -37,16 +37,10 @@ class Draft(Generic[Setup]):
         self.seed = self.latest = setup
         self.generation += 1
 
-    def load(
-        self,
-        setup: Setup,
-        example: str | None = None,
-        notes: Sequence[str] = (),
-        origin: Origin | None = None,
-    ) -> None:
+    def load(self, setup: Setup, example: str | None = None, origin: Origin | None = None) -> None:
         self.reseed(setup)
         self.memory.clear()
-        self.example, self.notes, self.origin = example, notes, origin or Origin()
+        self.example, self.notes, self.origin = example, (), origin or Origin()
 
 
 def open_draft(name: str, example: str, load: Callable[[str], Setup]) -> Draft[Setup]:

@@ -114,6 +114,8 @@ def _edited(frozen: Floats, masks: Ints, edits: dict[int, dict[str, float | None
 
 def _inferred(setup: TeamSetup) -> np.ndarray:
     marks, gaps = np.full(len(setup.values), "", dtype=object), np.isnan(setup.values)
+    if not gaps.any():
+        return marks
     try:
         marks[gaps] = [f"≈ {number(value)}" for value in setup.game().values[gaps].tolist()]
     except InputError:
