@@ -107,8 +107,7 @@ def _feature(column: pd.Series) -> pd.Series:
     if column_kind(column) == "date" or column.nunique() > limits.CATEGORIES:
         raise InputError(
             f"{quoted(column.name)} holds dates, or more than {limits.CATEGORIES} different "
-            "values, "
-            "so it cannot be a category. Leave it out."
+            "values, so it cannot be a category. Leave it out."
         )
     return column.astype("str").astype(object)
 

@@ -106,8 +106,7 @@ class LoggedGame(Game):
         notes = [
             (
                 f"{listing(names, 50)} never appear apart, so no data can separate them. They "
-                "share "
-                "equally."
+                "share equally."
             )
             for names in companions.values()
             if len(names) > 1

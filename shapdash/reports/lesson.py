@@ -204,9 +204,8 @@ def axiom_checks(lesson: Lesson) -> list[tuple[str, str, bool]]:
         "Separate prizes add up (additivity)": (
             both,
             f"Add a prize of {len(names)} that needs everyone. Splitting the two apart gives "
-            f"{names[0]} "
-            f"{spell(lesson.shares.iloc[0])} + 1 = {spell(both.right)}; splitting them as one "
-            f"gives {spell(both.left)}.",
+            f"{names[0]} {spell(lesson.shares.iloc[0])} + 1 = {spell(both.right)}; splitting them "
+            f"as one gives {spell(both.left)}.",
         ),
     }
     return [

@@ -38,9 +38,8 @@ def r2_chart(game: Game) -> Chart:
     series = [Bars("Alone", alone, style.GREY), Bars("Fair share (Shapley)", shares, style.BLUE)]
     caption = (
         "Diabetes progression from body mass, blood pressure and a blood test. Alone they add up "
-        f"to {alone.sum():.3f}, "
-        "counting their overlap more than once. The shares add up to the model's R², "
-        f"{game.total:.3f}."
+        f"to {alone.sum():.3f}, counting their overlap more than once. The shares add up to the "
+        f"model's R², {game.total:.3f}."
     )
     return Chart(
         "Sharing out R²", bar_chart(series, ranked(shares), Format(3).spell, "R²"), caption

@@ -28,8 +28,7 @@ def measures_chart(view: R2View) -> Chart:
     )
     caption = (
         "Alone gives a predictor all that it has in common with others, and added last gives it "
-        "none. "
-        "The Shapley value averages those and every case between."
+        "none. The Shapley value averages those and every case between."
     )
     return Chart("The measures side by side", chart.figure, chart.caption + caption)
 

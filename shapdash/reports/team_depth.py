@@ -64,12 +64,10 @@ def statement(view: TeamView, player: str) -> str:
             f"{money(payout)}."
         ),
         f"With everyone, {'the team reaches' if is_gain else 'the cost is'} "
-        f"{view.amount(game.total)}{unit}, "
-        f"against {view.amount(game.baseline)} with nobody. We looked at every order in which the "
-        "group could have "
-        f"come together, and at how much {'the result' if is_gain else 'the cost'} changes when "
-        "you join. On average "
-        f"you {'add' if value >= 0 else 'take away'} {view.amount(abs(value))}{unit}"
+        f"{view.amount(game.total)}{unit}, against {view.amount(game.baseline)} with nobody. We "
+        "looked at every order in which the group could have come together, and at how much "
+        f"{'the result' if is_gain else 'the cost'} changes when you join. On average you "
+        f"{'add' if value >= 0 else 'take away'} {view.amount(abs(value))}{unit}"
         + (f", which is {value / gain:.1%} of the difference." if value >= 0 and gain > 0 else "."),
     ]
     if not game.exact:
@@ -127,8 +125,8 @@ def stability_finding(view: TeamView, stable: Stability) -> str:
     )
     return (
         f"{count(stable.n_leavers, 'group')} would do better alone. {stable.leavers.index[0]} "
-        "would "
-        f"{'gain' if view.game.kind == 'gain' else 'save'} {verb(stable.n_leavers, '', 'most: ')}"
+        f"would {'gain' if view.game.kind == 'gain' else 'save'} "
+        f"{verb(stable.n_leavers, '', 'most: ')}"
         f"{number(stable.leavers['advantage'].iloc[0], 3)}{view.words.unit}. {other}{basis}"
     )
 

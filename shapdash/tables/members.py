@@ -63,8 +63,7 @@ def read_members(
     if len(frame.columns) > 2 and not table.has_header:
         raise InputError(
             f"There are {len(frame.columns)} columns and no header to tell which holds the "
-            "weights. "
-            "Add a header row, or remove the commas inside numbers."
+            "weights. Add a header row, or remove the commas inside numbers."
         )
     chosen = choose_numbers(frame, candidates, weight, "weights")
     others = [name for name in frame if name != chosen]

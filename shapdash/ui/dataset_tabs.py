@@ -54,9 +54,8 @@ def _reasons(view: R2View) -> None:
             show.chart(depth.gain_chart(view), "gains")
     show.table(depth.details_sheet(view), "details")
     show.caption(
-        "A net effect is the coefficient times the correlation: a direct part, and an indirect "
-        "one that "
-        "runs through other predictors. A variance inflation factor (VIF) above 5 marks heavy "
+        "A net effect is the coefficient times the correlation: a direct part, and an indirect one "
+        "that runs through other predictors. A variance inflation factor (VIF) above 5 marks heavy "
         "overlap."
     )
 

@@ -39,8 +39,7 @@ def edit_players(draft: Draft[TeamSetup]) -> None:
         if not 1 <= len(names) <= limits.TYPED_PLAYERS:
             raise InputError(
                 f"Name from 1 to {limits.TYPED_PLAYERS} players. For more, import a table or a "
-                "log. "
-                "The previous players are still in use."
+                "log. The previous players are still in use."
             )
         players = tuple(Roster(names, limits.TYPED_PLAYERS).names)
         if players != draft.latest.players:

@@ -38,8 +38,7 @@ def _table(view: VotingView) -> None:
     show.table(voting.main_sheet(view), "power", download=True)
     show.caption(
         "Shapley-Shubik: how often a member casts the deciding vote as members join in random "
-        "order. "
-        "Banzhaf: their share of the cases where one member can turn a win into a loss."
+        "order. Banzhaf: their share of the cases where one member can turn a win into a loss."
     )
     if reason := why_not_listed(view.body):
         show.caption(f"Deegan-Packel, Holler and Johnston are not shown. {reason}")
@@ -140,9 +139,8 @@ def _what_if(view: VotingView) -> None:
             )
             before = pd.concat([pd.Series({bloc: before[names].sum()}), before.drop(names)])
             subject = (
-                f"As one, they have {FINE_SHARE.spell(after.table['shapley_shubik'][bloc])} of "
-                "the power, "
-                f"against {FINE_SHARE.spell(before[bloc])} apart."
+                f"As one, they have {FINE_SHARE.spell(after.table['shapley_shubik'][bloc])} of the "
+                f"power, against {FINE_SHARE.spell(before[bloc])} apart."
             )
         else:
             source = pick_one("From", members, "voting-from", view.body.voters[-1])
