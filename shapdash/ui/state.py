@@ -97,6 +97,8 @@ def pick_many(
     offered, shown = set(options), st.session_state.get(key)
     wanted = [*(default if shown is None else shown), *st.session_state.get(f"{key}-aside", ())]
     st.session_state[f"{key}-aside"] = [option for option in wanted if option not in offered]
+    if shown and offered.isdisjoint(wanted):
+        wanted = list(default)
     if shown != (chosen := [option for option in dict.fromkeys(wanted) if option in offered]):
         st.session_state[key] = chosen
     more.setdefault("placeholder", "None")

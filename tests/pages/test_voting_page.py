@@ -79,3 +79,16 @@ def test_a_link_restores_a_game_and_a_bad_file_leaves_it(visit):
     assert "Luxembourg has no power" in page.text
     page.upload("Open a saved game", "game.json", b'{"format": "shapdash-voting", "version": 2}')
     assert "newer shapdash" in page.text and "Luxembourg has no power" in page.text
+
+
+@pytest.mark.parametrize(
+    ("tab", "key", "expected"),
+    [
+        ("Build a coalition", "voting-coalition", ["Founder"]),
+        ("What if", "voting-merge", ["Activist", "Staff trust"]),
+    ],
+)
+def test_pickers_start_afresh_in_another_game(visit, tab, key, expected):
+    page = visit("voting").open("voting-tab", tab)
+    page.set("selectbox", "Start from", "Shareholders and a free float").open("voting-tab", tab)
+    assert page.app.multiselect(key).value == expected
