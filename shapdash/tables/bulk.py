@@ -68,6 +68,8 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     except pa.ArrowInvalid:
         return None
     check_size(parsed.num_rows, len(names))
+    if pa.int64() in parsed.schema.types and _may_hold_codes(data, separator):
+        return None
     cleaned = fan_out(partial(_clean, marks=Marks(mark)), parsed.columns)
     columns = dict(zip(names, cleaned, strict=True))
     if any(column is None for column in columns.values()):
@@ -97,6 +99,13 @@ def _clean(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     if notes or odd or converted[""].dtype.kind in "if":
         return None
     return pd.Series(labels.take(coded.indices), dtype="str")
+
+
+def _may_hold_codes(data: bytes, separator: str) -> bool:
+    """Arrow reads 007 as 7, so only the text can show a cell that starts that way."""
+    ends = pa.py_buffer(np.array([0, len(data)], dtype=np.int64))
+    text = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
+    return bool(pc.match_substring_regex(text, rf'[\n{separator}][ "]*0\d\d')[0].as_py())
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:
