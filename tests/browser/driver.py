@@ -6,10 +6,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -84,6 +85,7 @@ class Tab:
     def settle(self):
         self.page.wait_for_timeout(300)
         self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning] h1")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # parts still loading
         self.page.wait_for_timeout(200)
         return self
 
@@ -102,16 +104,17 @@ class Tab:
 
     def start_cell(self, row, across, text):
         """Type into a grid's row, at a fraction of its width. Enter then commits it."""
-        grid = self.page.locator("[data-testid=stDataFrame]").first
+        # Grids appear in no fixed order, so the page's first may still be a table of results.
+        grid = self.page.get_by_test_id("stColumn").first.get_by_test_id("stDataFrame").first
         expect(grid.locator("canvas").first).to_be_visible()
-        box = grid.bounding_box()
         editor = self.page.locator("#portal .gdg-input:enabled")
-        for _ in range(5):  # the grid ignores clicks while it is still laying itself out
+        for _ in range(20):  # the grid ignores clicks while it is still laying itself out
+            box = grid.bounding_box()
             self.page.mouse.dblclick(
                 box["x"] + across * box["width"], box["y"] + _ROW_HEIGHT * (row + 1.5), delay=40
             )
-            self.page.wait_for_timeout(400)
-            if editor.count():
+            with suppress(PlaywrightTimeout):
+                editor.wait_for(timeout=3000)
                 break
         editor.fill(text)
         self.page.wait_for_timeout(100)

@@ -14,6 +14,17 @@ def shown(locator):
     return "\n".join(locator.all_text_contents()).replace("\u2060", "")
 
 
+def as_typed(*texts):
+    return re.compile("|".join("\u2060?".join(map(re.escape, text)) for text in texts))
+
+
+def expect_ticks(tab, names):
+    ticks = tab.page.locator(".js-plotly-plot").first.locator(".ytick")
+    for name in names:
+        expect(ticks.filter(has_text=as_typed(name))).to_have_count(1)
+    return ticks
+
+
 def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
     data = correlated(90, 6).set_axis([*NAMES, "<i>y</i>"], axis=1)
     tab = open_tab("dataset").says("51.8%")
@@ -22,11 +33,10 @@ def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
     for link, words in (("Dataset", "variation in"), ("Model", "leans most")):
         tab.page.get_by_role("link", name=link).click()
         tab.says(words)
-        expect(tab.page.locator(".js-plotly-plot").first.locator(".ytick")).to_have_count(6)
-        ticks = shown(tab.page.locator(".js-plotly-plot").first.locator(".ytick"))
-        assert all(name in ticks for name in NAMES)
+        expect(expect_ticks(tab, NAMES)).to_have_count(6)
         assert sum(name in shown(tab.finding) for name in NAMES) == 3
-    assert sum(name in shown(tab.page.get_by_test_id("stWidgetLabel")) for name in NAMES) == 4
+    labels = tab.page.get_by_test_id("stNumberInput").get_by_test_id("stWidgetLabel")
+    expect(labels.filter(has_text=as_typed(*NAMES))).to_have_count(4)
 
 
 @pytest.mark.parametrize(
@@ -46,11 +56,12 @@ def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
         "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Zero\t0"]).encode(),
     )
     tab.says("Zero has no power")
-    assert all(name in shown(tab.page.locator(".ytick")) for name in names)
+    expect_ticks(tab, names)
     for name in names:
         tab.upload("bad.csv", f"Member\tSeats\nOther\t1\n{name}\t-1\n".encode())
-        typed = "\u2060?".join(map(re.escape, f"“{name}” is negative"))
-        expect(tab.page.get_by_test_id("stAlert")).to_contain_text(re.compile(typed))
+        expect(tab.page.get_by_test_id("stAlert")).to_contain_text(
+            as_typed(f"“{name}” is negative")
+        )
         assert tab.page.locator("[data-testid=stAlert] :is(a, img, em, del, code)").count() == 0
 
 
@@ -86,4 +97,4 @@ def test_exports(open_tab, tmp_path, address):
     report = open_tab((tmp_path / "report.html").as_uri()).page
     expect(report.locator(".finding")).to_contain_text(finding)
     expect(report.locator(".js-plotly-plot")).to_have_count(report.locator("figure").count())
-    assert report.locator(".js-plotly-plot .point").count() > 3
+    expect(report.locator(".js-plotly-plot .point").nth(3)).to_be_attached()
