@@ -1,8 +1,7 @@
 """A short cut for large, clean text files.
 
 The top of the file is read in the usual way. If that finds nothing to remark on, Arrow parses the
-whole file straight into those types, never holding its numbers as text. At any surprise this
-gives up, and the usual way reads it all.
+whole file straight into those types. At any surprise this gives up, and the usual way reads it all.
 """
 
 from dataclasses import replace
@@ -23,11 +22,12 @@ from shapdash.tables.layout import table_from_grid
 from shapdash.tables.numerals import MISSING_WORDS
 from shapdash.tables.table import MEASUREMENTS, Table, check_size
 from shapdash.tables.totals import ANY_LABEL
-from shapdash.tables.values import MARK_NAMES, Marks, convert_columns, marks_for
+from shapdash.tables.values import Marks, convert_columns, marks_for
 
 WORTH_TRYING = 2_000_000
 _TOP_BYTES = 100_000
 _NULLS = ["", *MISSING_WORDS, *(word.upper() for word in MISSING_WORDS), "NaN"]
+_DIGITS = pa.string()
 _LABELS = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -47,8 +47,9 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     if top.frame.size * len(data) / cut > limits.CELLS / 2:
         check_size(data.count(b"\n") - 1, len(names))
 
+    # Unwarned, Arrow misreads a quoted line break that falls between two of its blocks.
     has_quotes = data.find(b'"', data.find(b"\n")) > 0
-    mark = next(mark for mark, name in MARK_NAMES.items() if name == top.description)
+    mark = top.decimal
     try:
         parsed = arrow_csv.read_csv(
             pa.BufferReader(data),
@@ -68,8 +69,6 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     except pa.ArrowInvalid:
         return None
     check_size(parsed.num_rows, len(names))
-    if pa.int64() in parsed.schema.types and _may_hold_codes(data, separator):
-        return None
     cleaned = fan_out(partial(_clean, marks=Marks(mark)), parsed.columns)
     columns = dict(zip(names, cleaned, strict=True))
     if any(column is None for column in columns.values()):
@@ -81,17 +80,48 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
 
 
 def _arrow_type(column: pd.Series) -> pa.DataType:
-    """Whole numbers stay whole, since the top has not shown what a later 1.500 would mean."""
+    """Whole numbers come as text: Arrow would read a later 007 as 7, and 1.500 is in doubt."""
     if column.dtype.kind not in "if":
         return _LABELS
-    return pa.int64() if (column.dropna() % 1 == 0).all() else pa.float64()
+    return _DIGITS if (column.dropna() % 1 == 0).all() else pa.float64()
 
 
 def _clean(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     """The column, if the usual way would have nothing to change or say."""
-    if column.type != _LABELS:
-        values = np.require(column.to_numpy(), requirements="W")
-        return None if np.isinf(values).any() else pd.Series(values, copy=False)
+    if column.type == _LABELS:
+        return _labels(column, marks)
+    numbers = _whole_numbers(column) if column.type == _DIGITS else column
+    if numbers is None:
+        return None
+    values = np.require(numbers.to_numpy(), requirements="W")
+    only_gaps = len(values) - np.count_nonzero(np.isfinite(values)) == numbers.null_count
+    return pd.Series(values, copy=False) if only_gaps else None
+
+
+def _whole_numbers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    """Gaps and padding are looked for only where the cast fails, since each look takes as long."""
+    if (numbers := _integers(text)) is None:
+        numbers = _integers(_with_gaps(text))
+    if numbers is None:
+        text = pc.ascii_trim(text, " ")
+        numbers = _integers(_with_gaps(text))
+    long = text.filter(pc.greater(pc.binary_length(text), 2))
+    has_codes = pc.any(pc.starts_with(long, "0")).as_py()  # such as 007 or 0x1F
+    return None if has_codes else numbers
+
+
+def _with_gaps(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(pc.is_in(text, pa.array(_NULLS)), None, text)
+
+
+def _integers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
+    try:
+        return text.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return None
+
+
+def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     coded = column.unify_dictionaries().combine_chunks()
     labels = tidy(coded.dictionary.cast(TEXT))
     converted, _, notes = convert_columns({"": Cells(labels)}, np.arange(len(labels)), marks)
@@ -99,13 +129,6 @@ def _clean(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     if notes or odd or converted[""].dtype.kind in "if":
         return None
     return pd.Series(labels.take(coded.indices), dtype="str")
-
-
-def _may_hold_codes(data: bytes, separator: str) -> bool:
-    """Arrow reads 007 as 7, so only the text can show a cell that starts that way."""
-    ends = pa.py_buffer(np.array([0, len(data)], dtype=np.int64))
-    text = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
-    return bool(pc.match_substring_regex(text, rf'[\n{separator}][ "]*0\d\d')[0].as_py())
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:

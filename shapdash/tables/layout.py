@@ -62,9 +62,8 @@ def table_from_grid(grid: Grid, header_row: int | None, marks: Marks, keeping: K
         typed = pd.DataFrame(
             {n: pd.Series(c.text, dtype="str") for n, c in zip(names, body.columns, strict=True)}
         )
-    return Table(
-        frame, tuple(notes), body.rows, MARK_NAMES[mark], header.position is not None, typed
-    )
+    has_header = header.position is not None
+    return Table(frame, tuple(notes), body.rows, MARK_NAMES[mark], has_header, typed, mark)
 
 
 def _convert(body: Grid, names: list[str], marks: Marks) -> tuple[pd.DataFrame, str, list[str]]:

@@ -59,8 +59,8 @@ def _score(sample: str, mark: str) -> float:
     split = [row for row in rows if len(row) > 1]
     cells = list(islice((cell for row in split for cell in row), _SAMPLE_CELLS))
     # A wrong separator leaves the right one, or its quotes, inside the cells. Prose has commas.
-    leftovers = '\t;|"' if mark == "," else '\t;|",'
-    soiled = np.array([any(other in cell for other in leftovers) for cell in cells])
+    leftovers = set('\t;|"' if mark == "," else '\t;|",')
+    soiled = np.array([not leftovers.isdisjoint(cell) for cell in cells])
     numeric = _numeric(cells)
     clean = 1 - (soiled & ~numeric).mean() / 2
     return float((widths[width] + len(split)) / (2 * len(rows)) * clean)

@@ -42,6 +42,7 @@ class Table:
     """The format and settings that were used, in words."""
     has_header: bool = True
     typed: pd.DataFrame | None = None
+    decimal: str = "."
 
 
 def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:

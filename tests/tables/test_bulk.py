@@ -17,6 +17,7 @@ FRAME = pd.DataFrame(
 )
 SUMS = f"{FRAME['x'].sum():.4f},{FRAME['n'].sum()}"
 TAKEN = ["", "1.5,2,North\n", "NA,,None\n1,2, North \n", '1,2,"a,b"\n', "1,2,\n"]
+TAKEN += ["1, 2,North\n1,NA,North\n", "1,0,North\n1,-120,North\n1,05,North\n"]
 DECLINED = [
     "\n1,2,North\n",
     "oops,2,North\n",
@@ -25,6 +26,9 @@ DECLINED = [
     "1,007,North\n",
     '1,"007",North\n',
     "1, 007,North\n",
+    "1,0x1F,North\n",
+    "nan(1),2,North\n",
+    "1,99999999999999999999,North\n",
     "1,2,NORTH\n",
     "1,2,NA\n",
     '1,2,"two\nlines"\n',
