@@ -43,7 +43,8 @@ def player_colours(players: Iterable[Hashable]) -> dict[Hashable, str]:
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     font = {"size": FONT_SIZE - 1}
     return {
-        "title": {"text": text(title), "font": font},
+        # Even an empty title takes up room.
+        **({"title": {"text": text(title), "font": font, "standoff": 12}} if title else {}),
         "tickfont": font,
         "automargin": True,
         "gridcolor": FAINT,
@@ -53,11 +54,16 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 
 
 def name_axis(
-    names: Sequence[Hashable], *, downwards: bool = True, longest: int = _LONGEST_LABEL
+    names: Sequence[Hashable],
+    title: str = "",
+    *,
+    downwards: bool = True,
+    longest: int = _LONGEST_LABEL,
 ) -> dict[str, Any]:
     """Names sit at positions 0, 1, 2…, so that "007" or "2024-01" is never read as a value."""
     ends = [-0.5, len(names) - 0.5]
     return axis(
+        title,
         tickvals=list(range(len(names))),
         ticktext=[label(name, longest) for name in names],
         tickfont={"size": FONT_SIZE},
@@ -72,8 +78,8 @@ def name_axis(
 def _margins(xaxis: dict[str, Any], yaxis: dict[str, Any], right: int) -> dict[str, int]:
     """Room enough for the labels. Plotly would make it itself, but by drawing everything again."""
     names = [html.unescape(name) for name in yaxis.get("ticktext", ())]
-    left = 28 + 8 * max(map(len, names)) if names else 80 if "title" in yaxis else 8
-    bottom = 64 if xaxis.get("title", {}).get("text") else 40
+    left = 40 + 8 * max(map(len, names)) if names else 88 if "title" in yaxis else 8
+    bottom = 66 if "title" in xaxis else 40
     return {"l": left, "r": right, "t": 44, "b": bottom}
 
 

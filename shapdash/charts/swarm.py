@@ -107,7 +107,7 @@ def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
         labels = feature.map(spell_cell)
         levels = list(values.groupby(labels).mean().sort_values().index)
         gaps, x = np.zeros(len(feature), dtype=bool), pd.Index(levels).get_indexer(labels) + jitter
-        along = name_axis(levels, downwards=False, longest=16) | {"title": {"text": text(name)}}
+        along = name_axis(levels, name, downwards=False, longest=16)
     dots = _dots(x, values.to_numpy(), hover, color=np.where(gaps, GREY, BLUE).tolist())
     chart = figure([dots], 380, xaxis=along, yaxis=axis(title), showlegend=False)
     if gaps.any():
