@@ -144,6 +144,9 @@ def read_records(table: Table, result: str | None = None) -> Records:
         names = typed[used[0]]
         if len(used) > 1:
             names = typed[used].apply(lambda row: " + ".join(row.dropna()) or None, axis=1)
+        if len(used) == 1 and _are_initials(names):
+            names = names.map(_spelt_out, na_action="ignore")
+            notes.append("Each letter is read as a player, so that AB is A with B.")
         masks = _masks_from_names(names, roster, table.rows)
         if blank := int((names.isna() & frame[chosen].notna()).sum()):
             notes.append(f"Rows that name no one ({blank:,}) count as the result with nobody.")
@@ -153,7 +156,10 @@ def read_records(table: Table, result: str | None = None) -> Records:
         present = np.column_stack([_presence(typed[name], table.rows) for name in flags])
         masks = present @ (1 << np.arange(len(flags)))
     else:
-        raise InputError("No column says who took part. Add names (Ann + Bo), or yes/no columns.")
+        raise InputError(
+            "No column says who took part. Add names or numbers joined by plus signs (Ann + Bo), "
+            "or yes/no columns."
+        )
 
     if unused := [name for name in others if name not in used]:
         notes.append(f"Results are from {quoted(chosen)}; not used: {quoted_listing(unused)}.")
@@ -169,6 +175,20 @@ def _name_columns(worded: list[str], likeliest: str) -> list[str]:
     stem = likeliest.rstrip("0123456789")
     numbered = [name for name in worded if re.fullmatch(rf"{re.escape(stem)}\d+", name)]
     return numbered if len(numbered) > 1 and stem != "Column " else [likeliest]
+
+
+def _are_initials(names: pd.Series) -> bool:
+    """Whether coalitions are written as textbooks do: A, B, AB."""
+    if not names.str.len().eq(1).any():
+        return False
+    cells = {name_key(cell) for cell in names.dropna().unique()} - _NO_ONE - _EVERYONE
+    letters = {cell for cell in cells if len(cell) == 1 and cell.isalpha()}
+    spelt = all(set(cell) <= letters and len(set(cell)) == len(cell) for cell in cells)
+    return spelt and any(len(cell) == len(letters) > 1 for cell in cells)
+
+
+def _spelt_out(cell: str) -> str:
+    return cell if name_key(cell) in _NO_ONE | _EVERYONE else " + ".join(cell)
 
 
 def result_columns(table: Table) -> list[str]:

@@ -1,4 +1,4 @@
-"""Rows at the bottom that sum or average the rest.
+"""Rows at the bottom that sum up the rest: totals, averages and the like.
 
 A label alone proves little, since Max is a name and Total is a company. Arithmetic alone proves
 little in a small table. A row is skipped on both together, or on a great deal of either.
@@ -18,13 +18,19 @@ _TOTAL = (
     r"(grand |sub-? ?|overall |column |eind)?"
     r"(totals?|sum|summe|somme|suma|gesamt(ergebnis|summe)?|insgesamt|totaal|totale|totalt)"
 )
-_MEAN = r"(overall |column )?(average|avg|mean|mittelwert|durchschnitt|moyenne)"
+_STATISTICS = {
+    "mean": r"(overall |column )?(average|avg|mean|mittelwert|durchschnitt|moyenne)",
+    "median": r"(overall |column )?(median|médiane)",
+    "std": r"sd|s\.d\.|std\.? ?dev\.?|standard deviation",
+    "var": r"variance",
+}
+_STATISTIC = "|".join(_STATISTICS.values())
 _ALL = r"(all|overall|alle)( .*)?"
 _FOLLOWER = (
-    rf"({_TOTAL}|{_MEAN})\b.*|median|sd|s\.d\.|std\.? ?dev\.?|standard deviation|variance"
+    rf"({_TOTAL}|{_STATISTICS['mean']})\b.*|{_STATISTIC}"
     r"|n|count|min(imum)?|max(imum)?|majority|quota"
 )
-ANY_LABEL = rf"(?i)^({_TOTAL}\b.*|{_MEAN}) ?:?$"
+ANY_LABEL = rf"(?i)^({_TOTAL}\b.*|{_STATISTIC}) ?:?$"
 
 
 def count_totals(body: Grid, numbers: pd.DataFrame, *, cautious: bool) -> tuple[int, list[str]]:
@@ -38,7 +44,7 @@ def count_totals(body: Grid, numbers: pd.DataFrame, *, cautious: bool) -> tuple[
         if not _label(body, first, _FOLLOWER):
             break
     for start in range(first, end):
-        if _is_total(body, numbers, start, cautious) or _is_mean(body, numbers, start):
+        if _is_total(body, numbers, start, cautious) or _is_statistic(body, numbers, start):
             names = (_label(body, row, r".*[^\W\d].*") for row in range(start, end))
             rows = zip(body.rows[start:], names, strict=True)
             where = listing(
@@ -87,11 +93,12 @@ def _is_total(body: Grid, numbers: pd.DataFrame, position: int, cautious: bool) 
     return len(exact) > 1 and len(exact) * position >= 10
 
 
-def _is_mean(body: Grid, numbers: pd.DataFrame, position: int) -> bool:
-    if not (label := _label(body, position, _MEAN)):
-        return False
-    close = _matches(numbers.iloc[position], numbers.iloc[:position].mean(), 0.02)
-    return bool(body.row(position).index(label) in numbers or close.sum() > len(close) / 2)
+def _is_statistic(body: Grid, numbers: pd.DataFrame, position: int) -> bool:
+    for statistic, pattern in _STATISTICS.items():
+        if label := _label(body, position, pattern):
+            close = _matches(numbers.iloc[position], numbers.iloc[:position].agg(statistic), 0.02)
+            return bool(body.row(position).index(label) in numbers or close.sum() > len(close) / 2)
+    return False
 
 
 def doubtful_totals(body: Grid, frame: pd.DataFrame) -> list[str]:

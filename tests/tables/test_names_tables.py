@@ -57,3 +57,14 @@ def test_unusable_members(data, cause):
 def test_ways_to_write_a_table_of_coalitions(text):
     game = sd.read_game(text.encode())
     assert game.exact and sd.shapley(game).to_dict() == {"Costa": 3, "Max": 2}
+
+
+def test_coalitions_written_as_letters():
+    game = sd.read_game(b"S,v\nnobody,0\nA,1\nB,2\nC,2\nAB,5\nCA,4\nBC,5\nABC,9\n")
+    assert sd.shapley(game).to_dict() == pytest.approx({"A": 2.5, "B": 3.5, "C": 3})
+    assert "Each letter is read as a player" in " ".join(game.notes)
+
+
+def test_a_name_made_of_other_players_letters_stays_a_name():
+    game = sd.read_game(b"S,v\nA,1\nL,2\nAl,2\nA + L + Al,9\n")
+    assert game.players == ("A", "L", "Al")
