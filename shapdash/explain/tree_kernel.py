@@ -8,19 +8,23 @@ Rows that have failed on the same features travel down the tree as one group. A 
 bit for each background row that it can still be paired with, and is dropped when none is left.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 from shapdash.arrays import Bools, Floats, Ints
 
 WORDS = 2
 BACKGROUND_ROWS = 64 * WORDS
 _compile = njit(nogil=True, cache=True, error_model="numpy")
+_helper = register_jitable(error_model="numpy")  # compiles sooner than a function for Python
 _inline = njit(inline="always")
 _ONE = np.uint64(1)
+_UNSEEN, _DROPPED = -1, -2
+Test = tuple[float, bool, int, bool]
+"""A threshold, whether missing values go left, a category set, and whether the path goes left."""
 
 
 @intrinsic
@@ -32,14 +36,13 @@ def _lowest_bit(_typing: Any, word: Any) -> Any:
 
 
 @_inline
-def _goes_left(
-    value: float, threshold: float, missing_left: bool, category_set: int, sets: Bools
-) -> bool:
+def _fails(value: float, test: Test, sets: Bools) -> bool:
+    threshold, missing_left, category_set, leftwards = test
     if np.isnan(value):
-        return missing_left
+        return missing_left != leftwards
     if category_set >= 0:
-        return bool(sets[category_set, int(value)])
-    return value <= threshold
+        return bool(sets[category_set, int(value)]) != leftwards
+    return (value <= threshold) != leftwards
 
 
 @_compile
@@ -52,125 +55,199 @@ def depth_of(left: Ints, right: Ints) -> int:
     return int(depth.max())
 
 
+class _Explained(NamedTuple):
+    """The rows still going at each level of the path, in groups."""
+
+    rows: Ints
+    group_of: Ints
+    row_count: Ints
+    group_count: Ints
+    partners: Ints
+    """By level and group: the bits of the background rows that it can be paired with."""
+    fails: Ints
+    """By level and group: on how many features its rows have failed."""
+    member: Ints
+    """By level and group: any one of its rows."""
+    failed_at: Ints
+    """By feature and row: the node where it last failed, which counts while it is on the path."""
+
+
+class _Background(NamedTuple):
+    failed: Ints
+    """By feature: the bits of the rows that have failed on it."""
+    fails: Ints
+    """By row: on how many features it has failed."""
+    newly: Ints
+    """By level: the bits that it set in `failed`."""
+
+
 @_compile
 def add_tree(tree: Any, owner: Ints, x: Floats, z: Floats, weight: Floats, out: Floats) -> None:
     """Add the tree's values, summed over `z`, to `out[row, feature]`. Inputs are [column, row]."""
     left, right, column, threshold, missing_left, category_set, value, sets = tree
-    n_rows, n_background, n_features = x.shape[1], z.shape[1], out.shape[1]
+    n_rows, n_features = out.shape
     levels = depth_of(left, right) + 1
-
-    # By level: the rows still going, their groups, and each group's partners and failures.
-    rows, group_of = np.empty((levels, n_rows), np.uint32), np.empty((levels, n_rows), np.uint32)
-    partners = np.zeros((levels, n_rows, WORDS), np.uint64)
-    x_fails, member = np.zeros((levels, n_rows), np.int32), np.zeros((levels, n_rows), np.uint32)
-    row_count, group_count = np.zeros(levels, np.int64), np.zeros(levels, np.int64)
-    # A row has failed on a feature if the node where it last did so is on the present path.
-    failed_at = np.zeros((n_features, n_rows), np.uint32)
+    xs, zs = _at_root(levels, n_rows, z.shape[1], n_features)
     on_path = np.zeros(len(left), np.bool_)
     path, path_feature = np.zeros(levels, np.int64), np.zeros(levels, np.int64)
     uses, features, feature_count = np.zeros(n_features, np.int64), np.empty(levels, np.int64), 0
-    z_failed, z_fails = (
-        np.zeros((n_features, WORDS), np.uint64),
-        np.zeros(BACKGROUND_ROWS, np.int64),
-    )
-    z_newly, z_passes = np.zeros((levels, WORDS), np.uint64), np.zeros(WORDS, np.uint64)
-    becomes = np.empty(2 * n_rows, np.int32)
-    credit = np.empty((n_rows, min(levels, n_features)))
+    becomes, credit = np.empty(2 * n_rows, np.int32), np.empty((n_rows, min(levels, n_features)))
 
-    for row in range(n_rows):
-        rows[0, row], group_of[0, row] = row, 0
-    for other in range(n_background):
-        partners[0, 0, other >> 6] |= _ONE << np.uint64(other & 63)
-    row_count[0] = n_rows
-    group_count[0] = 1
-    visits = np.zeros(levels, np.int64)
-    level = 0
+    visits, level = np.zeros(levels, np.int64), 0
     while level >= 0:
         node = path[level]
-        if left[node] < 0 and row_count[level]:
-            for group in range(group_count[level]):
-                b, loss = x_fails[level, group], 0.0
-                for word in range(WORDS if b else 0):
-                    bits = partners[level, group, word]
-                    while bits:
-                        loss += weight[z_fails[64 * word + _lowest_bit(bits)], b - 1]
-                        bits &= bits - _ONE
-                for place in range(feature_count):
-                    feature, gain = features[place], 0.0
-                    if on_path[failed_at[feature, member[level, group]]]:
-                        gain = -loss
-                    else:
-                        for word in range(WORDS):
-                            bits = partners[level, group, word] & z_failed[feature, word]
-                            while bits:
-                                gain += weight[z_fails[64 * word + _lowest_bit(bits)] - 1, b]
-                                bits &= bits - _ONE
-                    credit[group, place] = gain * value[node]
-            for i in range(row_count[level]):
-                shares, totals = credit[group_of[level, i]], out[rows[level, i]]
-                for place in range(feature_count):
-                    totals[np.uint64(features[place])] += shares[place]
+        if left[node] < 0 and xs.row_count[level]:
+            tested = features[:feature_count]
+            _credit_groups(xs, zs, level, tested, on_path, value[node], weight, credit)
+            _credit_rows(xs, level, tested, credit, out)
 
-        if left[node] < 0 or visits[level] == 2 or not row_count[level]:
+        if left[node] < 0 or visits[level] == 2 or not xs.row_count[level]:
             if level:
                 feature = path_feature[level]
                 on_path[node] = False
                 uses[feature] -= 1
                 feature_count -= uses[feature] == 0
-                _toggle(z_failed[feature], z_newly[level], z_fails, -1)
+                _toggle(zs.failed[feature], zs.newly[level], zs.fails, -1)
             level -= 1
             continue
 
         leftwards = visits[level] == 0
         visits[level] += 1
         child, feature = left[node] if leftwards else right[node], owner[column[node]]
-        cut, when_missing, category = threshold[node], missing_left[node], category_set[node]
-        above, level = level, level + 1
+        level += 1
         path[level], path_feature[level], visits[level] = child, feature, 0
         if uses[feature] == 0:
             features[feature_count] = feature
             feature_count += 1
         uses[feature] += 1
 
-        z_passes[:] = 0
-        values = z[column[node]]
-        for other in range(n_background):
-            passes = _goes_left(values[other], cut, when_missing, category, sets) == leftwards
-            z_passes[other >> 6] |= np.uint64(passes) << np.uint64(other & 63)
-        for word in range(WORDS):
-            z_newly[level, word] = partners[0, 0, word] & ~z_passes[word] & ~z_failed[feature, word]
-        _toggle(z_failed[feature], z_newly[level], z_fails, 1)
-
-        # Each group splits into the rows that pass and those that fail. -1: unseen; -2: dropped.
-        becomes[: 2 * group_count[above]] = -1
-        values, stamps = x[column[node]], failed_at[feature]
-        kept = groups = 0
-        for i in range(row_count[above]):
-            row, group = rows[above, i], group_of[above, i]
-            earlier = on_path[stamps[row]]
-            fails = (
-                _goes_left(values[row], cut, when_missing, category, sets) != leftwards
-            ) & ~earlier
-            stamps[row] = child if fails else stamps[row]
-            slot = np.uint64(2 * group + fails)
-            if becomes[slot] == -1:
-                anyone = np.uint64(0)
-                for word in range(WORDS):
-                    bits = partners[above, group, word]
-                    partners[level, groups, word] = (
-                        bits & ~z_failed[feature, word] if fails | earlier else bits
-                    )
-                    anyone |= partners[level, groups, word]
-                x_fails[level, groups], member[level, groups] = x_fails[above, group] + fails, row
-                becomes[slot] = groups if anyone else -2
-                groups += anyone != 0
-            rows[level, kept], group_of[level, kept] = row, becomes[slot]
-            kept += becomes[slot] >= 0
-        row_count[level], group_count[level] = kept, groups
+        test = threshold[node], missing_left[node], category_set[node], leftwards
+        _test_background(zs, level, feature, z[column[node]], test, sets)
+        barred, stamps = zs.failed[feature], xs.failed_at[feature]
+        _split_groups(
+            xs, level, child, x[column[node]], test, sets, barred, stamps, on_path, becomes
+        )
         on_path[child] = True
 
 
-@_compile
+@_helper
+def _at_root(
+    levels: int, n_rows: int, n_background: int, n_features: int
+) -> tuple[_Explained, _Background]:
+    """All rows are one group, which can be paired with every background row."""
+    xs = _Explained(
+        rows=np.empty((levels, n_rows), np.uint32),
+        group_of=np.empty((levels, n_rows), np.uint32),
+        row_count=np.zeros(levels, np.int64),
+        group_count=np.zeros(levels, np.int64),
+        partners=np.zeros((levels, n_rows, WORDS), np.uint64),
+        fails=np.zeros((levels, n_rows), np.int32),
+        member=np.zeros((levels, n_rows), np.uint32),
+        failed_at=np.zeros((n_features, n_rows), np.uint32),
+    )
+    xs.row_count[0], xs.group_count[0] = n_rows, 1
+    for row in range(n_rows):
+        xs.rows[0, row], xs.group_of[0, row] = row, 0
+    for other in range(n_background):
+        xs.partners[0, 0, other >> 6] |= _ONE << np.uint64(other & 63)
+    return xs, _Background(
+        failed=np.zeros((n_features, WORDS), np.uint64),
+        fails=np.zeros(BACKGROUND_ROWS, np.int64),
+        newly=np.zeros((levels, WORDS), np.uint64),
+    )
+
+
+@_helper
+def _test_background(
+    zs: _Background, level: int, feature: int, values: Floats, test: Test, sets: Bools
+) -> None:
+    newly = zs.newly[level]
+    newly[:] = 0
+    for other in range(len(values)):
+        newly[other >> 6] |= np.uint64(_fails(values[other], test, sets)) << np.uint64(other & 63)
+    for word in range(WORDS):
+        newly[word] &= ~zs.failed[feature, word]
+    _toggle(zs.failed[feature], newly, zs.fails, 1)
+
+
+@_helper
+def _split_groups(
+    xs: _Explained,
+    level: int,
+    child: int,
+    values: Floats,
+    test: Test,
+    sets: Bools,
+    barred: Ints,
+    stamps: Ints,
+    on_path: Bools,
+    becomes: Ints,
+) -> None:
+    """Each group parts into the rows that pass and those that fail, who lose `barred` partners."""
+    above = level - 1
+    becomes[: 2 * xs.group_count[above]] = _UNSEEN
+    kept = groups = 0
+    for i in range(xs.row_count[above]):
+        row, group = xs.rows[above, i], xs.group_of[above, i]
+        earlier = on_path[stamps[row]]
+        fails = _fails(values[row], test, sets) & ~earlier
+        stamps[row] = child if fails else stamps[row]
+        slot = np.uint64(2 * group + fails)
+        if becomes[slot] == _UNSEEN:
+            anyone = np.uint64(0)
+            for word in range(WORDS):
+                bits = xs.partners[above, group, word]
+                xs.partners[level, groups, word] = bits & ~barred[word] if fails | earlier else bits
+                anyone |= xs.partners[level, groups, word]
+            xs.fails[level, groups], xs.member[level, groups] = xs.fails[above, group] + fails, row
+            becomes[slot] = groups if anyone else _DROPPED
+            groups += anyone != 0
+        xs.rows[level, kept], xs.group_of[level, kept] = row, becomes[slot]
+        kept += becomes[slot] >= 0
+    xs.row_count[level], xs.group_count[level] = kept, groups
+
+
+@_helper
+def _credit_groups(
+    xs: _Explained,
+    zs: _Background,
+    level: int,
+    tested: Ints,
+    on_path: Bools,
+    value: float,
+    weight: Floats,
+    credit: Floats,
+) -> None:
+    """What a leaf gives each group, for each feature that was tested on the way to it."""
+    for group in range(xs.group_count[level]):
+        b, loss = xs.fails[level, group], 0.0
+        for word in range(WORDS if b else 0):
+            bits = xs.partners[level, group, word]
+            while bits:
+                loss += weight[zs.fails[64 * word + _lowest_bit(bits)], b - 1]
+                bits &= bits - _ONE
+        for place in range(len(tested)):
+            feature, gain = tested[place], 0.0
+            if on_path[xs.failed_at[feature, xs.member[level, group]]]:
+                gain = -loss
+            else:
+                for word in range(WORDS):
+                    bits = xs.partners[level, group, word] & zs.failed[feature, word]
+                    while bits:
+                        gain += weight[zs.fails[64 * word + _lowest_bit(bits)] - 1, b]
+                        bits &= bits - _ONE
+            credit[group, place] = gain * value
+
+
+@_helper
+def _credit_rows(xs: _Explained, level: int, tested: Ints, credit: Floats, out: Floats) -> None:
+    for i in range(xs.row_count[level]):
+        shares, totals = credit[xs.group_of[level, i]], out[xs.rows[level, i]]
+        for place in range(len(tested)):
+            totals[np.uint64(tested[place])] += shares[place]
+
+
+@_helper
 def _toggle(failed: Ints, newly: Ints, counts: Ints, step: int) -> None:
     """Record, or take back, the background rows that first fail on a feature at one node."""
     for word in range(WORDS):
