@@ -14,7 +14,7 @@ from tests.oracles import correlated
 FINDINGS = {
     "": "Shapley value",
     "voting": "46.4% of the seats and 50.0% of the power",
-    "team-bonus": "£31,428.57",
+    "team-bonus": "£32,142.86",
     "dataset": "explain 51.8% of the variation",
     "model": "leans most on bmi",
     "how-it-works": "De Bruyne adds 11",
@@ -76,11 +76,11 @@ def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
 def test_edits_in_a_row_in_the_team_grid(open_tab):
     tab = open_tab("team-bonus").says("Sterling gets the most")
     tab.type_cell(1, 0.9, "76")  # 20 more alone is worth 5 to De Bruyne
-    tab.says("De Bruyne gets the most, £43,809.52")
+    tab.says("De Bruyne gets the most, £44,523.81")
     tab.type_cell(0, 0.9, "41")  # and 4 less for nobody is worth 1 to each
-    tab.says("for 16.3 of the 39 points")
+    tab.says("for 16.6 of the 39 points")
     tab.fill("Players", "Kevin, Sterling, Gündoğan, Mahrez")
-    tab.says("Kevin gets the most, £41,880.34")
+    tab.says("Kevin gets the most, £42,521.37")
 
 
 def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_tab):

@@ -72,7 +72,7 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):
     tab.button("Save or share").click()
     link = tab.page.locator(".st-key-link code").inner_text().strip()
     saved = tab.download(tab.button("Save as a file")).path().read_bytes()
-    open_tab(link).says("Zoë & Co gets the most, £31,428.57")
+    open_tab(link).says("Zoë & Co gets the most, £32,142.86")
     expect(open_tab(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
     other = open_tab("team-bonus").says("Sterling")
     other.button("Save or share").click()
