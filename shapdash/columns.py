@@ -1,8 +1,8 @@
 """What a column of a DataFrame holds, and whether it makes sense as a predictor."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Literal
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from shapdash.words import name_key, quoted, suggestion
 
 Kind = Literal["number", "category", "row number", "ID", "date", "free text", "empty"]
 
-LEFT_OUT_BECAUSE: dict[Kind, str] = {
+_LEFT_OUT_BECAUSE: dict[Kind, str] = {
     "row number": "it numbers the rows",
     "ID": "it identifies the rows",
     "date": "it holds dates or times",
@@ -116,11 +116,12 @@ def _is_id_name(name: Hashable) -> bool:
     )
 
 
-def unsuitable_predictors(data: pd.DataFrame, names: Iterable[Hashable]) -> dict[Hashable, str]:
-    """Those of `names` that are left out of the default predictors, each with the reason."""
-    kinds = {name: column_kind(data[name]) for name in names}
+def unsuitable_predictors(kinds: Mapping[Any, Kind]) -> dict[Hashable, str]:
+    """The columns that are left out of the default predictors, each with a note that says why."""
     return {
-        name: LEFT_OUT_BECAUSE[kind] for name, kind in kinds.items() if kind in LEFT_OUT_BECAUSE
+        name: f"{quoted(name)} is left out: {_LEFT_OUT_BECAUSE[kind]}."
+        for name, kind in kinds.items()
+        if kind in _LEFT_OUT_BECAUSE
     }
 
 

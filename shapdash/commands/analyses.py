@@ -1,6 +1,7 @@
 """What each command does with its arguments."""
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,8 +13,8 @@ from shapdash.regression.result import R2Attribution
 from shapdash.reports import regression, regression_depth, team, team_depth, voting, voting_depth
 from shapdash.reports.report import Format, Report, Sheet, sheet
 from shapdash.saved.team import Terms
-from shapdash.saved.voting import RuleSetup, VotingSetup
-from shapdash.tables.members import read_members, weight_columns
+from shapdash.saved.voting import VotingSetup
+from shapdash.tables.members import read_members, weight_unit
 from shapdash.tables.read import load_table
 from shapdash.tables.table import COALITIONS, MEASUREMENTS, MEMBERS, Keeping, ReadOptions, Table
 from shapdash.tables.teams import read_records
@@ -119,14 +120,11 @@ def _facts(part: R2Attribution, given: Namespace) -> dict[str, Any]:
 def power(given: Namespace) -> None:
     table = _read(given, MEMBERS)
     members, notes = read_members(table, given.weights)
-    names, weights = zip(*members, strict=True)
-    unit = given.weights or (weight_columns(table)[0] if table.has_header else "Seats")
-    setup = VotingSetup(
-        names,
-        (RuleSetup(unit, weights, given.quota),),
-        tuple(map(tuple, given.refuse)),
-        given.free_float,
-        given.file.name,
+    setup = replace(
+        VotingSetup.of_members(members, weight_unit(table, given.weights), given.quota),
+        refusals=tuple(map(tuple, given.refuse)),
+        free_float=given.free_float,
+        source=given.file.name,
     )
     view = voting.analyse(setup)
     rows = view.power.table.copy()

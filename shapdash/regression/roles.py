@@ -66,10 +66,11 @@ def assign_roles(
     if predictors is None:
         taken = {target, weights, segment, *control_names}
         free = [name for name in data.columns if name not in taken]
-        left_out = unsuitable_predictors(data, (n for n in free if n not in {*grouped, *marked}))
-        if len(free) == 1 and column_kind(data[free[0]]) == "row number":
-            left_out = {}  # a lone 1, 2, 3… is a trend, such as time
-        notes = [f"{quoted(name)} is left out: {reason}." for name, reason in left_out.items()]
+        asked_for = {*grouped, *marked}
+        kinds = {name: column_kind(data[name]) for name in free if name not in asked_for}
+        is_trend = len(free) == 1 and "row number" in kinds.values()  # such as time
+        left_out = {} if is_trend else unsuitable_predictors(kinds)
+        notes = list(left_out.values())
         chosen = [name for name in free if name not in left_out]
     else:
         chosen = [n for n in _find_all(data, predictors, "a predictor") if n not in control_names]

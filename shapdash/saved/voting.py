@@ -1,6 +1,7 @@
 """A voting game as it stands on the page."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -40,6 +41,13 @@ class VotingSetup:
     free_float: float = 0
     """Counts towards the first rule."""
     source: str = ""
+
+    @classmethod
+    def of_members(
+        cls, members: Sequence[tuple[str, float]], unit: str, quota: str = MAJORITY
+    ) -> "VotingSetup":
+        names, weights = zip(*members, strict=True)
+        return cls(names, (RuleSetup(unit, weights, quota),))
 
     def rule(self, position: int) -> Rule:
         setup = self.rules[position]

@@ -52,6 +52,12 @@ def weight_columns(table: Table) -> list[str]:
     return sorted(number_columns(frame), key=rank)
 
 
+def weight_unit(table: Table, weight: str | None = None) -> str:
+    """What the weights count: the header of their column, if there is one."""
+    chosen = choose_numbers(table.frame, weight_columns(table), weight, "weights")
+    return chosen if table.has_header else "Seats"
+
+
 def read_members(
     table: Table, weight: str | None = None
 ) -> tuple[list[tuple[str, float]], list[str]]:

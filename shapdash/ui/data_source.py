@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from shapdash import limits
-from shapdash.columns import LEFT_OUT_BECAUSE, Kind, column_kind
+from shapdash.columns import Kind, column_kind, unsuitable_predictors
 from shapdash.errors import InputError
 from shapdash.examples import datasets
 from shapdash.reports.code import Origin, file_origin
@@ -164,11 +164,7 @@ def choose_target(data: Dataset) -> str:
 def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str], list[str]]:
     """The predictors, and a note on each column that is left out by default."""
     others = [name for name in data.kinds if name != target]
-    unsuitable = {
-        name: LEFT_OUT_BECAUSE[data.kinds[name]]
-        for name in others
-        if data.kinds[name] in LEFT_OUT_BECAUSE
-    }
+    unsuitable = unsuitable_predictors({name: data.kinds[name] for name in others})
     default = [
         name
         for name in others
@@ -177,9 +173,4 @@ def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str]
     chosen = pick_many(
         label, others, data.key("predictors", target), default, placeholder="Choose columns"
     )
-    notes = [
-        f"{quoted(name)} is left out: {why}."
-        for name, why in unsuitable.items()
-        if name not in chosen
-    ]
-    return chosen, notes
+    return chosen, [note for name, note in unsuitable.items() if name not in chosen]

@@ -9,24 +9,15 @@ import pandas as pd
 import streamlit as st
 
 from shapdash import limits
-from shapdash.examples import TEAMS, credit, datasets, team_example
-from shapdash.reports.code import Origin, file_origin
+from shapdash.examples import TEAMS, credit, team_example
 from shapdash.reports.report import Sheet
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import CURRENCIES, TeamSetup, Terms
-from shapdash.tables.read import load_table
-from shapdash.tables.table import COALITIONS, ReadOptions
-from shapdash.tables.teams import Records, read_records, result_columns, template
-from shapdash.ui import show, team_grid, uploads
-from shapdash.ui.jobs import compute
-from shapdash.ui.state import Draft, example_picker, pick_one
+from shapdash.tables.teams import template
+from shapdash.ui import show, team_grid, team_import, uploads
+from shapdash.ui.state import Draft, example_picker
 from shapdash.words import count, listing
 
-_SEASON = "A season's log (synthetic)"
-_READINGS = {
-    False: "A table: one value for each coalition",
-    True: "A log: a row for each match or shift",
-}
 _KINDS = {"gain": "A gain: more is better", "cost": "A cost: less is better"}
 _NEGATIVE = {
     "gain": {"zero": "Pay nothing, and rescale the rest", "charge": "Charge it"},
@@ -40,15 +31,9 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
     picker = row.container()
     importing = row.popover("Import", icon=":material/upload:")
     with importing:
-        uploads.uploader(draft.name, "Upload a table or a log")
-        st.caption(
-            "One column of results, and either a column of names (Ann + Bo) or a yes/no column for "
-            f"each player. Up to {limits.TABLE_PLAYERS} players in a table, {limits.LOG_PLAYERS} "
-            "in a log.",
-            width=340,
-        )
+        team_import.controls(draft)
     with uploads.importing(draft.name):
-        _take_import(draft, details)
+        team_import.take(draft, details)
 
     records, pool, more = (
         st.container(),
@@ -81,7 +66,10 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
     with picker:
         *examples, new = TEAMS
         example_picker(
-            draft, [*examples, _SEASON, new], partial(_load_example, draft), edited=edited
+            draft,
+            [*examples, team_import.SEASON, new],
+            partial(team_import.load_example, draft),
+            edited=edited,
         )
     if setup.is_typed:
         with importing:
@@ -90,69 +78,6 @@ def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
             )
             show.csv_button("Download this table as a template", blank, "template")
     return setup
-
-
-def _from_records(records: Records, as_log: bool, **fields: Any) -> TeamSetup:
-    players = tuple(records.roster.names)
-    if as_log:
-        return TeamSetup(players, np.array([np.nan]), log=records, **fields)
-    return TeamSetup(players, records.as_values(), **fields)
-
-
-def _load_example(draft: Draft[TeamSetup], title: str) -> None:
-    uploads.keep(draft.name, None)
-    if title != _SEASON:
-        draft.load(team_example(title), title)
-        return
-    table = load_table(datasets.season().to_csv(index=False).encode(), ReadOptions(), COALITIONS)
-    setup = _from_records(
-        read_records(table), True, terms=Terms(50_000), source="A made-up season of 150 matches."
-    )
-    draft.load(setup, title, origin=Origin(example="season"))
-
-
-def _take_import(draft: Draft[TeamSetup], details: Any) -> None:
-    """Load the records once for each reading of the file, so that later edits stay."""
-    if (upload := uploads.current(draft.name)) is None:
-        return
-    with details:
-        table, options = uploads.read(draft.name, upload, COALITIONS)
-    columns = compute(
-        "team-columns", (upload, options), lambda _: result_columns(table), "Reading the file…"
-    )
-    column = (
-        pick_one("Column of results", columns, f"results-{upload.digest}")
-        if len(columns) > 1
-        else None
-    )
-    records = compute(
-        "team-records",
-        (upload, options, column),
-        lambda _: read_records(table, column),
-        "Reading the names…",
-    )
-    as_log = pick_one(
-        "The file is",
-        list(_READINGS),
-        f"log-{upload.digest}",
-        records.looks_like_log,
-        format_func=_READINGS.get,
-    )
-    read = (
-        upload,
-        as_log,
-        records.roster.names,
-        hash(records.masks.tobytes() + records.results.tobytes()),
-    )
-    if st.session_state.get("team-imported") != read:
-        # An example's kind and pool are no guide to the user's own file.
-        kind, terms = draft.latest.kind, draft.latest.terms
-        if draft.example:
-            kind = "gain"
-            terms = Terms() if terms == draft.memory.get("terms") else terms
-        draft.load(_from_records(records, as_log, kind=kind, terms=terms))
-        st.session_state["team-imported"] = read
-    draft.notes, draft.origin = records.notes, file_origin(upload.name, options, result=column)
 
 
 def _describe_records(draft: Draft[TeamSetup]) -> None:

@@ -12,15 +12,11 @@ from shapdash.examples import VOTING, credit, voting_example
 from shapdash.saved.fields import tidy_number
 from shapdash.saved.renames import earlier_positions
 from shapdash.saved.voting import RuleSetup, VotingSetup
-from shapdash.tables.members import pasted_members, read_members, weight_columns
-from shapdash.tables.table import MEMBERS
-from shapdash.ui import show, uploads
-from shapdash.ui.jobs import compute
+from shapdash.ui import show, uploads, voting_import
 from shapdash.ui.state import Draft, example_picker, pick_one
 from shapdash.ui.text import literal
 from shapdash.voting.quota import MAJORITY
 from shapdash.voting.refusals import MEANING
-from shapdash.voting.rules import Rule
 from shapdash.words import name_key
 
 _KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
@@ -38,9 +34,9 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
     row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
     picker = row.container()
     with row.popover("Import", icon=":material/upload:"):
-        _import_controls(draft)
+        voting_import.controls(draft)
     with uploads.importing(draft.name):
-        _take_import(draft, details)
+        voting_import.take(draft, details)
     st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
 
     seed = draft.seed
@@ -99,41 +95,6 @@ def _say_needs(setup: VotingSetup) -> None:
         for position, (named, rule) in enumerate(zip(setup.rules, rules, strict=True))
     )
     st.markdown("  \n".join(lines))
-
-
-def _import_controls(draft: Draft[VotingSetup]) -> None:
-    with st.form("paste", border=False, width=340):
-        pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
-        if st.form_submit_button("Use these"):
-            uploads.keep(draft.name, uploads.Upload("Pasted text", pasted_members(pasted)))
-    uploads.uploader(draft.name, "Or upload a file")
-
-
-def _take_import(draft: Draft[VotingSetup], details: Any) -> None:
-    """Load the members once for each reading of the file, so that later edits stay."""
-    if (upload := uploads.current(draft.name)) is None:
-        return
-    with details:
-        table, options = uploads.read(draft.name, upload, MEMBERS)
-    columns = weight_columns(table)
-    column = (
-        pick_one("Column of weights", columns, f"weights-{upload.digest}")
-        if len(columns) > 1
-        else None
-    )
-    members, notes = compute(
-        "members",
-        (upload, options, column),
-        lambda _: read_members(table, column),
-        "Reading the file…",
-    )
-    if st.session_state.get("voting-imported") != (upload, members):
-        Rule(members)
-        names, weights = zip(*members, strict=True)
-        unit = (column or columns[0]) if table.has_header else "Seats"
-        draft.load(VotingSetup(names, (RuleSetup(unit, weights),)))
-        st.session_state["voting-imported"] = (upload, members)
-    draft.notes = notes
 
 
 def _grid(draft: Draft[VotingSetup]) -> tuple[tuple[str, ...], list[tuple[float | None, ...]]]:
