@@ -68,6 +68,8 @@ def name_axis(
         ticktext=[label(name, longest) for name in names],
         tickfont={"size": FONT_SIZE},
         range=ends[::-1] if downwards else ends,
+        autotickangles=[0, -45, -90],
+        ticklabeloverflow="allow",  # or a slanted name at the edge would be dropped
         showgrid=False,
         zeroline=False,
         fixedrange=True,
@@ -78,7 +80,7 @@ def name_axis(
 def _margins(xaxis: dict[str, Any], yaxis: dict[str, Any], right: int) -> dict[str, int]:
     """Room enough for the labels. Plotly would make it itself, but by drawing everything again."""
     names = [html.unescape(name) for name in yaxis.get("ticktext", ())]
-    left = 40 + 8 * max(map(len, names)) if names else 88 if "title" in yaxis else 8
+    left = 32 + 8 * max(map(len, names)) if names else 88 if "title" in yaxis else 8
     bottom = 66 if "title" in xaxis else 40
     return {"l": left, "r": right, "t": 44, "b": bottom}
 

@@ -130,13 +130,13 @@ def weights_sheet(players: int) -> Sheet:
     for size in range(players):
         before, after = factorial(size), factorial(players - size - 1)
         rows[size] = {
-            "Orders before": before,
-            "Orders after": after,
+            "Before": before,
+            "After": after,
             "Weight": (
                 f"{before} × {after} / {factorial(players)} = "
                 f"{Fraction(before * after, factorial(players))}"
             ),
-            "Such groups": comb(players - 1, size),
+            "Groups": comb(players - 1, size),
         }
     return sheet("Weights", "Size of S", pd.DataFrame.from_dict(rows, orient="index"))
 

@@ -108,8 +108,8 @@ def score_line(trained: Trained) -> str:
             f"commonest class is right {percent(score.naive)}."
         )
     return (
-        f"{held} it is off by {number(score.model, 3)} on average (R² {score.skill:.2f}); always "
-        f"guessing the average is off by {number(score.naive, 3)}."
+        f"{held} it is off by {number(score.model, 3)} on average (R²\u00a0{score.skill:.2f}); "
+        f"always guessing the average is off by {number(score.naive, 3)}."
     )
 
 
@@ -195,12 +195,13 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
         size = view.change(abs(values[name]))
         unit = f" in {explained.scale}" if explained.scale in ("log-odds", "score") else ""
         return (
-            f"{name} = {spell_cell(row[name].iloc[0])} "
+            f"{name} ({spell_cell(row[name].iloc[0])}) "
             f"{'adds' if values[name] > 0 else 'takes off'} {size}{unit}"
         )
 
     largest = [name for name in ranked(values.abs(), 2) if values[name]]
-    return f"{opening} {listing(map(push, largest))}." if largest else opening
+    pushes = ", and its ".join(map(push, largest))
+    return f"{opening} This row's {pushes}." if pushes else opening
 
 
 def row_chart(view: ModelView, row: pd.DataFrame, explained: Explanation) -> Chart:
@@ -223,7 +224,7 @@ def row_chart(view: ModelView, row: pd.DataFrame, explained: Explanation) -> Cha
         steps,
         "This row",
         view.format.spell,
-        view.subject,
+        view.subject[0].upper() + view.subject[1:],
     )
     figure.update_xaxes(tickformat=view.ticks)
     return Chart(f"Row {row.index[0]}", figure, basis(view, explained))

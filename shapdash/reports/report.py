@@ -61,6 +61,13 @@ class Sheet:
         )
 
 
+def free_header(name: str, frame: pd.DataFrame) -> str:
+    """`name`, padded with spaces if a column already has it."""
+    while name in frame.columns:
+        name += " "
+    return name
+
+
 def sheet(
     title: str,
     rows: str,
@@ -70,9 +77,7 @@ def sheet(
 ) -> Sheet:
     """A sheet of a frame whose index becomes the column `rows`."""
     frame = frame.rename(columns=str)
-    while rows in frame.columns:
-        rows += " "
-    frame.insert(0, rows, [str(name) for name in frame.index])
+    frame.insert(0, free_header(rows, frame), [str(name) for name in frame.index])
     by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, Format) else formats
     return Sheet(title, frame.reset_index(drop=True), by_column, charted)
 

@@ -101,11 +101,11 @@ def pairs_chart(view: TeamView) -> Chart | None:
         else ("dearer together", "cheaper together")
     )
     caption = f"Blue pairs are {more} than their separate effects suggest; orange ones are {less}."
-    for pair, words, real in (
-        (ranking.idxmax(), more, ranking.max() > 0),
-        (ranking.idxmin(), less, ranking.min() < 0),
+    for pair, colour, real in (
+        (ranking.idxmax(), "blue", ranking.max() > 0),
+        (ranking.idxmin(), "orange", ranking.min() < 0),
     ):
-        caption += f" Most of all {words}: {pair[0]} and {pair[1]}." if real else ""
+        caption += f" The deepest {colour} is {pair[0]} with {pair[1]}." if real else ""
     caption += " These are estimates." if not view.game.exact else ""
     names = view.order[:_MOST_IN_SQUARE]
     caption += f" The top {len(names)} players are drawn." if len(names) < len(view.order) else ""

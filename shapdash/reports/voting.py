@@ -9,7 +9,7 @@ import pandas as pd
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.parallel import Progress, stage
-from shapdash.reports.report import FINE_SHARE, Chart, Format, Sheet, sheet, shown_part
+from shapdash.reports.report import FINE_SHARE, Chart, Format, Sheet, free_header, sheet, shown_part
 from shapdash.saved.voting import VotingSetup
 from shapdash.voting.body import Body, build_body
 from shapdash.voting.power import (
@@ -54,6 +54,10 @@ class VotingView:
     @property
     def unit(self) -> str:
         return self.setup.rules[0].name.lower()
+
+    @property
+    def share_name(self) -> str:
+        return "Stake" if self.unit == "shares" else f"Share of {self.unit}"
 
     @property
     def shares(self) -> pd.Series:
@@ -160,7 +164,7 @@ def share_chart(
 
 def main_chart(view: VotingView) -> Chart:
     series = [
-        Bars(f"Share of {view.unit}", view.shares, style.GREY),
+        Bars(view.share_name, view.shares, style.GREY),
         power_bars(INDEX_NAMES["shapley_shubik"], view.power, "shapley_shubik", style.BLUE),
         power_bars(INDEX_NAMES["banzhaf"], view.power, "banzhaf", style.ORANGE),
     ]
@@ -172,14 +176,12 @@ def main_chart(view: VotingView) -> Chart:
             ),
         )
     names = view.order[: MOST_BARS - 2 * (len(series) > 3)]
-    return share_chart(f"Share of {view.unit} and of power", series, names, len(view.order))
+    return share_chart(f"{view.share_name} and power", series, names, len(view.order))
 
 
 def main_sheet(view: VotingView) -> Sheet:
-    share = f"Share of {view.unit}"
-    frame = pd.DataFrame({"Weight": view.weights, share: view.shares}).join(
-        view.power.table.rename(columns=INDEX_NAMES)
-    )
+    share = view.share_name
+    frame = view.shares.to_frame(share).join(view.power.table.rename(columns=INDEX_NAMES))
     if view.power.std_errors is not None:
         frame[["Standard error (Shapley-Shubik)", "Standard error (Banzhaf)"]] = (
             view.power.std_errors
@@ -188,8 +190,9 @@ def main_sheet(view: VotingView) -> Sheet:
         frame["Shapley-Shubik without refusals"] = view.unrefused.table["shapley_shubik"]
     frame["Role"] = view.power.roles
     formats = dict.fromkeys(
-        frame.columns[1:], FINE_SHARE if len(frame) < 100 else Format(4, percent=True)
+        frame.columns, FINE_SHARE if len(frame) < 100 else Format(4, percent=True)
     )
+    frame.insert(0, free_header(view.setup.rules[0].name, frame), view.weights)
     charted = [share, *(INDEX_NAMES[index] for index in MAIN_INDICES)]
     return sheet("Power", "Member", frame.loc[view.order], formats, charted)
 

@@ -8,7 +8,7 @@ from shapdash.charts import style
 from shapdash.charts.bars import Bars, ranked
 from shapdash.charts.hemicycle import hemicycle, seat_counts
 from shapdash.charts.plots import guide, line_chart, named_points
-from shapdash.reports.report import Chart, Report
+from shapdash.reports.report import FINE_SHARE, Chart, Report, Sheet, free_header, sheet
 from shapdash.reports.voting import (
     MOST_BARS,
     VotingView,
@@ -21,14 +21,29 @@ from shapdash.reports.voting import (
 )
 from shapdash.voting.body import build_body
 from shapdash.voting.coalitions import judge, margin
-from shapdash.voting.power import (
-    VotingPower,
-)
+from shapdash.voting.power import VotingPower
 from shapdash.voting.quota import spell
 from shapdash.voting.scenarios import QuotaCurves
 from shapdash.words import listing, number
 
 _MOST_LINES = 8
+
+
+def coalitions_sheet(view: VotingView, coalitions: Sequence[Sequence[str]]) -> Sheet:
+    weights = view.weights.to_dict()
+    frame = pd.DataFrame(
+        {"Size": [len(names) for names in coalitions]}, [" + ".join(names) for names in coalitions]
+    )
+    held = [sum(map(weights.get, names)) for names in coalitions]
+    frame[free_header(view.setup.rules[0].name, frame)] = held
+    return sheet("Minimal winning coalitions", "Coalition", frame.sort_values(list(frame)))
+
+
+def merger_finding(apart: float, together: float) -> str:
+    before, after = FINE_SHARE.spell(apart), FINE_SHARE.spell(together)
+    if before == after:
+        return f"They have {after} of the power, whether they merge or not."
+    return f"As one, they have {after} of the power, against {before} apart."
 
 
 def change_chart(before: pd.Series, after: VotingPower) -> Chart:
@@ -55,8 +70,8 @@ def everyone_chart(view: VotingView) -> Chart | None:
     figure = named_points(
         view.shares[names],
         view.index[names] / view.shares[names],
-        style.axis(f"Share of {view.unit} (log scale)", type="log", tickformat=".2~%", dtick="D2"),
-        style.axis(f"Power ÷ share of {view.unit}", zeroline=False),
+        style.axis(f"{view.share_name} (log scale)", type="log", tickformat=".2~%", dtick="D2"),
+        style.axis(f"Power ÷ {view.share_name.lower()}", zeroline=False),
     )
     guide(figure, y=1)
     return Chart(

@@ -66,7 +66,10 @@ def _ranking(view: R2View) -> None:
     elif len(view.order) < 2:
         st.info("A ranking needs two or more predictors.")
     else:
-        st.info("Switch on “95% intervals”, above the chart, to see how sure the ranking is.")
+        st.markdown("Resampling the rows shows how often each driver outranks each other one.")
+        st.button(
+            "Switch on 95% intervals", on_click=st.session_state.update, args=({"intervals": True},)
+        )
 
 
 def _segments(data: Dataset, options: dict[str, Any], view: R2View) -> None:

@@ -74,6 +74,7 @@ _STYLE = """<style>
 .js-plotly-plot :is(.xtick, .ytick, .legend, .textpoint, .g-xtitle, .g-ytitle) text {
     fill: currentColor !important;
     fill-opacity: 1 !important;
+    opacity: 1 !important;
 }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
 </style>"""

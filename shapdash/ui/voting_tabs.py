@@ -5,7 +5,6 @@ import streamlit as st
 
 from shapdash.reports import voting
 from shapdash.reports import voting_depth as depth
-from shapdash.reports.report import FINE_SHARE, sheet
 from shapdash.reports.voting import VotingView
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
@@ -92,16 +91,7 @@ def _winning(view: VotingView) -> None:
         f"spare.{cut}"
     )
     if listed:
-        weights = view.weights.to_dict()
-        rows = [(len(names), sum(map(weights.get, names))) for names in listed]
-        frame = pd.DataFrame(rows, [" + ".join(names) for names in listed], ["Members", "Weight"])
-        show.table(
-            sheet(
-                "Minimal winning coalitions", "Coalition", frame.sort_values(["Members", "Weight"])
-            ),
-            "winning",
-            download=True,
-        )
+        show.table(depth.coalitions_sheet(view, listed), "winning", download=True)
 
 
 def _what_if(view: VotingView) -> None:
@@ -138,10 +128,7 @@ def _what_if(view: VotingView) -> None:
                 (setup, names), *scenarios.merged(setup.condition(), setup.refusals, names, bloc)
             )
             before = pd.concat([pd.Series({bloc: before[names].sum()}), before.drop(names)])
-            subject = (
-                f"As one, they have {FINE_SHARE.spell(after.table['shapley_shubik'][bloc])} of the "
-                f"power, against {FINE_SHARE.spell(before[bloc])} apart."
-            )
+            subject = depth.merger_finding(before[bloc], after.table["shapley_shubik"][bloc])
         else:
             source = pick_one("From", members, "voting-from", view.body.voters[-1])
             target = pick_one(

@@ -132,7 +132,7 @@ def test_editing_a_row_changes_its_prediction(visit):
 
     before = sentence()
     page.set("number_input", "bmi", 19.0)
-    assert "19 takes off" in sentence()
+    assert "bmi (19) takes off" in sentence().replace("\\", "")
     page.click("Undo the changes")
     assert sentence() == before
     table = page.open("model-tab", "Table").table("shap-values")
@@ -146,3 +146,9 @@ def test_a_group_gets_its_column_back_when_that_stops_being_the_target(visit):
     assert shares(
         page.set("selectbox", "What to explain (target)", "progression")
     ) == pytest.approx(before)
+
+
+def test_the_ranking_tab_switches_the_intervals_on(visit):
+    page = visit("dataset").open("dataset-tab", "Ranking").click("Switch on 95% intervals")
+    assert page.widget("toggle", "95% intervals").value
+    assert "of resamples" in page.text
