@@ -28,6 +28,7 @@ _STOPWATCH = """selector => {
     }, {once: true, capture: true}));
 }"""
 _CHART = ".js-plotly-plot"
+_BEESWARM = "document.querySelector('.st-key-beeswarm .point')"
 
 
 def _median(
@@ -105,7 +106,15 @@ def run() -> Iterator[Row]:
                 tab.page.wait_for_timeout(1000)
                 start = time.perf_counter()
                 tab.page.get_by_role("link", name="Model").first.click()
-                tab.page.wait_for_function("document.querySelector('.st-key-beeswarm .point')")
+                tab.page.wait_for_function(_BEESWARM)
                 waits.append(time.perf_counter() - start)
                 tab.context.close()
             yield under(job, statistics.median(waits), 3, "s")
+
+        waits = []
+        for _ in range(3):
+            tab = open_tab(f"{base}/model")
+            tab.page.wait_for_function(_BEESWARM)
+            waits.append(tab.page.evaluate("performance.now()") / 1000)
+            tab.context.close()
+        yield under("… by its address, with nothing cached", statistics.median(waits), 3, "s")
