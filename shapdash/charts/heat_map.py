@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from shapdash.charts.style import FONT_SIZE, figure, name_axis, text
+from shapdash.charts.style import figure, name_axis, text
 
 _SCALE = [[0, "#e08a2e"], [0.5, "#f1f1ef"], [1, "#5b9fd6"]]
 _MOST_WITH_NUMBERS = 14
@@ -36,7 +36,7 @@ def heat_map(
         "ygap": 2,
         "text": labels,
         "texttemplate": "%{text}" if numbered else "",
-        "textfont": {"color": "#1c1c1c", "size": FONT_SIZE - 2 * (len(names) > 7)},
+        "textfont": {"color": "#1c1c1c"},  # with no size, Plotly fits the numbers to the cells
         "hoverongaps": False,
         "hoverinfo": "text",
         "hovertext": [

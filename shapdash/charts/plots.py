@@ -1,16 +1,18 @@
 """Lines and named points."""
 
 from collections.abc import Hashable, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from shapdash.charts.style import BLUE, FONT_SIZE, GREY, figure, label, text
+from shapdash.charts.style import BLUE, FONT_SIZE, GREY, axis, figure, label, text
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _HEIGHT = 430
+_MOST_LABELS = 20
 
 
 def line_chart(
@@ -48,22 +50,17 @@ def named_points(
 ) -> go.Figure:
     """A point for each name. Where labels would collide, the earlier name keeps its own."""
     places = np.column_stack([_spread(x, xaxis), _spread(y, yaxis)])
-    labelled: list[int] = []
-    for i, place in enumerate(places):
-        if (
-            len(labelled) < 20
-            and not (np.abs(places[labelled] - place) < [0.11, 0.05]).all(axis=1).any()
-        ):
-            labelled.append(i)
+    sides = _label_sides(places)
     trace = {
         "type": "scatter",
         "mode": "markers+text",
         "x": x.tolist(),
         "y": y.tolist(),
         "marker": {"color": BLUE, "size": 13 if len(x) < 30 else 8},
-        "text": [label(name, 22) if i in labelled else "" for i, name in enumerate(x.index)],
+        "text": [label(name, 22) if i in sides else "" for i, name in enumerate(x.index)],
         "textposition": [
-            "top left" if a > 0.9 else "top right" if a < 0.1 else "top center" for a, _ in places
+            sides.get(i, "top") + (" left" if a > 0.9 else " right" if a < 0.1 else " center")
+            for i, (a, _) in enumerate(places)
         ],
         "textfont": {"size": FONT_SIZE - 1},
         "hovertext": [text(name) for name in x.index],
@@ -71,6 +68,31 @@ def named_points(
         "cliponaxis": False,
     }
     return figure([trace], _HEIGHT, xaxis=xaxis, yaxis=yaxis, showlegend=False)
+
+
+def _label_sides(places: np.ndarray) -> dict[int, str]:
+    """Whether each label goes above or below its point. Those with no room are left out."""
+    # As parts of the chart's width: what a label takes on a phone, and on a wide screen.
+    widths = (0.3, 0.11) if len(places) <= 12 else (0.3,)
+    sides: dict[int, str] = {}
+    taken = np.empty((0, 2))
+    for i, (across, up) in enumerate(places):
+        for width, (side, lift) in product(widths, (("top", 0.05), ("bottom", -0.05))):
+            spot = np.array([np.clip(across, 0.15, 0.85), up + lift])  # labels at the ends lean in
+            if not (np.abs(taken - spot) < (width, 0.06)).all(axis=1).any():
+                sides[i], taken = side, np.vstack([taken, spot])
+                break
+        if len(sides) == _MOST_LABELS:
+            break
+    return sides
+
+
+def log_axis(title: str, shares: pd.Series) -> dict[str, Any]:
+    """Five round ticks at most: Plotly's own run into each other once they are percentages."""
+    low, high = shares.min(), shares.max()
+    digits = 1 if high > 10 * low else 2
+    ticks = sorted({float(f"{tick:.{digits}g}") for tick in np.geomspace(low, high, 5)})
+    return axis(f"{title} (log scale)", type="log", tickformat=".3~p", tickvals=ticks)
 
 
 def _spread(values: pd.Series, along: dict[str, Any]) -> np.ndarray:

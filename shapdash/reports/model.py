@@ -108,7 +108,7 @@ def score_line(trained: Trained) -> str:
             f"commonest class is right {percent(score.naive)}."
         )
     return (
-        f"{held} it is off by {number(score.model, 3)} on average (R²\u00a0{score.skill:.2f}); "
+        f"{held} it is off by {number(score.model, 3)} on average (R² {score.skill:.2f}); "
         f"always guessing the average is off by {number(score.naive, 3)}."
     )
 

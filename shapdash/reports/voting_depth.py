@@ -7,7 +7,7 @@ import pandas as pd
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, ranked
 from shapdash.charts.hemicycle import hemicycle, seat_counts
-from shapdash.charts.plots import guide, line_chart, named_points
+from shapdash.charts.plots import guide, line_chart, log_axis, named_points
 from shapdash.reports.report import FINE_SHARE, Chart, Report, Sheet, free_header, sheet
 from shapdash.reports.voting import (
     MOST_BARS,
@@ -70,7 +70,7 @@ def everyone_chart(view: VotingView) -> Chart | None:
     figure = named_points(
         view.shares[names],
         view.index[names] / view.shares[names],
-        style.axis(f"{view.share_name} (log scale)", type="log", tickformat=".2~%", dtick="D2"),
+        log_axis(view.share_name, view.shares[names]),
         style.axis(f"Power ÷ {view.share_name.lower()}", zeroline=False),
     )
     guide(figure, y=1)

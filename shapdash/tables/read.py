@@ -24,7 +24,6 @@ from shapdash.words import quoted
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[Any]
 
-EXTENSIONS = ("csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "sav", "zsav")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
     rb"%PDF": "a PDF document",

@@ -77,6 +77,10 @@ _STYLE = """<style>
     opacity: 1 !important;
 }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
+@media (max-width: 640px) {
+    .katex-display { font-size: 0.7rem; }
+    .js-plotly-plot .scatterlayer .textpoint text { font-size: 11px !important; }
+}
 </style>"""
 
 
