@@ -97,7 +97,7 @@ def run() -> Iterator[Row]:
         # Each tab is a new browser profile and a new session, so the model is trained every time.
         for job, first_page in (
             ("Model: beeswarm, coming from the Dataset page", "dataset"),
-            ("… from Home, where the browser has yet to load Plotly", ""),
+            ("… from Home", ""),
         ):
             waits = []
             for _ in range(3):

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from shapdash.ui.site import PAGES
+from shapdash.ui.site import PAGES, preload_charts
 
 st.title("Who deserves how much of this result?", anchor=False)
 st.container(key="finding").markdown(
@@ -19,3 +19,4 @@ with st.grid(3, min_column_width=260):
                 icon=":material/arrow_forward:",
                 icon_position="right",
             )
+preload_charts()

@@ -77,6 +77,7 @@ _STYLE = """<style>
     opacity: 1 !important;
 }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
+[data-testid=stLayoutWrapper]:has(> .st-key-preload) { position: absolute; visibility: hidden; }
 @media (max-width: 640px) {
     .katex-display { font-size: 0.7rem; }
     .js-plotly-plot .scatterlayer .textpoint text { font-size: 11px !important; }
@@ -93,3 +94,10 @@ def set_up_page() -> None:
     keep_uploads_in_memory()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)
+
+
+def preload_charts() -> None:
+    """Draw a chart out of sight, so that the browser loads Plotly while the visitor reads."""
+    st.container(key="preload", width=100).plotly_chart(
+        {"data": [{"type": "scatter", "y": [0]}]}, height=10
+    )

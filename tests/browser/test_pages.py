@@ -58,6 +58,12 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
         tab.context.close()
 
 
+def test_home_loads_plotly_without_showing_a_chart(open_tab):
+    chart = open_tab("").page.locator(".js-plotly-plot")
+    expect(chart).to_have_count(1)
+    expect(chart).to_be_hidden()
+
+
 def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
     tab = open_tab("voting").says("50.0%")
     tab.type_cell(0, 0.85, "60")
