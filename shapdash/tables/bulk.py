@@ -27,8 +27,9 @@ from shapdash.tables.values import Marks, convert_columns, marks_for
 WORTH_TRYING = 2_000_000
 _TOP_BYTES = 100_000
 _NULLS = ["", *MISSING_WORDS, *(word.upper() for word in MISSING_WORDS), "NaN"]
+# Two kinds of Arrow text, so that a parsed column tells which it holds.
 _DIGITS = pa.string()
-_LABELS = pa.dictionary(pa.int32(), pa.string())
+_LABELS = TEXT
 
 
 def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple[Table, str] | None:
@@ -83,7 +84,7 @@ def _arrow_type(column: pd.Series) -> pa.DataType:
     """Whole numbers come as text: Arrow would read a later 007 as 7, and 1.500 is in doubt."""
     if column.dtype.kind not in "if":
         return _LABELS
-    return _DIGITS if (column.dropna() % 1 == 0).all() else pa.float64()
+    return pa.float64() if (column.to_numpy() % 1 > 0).any() else _DIGITS
 
 
 def _clean(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
@@ -122,13 +123,15 @@ def _integers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
 
 
 def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
-    coded = column.unify_dictionaries().combine_chunks()
-    labels = tidy(coded.dictionary.cast(TEXT))
+    written = column.unique()
+    labels = tidy(written)
     converted, _, notes = convert_columns({"": Cells(labels)}, np.arange(len(labels)), marks)
     odd = pc.any(pc.match_substring_regex(labels, f'[\\r\\n]|^"|{ANY_LABEL}')).as_py()
     if notes or odd or converted[""].dtype.kind in "if":
         return None
-    return pd.Series(labels.take(coded.indices), dtype="str")
+    if not labels.equals(written):
+        column = labels.take(pc.index_in(column, written))
+    return pd.Series(column.combine_chunks(), dtype="str")
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -53,14 +54,16 @@ class _Top:
         self.numeric = (numbers >= np.maximum(words, 1)) | (self.number.sum(0) > self.word.sum(0))
         self.used = self.filled[lower].any(axis=0)
 
-    def holds_data(self, row: int) -> bool:
-        numbers = (self.number[row] & ~self.code[row] & self.numeric).sum()
-        return bool(numbers > (self.word[row] & self.numeric).sum())
+    @cached_property
+    def holds_data(self) -> Bools:
+        numbers = (self.number & ~self.code & self.numeric).sum(axis=1)
+        return np.asarray(numbers > (self.word & self.numeric).sum(axis=1))
 
-    def is_full(self, row: int) -> bool:
-        covered = self.filled[row][self.used]
-        only_corner_blank = len(covered) > 1 and covered[1:].all()
-        return bool(covered.mean() >= 0.65 or only_corner_blank)
+    @cached_property
+    def is_full(self) -> Bools:
+        covered = self.filled[:, self.used]
+        only_corner_blank = (covered.shape[1] > 1) & covered[:, 1:].all(axis=1)
+        return np.asarray((covered.mean(axis=1) >= 0.65) | only_corner_blank)
 
     def follows_gap(self, row: int) -> bool:
         return bool(row > 0 and self.grid.rows[row] > self.grid.rows[row - 1] + 1)
@@ -113,9 +116,9 @@ def _annotation_rows(body: Grid) -> int:
 def _locate(top: _Top) -> tuple[int | None, int]:
     """The header's position, if there is one, and the position after it."""
     rows = range(len(top.filled))
-    data = [row for row in rows if top.holds_data(row) and top.is_full(row)]
+    data = [row for row in rows if top.holds_data[row] and top.is_full[row]]
     # "Year, 2024" above a header is a title line, not the start of the data.
-    worded = [row for row in rows if top.is_full(row) and not top.holds_data(row)]
+    worded = [row for row in rows if top.is_full[row] and not top.holds_data[row]]
     first_data = next((row for row in data if not _precedes_header(top, row, worded)), len(rows))
     candidates = [row for row in worded if row < first_data]
     if not data and candidates:
@@ -149,7 +152,7 @@ def _precedes_header(top: _Top, row: int, worded: list[int]) -> bool:
     if row > 10 or any(earlier < row and not _is_remark(top, earlier) for earlier in worded):
         return False
     later = (r for r in worded if row < r <= row + 10 and r + 1 < len(top.filled))
-    return any((top.word[r] >= top.used).all() and top.holds_data(r + 1) for r in later)
+    return any((top.word[r] >= top.used).all() and top.holds_data[r + 1] for r in later)
 
 
 def _is_set_apart(top: _Top, row: int) -> bool:
@@ -173,7 +176,7 @@ def _is_remark(top: _Top, row: int) -> bool:
         and headed_below
         and not _is_annotation(top, row + 1)
     ):
-        return top.holds_data(row + 2)
+        return bool(top.holds_data[row + 2])
     short = not top.filled[row, np.flatnonzero(top.used)[-1]]
     return bool(short or cells[0].startswith("# ") or ": " in cells[0])
 

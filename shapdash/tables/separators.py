@@ -60,7 +60,6 @@ def _score(sample: str, mark: str) -> float:
     cells = list(islice((cell for row in split for cell in row), _SAMPLE_CELLS))
     # A wrong separator leaves the right one, or its quotes, inside the cells. Prose has commas.
     leftovers = set('\t;|"' if mark == "," else '\t;|",')
-    soiled = np.array([not leftovers.isdisjoint(cell) for cell in cells])
-    numeric = _numeric(cells)
-    clean = 1 - (soiled & ~numeric).mean() / 2
+    soiled = [cell for cell in cells if not leftovers.isdisjoint(cell)]
+    clean = 1 - (~_numeric(soiled)).sum() / len(cells) / 2
     return float((widths[width] + len(split)) / (2 * len(rows)) * clean)
