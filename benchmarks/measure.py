@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -26,6 +27,14 @@ def timed(work: Callable[[], Any], most: int = 5, budget: float = 6.0) -> tuple[
         if times[0] > 3 * budget:  # warming up is nothing beside a run this long
             break
     return min(times), answer
+
+
+def timed_in_turns(*works: Callable[[], Any], rounds: int = 15) -> list[float]:
+    """The best time of each. Taking turns keeps a slow spell of the machine from hitting one."""
+    times = [
+        [timeit.timeit(work, "gc.enable()", number=1) for work in works] for _ in range(rounds)
+    ]
+    return [min(column) for column in zip(*times, strict=True)]
 
 
 def faster(job: str, ours: float, peer: str, theirs: float, at_least: float) -> Row:

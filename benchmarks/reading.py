@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 import shapdash as sd
-from benchmarks.measure import Row, faster, peak_megabytes, timed
+from benchmarks.measure import Row, faster, peak_megabytes, timed, timed_in_turns
 
 
 def _write(path: Path, rows: int) -> None:
@@ -26,11 +26,8 @@ def run() -> Iterator[Row]:
         quarter, whole = Path(folder, "quarter.csv"), Path(folder, "whole.csv")
         _write(quarter, 250_000)
         _write(whole, 1_000_000)
-        (ours, frame), (theirs, expected) = (
-            timed(lambda: sd.read_table(whole)),
-            timed(lambda: pd.read_csv(whole)),
-        )
-        pd.testing.assert_frame_equal(frame, expected)
+        pd.testing.assert_frame_equal(sd.read_table(whole), pd.read_csv(whole))
+        ours, theirs = timed_in_turns(lambda: sd.read_table(whole), lambda: pd.read_csv(whole))
         yield faster("Read 1,000,000 rows × 20 columns", ours, "pandas", theirs, 1 / 2)
         times = timed(lambda: sd.read_table(quarter))[0], ours
         memory = [
