@@ -58,7 +58,10 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
                 column_names=names, skip_rows=int(top.rows[0]) - 1, block_size=1 << 20
             ),
             arrow_csv.ParseOptions(
-                delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
+                delimiter=separator,
+                quote_char='"' if has_quotes else False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
             ),
             arrow_csv.ConvertOptions(
                 check_utf8=False,
@@ -94,7 +97,7 @@ def _clean(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     numbers = _whole_numbers(column) if column.type == _DIGITS else column
     if numbers is None:
         return None
-    values = np.require(numbers.to_numpy(), requirements="W")
+    values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in numbers.chunks])
     only_gaps = len(values) - np.count_nonzero(np.isfinite(values)) == numbers.null_count
     return pd.Series(values, copy=False) if only_gaps else None
 
@@ -131,7 +134,7 @@ def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
         return None
     if not labels.equals(written):
         column = labels.take(pc.index_in(column, written))
-    return pd.Series(column.combine_chunks(), dtype="str")
+    return pd.Series(column, dtype="str")
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:
