@@ -18,6 +18,7 @@ from shapdash.errors import InputError
 from shapdash.parallel import fan_out
 from shapdash.tables.delimited import read_delimited
 from shapdash.tables.grid import TEXT, Cells, tidy
+from shapdash.tables.labels import seems_all_words
 from shapdash.tables.layout import table_from_grid
 from shapdash.tables.numerals import MISSING_WORDS
 from shapdash.tables.table import MEASUREMENTS, Table, check_size
@@ -128,12 +129,15 @@ def _integers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
 def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
     written = column.unique()
     labels = tidy(written)
-    converted, _, notes = convert_columns({"": Cells(labels)}, np.arange(len(labels)), marks)
-    odd = pc.any(pc.match_substring_regex(labels, f'[\\r\\n]|^"|{ANY_LABEL}')).as_py()
-    if notes or odd or converted[""].dtype.kind in "if":
+    if pc.any(pc.match_substring_regex(labels, f'[\\r\\n]|^"|{ANY_LABEL}')).as_py():
         return None
     if not labels.equals(written):
         column = labels.take(pc.index_in(column, written))
+    # Among numbers, what the column holds depends on how often each label occurs.
+    judged = labels if seems_all_words(column) else column.combine_chunks()
+    converted, _, notes = convert_columns({"": Cells(judged)}, np.arange(len(judged)), marks)
+    if notes or converted[""].dtype.kind in "if":
+        return None
     return pd.Series(column, dtype="str")
 
 

@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.parallel import fan_out
 from shapdash.tables.grid import Cells, flags
+from shapdash.tables.labels import label_series, seems_all_words
 from shapdash.tables.numerals import CURRENCY, SCALE_END, Numerals, is_code
-from shapdash.words import count, listing, quoted, quoted_listing
+from shapdash.words import listing, quoted, quoted_listing
 
 MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
 _OTHER_MARK = {".": ",", ",": "."}
 _WORTH_THREADS = 20_000
+_WORTH_SAMPLING = 5_000
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def convert_columns(
             notes += _number_notes(name, found, values, rows)
             converted[name] = _number_series(finite(name, values, rows, notes), found)
         else:
-            converted[name] = _text_series(name, found, notes)
+            converted[name] = label_series(name, found, notes)
     if codes:
         notes.append(
             f"Kept as text, since their leading zeros mark codes: {quoted_listing(codes)}."
@@ -70,6 +72,8 @@ def convert_columns(
 
 def _examine(cells: Cells) -> tuple[Numerals, str]:
     found = Numerals(cells)
+    if found.plain is None and len(found.text) > _WORTH_SAMPLING and seems_all_words(found.text):
+        return found, "text"
     if found.plain is None and found.numeric.any():
         # A rating scale's ends often come with words: "1 - Very bad", 2, 3, 4, "Very good (5)".
         bare = pc.replace_substring_regex(found.text, SCALE_END, r"\1\2")
@@ -186,28 +190,3 @@ def _number_series(values: Floats, found: Numerals) -> pd.Series:
             return pd.Series(found.text.cast(pa.int64()).to_numpy())
         return pd.Series(values.astype(np.int64), copy=False)
     return pd.Series(values)
-
-
-def _text_series(name: str, found: Numerals, notes: list[str]) -> pd.Series:
-    """Spellings that differ only in case, spacing or a full stop become the commonest of them."""
-    if found.missing_words.any():
-        spellings = found.cells.text.filter(found.missing_words).unique().to_pylist()
-        notes.append(
-            f"In {quoted(name)}, {quoted_listing(spellings)} counts as missing "
-            f"({count(int(found.missing_words.sum()), 'cell')})."
-        )
-    text = pc.replace_substring_regex(found.text, r"\r\n?", "\n")
-    tally = text.drop_null().value_counts()
-    spelt = tally.field("values").take(np.argsort(-tally.field("counts").to_numpy(), kind="stable"))
-    keys = pc.utf8_lower(pc.utf8_normalize(spelt, "NFKC"))
-    keys = pc.utf8_rtrim(pc.replace_substring_regex(keys, r"[\s\pZ]+", " "), ".")
-    commonest = spelt.take(pc.index_in(keys, keys))
-    changed = pc.not_equal(commonest, spelt)
-    if pc.any(changed).as_py():
-        first = int(flags(changed).argmax())
-        notes.append(
-            f"In {quoted(name)}, spellings that differ only in form are merged, such as "
-            f"{quoted(spelt[first].as_py())} into {quoted(commonest[first].as_py())}."
-        )
-        text = commonest.take(pc.index_in(text, spelt))
-    return pd.Series(text, dtype="str")

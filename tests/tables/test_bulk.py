@@ -52,3 +52,32 @@ def test_same_table_and_notes(monkeypatch, tail, german):
     assert found.attrs == expected.attrs
     assert (bulk.read_bulk(data, None, None) is not None) == (tail in TAKEN)
     found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
+
+
+def both_ways(monkeypatch, data):
+    monkeypatch.setattr(bulk, "WORTH_TRYING", len(data))
+    expected = sd.read_table(data)
+    monkeypatch.setattr(bulk, "WORTH_TRYING", 0)
+    found = sd.read_table(data)
+    pd.testing.assert_frame_equal(found, expected, check_exact=True)
+    assert found.attrs == expected.attrs
+    return found
+
+
+def test_ratings_sorted_below_words_stay_numeric(monkeypatch):
+    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
+    answers = ["later", "never", "absent"] * 100 + ["1", "2", "3", "4", "5"] * 1_000
+    frame = pd.DataFrame({"x": RNG.normal(size=len(answers)).round(4), "rating": answers})
+    found = both_ways(monkeypatch, frame.to_csv(index=False).encode())
+    assert (found["rating"].sum(), found["rating"].isna().sum()) == (15_000, 300)
+
+
+def test_gaps_and_padding_in_only_the_last_of_several_blocks(monkeypatch):
+    frame = pd.concat([FRAME] * 120, ignore_index=True)
+    frame["id"] = [f"C{row}" for row in frame.index]
+    data = (frame.to_csv(index=False, lineterminator="\n") + "1.5,, North ,last\n").encode()
+    assert len(data) > 2 << 20
+    assert bulk.read_bulk(data, None, None) is not None
+    found = both_ways(monkeypatch, data)
+    assert found["n"].iloc[:-1].tolist() == frame["n"].tolist()
+    assert found.iloc[-1].fillna(-1).tolist() == [1.5, -1, "North", "last"]
