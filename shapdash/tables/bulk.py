@@ -1,11 +1,12 @@
 """A short cut for large, clean text files.
 
-The top of the file is read in the usual way. If that finds nothing to remark on, Arrow parses the
-whole file straight into those types. At any surprise this gives up, and the usual way reads it all.
+The two ends of the file are read in the usual way. If that finds nothing to remark on, Arrow parses
+the whole file straight into those types. At any surprise this gives up, and the usual way reads it.
 """
 
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.parallel import fan_out
 from shapdash.tables.delimited import read_delimited
+from shapdash.tables.footer import MOST_FOOTER_ROWS
 from shapdash.tables.grid import TEXT, Cells, tidy
 from shapdash.tables.labels import seems_all_words
 from shapdash.tables.layout import table_from_grid
@@ -38,15 +40,16 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     cut = data.find(b"\n", _TOP_BYTES) + 1
     if not cut or data.count(b'"', 0, cut) % 2 or b', "' in data[:cut]:
         return None
+    ends = data[:cut] + _last_lines(data, cut)
     try:
-        grid, separator = read_delimited(data[:cut])
+        grid, separator = read_delimited(ends)
         top = table_from_grid(grid, header_row, marks_for(decimal, separator), MEASUREMENTS)
     except InputError:
         return None
     names = list(top.frame.columns)
     if top.notes or not top.has_header or separator == " " or len(names) != len(grid.columns):
         return None
-    if top.frame.size * len(data) / cut > limits.CELLS / 2:
+    if top.frame.size * len(data) / len(ends) > limits.CELLS / 2:
         check_size(data.count(b"\n") - 1, len(names))
 
     # Unwarned, Arrow misreads a quoted line break that falls between two of its blocks.
@@ -82,6 +85,14 @@ def read_bulk(data: bytes, header_row: int | None, decimal: str | None) -> tuple
     if _may_hold_other_rows(frame):
         return None
     return replace(top, frame=frame, rows=np.arange(len(frame)) + top.rows[0]), separator
+
+
+def _last_lines(data: bytes, earliest: int) -> bytes:
+    """As many as a footnote may take."""
+    start = len(data)
+    for _ in range(MOST_FOOTER_ROWS + 1):
+        start = max(data.rfind(b"\n", 0, start - 1) + 1, earliest)
+    return data[start:]
 
 
 def _arrow_type(column: pd.Series) -> pa.DataType:
@@ -142,7 +153,10 @@ def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:
-    """Empty rows anywhere, or a footnote or totals row at the end."""
+    """The header again or empty rows anywhere, or a totals row at the end."""
+    labels = (column for _, column in frame.items() if column.dtype.kind not in "if")
+    if any((column == column.name).any() for column in islice(labels, 1)):
+        return True
     empty = np.ones(len(frame), dtype=bool)
     for _, column in frame.items():
         if not (empty := empty & column.isna().to_numpy()).any():

@@ -11,7 +11,7 @@ from shapdash.tables.grid import TEXT, Grid, flags
 from shapdash.tables.numerals import is_missing_word, look_numeric
 from shapdash.words import quoted
 
-_MOST_FOOTER_ROWS = 30
+MOST_FOOTER_ROWS = 30
 _FOOTNOTE = re.compile(
     r"[*†©¹²³]|#(?!\d)|\(\w\) |(sources?|notes?|base|quelle|bron|exported|generated|printed|n "
     r"?=)\b",
@@ -32,7 +32,7 @@ def footnotes(body: Grid, numeric: Bools) -> tuple[int, list[str]]:
     """How many rows at the bottom are remarks, and a note that says so."""
     end = len(body.rows)
     remarks = 0
-    for position in range(end - 1, max(0, end - 1 - _MOST_FOOTER_ROWS), -1):
+    for position in range(end - 1, max(0, end - 1 - MOST_FOOTER_ROWS), -1):
         cells = body.row(position)
         filled = [place for place, cell in enumerate(cells) if cell]
         first = cells[filled[0]] or ""

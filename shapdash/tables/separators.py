@@ -23,7 +23,8 @@ def find_separator(sample: str) -> str:
     if not sample.strip(",;|\t \r\n"):
         return next((mark for mark in "\t;|," if mark in sample), NONE)
     lines = [line for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
-    if len(lines) > 1 and "," not in lines[0] and _numeric(lines[1:]).all():
+    one_name = len(lines) > 1 and set(",\t").isdisjoint(lines[0].strip())
+    if one_name and _numeric(lines[1:]).all():
         return NONE
     scores = {mark: _score(sample, mark) for mark in "\t;|," if mark in sample}
     if scores and max(scores.values()) > 0:

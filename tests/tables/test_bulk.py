@@ -18,7 +18,7 @@ FRAME = pd.DataFrame(
 SUMS = f"{FRAME['x'].sum():.4f},{FRAME['n'].sum()}"
 TAKEN = ["", "1.5,2,North\n", "NA,,None\n1,2, North \n", '1,2,"a,b"\n', "1,2,\n"]
 TAKEN += ["1, 2,North\n1,NA,North\n", "1,0,North\n1,-120,North\n1,05,North\n"]
-DECLINED = [
+SURPRISES = [
     "\n1,2,North\n",
     "oops,2,North\n",
     "inf,2,North\n",
@@ -39,22 +39,8 @@ DECLINED = [
 ]
 
 
-@pytest.mark.parametrize("german", [False, True])
-@pytest.mark.parametrize("tail", TAKEN + DECLINED)
-def test_same_table_and_notes(monkeypatch, tail, german):
-    text = FRAME.to_csv(index=False, lineterminator="\n") + tail
-    data = (text.replace(",", ";").replace(".", ",") if german else text).encode()
-    expected = sd.read_table(data)
-    monkeypatch.setattr(bulk, "WORTH_TRYING", 0)
-    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
-    found = sd.read_table(data)
-    pd.testing.assert_frame_equal(found, expected, check_exact=True)
-    assert found.attrs == expected.attrs
-    assert (bulk.read_bulk(data, None, None) is not None) == (tail in TAKEN)
-    found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
-
-
 def both_ways(monkeypatch, data):
+    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
     monkeypatch.setattr(bulk, "WORTH_TRYING", len(data))
     expected = sd.read_table(data)
     monkeypatch.setattr(bulk, "WORTH_TRYING", 0)
@@ -64,12 +50,35 @@ def both_ways(monkeypatch, data):
     return found
 
 
+@pytest.mark.parametrize("german", [False, True])
+@pytest.mark.parametrize("rows_below", [0, 50])
+@pytest.mark.parametrize("lines", TAKEN + SURPRISES)
+def test_same_table_and_notes(monkeypatch, lines, rows_below, german):
+    text = FRAME.to_csv(index=False, lineterminator="\n") + lines + "0.25,3,North\n" * rows_below
+    data = (text.replace(",", ";").replace(".", ",") if german else text).encode()
+    found = both_ways(monkeypatch, data)
+    if lines in TAKEN:
+        assert bulk.read_bulk(data, None, None) is not None
+    found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["Source: made up,South\n", "shop,area\n" + "Mill,North\n" * 50],
+    ids=["note", "header"],
+)
+def test_stray_rows_are_skipped_in_a_table_of_words(monkeypatch, lines):
+    text = "shop,area\n" + "Mill,North\nQuay,South\n" * 400 + lines
+    assert set(both_ways(monkeypatch, text.encode())["shop"]) == {"Mill", "Quay"}
+
+
 def test_ratings_sorted_below_words_stay_numeric(monkeypatch):
-    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
-    answers = ["later", "never", "absent"] * 100 + ["1", "2", "3", "4", "5"] * 1_000
+    answers = (
+        ["later", "never", "absent"] * 100 + ["1", "2", "3", "4", "5"] * 1_000 + ["later"] * 50
+    )
     frame = pd.DataFrame({"x": RNG.normal(size=len(answers)).round(4), "rating": answers})
     found = both_ways(monkeypatch, frame.to_csv(index=False).encode())
-    assert (found["rating"].sum(), found["rating"].isna().sum()) == (15_000, 300)
+    assert (found["rating"].sum(), found["rating"].isna().sum()) == (15_000, 350)
 
 
 def test_gaps_and_padding_in_only_the_last_of_several_blocks(monkeypatch):

@@ -264,3 +264,9 @@ def test_symbols_never_tip_the_encoding(name, encoding, rows):
 def test_a_scale_with_labelled_ends_keeps_them():
     frame = read("id,q\n" + "a,1 - Very bad\nb,2\nc,3\nd,4\ne,Very good (5)\n")
     assert frame["q"].tolist() == [1, 2, 3, 4, 5] and "count as the number" in notes(frame)
+
+
+def test_tabs_separate_a_column_of_numbers_from_an_empty_one():
+    frame = sd.read_table(b"score\tremark\n1\t\n2\t\n3\t\n")
+    assert list(frame.columns) == ["score", "remark"]
+    assert frame["score"].tolist() == [1, 2, 3]
