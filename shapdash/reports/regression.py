@@ -81,7 +81,8 @@ def finding(view: R2View) -> str:
     if len(shares) == 1 and not result.controls_r2:
         return f"{view.order[0]}, the only predictor, is enough to {fit}."
     top = [name for name in view.order[:3] if shares[name] > 1e-9]
-    leaders = listing(f"{name} ({shares[name] / shared:.0%})" for name in top)
+    named = top[:1] + [name for name in top[1:] if round(shares[name] / shared, 2)]
+    leaders = listing(f"{name} ({shares[name] / shared:.0%})" for name in named)
     who, whole = (
         ("predictors and controls", "the predictors' part")
         if result.controls_r2
@@ -89,7 +90,7 @@ def finding(view: R2View) -> str:
     )
     sentences = [
         f"The {who} {fit}. The largest {'estimated ' if not result.exact else ''}"
-        f"{verb(len(top), 'share', 'shares')} of {whole} {verb(len(top), 'goes', 'go')} to "
+        f"{verb(len(named), 'share', 'shares')} of {whole} {verb(len(named), 'goes', 'go')} to "
         f"{leaders}."
     ]
     if result.outranks is not None and len(top) > 1:
@@ -106,8 +107,8 @@ def finding(view: R2View) -> str:
 
 
 def disagreement(view: R2View) -> str:
-    """Why a net effect is negative where the Shapley value is not."""
-    net = view.result.table["net_effect"]
+    """Why a net effect is negative, as the chart rounds it, where the Shapley value is not."""
+    net = (view.result.table["net_effect"] * view.scale).round(3)
     negative = list(net[net < 0].sort_values().index)
     if not negative:
         return ""
