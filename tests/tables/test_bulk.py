@@ -37,6 +37,9 @@ SURPRISES = [
     f"{SUMS},Total\n",
     f"{SUMS},\n",
 ]
+# The last rows help to choose the types, and only they can be a footnote or an unnamed total.
+TAKEN_AT_THE_END = ["1,1.500,North\n"]
+TAKEN_MIDWAY = [",,Source: made up\n", f"{SUMS},\n"]
 
 
 def both_ways(monkeypatch, data):
@@ -57,8 +60,8 @@ def test_same_table_and_notes(monkeypatch, lines, rows_below, german):
     text = FRAME.to_csv(index=False, lineterminator="\n") + lines + "0.25,3,North\n" * rows_below
     data = (text.replace(",", ";").replace(".", ",") if german else text).encode()
     found = both_ways(monkeypatch, data)
-    if lines in TAKEN:
-        assert bulk.read_bulk(data, None, None) is not None
+    taken = TAKEN + (TAKEN_MIDWAY if rows_below else TAKEN_AT_THE_END)
+    assert (bulk.read_bulk(data, None, None) is not None) == (lines in taken)
     found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
 
 
