@@ -153,7 +153,7 @@ def _labels(column: pa.ChunkedArray, marks: Marks) -> pd.Series | None:
 
 
 def _may_hold_other_rows(frame: pd.DataFrame) -> bool:
-    """The header again or empty rows anywhere, or a totals row at the end."""
+    """The header again or empty rows anywhere, or a footnote or totals row at the end."""
     labels = (column for _, column in frame.items() if column.dtype.kind not in "if")
     if any((column == column.name).any() for column in islice(labels, 1)):
         return True
