@@ -27,6 +27,9 @@ GAPPY = X.mask(RNG.random(X.shape) < 0.15)
 MIXED = GAPPY.assign(c=pd.Categorical(RNG.choice(["p", "q", "r", "s", None], 300)))
 MIXED_Y = Y + 2 * MIXED["c"].isin(["p", "s"]) * X["b"]
 FEW = {"n_estimators": 6, "random_state": 0}
+# Boosting hands its first model float32 rows. Summed in float32, a row's prediction depends on
+# which BLAS kernel takes that part of the batch, by about 1e-6, and no oracle can be exact.
+FLOAT64_RIDGE = make_pipeline(preprocessing.FunctionTransformer(np.float64), linear_model.Ridge())
 
 
 def check(model, predict, rows, background, method, **options):
@@ -56,7 +59,7 @@ def check(model, predict, rows, background, method, **options):
         (ensemble.RandomForestRegressor(**FEW), GAPPY, "tree"),
         (ensemble.ExtraTreesRegressor(**FEW), X, "tree"),
         (ensemble.GradientBoostingRegressor(**FEW), X, "tree"),
-        (ensemble.GradientBoostingRegressor(**FEW, init=linear_model.Ridge()), X, "enumeration"),
+        (ensemble.GradientBoostingRegressor(**FEW, init=FLOAT64_RIDGE), X, "enumeration"),
         (ensemble.HistGradientBoostingRegressor(max_iter=8), GAPPY, "tree"),
         (ensemble.HistGradientBoostingRegressor(max_iter=8, loss="poisson"), X, "enumeration"),
         (linear_model.PoissonRegressor(), X, "enumeration"),
