@@ -1,57 +1,99 @@
-"""Reading a large clean file, beside pandas."""
+"""Reading large files from bytes in memory, as an upload is read."""
 
 import io
-import tempfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import python_calamine as calamine
+import xlsxwriter
 from pyarrow import csv
 
 import shapdash as sd
 from benchmarks.measure import Row, faster, peak_megabytes, timed_in_turns
 
+_LAST_ROW = 1_048_576
 
-def _write(path: Path, rows: int, *, ids: bool = False) -> None:
+
+def _table(rows: int, measures: int, ratings: int, labels: int) -> pa.Table:
     rng = np.random.default_rng(0)
-    columns = {f"measure{i}": rng.normal(size=rows).round(5) for i in range(14)}
-    columns |= {f"rating{i}": rng.integers(1, 11, rows) for i in range(4)}
-    columns |= {f"label{i}": rng.choice(["North", "South", "West"], rows) for i in range(2)}
-    if ids:
-        columns["label0"] = np.array([f"C{row:07}" for row in range(rows)])
-    csv.write_csv(pa.table(columns), path, csv.WriteOptions(quoting_style="none"))
+    columns = {f"measure{i}": rng.normal(size=rows).round(5) for i in range(measures)}
+    columns |= {f"rating{i}": rng.integers(1, 11, rows) for i in range(ratings)}
+    columns |= {f"label{i}": rng.choice(["North", "South", "West"], rows) for i in range(labels)}
+    return pa.table(columns)
 
 
-def _beside_pandas(job: str, source: Callable[[], Path | io.BytesIO]) -> Row:
-    pd.testing.assert_frame_equal(sd.read_table(source()), pd.read_csv(source()))
-    ours, theirs = timed_in_turns(lambda: sd.read_table(source()), lambda: pd.read_csv(source()))
-    return faster(job, ours, "pandas", theirs, 1 / 2)
+def clean_file(rows: int, measures: int = 14, ratings: int = 4, labels: int = 2) -> bytes:
+    out = io.BytesIO()
+    table = _table(rows, measures, ratings, labels)
+    csv.write_csv(table, out, csv.WriteOptions(quoting_style="none", quoting_header="none"))
+    return out.getvalue()
 
 
-def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        quarter, whole, with_ids = (Path(folder, f"{n}.csv") for n in ("quarter", "whole", "ids"))
-        _write(quarter, 250_000)
-        _write(whole, 1_000_000)
-        _write(with_ids, 1_000_000, ids=True)
-        yield _beside_pandas("Read 1,000,000 rows × 20 columns from disk", lambda: whole)
-        upload = whole.read_bytes()
-        yield _beside_pandas("… from memory, as an upload is", lambda: io.BytesIO(upload))
-        yield _beside_pandas("… from disk, one column being text IDs", lambda: with_ids)
-        times = timed_in_turns(lambda: sd.read_table(quarter), lambda: sd.read_table(whole))
-        memory = [
-            peak_megabytes(f"import shapdash; shapdash.read_table({str(path)!r})")
-            for path in (quarter, whole)
-        ]
+def _beside_pandas() -> Iterator[Row]:
+    data = clean_file(1_000_000)
+    pd.testing.assert_frame_equal(sd.read_table(data), pd.read_csv(io.BytesIO(data)))
+    ours, theirs = timed_in_turns(
+        lambda: sd.read_table(data), lambda: pd.read_csv(io.BytesIO(data))
+    )
+    yield faster("Read 1,000,000 rows × 20 columns", ours, "pandas", theirs, 1 / 2)
+
+    quarter = clean_file(250_000)
+    times = timed_in_turns(lambda: sd.read_table(quarter), lambda: sd.read_table(data), rounds=5)
+    memory = [
+        peak_megabytes(f"from benchmarks.reading import *; sd.read_table(clean_file({rows}))")
+        for rows in (250_000, 1_000_000)
+    ]
     for what, (low, high), unit in (("time", times, "s"), ("peak memory", memory, "MB")):
-        growth = f"{round(low, 2):g} → {round(high, 2):g} {unit}"
         yield Row(
             f"… {what}, from a quarter of the rows",
-            growth,
+            f"{low:.3g} → {high:.4g} {unit}",
             "",
             f"{high / low:.1f}×",
             "about 4× or less",
             high < 5 * low,
         )
+
+
+def _beside_the_clean_file() -> Iterator[Row]:
+    clean = clean_file(500_000, 20, 7, 3)
+    german = clean.translate(bytes.maketrans(b",.", b";,"))
+    messy = b"Sales by region, 2026\n\n" + german + b"\nSource: made up; for timing only\n"
+    pd.testing.assert_frame_equal(sd.read_table(messy), sd.read_table(clean))
+    ours, plain = timed_in_turns(lambda: sd.read_table(messy), lambda: sd.read_table(clean))
+    job = "500,000 × 30 with a title, a footer, semicolons and decimal commas"
+    yield faster(job, ours, "the clean file", plain, 1 / 3)
+
+
+def _workbook(table: pa.Table, coloured_rows: int = 0) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        colour = book.add_format({"bg_color": "yellow"}) if coloured_rows else None
+        rows: Iterable[Iterable[object]] = zip(*table.to_pydict().values(), strict=True)
+        for number, cells in enumerate([table.column_names, *rows]):
+            sheet.write_row(number, 0, cells, colour)
+        for number in range(table.num_rows + 1, coloured_rows):
+            sheet.write_row(number, 0, [None] * table.num_columns, colour)
+    return out.getvalue()
+
+
+def _beside_calamine(job: str, table: pa.Table, coloured_rows: int = 0) -> Row:
+    data = _workbook(table, coloured_rows)
+    pd.testing.assert_frame_equal(sd.read_table(data), table.to_pandas())
+
+    def alone() -> object:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return book.get_sheet_by_index(0).to_python()
+
+    ours, theirs = timed_in_turns(lambda: sd.read_table(data), alone, rounds=3)
+    return faster(job, ours, "python-calamine", theirs, 1 / 1.5)
+
+
+def run() -> Iterator[Row]:
+    yield from _beside_pandas()
+    yield from _beside_the_clean_file()
+    yield _beside_calamine("A workbook of 50,000 × 200", _table(50_000, 30, 150, 20))
+    job = "A sheet of 1,000 × 10, coloured down to its last row"
+    yield _beside_calamine(job, _table(1_000, 4, 5, 1), _LAST_ROW)

@@ -4,18 +4,21 @@ from shapdash.explain.training import train
 from shapdash.reports import code, model
 from shapdash.ui import data_source, model_inputs, model_tabs, show
 from shapdash.ui.export import export_control
+from shapdash.ui.file_panel import Places
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import pick_one
 from shapdash.ui.text import literal
 
 actions = show.heading("Model")
 inputs, answer = show.first_screen()
-with inputs, show.errors(stop=True, place=answer):
-    data = data_source.choose_data(details=answer.container())
+places = Places.within(answer)
+with inputs, show.errors(stop=True, place=places.finding):
+    data, panel = data_source.choose_data(places)
     target = data_source.choose_target(data)
     features, left_out = data_source.choose_predictors(data, target, "Columns the model may use")
     kind = pick_one("Kind of model", list(model.MODELS), "model-kind", format_func=model.MODELS.get)
-    with answer:
+    data_source.show_guesses(data, panel, {target, *features})
+    with places.finding:
         trained = compute(
             "training",
             (data.version, target, features, kind),
@@ -25,9 +28,9 @@ with inputs, show.errors(stop=True, place=answer):
     options = model_inputs.choose_options(data, trained, kind)
     st.container(key="score").markdown(literal(model.score_line(trained)))
     notes = [*trained.notes, *left_out, *data.notes]
-    show.notes(notes)
+    show.notes([*trained.notes, *left_out])
 
-with answer, show.errors(stop=True):
+with places.finding, show.errors(stop=True):
     view = compute(
         "explaining",
         (trained, options),
@@ -37,6 +40,7 @@ with answer, show.errors(stop=True):
     show.warnings(model.warnings(trained))
     show.finding(model.finding(view))
     show.caption(model.basis(view))
+with answer:
     show.chart(model.swarm_chart(view), "beeswarm", titled=False)
 
 with actions:

@@ -16,13 +16,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         return _open_dashboard(arguments)
 
+    from shapdash.commands.flags import as_flags
     from shapdash.commands.parser import build_parser
+    from shapdash.tables.decisions import Question, with_choices
 
     try:
         options = build_parser().parse_args(arguments)
         options.run(options)
     except InputError as error:
-        print(f"shapdash: {' '.join(str(error).split())}", file=sys.stderr)
+        asked = isinstance(error, Question) and with_choices(error.text, error.choices, as_flags)
+        print(f"shapdash: {' '.join(str(asked or error).split())}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

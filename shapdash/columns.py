@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from shapdash.errors import InputError
 from shapdash.words import name_key, quoted, suggestion
 
 Kind = Literal["number", "category", "row number", "ID", "date", "free text", "empty"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _LEFT_OUT_BECAUSE: dict[Kind, str] = {
     "row number": "it numbers the rows",
@@ -45,6 +46,40 @@ _ID_NAMES = frozenset({"respondent", "case", "record", "row", "caseid", "respid"
 _SAMPLE_ROWS = 2_000
 
 
+class Column(NamedTuple):
+    """A column's description. The reader makes it once, and everything after it uses that."""
+
+    kind: Kind
+    label: str = ""
+    """The question or unit, where the file gives one besides the name."""
+    value_labels: Mapping[Any, str] = {}
+
+
+class _Record(dict[Hashable, Any]):
+    """Never changed, so pandas need not copy it with every slice of the table."""
+
+    def __deepcopy__(self, _: object) -> "_Record":
+        return self
+
+
+def attach_descriptions(frame: pd.DataFrame, columns: Mapping[str, Column]) -> None:
+    first = _Record((name, _first_values(frame[name])) for name in columns)
+    frame.attrs.update(columns=_Record(columns.items()), first_values=first)
+
+
+def describe(column: pd.Series) -> Column:
+    """The reader's description, unless the column has none or has been changed since."""
+    recorded, first = column.attrs.get("columns"), column.attrs.get("first_values", {})
+    if isinstance(recorded, _Record) and first.get(column.name) == _first_values(column):
+        description: Column = recorded[column.name]
+        return description
+    return Column(column_kind(column))
+
+
+def _first_values(column: pd.Series) -> str:
+    return f"{column.dtype}{column.array[:20].tolist()}"
+
+
 def is_numeric(column: pd.Series) -> bool:
     """Whether the values are real numbers, whatever the dtype that holds them."""
     if column.dtype == object:
@@ -58,7 +93,7 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def column_kind(column: pd.Series) -> Kind:
-    """Classify a column by its name and values."""
+    """Guess a column's kind from its name and values."""
     sample = column.iloc[:_SAMPLE_ROWS].dropna()
     if len(sample) < min(len(column), _SAMPLE_ROWS) // 2:
         sample = column.dropna().iloc[:_SAMPLE_ROWS]

@@ -33,7 +33,7 @@ def test_a_package_imports_only_from_below(folder):
     barred = {"streamlit"} - ({"streamlit"} if folder == "ui" else set()) | (
         {"plotly"} if level < 5 else set()
     )
-    for path in (PACKAGE / folder).glob("*.py"):
+    for path in (PACKAGE / folder).rglob("*.py"):
         for parts in imports(path):
             assert parts[0] not in barred and not (parts[0] == "shapdash" and parts[1] in above), (
                 path

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from shapdash.commands import flags
 from shapdash.commands.output import emit, records
 from shapdash.errors import InputError
 from shapdash.regression.attribute import attribute_r2
@@ -14,16 +15,19 @@ from shapdash.reports import regression, regression_depth, team, team_depth, vot
 from shapdash.reports.report import Format, Report, Sheet, sheet
 from shapdash.saved.team import Terms
 from shapdash.saved.voting import VotingSetup
-from shapdash.tables.members import read_members, weight_unit
+from shapdash.tables.members import read_members
 from shapdash.tables.read import load_table
-from shapdash.tables.table import COALITIONS, MEASUREMENTS, MEMBERS, Keeping, ReadOptions, Table
+from shapdash.tables.table import COALITIONS, MEASUREMENTS, MEMBERS, Content, ReadOptions, Table
 from shapdash.tables.teams import read_records
+from shapdash.tables.typed import check_quota
+from shapdash.voting.quota import MAJORITY
 from shapdash.words import quoted
 
 
-def _read(given: Namespace, keeping: Keeping = MEASUREMENTS) -> Table:
-    options = ReadOptions(given.sheet, given.header_row, given.encoding, given.decimal)
-    return load_table(given.file, options, keeping)
+def _read(given: Namespace, content: Content = MEASUREMENTS) -> Table:
+    by_column = ("read_as", "missing_words", "merge_spellings")
+    options = vars(given) | {name: dict(getattr(given, name) or ()) for name in by_column}
+    return load_table(given.file, ReadOptions.among(options), content)
 
 
 def r2(given: Namespace) -> None:
@@ -33,7 +37,9 @@ def r2(given: Namespace) -> None:
 
     view = regression.R2View(result, as_shares=given.percent)
     report = regression_depth.report(
-        view, {"Data": given.file.name, **regression.describe_options(chosen)}, table.notes
+        view,
+        {"Data": given.file.name, **regression.describe_options(chosen)},
+        flags.notes(table.layout.decisions),
     )
     rows = _shares(result, given)
     document = _facts(result, given)
@@ -50,11 +56,6 @@ def r2(given: Namespace) -> None:
 
 
 def _r2_options(given: Namespace, frame: pd.DataFrame) -> dict[str, Any]:
-    def columns(names: list[str] | None) -> list[str]:
-        """Names may also be joined by commas, unless that is the name of a column."""
-        parts = ([name] if name in frame else name.split(",") for name in names or ())
-        return [name for names in parts for name in names]
-
     groups = {}
     for group in given.group:
         name, _, members = group.partition("=")
@@ -62,9 +63,10 @@ def _r2_options(given: Namespace, frame: pd.DataFrame) -> dict[str, Any]:
             raise InputError(
                 f"Give each group its own name, as in Service=speed,care; not {quoted(group)}."
             )
-        groups[name] = columns([members])
+        groups[name] = flags.columns([members], frame)
     options = {
-        name: columns(getattr(given, name)) for name in ("predictors", "categorical", "controls")
+        name: flags.columns(getattr(given, name), frame)
+        for name in ("predictors", "categorical", "controls")
     }
     options |= {
         name: getattr(given, name)
@@ -119,11 +121,20 @@ def _facts(part: R2Attribution, given: Namespace) -> dict[str, Any]:
 
 def power(given: Namespace) -> None:
     table = _read(given, MEMBERS)
-    members, notes = read_members(table, given.weights)
-    setup = replace(
-        VotingSetup.of_members(members, weight_unit(table, given.weights), given.quota),
-        refusals=tuple(map(tuple, given.refuse)),
+    members = read_members(
+        table,
+        names=given.names,
+        weights=flags.columns(given.weights and [given.weights], table.frame),
+        quota=given.quota,
         free_float=given.free_float,
+    )
+    quota = MAJORITY if given.quota is None else given.quota
+    setup = VotingSetup.of_members(members)
+    check_quota(quota, next(iter(members.weights.values())), members.free_float)
+    setup = replace(
+        setup,
+        rules=tuple(replace(rule, quota=quota) for rule in setup.rules),
+        refusals=tuple(map(tuple, given.refuse)),
         source=given.file.name,
     )
     view = voting.analyse(setup)
@@ -132,7 +143,7 @@ def power(given: Namespace) -> None:
     if view.power.std_errors is not None:
         rows = rows.join(view.power.std_errors.add_suffix("_std_error"))
     rows = rows.join(view.power.roles).rename_axis("member").reset_index()
-    report = voting_depth.report(view, notes)
+    report = voting_depth.report(view, flags.notes(members.decisions))
     emit(
         given,
         report,
@@ -143,9 +154,17 @@ def power(given: Namespace) -> None:
 
 
 def bonus(given: Namespace) -> None:
-    game = read_records(_read(given, COALITIONS), given.result).as_game(
-        given.kind, given.log, given.baseline
+    table = _read(given, COALITIONS)
+    read = read_records(
+        table,
+        log=given.log,
+        result=given.result,
+        scoring=given.scoring,
+        players=flags.columns(given.players and [given.players], table.frame),
+        joiner=given.joiner,
+        same_player=dict(given.same_player or ()),
     )
+    game = read.as_game(given.kind, given.baseline, flags.notes(read.decisions))
     terms = Terms(given.pool, given.currency, given.equal_part, given.negative)
     view = team.TeamView(game, terms, terms.split(game))
     rows = view.split.table.rename_axis("player").reset_index()

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from shapdash import __version__
-from shapdash.commands import analyses
+from shapdash.commands import analyses, flags
 from shapdash.errors import InputError
 from shapdash.saved.team import CURRENCIES
-from shapdash.voting.quota import MAJORITY, plain_digits
+from shapdash.tables.results import SCORINGS
 
 _ABOUT = """Who deserves how much of this result? With no command, shapdash opens the dashboard and
 passes any options on to Streamlit, as in: shapdash --server.port 8600"""
@@ -41,9 +41,27 @@ def _add_shared(command: argparse.ArgumentParser) -> None:
     )
     add = command.add_argument_group("reading the file").add_argument
     add("--sheet", metavar="NAME")
-    add("--header-row", type=int, metavar="ROW", help="counted from 1; 0 if there is no header")
+    add(
+        "--header-row",
+        type=flags.header_rows,
+        metavar="ROW",
+        help="from 1; 1,2 joins two; 0 for none",
+    )
+    add("--label-row", type=int, metavar="ROW", help="units or question text; 0 for none")
     add("--encoding", metavar="NAME", help="such as cp1250")
+    add("--separator", metavar="CHARACTER")
     add("--decimal", choices=(".", ","), metavar="MARK", help=". or ,")
+    for flag, meaning in (
+        ("--skip-rows", "rows to leave out"),
+        ("--keep-rows", "rows that are data, though they look like totals or notes"),
+    ):
+        add(flag, type=flags.rows, action="extend", metavar="3,7", help=meaning)
+    for flag, value, meaning, read in (
+        ("--read-as", "KIND", "number, category, ID, date or “free text”", str),
+        ("--missing-words", "A,B", "the cells that count as missing", flags.words),
+        ("--merge-spellings", "no", "whether North and NORTH are one value", flags.yes_or_no),
+    ):
+        add(flag, type=flags.pair(read), action="append", metavar=f"COLUMN={value}", help=meaning)
     add = command.add_argument_group("output").add_argument
     add("--format", choices=("table", "csv", "json"), default="table")
     add("--output", type=_report_path, metavar="PATH", help="also write a report: .html or .xlsx")
@@ -53,14 +71,6 @@ def _report_path(text: str) -> Path:
     if Path(text).suffix.lower() not in (".html", ".xlsx"):
         raise argparse.ArgumentTypeError("a report's name must end in .html or .xlsx")
     return Path(text)
-
-
-def _amount(text: str) -> float:
-    try:
-        return float(plain_digits(text))
-    except ValueError as error:
-        reason = str(error) if isinstance(error, InputError) else f"{text} is not a number"
-        raise argparse.ArgumentTypeError(reason) from error
 
 
 def _add_r2(command: argparse.ArgumentParser) -> None:
@@ -93,14 +103,14 @@ def _add_power(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add(
         "--quota",
-        default=MAJORITY,
         metavar="Q",
         help='51, 2/3, 55%%, ">50%%" or majority (default)',
     )
-    add("--weights", metavar="COLUMN", help="if more than one column could be the weights")
+    add("--names", metavar="COLUMN", help="the members' names")
+    add("--weights", metavar="COLUMN", help="their weights; House,Senate makes a rule for each")
     add(
         "--free-float",
-        type=_amount,
+        type=flags.amount,
         default=0,
         metavar="WEIGHT",
         help="held by countless tiny holders",
@@ -117,21 +127,31 @@ def _add_power(command: argparse.ArgumentParser) -> None:
 
 def _add_bonus(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--pool", required=True, type=_amount, metavar="AMOUNT")
+    add("--pool", required=True, type=flags.amount, metavar="AMOUNT")
     add("--kind", choices=("gain", "cost"), default="gain")
     add(
         "--log",
         action=argparse.BooleanOptionalAction,
         help="rows are matches or shifts; default: judge by the file",
     )
-    add("--result", metavar="COLUMN", help="if more than one column could be the results")
-    add("--baseline", type=float, metavar="VALUE", help="the result with nobody")
+    add("--result", metavar="COLUMN", help="the results")
+    add("--scoring", choices=SCORINGS, help="for results such as 2-1, or W, D and L")
+    add("--players", metavar="COLUMN", help="who took part; Starters,Subs joins two")
+    add("--joiner", metavar="SIGN", help="what stands between two names")
+    add(
+        "--same-player",
+        type=flags.pair(str),
+        action="append",
+        metavar="ANNE=ANN",
+        help="a misspelling, and the name that it stands for",
+    )
+    add("--baseline", type=flags.number, metavar="VALUE", help="the result with nobody")
     add(
         "--equal-part",
-        type=float,
+        type=flags.share,
         default=0.0,
         metavar="FRACTION",
-        help="from 0 to 1, shared equally",
+        help="from 0 to 1, or 20%%, shared equally",
     )
     add(
         "--negative",

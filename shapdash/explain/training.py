@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from shapdash import limits
 from shapdash.arrays import Ints
-from shapdash.columns import column_kind, is_numeric
+from shapdash.columns import describe, is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.estimators import fit_estimator, preparation
 from shapdash.explain.result import Explanation
@@ -104,7 +104,7 @@ def _feature(column: pd.Series) -> pd.Series:
         if values.abs().max() > 1e38:
             raise InputError(f"{quoted(column.name)} has values too large for a model. Rescale it.")
         return values
-    if column_kind(column) == "date" or column.nunique() > limits.CATEGORIES:
+    if describe(column).kind == "date" or column.nunique() > limits.CATEGORIES:
         raise InputError(
             f"{quoted(column.name)} holds dates, or more than {limits.CATEGORIES} different "
             "values, so it cannot be a category. Leave it out."

@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash import limits
 from shapdash.arrays import Floats, Ints
-from shapdash.columns import column_kind, is_numeric, positive_level
+from shapdash.columns import describe, is_numeric, positive_level
 from shapdash.errors import InputError
 from shapdash.regression.roles import Roles
 from shapdash.words import count, quoted, quoted_listing, verb
@@ -119,7 +119,7 @@ def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
 def _code(column: pd.Series, as_category: bool) -> _Coded:
     if is_numeric(column) and not as_category:
         return _Coded(column.to_numpy(dtype=float))
-    if not as_category and column_kind(column) == "date":
+    if not as_category and describe(column).kind == "date":
         raise InputError(
             f"{quoted(column.name)} holds dates. Leave it out, turn it into a number such as the "
             "year, or mark it as a category."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import column_kind, find_column, unsuitable_predictors
+from shapdash.columns import describe, find_column, unsuitable_predictors
 from shapdash.errors import InputError
 from shapdash.words import quoted, quoted_listing
 
@@ -67,7 +67,7 @@ def assign_roles(
         taken = {target, weights, segment, *control_names}
         free = [name for name in data.columns if name not in taken]
         asked_for = {*grouped, *marked}
-        kinds = {name: column_kind(data[name]) for name in free if name not in asked_for}
+        kinds = {name: describe(data[name]).kind for name in free if name not in asked_for}
         is_trend = len(free) == 1 and "row number" in kinds.values()  # such as time
         left_out = {} if is_trend else unsuitable_predictors(kinds)
         notes = list(left_out.values())

@@ -1,7 +1,7 @@
 """The few lines of Python that reproduce a result."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pprint import pformat
 from textwrap import indent
 
@@ -9,7 +9,6 @@ from shapdash.games.game import Game
 from shapdash.saved.fields import tidy_number
 from shapdash.saved.team import TeamSetup
 from shapdash.saved.voting import VotingSetup
-from shapdash.tables.table import ReadOptions
 
 _HEADER = "import shapdash as sd\n"
 
@@ -45,11 +44,6 @@ class Origin:
         if self.example:
             return call(self.example, **self.options)
         return call("sd.read_table", repr(self.file_name), **self.options)
-
-
-def file_origin(file_name: str, reading: ReadOptions, **more: object) -> Origin:
-    options = asdict(reading) | more
-    return Origin(file_name, options={name: v for name, v in options.items() if v is not None})
 
 
 def for_regression(origin: Origin, options: Mapping[str, object]) -> str:

@@ -1,9 +1,10 @@
 """A voting game as it stands on the page."""
 
 import operator
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import compress
 
 from shapdash import limits
 from shapdash.errors import InputError
@@ -17,6 +18,7 @@ from shapdash.saved.fields import (
     tidy_number,
     typed,
 )
+from shapdash.tables.members import Members
 from shapdash.voting.body import build_body
 from shapdash.voting.quota import MAJORITY
 from shapdash.voting.rules import Condition, Rule
@@ -43,11 +45,22 @@ class VotingSetup:
     source: str = ""
 
     @classmethod
-    def of_members(
-        cls, members: Sequence[tuple[str, float]], unit: str, quota: str = MAJORITY
-    ) -> "VotingSetup":
-        names, weights = zip(*members, strict=True)
-        return cls(names, (RuleSetup(unit, weights, quota),))
+    def of_members(cls, members: Members) -> "VotingSetup":
+        rules = (RuleSetup(unit, tuple(map(tidy_number, w))) for unit, w in members.weights.items())
+        return cls(members.names, tuple(rules), free_float=tidy_number(members.free_float))
+
+    def with_quota(self, quota: str, position: int = 0) -> "VotingSetup":
+        rules = (replace(r, quota=quota) if i == position else r for i, r in enumerate(self.rules))
+        return replace(self, rules=tuple(rules))
+
+    def without(self, rows: Collection[int]) -> "VotingSetup":
+        """Without the members in these rows, counted from 1."""
+        kept = [row not in rows for row in range(1, len(self.members) + 1)]
+        members = tuple(compress(self.members, kept))
+        rules = (replace(rule, weights=tuple(compress(rule.weights, kept))) for rule in self.rules)
+        gone = set(self.members).difference(members)
+        refusals = tuple(pair for pair in self.refusals if gone.isdisjoint(pair))
+        return replace(self, members=members, rules=tuple(rules), refusals=refusals)
 
     def rule(self, position: int) -> Rule:
         setup = self.rules[position]

@@ -1,1 +1,1 @@
-"""Users' files, as they really save them, read into clean DataFrames."""
+"""Users' files become tables in three steps: `cells`, a `Layout` of decisions, and `apply`."""

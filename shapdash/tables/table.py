@@ -1,66 +1,116 @@
-"""What to read, and what was read."""
+"""What the user says about a file, and the table that is read from it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from numbers import Integral
+from typing import Final, Literal
 
 import pandas as pd
 
-from shapdash import limits
 from shapdash.arrays import Ints
+from shapdash.columns import KINDS, Column, Kind
 from shapdash.errors import InputError
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.decisions import Decision, Options
+from shapdash.tables.layout import Layout
+from shapdash.words import listing
+
+Content = Literal["measurements", "members", "coalitions"]
+MEASUREMENTS: Final = "measurements"
+MEMBERS: Final = "members"
+COALITIONS: Final = "coalitions"
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's overrides. None means that the reader decides."""
+    """The user's overrides, as `read_table` describes them. What is unset, the reader decides."""
 
     sheet: str | int | None = None
-    header_row: int | None = None
+    header_row: int | Sequence[int] | None = None
     encoding: str | None = None
     decimal: str | None = None
+    separator: str | None = None
+    label_row: int | None = None
+    skip_rows: Sequence[int] = ()
+    keep_rows: Sequence[int] = ()
+    read_as: Mapping[str, Kind] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    missing_words: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    merge_spellings: Mapping[str, bool] = field(default_factory=dict)
+
+    @classmethod
+    def among(cls, options: Options) -> "ReadOptions":
+        """Those of `options` that are about the file, and not about a game in it."""
+        given = {f.name: options.get(f.name) for f in fields(cls)}
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f'The decimal mark must be "." or ",", not {self.decimal!r}.')
+        mark = "," if self.separator is None else self.separator
+        if not (isinstance(mark, str) and len(mark) == 1 and mark.isascii()) or mark in '"\r\n':
+            raise InputError(f"{mark!r} cannot separate cells. Give one character, such as ;.")
+        if not _are_rows(self.header_rows or ()):
+            raise InputError(
+                f"The header row is counted from 1, or is 0 for none; not {self.header_row!r}."
+            )
+        for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
+            if not _are_rows(rows):
+                raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
+        for by_column in (self.read_as, self.labels, self.missing_words, self.merge_spellings):
+            if not isinstance(by_column, Mapping):
+                raise InputError(f"Give a value for each column by name, not {by_column!r}.")
+        for kind in self.read_as.values():
+            if kind not in KINDS:
+                raise InputError(f"A column is read as {listing(KINDS, 9, 'or')}; not {kind!r}.")
+
+    @property
+    def header_rows(self) -> Sequence[int] | None:
+        if self.header_row is None or isinstance(self.header_row, Sequence):
+            return self.header_row
+        return [self.header_row] if self.header_row else []
 
 
-@dataclass(frozen=True)
-class Keeping:
-    """What a table of names needs kept, which a table of measurements is better without."""
-
-    typed: bool = False
-    """The cells as they were typed: the name "NA" is no missing value."""
-    sums: bool = False
-    """A last row that happens to be the sum of the others."""
-
-
-MEASUREMENTS, MEMBERS, COALITIONS = Keeping(), Keeping(typed=True), Keeping(typed=True, sums=True)
+def _are_rows(rows: object) -> bool:
+    return isinstance(rows, Iterable) and all(isinstance(r, Integral) and int(r) > 0 for r in rows)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
-    notes: tuple[str, ...]
     rows: Ints
-    """The file's number for each row of the frame, for messages."""
-    description: str
-    """The format and settings that were used, in words."""
-    has_header: bool = True
-    typed: pd.DataFrame | None = None
-    decimal: str = "."
+    """The file's number for each row of the frame."""
+    layout: Layout
+    grid: Grid
 
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {column.name: column.description for column in self.layout.columns}
 
-def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
-    if columns > limits.COLUMNS:
-        raise InputError(
-            f"The table has {columns:,} columns, and the limit is {limits.COLUMNS:,}. "
-            "Save a copy with only the columns that you need."
-        )
-    if rows * columns > most_cells:
-        raise InputError(
-            f"The table has {rows:,} rows of {columns:,} columns, and the limit for this kind of "
-            f"file is {most_cells:,} cells. Save a copy with fewer rows or columns."
-        )
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(decision.note for decision in self.layout.decisions)
 
+    @property
+    def has_header(self) -> bool:
+        return bool(self.layout.header_rows or self.grid.names)
 
-def check_unpacked(size: int) -> None:
-    if size > limits.UNPACKED_BYTES:
-        raise InputError(
-            f"The file unpacks to {size / 1e6:,.0f} MB, and the limit is "
-            f"{limits.UNPACKED_BYTES / 1e6:,.0f} MB. Save a copy with less in it."
-        )
+    def decisions_for(self, columns: Collection[str]) -> list[Decision]:
+        """Without those that are only about other columns."""
+        return [d for d in self.layout.decisions if d.column is None or d.column in columns]
+
+    @cached_property
+    def written(self) -> pd.DataFrame:
+        """The cells as text, by row number: among names, "NA" is no missing value."""
+        return self._as_text(self.grid.without(self.layout.left_out))
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        """The same for the rows that were left out as totals."""
+        return self._as_text(self.grid.numbered(self.layout.totals))
+
+    def _as_text(self, grid: Grid) -> pd.DataFrame:
+        text = {c.name: grid.columns[c.position].text for c in self.layout.columns}
+        series = {name: pd.Series(cells, dtype="str") for name, cells in text.items()}
+        return pd.DataFrame(series).set_axis(grid.rows)

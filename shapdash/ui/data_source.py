@@ -1,6 +1,6 @@
 """The table that the Dataset and Model pages share: an example, or the user's upload."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from shapdash import limits
-from shapdash.columns import Kind, column_kind, unsuitable_predictors
+from shapdash.columns import Column, Kind, describe, unsuitable_predictors
 from shapdash.errors import InputError
 from shapdash.examples import datasets
-from shapdash.reports.code import Origin, file_origin
+from shapdash.reports.code import Origin
+from shapdash.tables.decisions import Decision, Question
+from shapdash.tables.table import MEASUREMENTS
 from shapdash.ui import show, uploads
+from shapdash.ui.file_panel import FilePanel, Places
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import carry_over, pick_many, pick_one
 from shapdash.words import name_key, quoted
@@ -63,12 +66,24 @@ class Dataset:
     version: object
     """Changes with the values."""
     origin: Origin
-    notes: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
     defaults: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {name: describe(column) for name, column in self.frame.items()}
+
+    @cached_property
     def kinds(self) -> dict[str, Kind]:
-        return {name: column_kind(column) for name, column in self.frame.items()}
+        return {name: column.kind for name, column in self.columns.items()}
+
+    @property
+    def notes(self) -> list[str]:
+        return [decision.note for decision in self.decisions]
+
+    def titled(self, name: str) -> str:
+        label = self.columns[name].label
+        return label if label.startswith(f"{name} (") else f"{name}: {label}" if label else name
 
     @cached_property
     def _levels(self) -> dict[str, int]:
@@ -87,8 +102,8 @@ class Dataset:
         return "-".join(map(str, (self.identity, *parts)))
 
 
-def choose_data(details: Any) -> Dataset:
-    """Draw the picker and the uploader here, and what was read in `details`."""
+def choose_data(places: Places) -> tuple[Dataset, FilePanel | None]:
+    """Draw the picker and the uploader here, and what was read in `places`."""
     upload = uploads.current("data")
     titles = {name: example.title for name, example in _EXAMPLES.items()}
     titles |= {_UPLOAD: upload.name} if upload else {}
@@ -100,15 +115,18 @@ def choose_data(details: Any) -> Dataset:
     about = st.container()
     uploads.uploader("data", "Or upload your own", arrived)
     if source == _UPLOAD and upload:
-        with details:
-            table, reading = uploads.read("data", upload)
+        panel = FilePanel("data", upload, places)
+        try:
+            table = panel.read(MEASUREMENTS)
+        except Question as question:
+            panel.ask(question)
+            st.stop()
         identity = f"{upload.digest[:16]}{hash(tuple(table.frame.columns))}"
-        origin = file_origin(upload.name, reading)
-        return _remembered(
-            Dataset(
-                upload.name, table.frame, identity, (upload.digest, reading), origin, table.notes
-            )
+        origin, decisions = Origin(upload.name, options=upload.options), table.layout.decisions
+        data = Dataset(
+            upload.name, table.frame, identity, (upload.digest, upload.options), origin, decisions
         )
+        return _remembered(data), panel
 
     example, options = _EXAMPLES[source], {}
     with about:
@@ -128,15 +146,20 @@ def choose_data(details: Any) -> Dataset:
             "example", version, lambda _: getattr(datasets, source)(**options), "Loading…"
         )
     origin = Origin(example=source, options=options)
-    return _remembered(
-        Dataset(example.title, frame, source, version, origin, defaults=example.defaults)
-    )
+    data = Dataset(example.title, frame, source, version, origin, defaults=example.defaults)
+    return _remembered(data), None
+
+
+def show_guesses(data: Dataset, panel: FilePanel | None, in_use: Collection[object]) -> None:
+    """A guess about a column can change the answer only if that column is in use."""
+    if panel:
+        panel.show(data.decisions, lambda d: d.matters and (d.column is None or d.column in in_use))
 
 
 def _remembered(dataset: Dataset) -> Dataset:
     """The same object from run to run, so that what it has worked out is kept."""
     kept: Dataset | None = st.session_state.get("dataset")
-    if kept is None or kept.frame is not dataset.frame:
+    if kept is None or kept.frame is not dataset.frame or kept.name != dataset.name:
         st.session_state["dataset"] = kept = dataset
     return kept
 
@@ -149,7 +172,7 @@ def choose_target(data: Dataset) -> str:
             "least two are needed. Check what was read from your file."
         )
 
-    def promise(name: str) -> tuple[bool, bool, bool]:
+    def suitability(name: str) -> tuple[bool, bool, bool]:
         key = name_key(name)
         fits = data.kinds[name] == "number" or (
             data.kinds[name] == "category" and data.levels(name) == 2
@@ -157,8 +180,12 @@ def choose_target(data: Dataset) -> str:
         named = key == "y" or any(word in key for word in _TARGET_WORDS)
         return fits, named, data.kinds[name] == "number"
 
-    default = max(reversed(usable), key=promise)
-    return str(pick_one("What to explain (target)", usable, data.key("target"), default))
+    default = max(reversed(usable), key=suitability)
+    return str(
+        pick_one(
+            "What to explain (target)", usable, data.key("target"), default, format_func=data.titled
+        )
+    )
 
 
 def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str], list[str]]:
@@ -171,6 +198,11 @@ def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str]
         if name not in unsuitable and name not in data.defaults.get("unused", ())
     ]
     chosen = pick_many(
-        label, others, data.key("predictors", target), default, placeholder="Choose columns"
+        label,
+        others,
+        data.key("predictors", target, hash(tuple(unsuitable))),
+        default,
+        placeholder="Choose columns",
+        format_func=data.titled,
     )
     return chosen, [note for name, note in unsuitable.items() if name not in chosen]

@@ -8,6 +8,7 @@ nothing is shared between users and memory is freed when they leave.
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
+from copy import copy
 from typing import Generic, TypeVar
 
 import streamlit as st
@@ -23,16 +24,14 @@ _POLL_SECONDS = 0.15
 class _Job(Generic[Answer]):
     def __init__(self, key: object, work: Callable[[Progress], Answer]) -> None:
         self.key, self.done, self.unwanted = key, 0.0, False
-        self.outcome: Future[Answer | str] = Future()
-        self.refused = False
+        self.outcome: Future[Answer | InputError] = Future()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def _run(self, work: Callable[[Progress], Answer]) -> None:
         try:
             self.outcome.set_result(work(self._advance))
         except InputError as error:
-            self.refused = True  # only the words are kept: a traceback would hold on to the data
-            self.outcome.set_result(str(error))
+            self.outcome.set_result(copy(error))  # without its traceback, which holds on to data
         except BaseException as error:
             self.outcome.set_exception(error)
 
@@ -42,8 +41,17 @@ class _Job(Generic[Answer]):
         self.done = done
 
 
-def compute(purpose: str, key: object, work: Callable[[Progress], Answer], label: str) -> Answer:
-    """The answer of `work`, which starts again only when `key` changes."""
+def compute(
+    purpose: str,
+    key: object,
+    work: Callable[[Progress], Answer],
+    label: str,
+    cancel: Callable[[], None] | None = None,
+) -> Answer:
+    """The answer of `work`, which starts again only when `key` changes.
+
+    With `cancel`, a wait has a button that stops the work and calls it.
+    """
     jobs = st.session_state.setdefault("jobs", {})
     if purpose not in jobs or jobs[purpose].key != key:
         forget(purpose)
@@ -51,13 +59,22 @@ def compute(purpose: str, key: object, work: Callable[[Progress], Answer], label
     job = jobs[purpose]
     place = st.empty()
     if not wait([job.outcome], _QUIET_SECONDS).done:
+        with place.container(horizontal=True, vertical_alignment="bottom"):
+            bar = st.empty()
+            if cancel:
+                st.button("Cancel", f"cancel-{purpose}", on_click=_stop, args=(purpose, cancel))
         while not wait([job.outcome], _POLL_SECONDS).done:
-            place.progress(job.done, label)
+            bar.progress(job.done, label)
         place.empty()
-    answer: Answer = job.outcome.result()
-    if job.refused:
-        raise InputError(answer)
+    answer: Answer | InputError = job.outcome.result()
+    if isinstance(answer, InputError):
+        raise copy(answer)
     return answer
+
+
+def _stop(purpose: str, cancel: Callable[[], None]) -> None:
+    forget(purpose)
+    cancel()
 
 
 def forget(purpose: str) -> None:

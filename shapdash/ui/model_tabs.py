@@ -8,12 +8,14 @@ import streamlit as st
 
 from shapdash.charts.swarm import spell_cell
 from shapdash.columns import is_numeric
+from shapdash.errors import InputError
 from shapdash.explain.shap import explain
 from shapdash.reports import model
 from shapdash.reports.model import ModelView
 from shapdash.ui import show
 from shapdash.ui.data_source import Dataset
 from shapdash.ui.jobs import compute
+from shapdash.ui.number_box import number_box
 from shapdash.ui.state import pick_many, pick_one
 from shapdash.ui.text import literal
 
@@ -47,7 +49,8 @@ def _one_row(data: Dataset, view: ModelView, options: dict[str, Any]) -> None:
     """A fragment, so that an edit does not redraw the beeswarm."""
     trained = view.trained
     inputs, answer = show.first_screen()
-    with inputs:
+    row = None
+    with inputs, show.errors(place=answer):
         position = st.number_input(
             "Row",
             1,
@@ -56,6 +59,8 @@ def _one_row(data: Dataset, view: ModelView, options: dict[str, Any]) -> None:
             persist_state="session",
         )
         row = _edited(data, view, trained.features.loc[[position]])
+    if row is None:
+        return
     with answer, show.errors():
         explained = compute(
             "row",
@@ -82,7 +87,7 @@ def _edited(data: Dataset, view: ModelView, row: pd.DataFrame) -> pd.DataFrame:
         data.key("edited", view.trained.target.name),
         view.order[:_EDITED_AT_FIRST],
     )
-    edited = row.copy()
+    edited, refusal = row.copy(), None
     with st.grid(2, min_column_width=130):
         for name in names:
             key, column = (
@@ -90,27 +95,25 @@ def _edited(data: Dataset, view: ModelView, row: pd.DataFrame) -> pd.DataFrame:
                 view.trained.features[name],
             )
             own = row[name].iloc[0]
-            st.session_state.setdefault(key, None if pd.isna(own) else own)
-            shared: dict[str, Any] = {
-                "key": key,
-                "placeholder": "Missing",
-                "persist_state": "session",
-            }
+            start = None if pd.isna(own) else own
+            shared: dict[str, Any] = {"placeholder": "Missing", "persist_state": "session"}
             if is_numeric(column):
-                step = 10.0 ** np.floor(np.log10(np.nan_to_num(column.std()) or 1.0))
-                value = st.number_input(
-                    literal(name), value=None, step=float(step), format="%.10g", **shared
-                )
+                try:
+                    value = number_box(str(name), start, key, **shared)
+                except InputError as error:
+                    value, refusal = start, refusal or error
             else:
-                value = st.selectbox(
-                    literal(name), sorted(column.dropna().unique()), None, **shared
-                )
+                st.session_state.setdefault(key, start)
+                levels = sorted(column.dropna().unique())
+                value = st.selectbox(literal(name), levels, None, key=key, **shared)
             edited[name] = pd.Series([np.nan if value is None else value], row.index, column.dtype)
     undo = {"row-resets": resets + 1}
     st.button(
         "Undo the changes",
-        disabled=edited.equals(row),
+        disabled=edited.equals(row) and not refusal,
         on_click=st.session_state.update,
         args=(undo,),
     )
+    if refusal:
+        raise refusal
     return edited

@@ -1,11 +1,14 @@
 """Inputs that survive reruns, trips to other pages, and changes in their own options."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from shapdash.errors import InputError
 from shapdash.reports.code import Origin
 
 Setup = TypeVar("Setup")
@@ -29,6 +32,26 @@ class Draft(Generic[Setup]):
     generation: int = 0
     memory: dict[Any, Any] = field(default_factory=dict)
     """What an editor remembers beyond `latest`, until something else is loaded."""
+    is_asking: bool = False
+    refusal: InputError | None = None
+    """Set during a run by an input that cannot be used. Either one holds the answer back."""
+
+    def refuse(self, error: InputError) -> None:
+        self.refusal = self.refusal or copy(error)
+
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """Bad input is noted, and the other inputs are still drawn."""
+        try:
+            yield
+        except InputError as error:
+            self.refuse(error)
+
+    def check(self) -> None:
+        if self.is_asking:
+            st.stop()
+        if self.refusal:
+            raise copy(self.refusal)
 
     def key(self, *parts: object) -> str:
         return "-".join(map(str, (self.name, self.generation, *parts)))
@@ -48,6 +71,7 @@ def open_draft(name: str, example: str, load: Callable[[str], Setup]) -> Draft[S
         setup = load(example)
         st.session_state[name] = Draft(name, setup, setup, example)
     draft: Draft[Setup] = st.session_state[name]
+    draft.is_asking, draft.refusal, draft.notes = False, None, ()
     # Leaving the page drops its widgets, of which the example picker is always one.
     if draft.key("example") not in st.session_state:
         draft.reseed(draft.latest)

@@ -9,13 +9,14 @@ import streamlit as st
 from shapdash import limits
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
-from shapdash.games.roster import Roster, all_labels
+from shapdash.games.roster import Roster, all_labels, coalition_label
 from shapdash.games.subsets import membership, smallest_first
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import TeamSetup
+from shapdash.tables.typed import as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.state import Draft
-from shapdash.words import name_key, number
+from shapdash.words import name_key, number, quoted
 
 _ROWS_IN_VIEW = 8
 
@@ -74,12 +75,14 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
 
     masks = smallest_first(len(setup.players))
     # The edits are read before the grid is drawn, so that it can show what they imply.
-    values = _edited(frozen, masks, st.session_state.get(key, {}).get("edited_rows", {}))
+    values, notes = _edited(
+        draft, frozen, masks, st.session_state.get(key, {}).get("edited_rows", {})
+    )
     draft.latest = setup = replace(setup, values=values)
     frame = pd.DataFrame(
         {
             "coalition": np.array(all_labels(setup.players), dtype=object)[masks],
-            "value": frozen[masks],
+            "value": pd.Series([as_typed(v) or None for v in frozen[masks].tolist()], dtype="str"),
             "inferred": _inferred(setup)[masks],
         }
     )
@@ -87,8 +90,8 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
         frame,
         column_config={
             "coalition": st.column_config.TextColumn("Coalition", disabled=True),
-            "value": st.column_config.NumberColumn(
-                WORDS[setup.kind].value, format="plain", width=70, help="Leave empty if unknown."
+            "value": st.column_config.TextColumn(
+                WORDS[setup.kind].value, alignment="right", width=70, help="Leave empty if unknown."
             ),
             "inferred": st.column_config.TextColumn("Inferred", disabled=True, width=80),
         },
@@ -99,16 +102,25 @@ def edit_values(draft: Draft[TeamSetup]) -> None:
         key=key,
         alt="The value of each coalition",
     )
+    show.caption(" ".join(notes))
     if np.isnan(values[-1]):
         st.caption("Scroll to the last row, and fill in the total for everyone.")
 
 
-def _edited(frozen: Floats, masks: Ints, edits: dict[int, dict[str, float | None]]) -> Floats:
+def _edited(
+    draft: Draft[TeamSetup], frozen: Floats, masks: Ints, edits: dict[int, dict[str, str | None]]
+) -> tuple[Floats, list[str]]:
+    """Values are typed as text, since a column of numbers discards 12,500 without a word."""
+    cells = {int(masks[int(row)]): c["value"] for row, c in edits.items() if "value" in c}
+    texts = {mask: "" if cell is None else str(cell).strip() for mask, cell in cells.items()}
+    typed, notes = read_typed(texts)
     values = frozen.copy()
-    for row, cells in edits.items():
-        if "value" in cells:
-            values[masks[int(row)]] = np.nan if cells["value"] is None else cells["value"]
-    return values
+    for mask, value in typed.items():
+        values[mask] = value
+        if np.isnan(value) and texts[mask] not in ("", "?"):
+            coalition = coalition_label(draft.latest.players, mask)
+            draft.refuse(not_a_number(texts[mask], f" for {quoted(coalition)}"))
+    return values, notes
 
 
 def _inferred(setup: TeamSetup) -> np.ndarray:

@@ -1,25 +1,39 @@
 """Examples and files that are loaded into the Team bonus page."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from shapdash import limits
+from shapdash.errors import InputError
 from shapdash.examples import datasets, team_example
-from shapdash.reports.code import Origin, file_origin
+from shapdash.reports.code import Origin
 from shapdash.saved.team import TeamSetup, Terms
+from shapdash.tables.lineup_columns import choose_lineups
 from shapdash.tables.read import load_table
-from shapdash.tables.table import COALITIONS, ReadOptions
-from shapdash.tables.teams import Records, read_records, result_columns
-from shapdash.ui import uploads
+from shapdash.tables.results import SCORINGS, read_results, result_columns, scorings
+from shapdash.tables.table import COALITIONS, ReadOptions, Table
+from shapdash.tables.teams import RECORD_OPTIONS, Records, read_records
+from shapdash.ui import overrides, uploads
+from shapdash.ui.file_panel import FilePanel, Places, importing
 from shapdash.ui.jobs import compute
-from shapdash.ui.state import Draft, pick_one
+from shapdash.ui.state import Draft
+from shapdash.ui.uploads import Upload
 
 SEASON = "A season's log (synthetic)"
 _READINGS = {
     False: "A table: one value for each coalition",
     True: "A log: a row for each match or shift",
+}
+_JOINERS = {
+    "any": "Any usual sign",
+    "+": "Plus signs",
+    ",": "Commas",
+    ";": "Semicolons",
+    "/": "Slashes",
+    " ": "Spaces",
 }
 
 
@@ -33,9 +47,9 @@ def controls(draft: Draft[TeamSetup]) -> None:
     )
 
 
-def _from_records(records: Records, as_log: bool, **fields: Any) -> TeamSetup:
+def _from_records(records: Records, **fields: Any) -> TeamSetup:
     players = tuple(records.roster.names)
-    if as_log:
+    if records.is_log:
         return TeamSetup(players, np.array([np.nan]), log=records, **fields)
     return TeamSetup(players, records.as_values(), **fields)
 
@@ -47,50 +61,79 @@ def load_example(draft: Draft[TeamSetup], title: str) -> None:
         return
     table = load_table(datasets.season().to_csv(index=False).encode(), ReadOptions(), COALITIONS)
     setup = _from_records(
-        read_records(table), True, terms=Terms(50_000), source="A made-up season of 150 matches."
+        read_records(table, log=True),
+        terms=Terms(50_000),
+        source="A made-up season of 150 matches.",
     )
     draft.load(setup, title, origin=Origin(example="season"))
 
 
-def take(draft: Draft[TeamSetup], details: Any) -> None:
-    """Load the records once for each reading of the file, so that later edits stay."""
+def take(draft: Draft[TeamSetup], places: Places) -> None:
     if (upload := uploads.current(draft.name)) is None:
         return
-    with details:
-        table, options = uploads.read(draft.name, upload, COALITIONS)
-    columns = compute(
-        "team-columns", (upload, options), lambda _: result_columns(table), "Reading the file…"
+    panel = FilePanel(draft.name, upload, places)
+    with importing(draft, panel):
+        table = panel.read(COALITIONS, picks=True)
+        options = {name: value for name, value in upload.options.items() if name in RECORD_OPTIONS}
+        with panel.pickers(table):
+            _pickers(upload, table, options)
+        with panel.folded:
+            joiner = options.get("joiner")
+            overrides.select(
+                upload,
+                "Between names",
+                "joiner",
+                _JOINERS,
+                joiner,
+                placeholder="Automatic",
+                width=260,
+            )
+        records = compute(
+            "team-records",
+            (table, options),
+            lambda _: read_records(table, **options),
+            "Reading the names…",
+        )
+        overrides.select(upload, "The file is", "log", _READINGS, records.is_log)
+        _load(draft, upload, records)
+        panel.show(records.decisions)
+        draft.notes = [decision.note for decision in records.decisions]
+        draft.origin = Origin(upload.name, options=upload.options)
+
+
+def _pickers(upload: Upload, table: Table, options: dict[str, Any]) -> None:
+    def chosen(_: object) -> tuple[list[str], dict[str, Any]]:
+        """An open question leaves its picker empty."""
+        found = dict(options)
+        with suppress(InputError):
+            results = read_results(table, options.get("result"), options.get("scoring"))
+            found |= {"result": results.column, "scoring": results.scoring}
+        candidates = result_columns(table)
+        with suppress(InputError, IndexError):
+            result = found.get("result", candidates[0])
+            found["players"] = choose_lineups(table, result, options.get("players")).names
+        return candidates, found
+
+    candidates, found = compute("team-columns", (table, options), chosen, "Reading the file…")
+    names = list(table.columns)
+    overrides.select_columns(upload, "Who took part", "players", names, found.get("players", ()))
+    overrides.select(
+        upload, "Column of results", "result", {n: n for n in candidates}, found.get("result")
     )
-    column = (
-        pick_one("Column of results", columns, f"results-{upload.digest}")
-        if len(columns) > 1
-        else None
-    )
-    records = compute(
-        "team-records",
-        (upload, options, column),
-        lambda _: read_records(table, column),
-        "Reading the names…",
-    )
-    as_log = pick_one(
-        "The file is",
-        list(_READINGS),
-        f"log-{upload.digest}",
-        records.looks_like_log,
-        format_func=_READINGS.get,
-    )
-    read = (
-        upload,
-        as_log,
-        records.roster.names,
-        hash(records.masks.tobytes() + records.results.tobytes()),
-    )
+    if found.get("scoring") and found.get("result") in names:
+        ways = {way: SCORINGS[way] for way in scorings(table, found["result"])}
+        overrides.select(upload, "Counted as", "scoring", ways, found["scoring"])
+
+
+def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
+    """Only when the reading has changed, so that later edits stay."""
+    content = hash(records.masks.tobytes() + records.results.tobytes())
+    read = (upload, records.is_log, records.roster.names, content)
     if st.session_state.get("team-imported") != read:
         # An example's kind and pool are no guide to the user's own file.
         kind, terms = draft.latest.kind, draft.latest.terms
         if draft.example:
             kind = "gain"
             terms = Terms() if terms == draft.memory.get("terms") else terms
-        draft.load(_from_records(records, as_log, kind=kind, terms=terms))
+        draft.load(_from_records(records, kind=kind, terms=terms))
         st.session_state["team-imported"] = read
-    draft.notes, draft.origin = records.notes, file_origin(upload.name, options, result=column)

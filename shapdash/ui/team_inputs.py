@@ -14,7 +14,9 @@ from shapdash.reports.report import Sheet
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import CURRENCIES, TeamSetup, Terms
 from shapdash.tables.teams import template
-from shapdash.ui import show, team_grid, team_import, uploads
+from shapdash.ui import show, team_grid, team_import
+from shapdash.ui.file_panel import Places
+from shapdash.ui.number_box import number_box
 from shapdash.ui.state import Draft, example_picker
 from shapdash.words import count, listing
 
@@ -25,15 +27,14 @@ _NEGATIVE = {
 }
 
 
-def edit(draft: Draft[TeamSetup], details: Any) -> TeamSetup:
-    """Draw the inputs here, and what was read from a file in `details`."""
+def edit(draft: Draft[TeamSetup], places: Places) -> TeamSetup:
+    """Draw the inputs here, and what was read from a file in `places`."""
     row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
     picker = row.container()
     importing = row.popover("Import", icon=":material/upload:")
     with importing:
         team_import.controls(draft)
-    with uploads.importing(draft.name):
-        team_import.take(draft, details)
+    team_import.take(draft, places)
 
     records, pool, more = (
         st.container(),
@@ -105,29 +106,29 @@ def _describe_records(draft: Draft[TeamSetup]) -> None:
         height=show.grid_height(6),
         alt="The first rows of the log",
     )
-    baseline = st.number_input(
-        "Result with nobody (baseline)",
-        value=draft.seed.baseline,
-        format="%.15g",
-        key=draft.key("baseline"),
-        placeholder="Work it out from the log",
-    )
-    draft.latest = replace(setup, values=np.array([baseline], dtype=float))
+    with draft.checking():
+        baseline = number_box(
+            "Result with nobody (baseline)",
+            draft.seed.baseline,
+            draft.key("baseline"),
+            placeholder="Work it out from the log",
+        )
+        draft.latest = replace(setup, values=np.array([baseline], dtype=float))
 
 
 def _terms(draft: Draft[TeamSetup], kind: str, place: Any, more: Any) -> Terms:
     seed = draft.seed.terms
+    pool, equal_part = draft.latest.terms.pool, draft.latest.terms.equal_part
     with place.container(horizontal=True, wrap=False):
-        pool = st.number_input(
-            WORDS[kind].pool,
-            0.0,
-            float(limits.POOL),
-            None if seed.pool is None else float(seed.pool),
-            1000.0,
-            "%.15g",
-            draft.key("pool"),
-            placeholder=f"The total {kind}",
-        )
+        with draft.checking():
+            pool = number_box(
+                WORDS[kind].pool,
+                seed.pool,
+                draft.key("pool"),
+                0,
+                limits.POOL,
+                placeholder=f"The total {kind}",
+            )
         currency = st.selectbox(
             "Currency",
             CURRENCIES,
@@ -136,15 +137,10 @@ def _terms(draft: Draft[TeamSetup], kind: str, place: Any, more: Any) -> Terms:
             width=110,
         )
     with more:
-        equal = st.number_input(
-            "Shared equally, in %",
-            0.0,
-            100.0,
-            100.0 * seed.equal_part,
-            5.0,
-            "%.6g",
-            draft.key("equal"),
-        )
+        with draft.checking():
+            start = round(100 * seed.equal_part, 8)
+            equal = number_box("Shared equally, in %", start, draft.key("equal"), 0, 100)
+            equal_part = round((equal or 0) / 100, 10)
         choices = _NEGATIVE[kind]
         negative = st.radio(
             "If someone's value is negative",
@@ -153,4 +149,4 @@ def _terms(draft: Draft[TeamSetup], kind: str, place: Any, more: Any) -> Terms:
             choices.__getitem__,
             draft.key("negative", kind),
         )
-    return Terms(pool, currency, round(equal / 100, 10), negative)  # type: ignore[arg-type]
+    return Terms(pool, currency, equal_part, negative)  # type: ignore[arg-type]

@@ -1,48 +1,21 @@
-"""Taking a file in, and showing what was read from it."""
+"""Taking a file in, and keeping what the user has said about it."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
+from uuid import uuid4
 
-import pandas as pd
 import streamlit as st
 
-from shapdash.columns import Kind, column_kind
 from shapdash.errors import InputError
-from shapdash.reports.report import sheet
-from shapdash.tables.read import is_workbook, load_table
-from shapdash.tables.spreadsheets import sheet_names
-from shapdash.tables.table import MEASUREMENTS, Keeping, ReadOptions, Table
-from shapdash.ui import show
-from shapdash.ui.jobs import compute, forget
-from shapdash.ui.state import carry_over
-from shapdash.ui.text import literal
-from shapdash.words import count
+from shapdash.tables.cells.spreadsheets import is_workbook, sheet_names
+from shapdash.tables.decisions import Choice, Options, combine
+from shapdash.ui.jobs import forget
 
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "mac-roman": "Mac Roman",
-    "cp850": "DOS (850)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese (GB 18030)",
-    "big5": "Chinese (Big5)",
-    "cp949": "Korean (949)",
-}
-_MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-_PREVIEW_ROWS = 8
-_PREVIEW_COLUMNS = 100
+_STRUCTURE = ("sheet", "separator", "encoding", "header_row")
+_ABOUT_ROWS = ("header_row", "label_row", "skip_rows", "keep_rows")
 
 
 @dataclass(eq=False)
@@ -51,6 +24,10 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
+    made: list[tuple[Choice, Options]] = field(default_factory=list)
+    """Each choice, and the sheet or header under which its rows and columns were named."""
+    version: str = field(default_factory=lambda: uuid4().hex)
+    """Part of every control's key, so that all start afresh from the choices."""
 
     @cached_property
     def digest(self) -> str:
@@ -63,6 +40,39 @@ class Upload:
         except InputError:
             return []  # reading the file gives the message
 
+    @property
+    def choices(self) -> list[Choice]:
+        """Those in force. Choices about another sheet's columns wait until it is chosen again."""
+        active: list[Choice] = []
+        for _ in range(3):  # the sheet settles which header applies, and that which columns
+            now = _combined(active)
+            active = [c for c, under in self.made if all(now.get(k) == under[k] for k in under)]
+        return active
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return _combined(self.choices)
+
+    def choose(self, choice: Choice) -> None:
+        """It takes the place of an earlier choice about the same thing."""
+        now, name = self.options, next(iter(choice.options))
+        depends = ["sheet"] if name in _ABOUT_ROWS else [] if name in _STRUCTURE else _STRUCTURE
+        for earlier in self.choices:
+            if _combined([earlier, choice]) == _combined([choice]):
+                self.undo(earlier)
+        if combine({}, choice.options):
+            self.made.append((choice, {key: now.get(key) for key in depends}))
+        self.version = uuid4().hex
+
+    def undo(self, choice: Choice) -> None:
+        self.made = [made for made in self.made if made[0] is not choice]
+        self.version = uuid4().hex
+
+
+def _combined(choices: list[Choice]) -> dict[str, Any]:
+    nothing: dict[str, Any] = {}
+    return reduce(combine, (choice.options for choice in choices), nothing)
+
 
 def current(purpose: str) -> Upload | None:
     upload: Upload | None = st.session_state.get(f"{purpose}-upload")
@@ -72,12 +82,19 @@ def current(purpose: str) -> Upload | None:
 def keep(purpose: str, upload: Upload | None) -> None:
     st.session_state[f"{purpose}-upload"] = upload
     if upload is None:
-        forget(f"{purpose}-read")
+        forget(f"{purpose}-cells")
+        forget(f"{purpose}-table")
+
+
+def drop(purpose: str) -> None:
+    """Forget the file, and empty its uploader."""
+    keep(purpose, None)
+    st.session_state[f"{purpose}-dropped"] = uuid4().hex
 
 
 def uploader(purpose: str, label: str, changed: Callable[[], None] = lambda: None) -> None:
     """The widget forgets its file on another page, so the bytes are copied as they arrive."""
-    key = f"{purpose}-uploader"
+    key = f"{purpose}-uploader{st.session_state.get(f'{purpose}-dropped', '')}"
 
     def arrive() -> None:
         file = st.session_state[key]
@@ -87,86 +104,3 @@ def uploader(purpose: str, label: str, changed: Callable[[], None] = lambda: Non
     st.file_uploader(
         label, key=key, on_change=arrive, help="CSV, TSV, text, Excel, ODS, Parquet or SPSS."
     )
-
-
-@contextmanager
-def importing(purpose: str) -> Iterator[None]:
-    """Show why an import failed, and offer to drop it. The game on the page stays as it was."""
-    try:
-        yield
-    except InputError as error:
-        st.error(literal(f"{error} Nothing was imported: the page still shows the previous game."))
-        st.button("Dismiss", on_click=keep, args=(purpose, None))
-
-
-def read(
-    purpose: str, upload: Upload, keeping: Keeping = MEASUREMENTS
-) -> tuple[Table, ReadOptions]:
-    """Draw the overrides, read the file with them, and show the outcome. Raises `InputError`."""
-    with st.expander("What was read from your file", icon=":material/description:"):
-        options = _overrides(f"{purpose}-{upload.digest[:16]}", upload)
-        below = st.container()
-
-    def work(_: object) -> tuple[Table, dict[str, Kind]]:
-        table = load_table(upload.data, options, keeping)
-        return table, {name: column_kind(column) for name, column in table.frame.items()}
-
-    table, kinds = compute(f"{purpose}-read", (upload.digest, options), work, "Reading the file…")
-    with below:
-        _preview(purpose, table, kinds)
-    return table, options
-
-
-def _overrides(key: str, upload: Upload) -> ReadOptions:
-    shared: dict[str, Any] = {"placeholder": "Automatic", "persist_state": "session"}
-    for name in ("sheet", "header", "encoding", "decimal"):
-        carry_over(f"{key}-{name}")
-    with st.grid(4, min_column_width=150):
-        chosen = (
-            st.selectbox("Sheet", upload.sheets, None, key=f"{key}-sheet", **shared)
-            if upload.sheets
-            else None
-        )
-        row = st.number_input(
-            "Header row",
-            0,
-            value=None,
-            key=f"{key}-header",
-            help="The row with the column names; 0 if there is none.",
-            **shared,
-        )
-        encoding = st.selectbox(
-            "Encoding",
-            _ENCODINGS,
-            None,
-            _ENCODINGS.__getitem__,
-            f"{key}-encoding",
-            disabled=bool(upload.sheets),
-            **shared,
-        )
-        decimal = st.selectbox(
-            "Decimal mark", _MARKS, None, _MARKS.__getitem__, f"{key}-decimal", **shared
-        )
-    return ReadOptions(chosen, row, encoding, decimal)
-
-
-def _preview(purpose: str, table: Table, kinds: dict[str, Kind]) -> None:
-    frame = table.frame
-    show.caption(
-        f"{table.description}: {count(len(frame), 'row')}, {count(len(frame.columns), 'column')}."
-    )
-    rows, columns = st.columns([2, 1])
-    rows.dataframe(
-        frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS],
-        hide_index=True,
-        placeholder="",
-        alt="The first rows",
-    )
-    columns.dataframe(
-        sheet("Column types", "Column", pd.DataFrame({"Read as": kinds})).frame,
-        hide_index=True,
-        height=show.grid_height(min(len(kinds), _PREVIEW_ROWS)),
-        key=f"{purpose}-types",
-        alt="Column types",
-    )
-    show.notes(table.notes)

@@ -1,46 +1,80 @@
 """Members that are pasted or uploaded on the Voting page."""
 
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
+from shapdash import limits
+from shapdash.errors import InputError
 from shapdash.saved.voting import VotingSetup
-from shapdash.tables.members import pasted_members, read_members, weight_columns, weight_unit
-from shapdash.tables.table import MEMBERS
-from shapdash.ui import uploads
+from shapdash.tables.members import choose_names, choose_weights, read_members, weight_columns
+from shapdash.tables.table import MEMBERS, Table
+from shapdash.ui import overrides, uploads
+from shapdash.ui.file_panel import FilePanel, Places, importing
 from shapdash.ui.jobs import compute
-from shapdash.ui.state import Draft, pick_one
+from shapdash.ui.state import Draft
+from shapdash.ui.uploads import Upload
+from shapdash.voting.quota import MAJORITY
 from shapdash.voting.rules import Rule
+
+_OPTIONS = ("names", "weights", "quota", "free_float")
 
 
 def controls(draft: Draft[VotingSetup]) -> None:
     with st.form("paste", border=False, width=340):
         pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
         if st.form_submit_button("Use these"):
-            uploads.keep(draft.name, uploads.Upload("Pasted text", pasted_members(pasted)))
+            uploads.keep(draft.name, Upload("Pasted text", pasted.encode("utf-8-sig", "replace")))
     uploads.uploader(draft.name, "Or upload a file")
 
 
-def take(draft: Draft[VotingSetup], details: Any) -> None:
-    """Load the members once for each reading of the file, so that later edits stay."""
+def take(draft: Draft[VotingSetup], places: Places) -> None:
     if (upload := uploads.current(draft.name)) is None:
         return
-    with details:
-        table, options = uploads.read(draft.name, upload, MEMBERS)
-    columns = weight_columns(table)
-    column = (
-        pick_one("Column of weights", columns, f"weights-{upload.digest}")
-        if len(columns) > 1
-        else None
+    panel = FilePanel(draft.name, upload, places)
+    with importing(draft, panel):
+        table = panel.read(MEMBERS, picks=True)
+        with panel.pickers(table):
+            _pickers(upload, table)
+        options = {name: value for name, value in upload.options.items() if name in _OPTIONS}
+        members = compute(
+            "members", (table, options), lambda _: read_members(table, **options), "Reading names…"
+        )
+        quota = options.get("quota", MAJORITY)
+        _load(draft, upload, VotingSetup.of_members(members), quota)
+        panel.show(members.decisions)
+        draft.notes = [decision.note for decision in members.decisions]
+
+
+def _pickers(upload: Upload, table: Table) -> None:
+    weights, names = [], upload.options.get("names")
+    with suppress(InputError):  # an open question leaves its picker empty
+        weights = choose_weights(table, upload.options.get("weights"))
+        names = choose_names(table, weights, names)
+    overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
+    overrides.select_columns(
+        upload,
+        "Column of weights",
+        "weights",
+        weight_columns(table),
+        weights,
+        max_selections=limits.RULES,
+        help="Each further column is a rule of its own, as for a second chamber.",
     )
-    members, notes = compute(
-        "members",
-        (upload, options, column),
-        lambda _: read_members(table, column),
-        "Reading the file…",
-    )
-    if st.session_state.get("voting-imported") != (upload, members):
-        Rule(members)
-        draft.load(VotingSetup.of_members(members, weight_unit(table, column)))
-        st.session_state["voting-imported"] = (upload, members)
-    draft.notes = notes
+
+
+def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: str) -> None:
+    """Only when the reading has changed, so that later edits stay."""
+    earlier, read, chosen = st.session_state.get("voting-imported", (None, None, None))
+    if (earlier, read) != (upload, setup):
+        Rule(zip(setup.members, setup.rules[0].weights, strict=True))
+        # A correction to the same file keeps the quota and refusals that were set meanwhile.
+        now = draft.latest if earlier is upload else setup
+        refusals = tuple(pair for pair in now.refusals if set(pair) <= set(setup.members))
+        same_unit = now.rules[0].name == setup.rules[0].name
+        kept = now.rules[0].quota if earlier is upload and same_unit else quota
+        draft.load(replace(setup, refusals=refusals).with_quota(kept))
+    if earlier is upload and chosen != quota:
+        draft.reseed(draft.latest.with_quota(quota))
+    st.session_state["voting-imported"] = (upload, setup, quota)

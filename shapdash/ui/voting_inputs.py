@@ -1,9 +1,7 @@
 """The Voting page's editor."""
 
 from dataclasses import replace
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from shapdash import limits
@@ -12,7 +10,9 @@ from shapdash.examples import VOTING, credit, voting_example
 from shapdash.saved.fields import tidy_number
 from shapdash.saved.renames import earlier_positions
 from shapdash.saved.voting import RuleSetup, VotingSetup
-from shapdash.ui import show, uploads, voting_import
+from shapdash.ui import uploads, voting_grid, voting_import
+from shapdash.ui.file_panel import Places
+from shapdash.ui.number_box import number_box
 from shapdash.ui.state import Draft, example_picker, pick_one
 from shapdash.ui.text import literal
 from shapdash.voting.quota import MAJORITY
@@ -21,11 +21,10 @@ from shapdash.words import name_key
 
 _KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
 _JOINS = {"and": "AND: must also be met", "or": "OR: is another way to win"}
-_ROWS_IN_VIEW = 8
 
 
-def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
-    """Draw the inputs here, and what was read from a file in `details`."""
+def edit(draft: Draft[VotingSetup], places: Places) -> VotingSetup:
+    """Draw the inputs here, and what was read from a file in `places`."""
 
     def load_example(title: str) -> None:
         uploads.keep(draft.name, None)
@@ -35,12 +34,11 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
     picker = row.container()
     with row.popover("Import", icon=":material/upload:"):
         voting_import.controls(draft)
-    with uploads.importing(draft.name):
-        voting_import.take(draft, details)
+    voting_import.take(draft, places)
     st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
 
     seed = draft.seed
-    members, weights = _grid(draft)
+    members, weights, is_split = voting_grid.edit_members(draft)
     rules = [
         replace(rule, weights=column) for rule, column in zip(seed.rules, weights, strict=True)
     ]
@@ -53,16 +51,17 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
         rules, restructured = _more_rules(draft, rules)
     with st.expander("Refusals and free float", key="voting-refusals"):
         refusals = _refusals(draft, members)
-        free_float = st.number_input(
-            "Free float",
-            0.0,
-            1e18,
-            float(seed.free_float),
-            1.0,
-            "%.15g",
-            draft.key("float"),
-            help="Further shares, held by countless tiny holders who vote independently.",
-        )
+        free_float = draft.latest.free_float
+        with draft.checking():
+            typed = number_box(
+                "Free float",
+                seed.free_float or None,
+                draft.key("float"),
+                low=0,
+                placeholder="None",
+                help="Further shares, held by countless tiny holders who vote independently.",
+            )
+            free_float = typed or 0
 
     setup = VotingSetup(members, tuple(rules), refusals, tidy_number(free_float), seed.source)
     edited = False
@@ -73,12 +72,15 @@ def edit(draft: Draft[VotingSetup], details: Any) -> VotingSetup:
         edited |= (original.refusals, original.free_float) != (refusals, free_float)
     with picker:
         example_picker(draft, list(VOTING), load_example, edited=edited)
-    if restructured:
+    if restructured or is_split:
+        draft.memory.setdefault("members", set(seed.members))
         draft.reseed(setup)
         st.rerun()
+    setup = voting_grid.settle(draft, setup, places)
     draft.latest = setup
     with needs:
-        _say_needs(setup)
+        if not (draft.is_asking or draft.refusal):
+            _say_needs(setup)
     return setup
 
 
@@ -95,34 +97,6 @@ def _say_needs(setup: VotingSetup) -> None:
         for position, (named, rule) in enumerate(zip(setup.rules, rules, strict=True))
     )
     st.markdown("  \n".join(lines))
-
-
-def _grid(draft: Draft[VotingSetup]) -> tuple[tuple[str, ...], list[tuple[float | None, ...]]]:
-    """Weights are floats, since an integer column would cut 2.5 to 2."""
-    seed = draft.seed
-    columns = {
-        f"rule{i}": pd.Series(rule.weights, dtype=float) for i, rule in enumerate(seed.rules)
-    }
-    config = {
-        key: st.column_config.NumberColumn(rule.name, format="localized")
-        for key, rule in zip(columns, seed.rules, strict=True)
-    }
-    frame = st.data_editor(
-        pd.DataFrame({"member": pd.Series(seed.members, dtype="str"), **columns}),
-        column_config={"member": st.column_config.TextColumn("Member"), **config},
-        num_rows="dynamic",
-        hide_index=True,
-        height="auto" if len(seed.members) <= _ROWS_IN_VIEW else show.grid_height(_ROWS_IN_VIEW),
-        placeholder="",
-        key=draft.key("grid"),
-        alt="Members and their weights",
-    ).dropna(how="all")
-    members = tuple(" ".join(name.split()) for name in frame["member"].fillna(""))
-    weights = [
-        tuple(None if pd.isna(w) else tidy_number(w) for w in frame[key].tolist())
-        for key in columns
-    ]
-    return members, weights
 
 
 def _quota(draft: Draft[VotingSetup], position: int, label: str) -> str:

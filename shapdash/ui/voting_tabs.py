@@ -8,6 +8,7 @@ from shapdash.reports import voting_depth as depth
 from shapdash.reports.voting import VotingView
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
+from shapdash.ui.number_box import number_box
 from shapdash.ui.state import pick_many, pick_one
 from shapdash.ui.text import literal
 from shapdash.voting import scenarios
@@ -134,15 +135,7 @@ def _what_if(view: VotingView) -> None:
             target = pick_one(
                 "To", [m for m in members if m != source], "voting-to", view.body.voters[0]
             )
-            amount = st.number_input(
-                "How many",
-                0.0,
-                value=1.0,
-                step=1.0,
-                format="%.15g",
-                key="voting-amount",
-                persist_state="session",
-            )
+            amount = number_box("How many", 1, "voting-amount", 0, persist_state="session") or 0
             condition = scenarios.moved(setup.condition(), source, target, amount)
             after = _power_after((setup, source, target, amount), condition, setup.refusals)
             subject = voting.largest_change(

@@ -6,6 +6,10 @@ from streamlit.testing.v1 import AppTest
 APP = Path(__file__).parents[2] / "app.py"
 
 
+def plain(markdown):
+    return markdown.replace("\\", "").replace("\u2060", "")
+
+
 class Visit:
     """One browser tab's session, which fails the test on any traceback."""
 
@@ -47,6 +51,17 @@ class Visit:
         self.resent[key] = value
         return self.run()
 
+    def choose(self, words):
+        """Click the first button whose label, without its markup, holds these words."""
+        next(b for b in self.app.button if words in plain(b.label)).click()
+        self.resent.clear()
+        return self.run()
+
+    def within(self, key):
+        """The text in the container whose key starts so, or None."""
+        found = [c for c in self.app.get("flex_container") if (c.key or "").startswith(key)]
+        return plain(" ".join(m.value for c in found for m in c.markdown)) if found else None
+
     def edit(self, edited=None, added=(), deleted=()):
         changes = {
             "edited_rows": edited or {},
@@ -63,7 +78,7 @@ class Visit:
     def text(self):
         kinds = ("markdown", "caption", "error", "warning", "info", "success", "text")
         words = " ".join(element.value for kind in kinds for element in self.app.get(kind))
-        return words.replace("\\", "").replace("\u2060", "")
+        return plain(words)
 
     def reproduce(self):
         """Run the Python that the export control offers, and return its result."""

@@ -4,7 +4,7 @@ import pytest
 
 import shapdash as sd
 from shapdash.explain.training import KINDS
-from shapdash.ui import uploads
+from shapdash.ui import file_panel
 from tests.oracles import correlated
 
 SHARE = "Fair share (Shapley)"
@@ -68,9 +68,9 @@ def test_the_survey_with_every_option_on_every_tab(visit, target):
 def test_an_upload_is_read_once_and_shared_with_the_model_page(visit, monkeypatch, tmp_path):
     reads = []
     monkeypatch.setattr(
-        uploads,
-        "load_table",
-        lambda *a, real=uploads.load_table, **k: reads.append(1) or real(*a, **k),
+        file_panel,
+        "read_cells",
+        lambda *a, real=file_panel.read_cells, **k: reads.append(1) or real(*a, **k),
     )
     page = visit("dataset").upload(UPLOAD, "mine.csv", CSV)
     page.set("multiselect", "Possible drivers (predictors)", ["x0", "x2"])
@@ -131,7 +131,8 @@ def test_editing_a_row_changes_its_prediction(visit):
         return page.app.container(key="row-finding").markdown[0].value
 
     before = sentence()
-    page.set("number_input", "bmi", 19.0)
+    assert "“1..9” under “bmi” is not a number" in page.set("text_input", "bmi", "1..9").text
+    page.set("text_input", "bmi", "19,0")
     assert "bmi (19) takes off" in sentence().replace("\\", "")
     page.click("Undo the changes")
     assert sentence() == before

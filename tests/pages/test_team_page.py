@@ -26,14 +26,14 @@ def test_every_example_on_every_tab_and_as_python(visit, title):
 
 
 def test_renaming_and_adding_players_keeps_the_points(visit):
-    page = visit("team_bonus").edit({1: {"value": 50}})
+    page = visit("team_bonus").edit({1: {"value": "50"}})
     before = payouts(page)
     page.set("text_input", "Players", "KDB, Sterling, Gündoğan, Mahrez")
     assert payouts(page)["KDB"] == before["De Bruyne"]
     page.set("text_input", "Players", "Foden, KDB, Sterling, Gündoğan, Mahrez")
     assert "total for everyone together" in page.text
     grid = page.go("home").go("team_bonus").app.data_editor[0].value.set_index("coalition")
-    assert grid["value"].count() == 16 and grid.loc["KDB", "value"] == 50
+    assert grid["value"].count() == 16 and grid.loc["KDB", "value"] == "50"
     assert "Two players are called" in page.set("text_input", "Players", "A, a").text
     assert page.app.data_editor[0].value["value"].count() == 16
 

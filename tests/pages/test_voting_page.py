@@ -26,7 +26,7 @@ def test_every_example_on_every_tab_and_as_python(visit, title):
 
 
 def test_adding_renaming_and_removing_survive_a_trip(visit):
-    page = visit("voting").edit({0: {"member": "Reds"}}, [{"member": "New", "rule0": 30.5}], [3])
+    page = visit("voting").edit({0: {"member": "Reds"}}, [{"member": "New", "rule0": "30.5"}], [3])
     expected = {"Reds": 5 / 12, "New": 1 / 4, "Party B": 1 / 4, "Party C": 1 / 12}
     assert power(page) == pytest.approx(expected)
     assert power(page.go("home").go("voting")) == pytest.approx(expected)

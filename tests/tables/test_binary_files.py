@@ -13,6 +13,8 @@ from pandas.testing import assert_frame_equal
 
 import shapdash as sd
 from shapdash.columns import column_kind
+from shapdash.tables.cells import sheet_size
+from tests.tables import SAMPLES
 
 FRAME = pd.DataFrame({"name": ["Zoë", "007", "None"], "x": [1.234, -2.5, np.nan], "n": [1, 2, 3]})
 
@@ -70,7 +72,7 @@ def test_repeated_rows_in_an_ods_file_are_counted_before_loading():
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as copy:
         for name in source.namelist():
-            repeated = b'<table:table-row table:number-rows-repeated="1000000">'
+            repeated = b'<table:table-row table:number-rows-repeated="2000000">'
             copy.writestr(name, source.read(name).replace(b"<table:table-row>", repeated))
     with pytest.raises(sd.InputError, match="limit"):
         sd.read_table(out.getvalue())
@@ -107,3 +109,46 @@ def test_spss_scales_stay_numeric_and_missing_codes_are_missing(tmp_path):
     )
     expected = pd.DataFrame({"rating": [1, 5, np.nan], "town": ["Köln", "Köln", None]})
     assert_frame_equal(sd.read_table(path), expected)
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-16", "mac-roman"])
+def test_spss_in_the_wrong_encoding_suggests_another(encoding):
+    with pytest.raises(sd.InputError, match=r"Choose its encoding.*encoding='cp1252'"):
+        sd.read_table(SAMPLES / "latin_bytes.sav", encoding=encoding)
+    assert sd.read_table(SAMPLES / "latin_bytes.sav", encoding="cp1252")["name"][1] == "Müller"
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("bad_date.sav", "out of range"), ("binary_view.parquet", "binary data")]
+)
+def test_a_column_that_cannot_be_read_is_left_out(name, why):
+    frame = sd.read_table(SAMPLES / name)
+    assert len(frame.columns) and why in frame.attrs["notes"][0]
+
+
+def test_a_duration_too_long_for_python_is_named():
+    with pytest.raises(sd.InputError, match="date or a duration"):
+        sd.read_table(SAMPLES / "huge_duration.xlsx")
+
+
+@pytest.mark.parametrize("far", ["Z3", "AA3", "AZ3", "BA3", "ZZ3", "AAA3", "A900"])
+def test_a_sheet_is_measured_to_its_furthest_cell_in_any_piece(monkeypatch, far):
+    monkeypatch.setattr(sheet_size, "_CHUNK_BYTES", 300)
+    monkeypatch.setattr(sheet_size, "_TAIL_BYTES", 80)
+    book, sizes = openpyxl.Workbook(), []
+    for _ in range(9):
+        book.active.append(list(range(1, 26)))
+    book.active[far] = 1
+    monkeypatch.setattr(sheet_size, "check_size", lambda *size: sizes.append(size[:2]))
+    sheet_size.check_xlsx_size(zipfile.ZipFile(io.BytesIO(saved(book.save))), "Sheet")
+    assert sizes[-1] == (book.active.max_row, book.active.max_column)
+
+
+def test_typed_columns_keep_their_types_and_take_overrides():
+    days = pd.to_datetime(["2024-01-31", None, "2024-02-01"])
+    frame = pd.DataFrame({"n": [1, 2, 99], "ok": [True, False, True], "day": days})
+    data = saved(frame.to_parquet)
+    assert_frame_equal(sd.read_table(data), frame)
+    assert_frame_equal(sd.read_table(data, skip_rows=[3]), frame[:2])
+    assert sd.read_table(data, read_as={"n": "category"})["n"].tolist() == ["1", "2", "99"]
+    assert sd.read_table(data, missing_words={"n": ["99"]})["n"].sum() == 3

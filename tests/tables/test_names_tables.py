@@ -3,13 +3,14 @@
 import pytest
 
 import shapdash as sd
-from shapdash.tables.members import pasted_members, read_members
+from shapdash.tables.members import read_members
 from shapdash.tables.read import load_table
 from shapdash.tables.table import MEMBERS, ReadOptions
 
 
 def members(data):
-    return dict(read_members(load_table(data, ReadOptions(), MEMBERS))[0])
+    found = read_members(load_table(data, ReadOptions(), MEMBERS))
+    return dict(zip(found.names, *found.weights.values(), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def members(data):
     ],
 )
 def test_pasted_members(text):
-    assert members(pasted_members(text)) == {"Green Party": 1200, "List 2": 45}
+    assert members(text.encode()) == {"Green Party": 1200, "List 2": 45}
 
 
 @pytest.mark.parametrize(

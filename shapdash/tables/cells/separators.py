@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from shapdash.tables.grid import TEXT, tidy
 from shapdash.tables.numerals import look_numeric
+from shapdash.tables.text import TEXT, tidy
 
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}
 NONE = "\x1f"
@@ -61,6 +61,6 @@ def _score(sample: str, mark: str) -> float:
     cells = list(islice((cell for row in split for cell in row), _SAMPLE_CELLS))
     # A wrong separator leaves the right one, or its quotes, inside the cells. Prose has commas.
     leftovers = set('\t;|"' if mark == "," else '\t;|",')
-    soiled = [cell for cell in cells if not leftovers.isdisjoint(cell)]
-    clean = 1 - (~_numeric(soiled)).sum() / len(cells) / 2
+    mixed = [cell for cell in cells if not leftovers.isdisjoint(cell)]
+    clean = 1 - (~_numeric(mixed)).sum() / len(cells) / 2
     return float((widths[width] + len(split)) / (2 * len(rows)) * clean)

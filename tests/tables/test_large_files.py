@@ -1,11 +1,17 @@
-"""The short cut for large files must never give another result than the usual way."""
+"""A large file is read in blocks and batches, whose size must never change the result."""
+
+import csv
+import io
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import shapdash as sd
-from shapdash.tables import bulk
+from shapdash.tables import numerals
+from shapdash.tables.cells import delimited
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(
@@ -16,14 +22,16 @@ FRAME = pd.DataFrame(
     }
 )
 SUMS = f"{FRAME['x'].sum():.4f},{FRAME['n'].sum()}"
-TAKEN = ["", "1.5,2,North\n", "NA,,None\n1,2, North \n", '1,2,"a,b"\n', "1,2,\n"]
-TAKEN += ["1, 2,North\n1,NA,North\n", "1,0,North\n1,-120,North\n1,05,North\n"]
 SURPRISES = [
+    "",
+    "NA,,None\n1,2, North \n",
+    '1,2,"a,b"\n',
+    "1, 2,North\n1,NA,North\n",
+    "1,0,North\n1,-120,North\n1,05,North\n",
     "\n1,2,North\n",
     "oops,2,North\n",
     "inf,2,North\n",
     "1,1.500,North\n",
-    "1,007,North\n",
     '1,"007",North\n',
     "1, 007,North\n",
     "1,0x1F,North\n",
@@ -37,16 +45,18 @@ SURPRISES = [
     f"{SUMS},Total\n",
     f"{SUMS},\n",
 ]
-# The last rows help to choose the types, and only they can be a footnote or an unnamed total.
-TAKEN_AT_THE_END = ["1,1.500,North\n"]
-TAKEN_MIDWAY = [",,Source: made up\n", f"{SUMS},\n"]
+
+
+def in_small_blocks(patch, block=2_000):
+    patch.setattr(delimited, "_BLOCK_BYTES", block)
+    patch.setattr(delimited, "_SMALL_BYTES", block // 8)
+    patch.setattr(numerals, "_BATCH_ROWS", 128)
 
 
 def both_ways(monkeypatch, data):
-    monkeypatch.setattr(bulk, "_TOP_BYTES", 2_000)
-    monkeypatch.setattr(bulk, "WORTH_TRYING", len(data))
+    monkeypatch.setattr(delimited, "_SMALL_BYTES", len(data))  # the csv module alone
     expected = sd.read_table(data)
-    monkeypatch.setattr(bulk, "WORTH_TRYING", 0)
+    in_small_blocks(monkeypatch)
     found = sd.read_table(data)
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
     assert found.attrs == expected.attrs
@@ -55,14 +65,32 @@ def both_ways(monkeypatch, data):
 
 @pytest.mark.parametrize("german", [False, True])
 @pytest.mark.parametrize("rows_below", [0, 50])
-@pytest.mark.parametrize("lines", TAKEN + SURPRISES)
+@pytest.mark.parametrize("lines", SURPRISES)
 def test_same_table_and_notes(monkeypatch, lines, rows_below, german):
     text = FRAME.to_csv(index=False, lineterminator="\n") + lines + "0.25,3,North\n" * rows_below
     data = (text.replace(",", ";").replace(".", ",") if german else text).encode()
     found = both_ways(monkeypatch, data)
-    taken = TAKEN + (TAKEN_MIDWAY if rows_below else TAKEN_AT_THE_END)
-    assert (bulk.read_bulk(data, None, None) is not None) == (lines in taken)
+    assert found["x"][:900].tolist() == FRAME["x"].tolist()
     found.iloc[0, 0] = 1.0  # Arrow's own memory would be read-only
+
+
+CELLS = ["a", "12", "", "6'3\"", '"two\nlines"', '"a,b"', '"""\n"', ' "c"', '"x\n\n"', "é"]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(CELLS), min_size=2, max_size=3), min_size=5, max_size=60))
+def test_cells_agree_with_the_csv_module_wherever_the_blocks_are_cut(rows):
+    text = "".join(",".join(row) + "\n" for row in rows)
+    expected = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
+    with pytest.MonkeyPatch.context() as patch:
+        in_small_blocks(patch, block=40)
+        patch.setattr(delimited, "_check_quotes", lambda *_, **__: None)
+        grid = delimited.read_delimited(text.encode(), ",")
+
+    def filled(cells):
+        return {place: cell.strip() for place, cell in enumerate(cells) if cell and cell.strip()}
+
+    assert [filled(grid.row(row)) for row in range(len(grid.rows))] == list(map(filled, expected))
 
 
 @pytest.mark.parametrize(
@@ -84,12 +112,29 @@ def test_ratings_sorted_below_words_stay_numeric(monkeypatch):
     assert (found["rating"].sum(), found["rating"].isna().sum()) == (15_000, 350)
 
 
-def test_gaps_and_padding_in_only_the_last_of_several_blocks(monkeypatch):
+def test_gaps_and_padding_in_only_the_last_of_several_blocks():
     frame = pd.concat([FRAME] * 120, ignore_index=True)
     frame["id"] = [f"C{row}" for row in frame.index]
     data = (frame.to_csv(index=False, lineterminator="\n") + "1.5,, North ,last\n").encode()
-    assert len(data) > 2 << 20
-    assert bulk.read_bulk(data, None, None) is not None
-    found = both_ways(monkeypatch, data)
+    assert len(data) > delimited._BLOCK_BYTES
+    found = sd.read_table(data)
     assert found["n"].iloc[:-1].tolist() == frame["n"].tolist()
     assert found.iloc[-1].fillna(-1).tolist() == [1.5, -1, "North", "last"]
+
+
+@pytest.mark.parametrize("kind", ["text", "workbook"])
+def test_a_read_reports_progress_and_stops_when_told(monkeypatch, kind):
+    in_small_blocks(monkeypatch)
+    out, seen = io.BytesIO(), []
+    (FRAME.to_csv if kind == "text" else FRAME.to_excel)(out, index=False)
+    sd.read_table(out.getvalue(), progress=seen.append)
+    assert seen == sorted(seen) and seen[0] < 0.2 and seen[-1] == 1
+
+    def stop(done):
+        seen.append(done)
+        raise KeyboardInterrupt
+
+    seen.clear()
+    with pytest.raises(KeyboardInterrupt):
+        sd.read_table(out.getvalue(), progress=stop)
+    assert len(seen) == 1

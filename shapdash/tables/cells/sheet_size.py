@@ -9,11 +9,16 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from shapdash import limits
-from shapdash.tables.table import check_size
+import pyarrow as pa
 
-_CHUNK_BYTES = 1 << 22
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+from shapdash import limits
+from shapdash.parallel import Progress, report
+from shapdash.tables.cells.sizes import check_size
+from shapdash.tables.text import matches
+
+_CHUNK_BYTES = 1 << 20
+_TAIL_BYTES = 2_000
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/?)>")
 _ODS_REPEAT = re.compile(rb'-repeated="(\d+)"')
 
@@ -28,17 +33,34 @@ def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
             yield whole + bracket
 
 
-def check_xlsx_size(archive: zipfile.ZipFile, sheet: str) -> None:
+def check_xlsx_size(archive: zipfile.ZipFile, sheet: str, progress: Progress = None) -> None:
     """The declared size is no guide: it counts cells that are only coloured, and can be wrong."""
     if "xl/workbook.xml" not in archive.namelist():
         return
-    rows = columns = 0
-    for chunk in _chunks(archive, _sheet_path(archive, sheet)):
-        if cells := _FILLED_CELL.findall(chunk):
-            letters, numbers = map(set, zip(*cells, strict=True))
-            columns = max(columns, *map(_column_number, letters))
-            rows = max(rows, *map(int, numbers))
-            check_size(rows, columns, limits.SHEET_CELLS)
+    path = _sheet_path(archive, sheet)
+    rows, widest, done = 0, b"A", 0
+    for chunk in _chunks(archive, path):
+        report(progress, (done := done + len(chunk)) / archive.getinfo(path).file_size)
+        if not (b"v" in chunk or b"i" in chunk):  # no <v> or <is>, so no value
+            continue
+        # Listing every cell would take longer than loading the sheet. Rows come in order, so the
+        # last few will do, unless a cell lies further right than any before it.
+        wider = matches(pa.array([chunk], pa.large_binary()), _right_of(widest.decode()))[0]
+        last = [] if wider else _FILLED_CELL.findall(chunk[-_TAIL_BYTES:])
+        for letters, number in last or _FILLED_CELL.findall(chunk):
+            widest = letters if (len(letters), letters) > (len(widest), widest) else widest
+            rows = max(rows, int(number))
+        check_size(rows, _column_number(widest), limits.SHEET_CELLS)
+
+
+def _right_of(letters: str) -> str:
+    """A pattern for a filled cell in any later column."""
+    later = [f"[A-Z]{{{len(letters) + 1},}}"] + [
+        f"{letters[:place]}[{chr(ord(letter) + 1)}-Z][A-Z]{{{len(letters) - place - 1}}}"
+        for place, letter in enumerate(letters)
+        if letter != "Z"
+    ]
+    return f' r="(?:{"|".join(later)})\\d+"[^>/]*>'
 
 
 def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:

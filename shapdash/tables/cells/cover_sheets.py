@@ -1,0 +1,47 @@
+"""Which sheet of a workbook to offer first."""
+
+import re
+from collections.abc import Callable
+
+from python_calamine import CalamineSheet
+
+from shapdash.tables.table import MEASUREMENTS, Content
+
+_SHORT_ROWS = 30
+_COVER_NAME = re.compile(
+    r"about|cover|title|read ?me|info(rmation)?|notes?|contents|meta ?data|instructions|deckblatt"
+    r"|code ?book|legend|key",
+    re.IGNORECASE,
+)
+_COVER_FIELD = re.compile(
+    r"((prepared|created|exported|generated) (by|on|for)|author|version|contact):?", re.IGNORECASE
+)
+
+
+def first_table(names: list[str], load: Callable[[str], CalamineSheet], content: Content) -> str:
+    """The first sheet with numbers that is no cover; failing that, the one with the most cells."""
+    if len(names) == 1:
+        return names[0]
+    for name in names:
+        sheet = load(name)
+        top = sheet.to_python(nrows=50)
+        numbered = sum(any(type(cell) in (int, float) for cell in row) for row in top)
+        if sheet.width > 1 and numbered > 1 and not _is_cover(name, sheet, content):
+            return name
+
+    def size(name: str) -> tuple[bool, bool, int]:
+        sheet = load(name)
+        cells = sheet.height * sheet.width
+        return cells > 0, not _is_cover(name, sheet, content), cells
+
+    return max(names, key=size)
+
+
+def _is_cover(name: str, sheet: CalamineSheet, content: Content) -> bool:
+    if sheet.height > _SHORT_ROWS:
+        return False
+    # A few lines of "field, value" could be a list of parties, but not data for a regression.
+    if content == MEASUREMENTS and sheet.width <= 2 and sheet.height <= 3:
+        return True
+    fields = [str(row[0]).strip() for row in sheet.to_python()]
+    return bool(_COVER_NAME.fullmatch(name.strip())) or any(map(_COVER_FIELD.fullmatch, fields))

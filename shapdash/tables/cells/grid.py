@@ -1,0 +1,138 @@
+"""A file's cells, before anything is known about headers or kinds."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash.arrays import Bools, Floats, Ints
+from shapdash.tables.decisions import Decision
+from shapdash.tables.numerals import read_numbers
+from shapdash.tables.text import TEXT, flags
+
+_FEW_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column."""
+
+    written: pa.Array
+    """The cells that hold text, trimmed; null elsewhere."""
+    native: Floats | None = None
+    """True numbers, which no decimal mark can change; NaN elsewhere."""
+    stored: pd.Series | None = None
+    """The column as a Parquet or SPSS file types it, unless that is as text."""
+    _numbers: dict[str, Floats] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.written)
+
+    def take(self, rows: Ints | slice) -> "Cells":
+        return Cells(
+            self.written[rows] if isinstance(rows, slice) else self.written.take(rows),
+            None if self.native is None else self.native[rows],
+            None if self.stored is None else self.stored.iloc[rows],
+            {mark: values[rows] for mark, values in list(self._numbers.items())},
+        )
+
+    @cached_property
+    def filled(self) -> Bools:
+        if self.stored is not None:
+            return np.asarray(self.stored.notna())
+        written = flags(self.written.is_valid())
+        return written if self.native is None else written | ~np.isnan(self.native)
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """Every cell as text."""
+        if self.stored is not None and self.stored.dtype.kind in "biumM":
+            return pa.table({"": self.stored.astype("str")})[0].combine_chunks().cast(TEXT)
+        if self.native is None:
+            return self.written
+        numbers = pa.array(self.native, from_pandas=True)
+        whole = (self.native == np.round(self.native)) & (np.abs(self.native) < 2**63)
+        integers = pc.if_else(whole, numbers, None).cast(pa.int64())
+        return pc.coalesce(self.written, integers.cast(TEXT), numbers.cast(TEXT))
+
+    def numbers(self, marks: str) -> Floats:
+        """Each cell's value under the first of the decimal marks that reads it, or NaN."""
+        mark = marks[0]
+        if mark not in self._numbers:
+            values = read_numbers(self.written, mark)
+            if self.native is not None:
+                values = np.where(np.isnan(self.native), values, self.native)
+            self._numbers[mark] = values
+        values = self._numbers[mark]
+        if marks[1:] and len(unread := self.unread(values)):
+            values = values.copy()
+            values[unread] = self.take(unread).numbers(marks[1:])
+        return values
+
+    def unread(self, values: Floats) -> Ints:
+        """The positions of the filled cells that `values` has no number for."""
+        return np.flatnonzero(np.isnan(values) & self.filled)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[Cells]
+    rows: Ints
+    """The number of each row in the file, from 1."""
+    lengths: Ints | None = None
+    """In delimited text, how many cells each row was written with."""
+    names: tuple[str, ...] = ()
+    """In Parquet and SPSS files, whose header is not a row."""
+    fallback_names: tuple[str, ...] = ()
+    """What the columns are called if the file has no header."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
+    format: str = "Text"
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decisions: tuple[Decision, ...] = ()
+    _body: list[tuple[frozenset[int], "Grid"]] = field(default_factory=list, init=False)
+
+    def take(self, rows: Ints | slice) -> "Grid":
+        """The rows at these positions, which ascend."""
+        if not isinstance(rows, slice) and len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+            rows = slice(int(rows[0]), int(rows[-1]) + 1)  # a slice copies nothing
+        return replace(
+            self,
+            columns=[column.take(rows) for column in self.columns],
+            rows=self.rows[rows],
+            lengths=None if self.lengths is None else self.lengths[rows],
+        )
+
+    def row(self, position: int) -> list[str | None]:
+        if len(self.rows) > _FEW_ROWS:  # the other rows' numbers need not become text
+            return self.take(slice(position, position + 1)).row(0)
+        return [column.text[position].as_py() for column in self.columns]
+
+    def numbered(self, numbers: Collection[int]) -> "Grid":
+        return self.take(np.flatnonzero(np.isin(self.rows, list(numbers))))
+
+    @cached_property
+    def _is_filled(self) -> Bools:
+        filled = np.full(len(self.rows), bool(self.names))
+        for column in self.columns:
+            filled |= column.filled
+        return filled
+
+    def filled_rows(self, but: Collection[int] = ()) -> Ints:
+        """The positions of the rows that hold anything, except those with these numbers."""
+        return np.flatnonzero(self._is_filled & ~np.isin(self.rows, list(but)))
+
+    def without(self, numbers: frozenset[int]) -> "Grid":
+        """The other filled rows. The last such grid is kept, so no number is parsed twice."""
+        for left_out, body in self._body:
+            if left_out <= numbers:
+                return body if left_out == numbers else body.take(body.filled_rows(numbers))
+        body = self.take(self.filled_rows(numbers))
+        self._body[:] = [(numbers, body)]
+        return body

@@ -1,0 +1,115 @@
+"""A typed list of names and figures, such as "The Left 64 8.8% (+25)", cut into a grid."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.numerals import COUNTED
+from shapdash.tables.text import TEXT, tidy
+
+_NUMBER = r"\d(?:[\d.,'’\u00a0\u202f]*\d)?"
+_FIGURE = re.compile(
+    rf"(?:^|(?<=[\s:=]))(?:(?P<change>\((?:[-+−–±]{_NUMBER}%?|=|0)\)|[+±]{_NUMBER}%?"
+    rf"|(?<=[\d%] )[-−]{_NUMBER}%?)"
+    rf"|\(?(?P<percent>[-−]?{_NUMBER}\s?%)\)?"
+    rf"|\(?(?P<count>[-−]?{_NUMBER}|[-–—])(?:\s?{COUNTED})?\)?)(?:\[\w{{1,2}}\])*[.,;]?$"
+)
+_BULLET = re.compile(r"(?:[-*•·]|\d{1,3}[.)])\s+(?=\D)")
+_DELIMITED = re.compile(r'[\t|]|^"|[^\d\s]\s*[,;]\S|;.*;|,.*, .*, .*\D$', re.MULTILINE)
+_SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}\b(?![.,]?\d|\s?%))")
+_HEADINGS = {"count": "Seats", "percent": "Percent", "change": "Change"}
+_LONGEST_LINE = 300
+
+
+@dataclass(frozen=True)
+class _Line:
+    name: str
+    figures: list[tuple[str, str]]
+    """The kind and text of each."""
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [text for found, text in self.figures if found == kind]
+
+
+def read_list(text: str) -> Grid | None:
+    """None if the text is better read as a delimited table."""
+    written = [line.strip() for line in text.splitlines()]
+    if max(map(len, written), default=0) > _LONGEST_LINE or _DELIMITED.search(text):
+        return None
+    if re.search(r"\d 0\d\d\b", text):  # 800 000 cannot be two figures
+        written = [_SPACED_THOUSANDS.sub("\u202f", line) for line in written]
+    written = [_BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in written]
+    if _is_even_table([line for line in written if line]):
+        return None
+    counts = [len(_split(line, None).of_kind("count")) for line in written]
+    # In "List 2 45", the 2 belongs to the name if other lines have one figure, or names repeat.
+    for most in range(min(filter(None, counts), default=1), 0, -1):
+        lines = [_split(line, most) for line in written]
+        names = [line.name for line in lines if line.figures]
+        if len(set(names)) == len(names) or (most == 1 and not re.search(r"\d,\d", text)):
+            return _grid(lines) if 2 * len(names) >= sum(map(bool, written)) > 0 else None
+    return None
+
+
+def _is_even_table(lines: list[str]) -> bool:
+    """Columns under a header, cut by commas or by spaces, with more than a name and figures."""
+    if len(lines) < 2 or _split(lines[0], None).figures:
+        return False
+    widths = ({len(line.split(mark)) for line in lines} for mark in (", ", None))
+    explained = 1 + max(len(_split(line, None).figures) for line in lines)
+    return any(len(found) == 1 and min(found) > max(2, explained) for found in widths)
+
+
+def _split(line: str, most_counts: int | None) -> _Line:
+    figures: list[tuple[str, str]] = []
+    counts = 0
+    while (found := _FIGURE.search(line)) and found.start():
+        kind = found.lastgroup or "count"
+        if kind == "count" and (counts := counts + 1) > (most_counts or counts):
+            break
+        figures.insert(0, (kind, found[kind]))
+        line = line[: found.start()].rstrip()
+        if line.endswith((":", "=", " -", " –", " —")) and not _is_dash_figure(line, figures):
+            break
+    return _Line(line.rstrip(" :=,;-–—") if figures else line, figures)
+
+
+def _is_dash_figure(line: str, figures: list[tuple[str, str]]) -> bool:
+    """The dash of "Reds - 208" is punctuation, and that of "Reds - 1.2%" stands for no seats."""
+    return line[-1] not in ":=" and all(kind != "count" for kind, _ in figures)
+
+
+def _grid(lines: list[_Line]) -> Grid:
+    listed = [line for line in lines if line.figures]
+    kinds = [kind for kind, _ in max(listed, key=lambda line: len(line.figures)).figures]
+    if len(kinds) == 1:
+        rows = [[line.name, *(text for _, text in line.figures)] for line in lines]
+    else:
+        rows = [[line.name, *_in_columns(line, kinds)] for line in lines]
+    first = lines.index(listed[0])
+    above = next((row for row in reversed(range(first)) if lines[row].name), None)
+    if above is not None and (header := _header(lines[above].name, len(kinds))):
+        rows[above] = header
+    columns = [
+        Cells(tidy(pa.array([row[place] if place < len(row) else None for row in rows], TEXT)))
+        for place in range(len(kinds) + 1)
+    ]
+    headings = ("Member", *(_HEADINGS[kind] for kind in kinds))
+    names = headings if len(set(kinds)) == len(kinds) > 1 else ()
+    return Grid(columns, np.arange(len(rows)) + 1, format="A list", fallback_names=names)
+
+
+def _in_columns(line: _Line, kinds: list[str]) -> list[str]:
+    figures = {kind: iter(line.of_kind(kind)) for kind in kinds}
+    return [next(figures[kind], "") for kind in kinds]
+
+
+def _header(line: str, figures: int) -> list[str] | None:
+    """The line's cells, if it has one for the names and one for each figure."""
+    for separator in (r"\s*[,;:]\s+|\s{2,}", r"\s+"):
+        if len(cells := re.split(separator, line)) == figures + 1:
+            return cells
+    return None

@@ -1,0 +1,70 @@
+"""Telling a file's format by its content, and handing it to that format's reader."""
+
+import os
+import re
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from shapdash import limits
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+from shapdash.tables.cells import spreadsheets, text_files, typed_files
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.cells.sizes import check_bytes
+from shapdash.tables.table import Content, ReadOptions
+from shapdash.words import quoted
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | IO[Any]
+
+_NOT_TABLES = {
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": "a compressed archive",
+    rb"\{\\rtf": "a rich-text document",
+    rb"SQLite format": "a database",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table[ >])": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON",
+}
+
+
+def read_cells(
+    source: Source, options: ReadOptions, content: Content, progress: Progress = None
+) -> Grid:
+    """Of the options, only the sheet, encoding and separator bear on this step."""
+    data, encoding = _load(source), options.encoding
+    if isinstance(data, str):
+        data, encoding = data.encode(), "utf-8"
+    check_bytes(len(data))
+    if not data:
+        raise InputError("The file is empty.")
+    for signature, kind in _NOT_TABLES.items():
+        if re.match(signature, data[:1000]):
+            raise InputError(f"This file is {kind}, not a table. Save the table as CSV or Excel.")
+    if data.startswith(b"PAR1"):
+        return typed_files.read_parquet(data)
+    if data.startswith((b"$FL2", b"$FL3")):
+        return typed_files.read_spss(data, encoding)
+    if spreadsheets.is_workbook(data):
+        return spreadsheets.read_sheet(data, options.sheet, content, progress)
+    return text_files.read_text(data, encoding, options.separator, content, progress)
+
+
+def _load(source: Source) -> bytes | str:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if isinstance(source, str | os.PathLike):
+        try:
+            check_bytes(Path(source).stat().st_size)
+            with Path(source).open("rb") as file:
+                return _load(file)
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot open {quoted(source, 200)}: {reason}.") from error
+    if not hasattr(source, "read"):
+        raise InputError(
+            f"A table comes from a path, bytes or a file, not a {type(source).__name__}."
+        )
+    data: bytes | str = source.read(limits.FILE_BYTES + 1)
+    return data

@@ -1,0 +1,76 @@
+"""Text files: their encoding, and whether they hold a delimited table or a typed list."""
+
+import re
+from dataclasses import replace
+
+from charset_normalizer import from_bytes
+
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+from shapdash.tables.cells.delimited import read_delimited
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.cells.lists import read_list
+from shapdash.tables.decisions import Decision
+from shapdash.tables.table import MEMBERS, Content
+from shapdash.words import quoted
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_TYPED_BYTES = 1_000_000
+_MARKDOWN_LINE = re.compile(
+    rb"(?m)^[ \t]*(?:(?:```|~~~)\w*|\|?[ :]*-{2,}[ :]*\|[-|: ]*)(?=[ \t]*\r?$)"
+)
+_BOLD = re.compile(rb"\*\*([^*\r\n]+)\*\*")
+
+
+def read_text(
+    data: bytes, encoding: str | None, separator: str | None, content: Content, progress: Progress
+) -> Grid:
+    text, found = _decode(data, encoding)
+    if len(text) != len(data) or not text.isascii():  # plain ASCII is UTF-8 already
+        data = text.removeprefix("\ufeff").encode(errors="replace")
+    del text
+    if b"\0" in data:
+        raise InputError(
+            "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data. If it is "
+            "UTF-16 text, choose that encoding."
+        )
+    grid = None
+    if len(data) < _TYPED_BYTES:
+        if _MARKDOWN_LINE.search(
+            data
+        ):  # fences and rules become empty lines: rows keep their numbers
+            data = _BOLD.sub(rb"\1", _MARKDOWN_LINE.sub(b"", data))
+        if content == MEMBERS and separator is None:
+            grid = read_list(data.decode())
+    grid = grid or read_delimited(data, separator, progress)
+    guessed = Decision("Read as Windows-1252. If letters look wrong, choose the encoding.")
+    return replace(
+        grid,
+        encoding=found.replace("_", "-"),
+        decisions=(guessed,) if found == "cp1252" and encoding is None else (),
+    )
+
+
+def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if encoding is not None:
+        try:
+            return data.decode(encoding), encoding
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"The file cannot be read as {quoted(encoding)}: {error}.") from error
+    # Judging how messy the text looks would take € and − in valid UTF-8 for mojibake, so the
+    # sample is made too small to judge, and validity decides.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100.0,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise InputError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is a table, choose its "
+            "encoding, or save it again as “CSV UTF-8”."
+        )
+    return str(match), match.encoding

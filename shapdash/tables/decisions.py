@@ -1,0 +1,71 @@
+"""What the reader decided, what it has to ask, and how the user answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from shapdash.errors import InputError
+
+Options: TypeAlias = Mapping[str, Any]
+"""Keyword arguments of a reader. The page, the command and exported code all use these names."""
+
+_OPPOSITE = {"skip_rows": "keep_rows", "keep_rows": "skip_rows"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    options: Options
+
+
+@dataclass(frozen=True)
+class Decision:
+    note: str
+    """What was decided, and why."""
+    matters: bool = False
+    """Whether being wrong could change an answer without that being obvious."""
+    alternatives: tuple[Choice, ...] = ()
+    column: str | None = None
+    """Set if it matters only to analyses that use this column."""
+
+
+class Question(InputError):
+    """The evidence is too weak for a guess. The likeliest of `choices` comes first."""
+
+    def __init__(self, text: str, choices: tuple[Choice, ...]) -> None:
+        super().__init__(text, choices)
+        self.text, self.choices = text, choices
+
+    def __str__(self) -> str:
+        return with_choices(self.text, self.choices, _as_keywords)
+
+
+def with_choices(text: str, choices: tuple[Choice, ...], write: Callable[[Options], str]) -> str:
+    """The text, followed by the options that make each choice."""
+    return " ".join([text, *(f"{choice.label}: {write(choice.options)}." for choice in choices)])
+
+
+def _as_keywords(options: Options) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def combine(earlier: Options, later: Options) -> dict[str, Any]:
+    """Both sets of options. Rows and columns add up; in a conflict, the later wins."""
+    options = dict(earlier)
+    for name, value in later.items():
+        if name in _OPPOSITE:
+            opposite = _OPPOSITE[name]
+            options[opposite] = [row for row in options.get(opposite, ()) if row not in value]
+            value = sorted({*options.get(name, ()), *value})
+        elif isinstance(value, Mapping):
+            value = {**options.get(name, {}), **value}
+        options[name] = value
+    return {name: value for name, value in options.items() if value not in (None, [])}
+
+
+def keep_rows(label: str, *rows: int) -> Choice:
+    return Choice(label, {"keep_rows": [int(row) for row in rows]})
+
+
+def skip_rows(label: str, *rows: int) -> Choice:
+    return Choice(label, {"skip_rows": [int(row) for row in rows]})

@@ -1,0 +1,1 @@
+"""Step 2: the rules that fill in a `Layout`, wherever the user has not."""

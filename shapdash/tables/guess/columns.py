@@ -1,0 +1,120 @@
+"""Each column's conversion and description."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from shapdash.columns import Column, column_kind
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, fan_out, stage
+from shapdash.tables.apply import WORTH_THREADS, to_labels, to_numbers
+from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.guess.labels import guess_labels
+from shapdash.tables.guess.marks import choose_mark
+from shapdash.tables.guess.names import name_columns
+from shapdash.tables.guess.numbers import Evidence, examine, guess_numbers
+from shapdash.tables.guess.rows import Rows
+from shapdash.tables.guess.subheader import as_label
+from shapdash.tables.layout import ColumnLayout, Conversion
+from shapdash.tables.table import ReadOptions
+from shapdash.tables.text import has_character
+from shapdash.words import find_name, quoted, quoted_listing
+
+_BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings")
+
+
+@dataclass(frozen=True)
+class Columns:
+    layouts: tuple[ColumnLayout, ...]
+    decimal: str
+    decisions: list[Decision]
+
+
+def guess_columns(rows: Rows, body: Grid, progress: Progress) -> Columns:
+    places = [i for i, cells in enumerate(body.columns) if rows.names[i] or cells.filled.any()]
+    names, notes = name_columns([rows.names[place] for place in places])
+    decisions = [Decision(note) for note in notes if any(rows.names)]
+    options = _with_exact_names(rows.options, names)
+    cells = {name: body.columns[place] for name, place in zip(names, places, strict=True)}
+    threads = len(body.rows) > WORTH_THREADS
+
+    def look(name: str) -> Evidence:
+        stated = options.read_as.get(name)
+        if stated in ("category", "free text"):
+            return Evidence(False)
+        return examine(cells[name], must_be_numeric=stated == "number")
+
+    found = fan_out(look, names, stage(progress, 0, 0.8), threads=threads)
+    evidence = dict(zip(names, found, strict=True))
+    numeric = {name: (cells[name], e.votes) for name, e in evidence.items() if e.numeric}
+    mark = options.decimal
+    if mark is None:
+        # Semicolons are how spreadsheets make room for a decimal comma.
+        mark, doubts = choose_mark(numeric, customary="," if body.separator == ";" else ".")
+        decisions += doubts
+
+    def settle(column: tuple[str, int]) -> tuple[ColumnLayout, list[Decision]]:
+        name, place = column
+        if evidence[name].numeric:
+            conversion, made = guess_numbers(
+                name, cells[name], evidence[name], mark, body.rows, options
+            )
+        elif cells[name].stored is not None and name not in options.read_as:
+            conversion, made = Conversion(""), []
+        else:
+            conversion, made = guess_labels(name, cells[name], options)
+        label = body.labels.get(name) or as_label(name, rows.labels[place])
+        description = Column(
+            options.read_as.get(name) or column_kind(_values(name, cells[name], conversion)),
+            options.labels.get(name, label),
+            body.value_labels.get(name) or dict(evidence[name].scale_points.values()),
+        )
+        made = _why_text(name, evidence[name]) + _coded(name, body, description, options) + made
+        return ColumnLayout(name, place, conversion, description), made
+
+    settled = fan_out(
+        settle, list(zip(names, places, strict=True)), stage(progress, 0.8, 1), threads=threads
+    )
+    decisions += [decision for _, made in settled for decision in made]
+    if percents := [name for name in numeric if has_character(cells[name].written, "%")]:
+        note = f"Per cent signs are dropped, so 12% reads as 12, in {quoted_listing(percents)}."
+        decisions.append(Decision(note))
+    return Columns(tuple(layout for layout, _ in settled), mark, decisions)
+
+
+def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:
+    def exact(by_column: Mapping[str, Any]) -> dict[str, Any]:
+        return {n if n in names else find_name(n, names, "column"): v for n, v in by_column.items()}
+
+    if any(isinstance(words, str) for words in options.missing_words.values()):
+        raise InputError('Give the words for missing as a list, such as {"Region": ["NA"]}.')
+    changes: dict[str, Any] = {field: exact(getattr(options, field)) for field in _BY_COLUMN}
+    return replace(options, **changes)
+
+
+def _values(name: str, cells: Cells, conversion: Conversion) -> pd.Series:
+    if cells.stored is not None and cells.native is None:
+        return cells.stored
+    if conversion.marks:
+        return pd.Series(to_numbers(cells, conversion), name=name, copy=False)
+    return pd.Series(to_labels(cells, conversion), name=name, dtype="str")
+
+
+def _why_text(name: str, evidence: Evidence) -> list[Decision]:
+    if not evidence.why_text:
+        return []
+    note = f"{quoted(name)} is kept as text, since {evidence.why_text}."
+    undo = Choice("Read it as numbers", {"read_as": {name: "number"}})
+    return [Decision(note, True, (undo,), name)]
+
+
+def _coded(name: str, body: Grid, description: Column, options: ReadOptions) -> list[Decision]:
+    if name not in body.value_labels or description.kind != "number" or name in options.read_as:
+        return []
+    code, label = next(iter(description.value_labels.items()))
+    note = f"{quoted(name)} is read as its numeric codes, such as {code:g} for {quoted(label)}."
+    undo = Choice("It is a category", {"read_as": {name: "category"}})
+    return [Decision(note, True, (undo,), name)]

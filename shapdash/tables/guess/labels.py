@@ -1,0 +1,91 @@
+"""Columns of words: which words mean "missing", and which spellings mean the same."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash.tables.cells.grid import Cells
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.layout import Conversion
+from shapdash.tables.numerals import is_missing_word
+from shapdash.tables.table import ReadOptions
+from shapdash.tables.text import TEXT, flags, is_plain, matches
+from shapdash.words import count, quoted, quoted_listing
+
+# Leaving a lone plain space unmatched spares most cells a rewrite.
+_ODD_SPACING = r"[\s\pZ]{2,}|[^ \S]|[^ \PZ]"
+# Beside any of these, NA is North America or Namibia.
+_PLACES = r"^(EU|EUW|ZA|BW|ROW|(?i:EMEA|APAC|APJ|LATAM|MENA|ANZ|OCE))$"
+_GENOTYPE = re.compile(r"(([a-z])\2)+")
+_FREQUENT = 3
+
+
+def guess_labels(
+    name: str, cells: Cells, options: ReadOptions
+) -> tuple[Conversion, list[Decision]]:
+    labels, counts = cells.text.drop_null().value_counts().flatten()
+    counts = counts.to_numpy()
+    missing, decisions = _missing_words(name, labels, counts, options)
+    kept = ~flags(pc.is_in(labels, pa.array(missing, TEXT)))
+    spellings, merging = _spellings(name, labels.filter(kept), counts[kept], options)
+    return Conversion("", missing, spellings), decisions + merging
+
+
+def _missing_words(
+    name: str, labels: pa.Array, counts: np.ndarray, options: ReadOptions
+) -> tuple[tuple[str, ...], list[Decision]]:
+    if name in options.missing_words:
+        return tuple(options.missing_words[name]), []
+    found = is_missing_word(labels)
+    usual, decisions = labels.filter(found).to_pylist(), []
+    if "NA" in usual and matches(labels, _PLACES).any():
+        found &= ~flags(pc.equal(labels, "NA"))
+        note = f"In {quoted(name)}, “NA” is read as a place, like the values beside it."
+        undo = Choice("It means missing", {"missing_words": {name: usual}})
+        decisions.append(Decision(note, True, (undo,), name))
+    if missing := labels.filter(found).to_pylist():
+        cells = count(int(counts[found].sum()), "cell")
+        note = f"In {quoted(name)}, {quoted_listing(missing)} counts as missing ({cells})."
+        undo = Choice("Keep it as a value", {"missing_words": {name: []}})
+        decisions.append(Decision(note, True, (undo,), name))
+    return tuple(missing), decisions
+
+
+def _spellings(
+    name: str, labels: pa.Array, counts: np.ndarray, options: ReadOptions
+) -> tuple[dict[str, str], list[Decision]]:
+    """Spellings that differ only in case, spacing or a full stop become the commonest of them."""
+    stated = options.merge_spellings.get(name)
+    if stated is not None and not stated:
+        return {}, []
+    keys = labels
+    if not is_plain(labels):
+        keys = pc.replace_substring_regex(pc.utf8_normalize(keys, "NFKC"), _ODD_SPACING, " ")
+    keys = pc.utf8_rtrim(pc.utf8_lower(keys), ".")
+    if keys.equals(labels) or len(keys.unique()) == len(keys):
+        return {}, []
+    order = np.argsort(-counts, kind="stable")
+    labels, keys, counts = labels.take(order), keys.take(order), counts[order]
+    commonest = labels.take(pc.index_in(keys, keys))
+    odd = flags(pc.not_equal(commonest, labels))
+    merged = dict(
+        zip(labels.filter(odd).to_pylist(), commonest.filter(odd).to_pylist(), strict=True)
+    )
+    rare, usual = map(quoted, next(iter(merged.items())))
+
+    # In AA, Aa and aa the case is the meaning: merging would leave one value, or lose a gene.
+    is_meant = len(keys.unique()) == 1 or all(
+        map(_GENOTYPE.fullmatch, keys.filter(odd).to_pylist())
+    )
+    if stated is None and is_meant and counts[odd].max() >= _FREQUENT:
+        note = f"In {quoted(name)}, {usual} and {rare} are kept apart, since both are frequent."
+        undo = Choice("Merge them", {"merge_spellings": {name: True}})
+        return {}, [Decision(note, True, (undo,), name)]
+    note = (
+        f"In {quoted(name)}, spellings that differ only in form are merged, such as {rare} into "
+        f"{usual}."
+    )
+    undo = Choice("Keep them apart", {"merge_spellings": {name: False}})
+    return merged, [Decision(note, stated is None, (undo,), name)]

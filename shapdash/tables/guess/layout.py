@@ -1,0 +1,48 @@
+"""The rules in their order: rows, then columns, then the totals that only numbers reveal."""
+
+from shapdash.parallel import Progress
+from shapdash.tables.apply import to_numbers
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.guess.columns import Columns, guess_columns
+from shapdash.tables.guess.rows import guess_rows
+from shapdash.tables.guess.totals import Values, doubtful_totals, leave_out_totals
+from shapdash.tables.layout import Layout
+from shapdash.tables.table import COALITIONS, MEASUREMENTS, Content, ReadOptions
+
+
+def guess_layout(
+    grid: Grid, options: ReadOptions, content: Content, progress: Progress = None
+) -> Layout:
+    rows = guess_rows(grid, options)
+    body = grid.without(rows.left_out)
+    columns = guess_columns(rows, body, progress)
+    totals: list[int] = []
+    if not grid.names:
+        cautious = content == COALITIONS
+        totals = leave_out_totals(rows, body, _numbers(body, columns), cautious=cautious)
+        if totals:
+            body = grid.without(rows.left_out)
+            columns = guess_columns(rows, body, None)
+        if content == MEASUREMENTS:  # among names, the game's own reader knows better
+            rows.decisions += doubtful_totals(rows, body, _numbers(body, columns))
+    return Layout(
+        header_rows=rows.header,
+        label_row=rows.label_row,
+        left_out=rows.left_out,
+        kept=frozenset(options.keep_rows),
+        totals=tuple(totals),
+        decimal=columns.decimal,
+        columns=columns.layouts,
+        decisions=(*grid.decisions, *rows.decisions, *columns.decisions),
+        sheet=grid.sheet,
+        encoding=grid.encoding,
+        separator=grid.separator,
+    )
+
+
+def _numbers(body: Grid, columns: Columns) -> Values:
+    return {
+        column.position: to_numbers(body.columns[column.position], column.conversion)
+        for column in columns.layouts
+        if column.conversion.marks
+    }

@@ -1,0 +1,173 @@
+"""Which rows are the header, which are data, and which are neither."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from shapdash.arrays import Ints
+from shapdash.errors import InputError
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.tables.guess import footer, subheader
+from shapdash.tables.guess.header import locate_header
+from shapdash.tables.guess.top import TOP_ROWS, Top
+from shapdash.tables.table import ReadOptions
+from shapdash.words import count, listing, quoted, quoted_listing
+
+Row = list[str | None]
+_FEW_ROWS = 30
+"""Below this, one row can change an answer."""
+
+
+@dataclass
+class Rows:
+    """The decisions about rows, as they are made."""
+
+    grid: Grid
+    options: ReadOptions
+    names: Row
+    labels: Row
+    left_out: frozenset[int]
+    header: tuple[int, ...] = ()
+    label_row: int | None = None
+    decisions: list[Decision] = field(default_factory=list)
+
+    @property
+    def remaining(self) -> Ints:
+        return self.grid.filled_rows(self.left_out)
+
+    def leave_out(self, numbers: Ints, note: str, *, matters: bool = False) -> list[int]:
+        """Returns the rows that really are left out: not those that the user keeps."""
+        rows = sorted(set(numbers.tolist()) - set(self.options.keep_rows))
+        if rows:
+            undo = keep_rows("Keep it" if len(rows) == 1 else "Keep them", *rows)
+            self.left_out |= frozenset(rows)
+            self.decisions.append(Decision(note, matters, (undo,)))
+        return rows
+
+
+def guess_rows(grid: Grid, options: ReadOptions) -> Rows:
+    blank: Row = [None] * len(grid.columns)
+    rows = Rows(grid, options, [*grid.names] or blank, blank, frozenset(options.skip_rows))
+    if not len(grid.filled_rows()):
+        raise InputError("The file is empty: it has no cells with anything in them.")
+    if options.skip_rows:
+        rows.decisions.append(Decision(f"Row {numbers(options.skip_rows)} is left out, as asked."))
+    if not grid.names and len(rows.remaining):
+        _find_header(rows)
+        if rows.header:
+            _find_labels(rows)
+            repeats = footer.repeated_headers(grid, rows.names) & (grid.rows > rows.header[-1])
+            where = numbers(grid.rows[repeats])
+            rows.leave_out(
+                grid.rows[repeats], f"Skipped the header where it is repeated, in row {where}."
+            )
+        _find_footnotes(rows)
+    if not len(rows.remaining):
+        raise InputError("The file has a header but no rows of data below it.")
+    if rows.header and grid.lengths is not None:
+        _check_lengths(rows, grid.without(rows.left_out))
+    return rows
+
+
+def numbers(rows: object) -> str:
+    return listing(f"{row:,}" for row in np.asarray(rows).tolist())
+
+
+def _find_header(rows: Rows) -> None:
+    grid, stated, filled = rows.grid, rows.options.header_rows, rows.remaining
+    if stated is None:
+        rows.header, first = _guess_header(Top(grid.take(filled[:TOP_ROWS])))
+    else:
+        rows.header, first = tuple(sorted(set(stated))), min(stated, default=0)
+        for row in set(rows.header).difference(grid.rows[grid.filled_rows()].tolist()):
+            raise InputError(f"Row {row:,} is empty, so it cannot be the header.")
+
+    if len(above := filled[grid.rows[filled] < first]):
+        start = next(cell for cell in grid.row(above[0]) if cell)
+        note = f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
+        rows.leave_out(grid.rows[above], note)
+    if not rows.header:
+        rows.names = [*grid.fallback_names] or rows.names
+        if stated is None:
+            undo = Choice(f"Row {first:,} is the header", {"header_row": first})
+            note = "No header was found, so every row is read as data."
+            rows.decisions.append(Decision(note, alternatives=(undo,)))
+        return
+    header = grid.numbered(rows.header)
+    rows.names = subheader.join_header([header.row(row) for row in range(len(rows.header))])
+    rows.left_out |= frozenset(rows.header)
+    if len(rows.header) > 1:
+        single = (Choice(f"Only row {row:,}", {"header_row": row}) for row in rows.header)
+        note = f"Rows {numbers(rows.header)} are joined as the header."
+        rows.decisions.append(Decision(note, alternatives=tuple(single)))
+    elif len(above):
+        rows.decisions.append(Decision(f"The header is row {first:,}."))
+
+
+def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
+    """The header's rows, and the table's first row."""
+    if (upper := subheader.find_two_row_header(top)) is not None:
+        return tuple(top.grid.rows[upper : upper + 2].tolist()), int(top.grid.rows[upper])
+    position, after = locate_header(top)
+    first = int(top.grid.rows[after if position is None else position])
+    return () if position is None else (first,), first
+
+
+def _find_labels(rows: Rows) -> None:
+    grid, stated, filled = rows.grid, rows.options.label_row, rows.remaining
+    if stated is not None:
+        found = grid.numbered([stated])
+        if stated and not len(found.rows):
+            raise InputError(f"There is no row {stated:,} to take the labels from.")
+    else:
+        top = grid.take(filled[grid.rows[filled] > rows.header[-1]][:TOP_ROWS])
+        found = top.take(slice(subheader.count_label_rows(Top(top)) if len(top.rows) else 0))
+    for position, row in enumerate(found.rows):
+        cells = found.row(position)
+        shown = quoted_listing(filter(None, cells), 3)
+        note = f"Read row {row:,} as units or question text, not as data: {shown}."
+        is_small = len(filled) < _FEW_ROWS
+        if rows.leave_out(found.rows[[position]], note, matters=is_small) and not position:
+            rows.label_row, rows.labels = int(row), cells
+
+
+def _find_footnotes(rows: Rows) -> None:
+    if not len(filled := rows.remaining):
+        return
+    top, bottom = rows.grid.take(filled[:50]), rows.grid.take(filled[-TOP_ROWS:])
+    if remarks := footer.count_footnotes(top, bottom):
+        found = bottom.take(slice(-remarks, None))
+        first = [cell for cell in found.row(0) if cell]
+        note = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
+        apart = found.rows[0] > bottom.rows[-remarks - 1] + 1
+        could_be_data = len(first) == len(found.columns) and ":" not in first[0] and not apart
+        rows.leave_out(found.rows, note, matters=could_be_data)
+
+
+def _check_lengths(rows: Rows, body: Grid) -> None:
+    """Hold each row's length against the header's, since a shifted cell is a silent misread."""
+    lengths = rows.grid.numbered(rows.header).lengths
+    assert body.lengths is not None and lengths is not None
+    written, named = lengths.max(), max(place for place, cell in enumerate(rows.names, 1) if cell)
+    beyond = np.zeros(len(body.rows), dtype=bool)
+    for column in body.columns[written:]:
+        beyond |= column.filled
+    first = body.columns[0].text
+    if not beyond.any():
+        if (short := body.rows[body.lengths < named]).size:
+            note = f"Row {numbers(short)} has too few cells; the last ones count as missing."
+            rows.decisions.append(Decision(note))
+    elif (
+        (body.lengths == written + 1).all() and rows.names[0] and len(first.unique()) == len(first)
+    ):
+        note = "The header is one cell short, so the first column is read as row names."
+        rows.decisions.append(Decision(note))
+        rows.names, rows.labels = [None, *rows.names[:-1]], [None, *rows.labels[:-1]]
+    else:
+        row, cells = body.rows[beyond][0], body.lengths[beyond][0]
+        raise Question(
+            f"Row {row:,} has {cells:,} cells where the table has {written:,} columns. A separator "
+            "inside a value, such as the comma in 1,500, needs quotation marks around that value.",
+            (skip_rows("Leave it out", row),),
+        )

@@ -1,0 +1,110 @@
+"""Rows that belong to the header: its second half, question text, and units."""
+
+import re
+
+import numpy as np
+
+from shapdash.tables.guess.top import Top
+
+_MOST_ROWS = 3
+_MOST_TITLE_ROWS = 10
+_SURVEY_MONKEY = re.compile(r"(Open-Ended )?Response")
+_QUALTRICS = re.compile(r'\{"ImportId".*')
+_YEAR = re.compile(r"(19|20)\d\d")
+
+
+def find_two_row_header(top: Top) -> int | None:
+    """The position of the upper of two rows that name the columns only together."""
+    for upper in range(min(_MOST_TITLE_ROWS, len(top.filled) - 2)):
+        numbers = np.array(top.grid.row(upper), object)[top.number[upper]]
+        if top.holds_data[upper] and not all(map(_YEAR.fullmatch, numbers)):
+            return None
+        if _is_marked_by_survey_tool(top, upper + 1) or _complete_each_other(top, upper):
+            return upper
+        if _names_every_column(top, top.grid.row(upper)) and not len(numbers):
+            return None
+    return None
+
+
+def _is_marked_by_survey_tool(top: Top, row: int) -> bool:
+    cells = top.grid.row(row)
+    marked = [place for place, cell in enumerate(cells) if _SURVEY_MONKEY.fullmatch(cell or "")]
+    is_an_answer = any(_recurs(top, row, place) for place in marked)
+    has_blanks = not all(cells) or not all(top.grid.row(row - 1))
+    return bool(marked) and not is_an_answer and (len(marked) > 1 or has_blanks)
+
+
+def _complete_each_other(top: Top, upper: int) -> bool:
+    above, below = top.grid.row(upper), top.grid.row(upper + 1)
+    first = next(cell for cell in above if cell)
+    is_title = first.endswith(":") or (above[0] and sum(map(bool, above)) == 1)
+    lengths = top.grid.lengths
+    if is_title or (lengths is not None and lengths[upper] < lengths[upper + 1]):
+        return False
+    return bool(
+        (top.word[upper + 1] & top.numeric).any()
+        and not (top.number[upper + 1] & top.numeric).any()
+        and not _names_every_column(top, above)
+        and not _names_every_column(top, below)
+        and _names_every_column(top, join_header([above, below]))
+    )
+
+
+def _names_every_column(top: Top, cells: list[str | None]) -> bool:
+    names = [cell for cell, used in zip(cells, top.used, strict=True) if used]
+    return all(names) and len(set(names)) == len(names)
+
+
+def join_header(rows: list[list[str | None]]) -> list[str | None]:
+    """One name a column. A heading stands over the blank cells to its right, as when merged."""
+    names = rows[0]
+    for lower in rows[1:]:
+        joined: list[str | None] = []
+        heading = None
+        for above, below in zip(names, lower, strict=True):
+            heading = above or heading
+            if not below or (above and (above == below or _SURVEY_MONKEY.fullmatch(below))):
+                joined.append(above)
+            else:
+                joined.append(f"{heading} - {below}" if heading else below)
+        names = joined
+    return names
+
+
+def count_label_rows(body: Top) -> int:
+    """How many rows under the header hold units or question text."""
+    most = max(0, min(_MOST_ROWS, len(body.filled) - 1))
+    for row in reversed(range(most)):
+        if any(_QUALTRICS.fullmatch(cell or "") for cell in body.grid.row(row)):
+            return row + 1
+    for row in range(most):
+        if not (body.is_annotation(row) or body.is_heading(row) or _asks_questions(body, row)):
+            return row
+    return most
+
+
+def _asks_questions(body: Top, row: int) -> bool:
+    """Where answers are words: in every column of a few set answers, this row has a sentence."""
+    cells, closed = body.grid.row(row), []
+    for place, column in enumerate(body.grid.columns):
+        answers = column.text[row + 1 :].drop_null()
+        if cells[place] and len(answers) >= max(6, 2 * len(answers.unique())):
+            if body.number[row, place] or _recurs(body, row, place):
+                return False
+            closed.append(cells[place] or "")
+    asked = sum("?" in cell for cell in closed)
+    sentences = sum("?" in cell or len(cell.split()) > 3 for cell in closed)
+    return bool(asked or len(closed) > 2) and 2 * sentences >= len(closed)
+
+
+def _recurs(top: Top, row: int, place: int) -> bool:
+    cells = top.grid.columns[place].text.to_pylist()
+    return cells[row] in cells[row + 1 :]
+
+
+def as_label(name: str, cell: str | None) -> str:
+    """A question stands by itself, and a unit follows the name."""
+    if not cell or cell == name or _SURVEY_MONKEY.fullmatch(cell) or _QUALTRICS.fullmatch(cell):
+        return ""
+    is_unit = cell[0] in "([" or (" " not in cell and "?" not in cell)
+    return f"{name} ({cell.strip('()[]')})" if is_unit else " ".join(cell.split())

@@ -1,0 +1,79 @@
+"""What the rules for headers look at: the top of the file."""
+
+import re
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+
+from shapdash.arrays import Bools
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.guess.scales import LABELLED_NUMBER, NON_ANSWER
+from shapdash.tables.numerals import COUNTED, is_code, is_missing_word, look_numeric
+from shapdash.tables.text import flags, matches
+
+TOP_ROWS = 200
+_ANNOTATION = re.compile(r"[(\[{].*[)\]}]|.*\?|(\S+\s+){3,}\S+|units?", re.IGNORECASE | re.DOTALL)
+_HEADING = re.compile(
+    rf"(total |no\.? of |number of )?({COUNTED}|points?|pts|punkte|goals?|score|result|value"
+    r"|weight|amount|number|count|total|won|no\.?|n|#|%|EUR|USD|GBP|[€$£])( won| held)?",
+    re.IGNORECASE,
+)
+
+
+class Top:
+    """The first filled rows of a grid, each cell marked as a number, a word or neither."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        text = pa.concat_arrays([column.text for column in grid.columns])
+
+        def by_row(marks: Bools) -> Bools:
+            return marks.reshape(len(grid.columns), -1).T
+
+        self.filled = by_row(flags(text.is_valid()))
+        self.number = by_row(look_numeric(text))
+        self.code = by_row(is_code(text))
+        non_answer = matches(text, f"{NON_ANSWER}|{LABELLED_NUMBER}")
+        self.word = self.filled & ~self.number & ~by_row(is_missing_word(text) | non_answer)
+        # The lower half is mostly data, whatever stands above or below it.
+        lower = slice(len(self.filled) // 2, None)
+        numbers, words = self.number[lower].sum(axis=0), self.word[lower].sum(axis=0)
+        self.numeric = (numbers >= np.maximum(words, 1)) | (self.number.sum(0) > self.word.sum(0))
+        self.used = np.asarray(self.filled[lower].any(axis=0))
+
+    @cached_property
+    def holds_data(self) -> Bools:
+        numbers = (self.number & ~self.code & self.numeric).sum(axis=1)
+        return np.asarray(numbers > (self.word & self.numeric).sum(axis=1))
+
+    @cached_property
+    def is_full(self) -> Bools:
+        covered = self.filled[:, self.used]
+        only_corner_blank = (covered.shape[1] > 1) & covered[:, 1:].all(axis=1)
+        return np.asarray((covered.mean(axis=1) >= 0.65) | only_corner_blank)
+
+    def follows_gap(self, row: int) -> bool:
+        return bool(row > 0 and self.grid.rows[row] > self.grid.rows[row - 1] + 1)
+
+    def is_annotation(self, row: int) -> bool:
+        """Words over the columns of numbers. One word alone may be a typing slip in real data."""
+        words = (self.word[row] & self.numeric).sum()
+        if not words or (self.number[row] & self.numeric).any():
+            return False
+        cells = self.grid.row(row)
+        beside = [
+            cell for cell, word in zip(cells, self.word[row] & ~self.numeric, strict=True) if word
+        ]
+        over = [
+            cell for cell, word in zip(cells, self.word[row] & self.numeric, strict=True) if word
+        ]
+        if not beside or any(_ANNOTATION.fullmatch(cell or "") for cell in over):
+            return True
+        return len(set(over)) > 1 or all(_ANNOTATION.fullmatch(cell or "") for cell in beside)
+
+    def is_heading(self, row: int) -> bool:
+        """Such as "Party, Seats" under another header."""
+        over = compress(self.grid.row(row), self.numeric)
+        return bool(self.numeric.any()) and all(_HEADING.fullmatch(cell or "") for cell in over)

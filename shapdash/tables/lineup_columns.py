@@ -1,0 +1,146 @@
+"""Which columns say who took part, and what stands between the names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from shapdash.columns import NO_WORDS, YES_WORDS, find_column
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.results import AGAINST, scorings
+from shapdash.tables.table import Table
+from shapdash.words import name_key, quoted
+
+_SAMPLE_ROWS = 2_000
+_USUAL = r"[+,;\n]| & | and "
+ANY_JOINER = re.compile(rf"{_USUAL}|[/|]")
+_LINE_UP = re.compile(
+    r"line.?up|player|starter|starting|squad|coalition|crew|staff|who|aufstellung"
+)
+_SUBSTITUTES = re.compile(r"(used )?(subs?|substitutes?)( used| on)?|came on|eingewechselt")
+_NOT_PLAYING = re.compile(
+    rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
+)
+TICKS = YES_WORDS | NO_WORDS | {"-"}
+
+
+@dataclass(frozen=True)
+class LineupColumns:
+    names: list[str]
+    are_ticks: bool
+    """Whether each is one player's yes or no."""
+    decisions: list[Decision]
+
+
+def answers(column: pd.Series) -> pd.Series:
+    return column.str.lower().str.removesuffix(".0")
+
+
+def _holds_ticks(column: pd.Series) -> bool:
+    given = answers(column.dropna())
+    return bool(len(given) and given.isin(TICKS).mean() >= 0.8)
+
+
+def choose_lineups(table: Table, result: str, wanted: Sequence[str] | None) -> LineupColumns:
+    sample = table.written.iloc[:_SAMPLE_ROWS].drop(columns=result)
+    if wanted:
+        wanted = [wanted] if isinstance(wanted, str) else wanted
+        names = list(dict.fromkeys(str(find_column(table.frame, n, "the players")) for n in wanted))
+        if result in names:
+            raise InputError(f"{quoted(result)} cannot hold both the results and the players.")
+        return LineupColumns(names, all(_holds_ticks(sample[name]) for name in names), [])
+    ticks = [name for name in sample if _holds_ticks(sample[name])]
+    worded = [
+        name
+        for name in sample
+        if name not in ticks
+        and table.columns[name].kind not in ("date", "number", "row number", "empty")
+        and not AGAINST.search(name_key(name))
+        and not scorings(table, name)
+    ]
+    joined = {name: sample[name].str.contains(ANY_JOINER).mean() for name in worded}
+    if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= 0.3)):
+        return LineupColumns(ticks, True, [])
+    if not worded:
+        raise InputError(
+            "No column says who took part. Add names or numbers joined by plus signs (Ann + Bo), "
+            "or yes/no columns."
+        )
+    titled = {name: bool(_LINE_UP.search(name_key(name))) for name in worded}
+    worded.sort(
+        key=lambda name: (titled[name] and joined[name] > 0, joined[name], titled[name]),
+        reverse=True,
+    )
+    first = worded[0]
+    stem = first.rstrip("0123456789")
+    numbered = [
+        name for name in sample if name in worded and re.fullmatch(rf"{re.escape(stem)}\d+", name)
+    ]
+    if len(numbered) > 1 and stem != "Column ":  # such as Player 1 and Player 2
+        return LineupColumns(numbered, False, [])
+    if len(worded) > 1 and not joined[first] and not titled[first]:
+        offers = tuple(Choice(quoted(name), {"players": [name]}) for name in worded[:4])
+        raise Question("No column has a list of names. Which one says who took part?", offers)
+    return _with_further_columns(sample, first, worded[1:], joined)
+
+
+def _with_further_columns(
+    sample: pd.DataFrame, first: str, others: list[str], joined: dict[str, float]
+) -> LineupColumns:
+    def people(name: str) -> list[set[str]]:
+        cells = sample[name].iloc[:200].fillna("")
+        return [{name_key(part) for part in ANY_JOINER.split(cell)} - {""} for cell in cells]
+
+    chosen, decisions, lineups = [first], [], people(first)
+    squad = set().union(*lineups)
+    for name in (name for name in others if not _NOT_PLAYING.search(name_key(name))):
+        without = Choice(f"Leave {quoted(name)} out", {"players": list(chosen)})
+        added = Choice(f"Count {quoted(name)} as taking part", {"players": [*chosen, name]})
+        extra = people(name)
+        named = set().union(*extra)
+        are_squad = 2 * len(named & squad) > len(named)
+        are_others = sum(bool(a & b) for a, b in zip(extra, lineups, strict=True)) < len(extra) / 10
+        if _SUBSTITUTES.fullmatch(name_key(name)):
+            chosen.append(name)
+            note = f"Those under {quoted(name)} count as having taken part."
+            decisions.append(Decision(note, True, (without,)))
+        elif are_squad and are_others:
+            raise Question(
+                f"{quoted(name)} names players too. Did they take part?", (added, without)
+            )
+        elif are_others and joined[name] > 0.3:
+            decisions.append(
+                Decision(f"{quoted(name)} holds lists, and is not used.", True, (added,))
+            )
+    return LineupColumns(chosen, False, decisions)
+
+
+def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str], list[Decision]]:
+    """What stands between the names in these different cells."""
+    if wanted == "any":
+        return ANY_JOINER, []
+    if wanted:
+        return re.compile(rf"{re.escape(wanted)}|\n"), []
+    for mark in ";+/|":
+        parts = cells.str.split(mark, regex=False).explode().str.strip().drop_duplicates()
+        halves = parts[parts.str.count(",") == 1].str.split(",")
+        if len(halves) > 0.8 * len(parts) and cells.str.contains(mark, regex=False).any():
+            before, after = ({half[side].strip() for half in halves} for side in (0, 1))
+            if len(before & after) <= len(halves) / 10:
+                example = quoted(",".join(halves.iloc[0]))
+                note = f"Names are read with the surname first, as in {example}."
+                undo = Choice("Those are two players", {"joiner": "any"})
+                return re.compile(rf"{re.escape(mark)}|\n"), [Decision(note, False, (undo,))]
+    if cells.str.contains("+", regex=False).any():
+        return re.compile(r"[+,;\n]"), []  # beside plus signs, "Smith & Co" is one name
+    if cells.str.contains("[/|]").mean() > cells.str.contains(_USUAL).mean():
+        return ANY_JOINER, []
+    words = cells.str.split().explode()
+    if not cells.str.contains(_USUAL).any() and words.nunique() < len(cells) <= len(words) / 1.5:
+        raise Question(
+            f"Is {quoted(max(cells, key=len))} several players, with only spaces between them?",
+            (Choice("Several players", {"joiner": " "}), Choice("One player", {"joiner": "+"})),
+        )
+    return re.compile(_USUAL), []

@@ -1,0 +1,131 @@
+"""Lines in a list of members that are not members: the total, the quota, turnout, a free float."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.tables.guess.totals import TOTAL
+from shapdash.tables.numerals import COUNTED
+from shapdash.voting.quota import MAJORITY
+from shapdash.words import name_key, number, quoted
+
+_UNIT = rf"(?:{COUNTED}|parties|voting rights)"
+_LABELS = {
+    "total": rf"{TOTAL}( (number of |no\. of )?{_UNIT}.*)?|{_UNIT} (in )?{TOTAL}|all {_UNIT}",
+    "quota": rf"({_UNIT} )?(needed|required|for (a |an )?(\w+ )?majority|to win)\b.*|quota|"
+    r"(absolute |simple |overall )?majority( (line|threshold|needed|required))?"
+    r"|(absolute )?mehrheit",
+    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing\b.*|wahlbeteiligung"
+    r"|(valid|invalid|blank|spoilt|spoiled|rejected)(/\w+)? (votes|ballots)",
+    "free float": r"(free|public)[- ]?float\b.*|float|streubesitz|flottant",
+}
+_ROUNDING = 0.005
+
+
+@dataclass(frozen=True)
+class Line:
+    row: int
+    name: str
+    weight: float
+    """NaN if it has none."""
+    left_out: bool = False
+    """Whether the file's layout has set it aside already."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: frozenset[int]
+    """The lines that are not members."""
+    free_float: float
+    decisions: tuple[Decision, ...]
+
+
+def find_summary(
+    lines: Sequence[Line], kept: Collection[int], quota: str, free_float: float, *, is_settled: bool
+) -> Summary:
+    """`kept` rows are members whatever their name. Once the quota is settled, it is not doubted."""
+    roles = {line: role for line in lines if line.row not in kept and (role := _role(line, lines))}
+    members = [line for line in lines if line not in roles and not line.left_out]
+    if not members:
+        return Summary(frozenset(), free_float, ())
+    floats = [line for line, role in roles.items() if role == "free float" and line.weight >= 0]
+    free_float = free_float or sum(line.weight for line in floats)
+    listed = free_float + sum(line.weight for line in members if line.weight > 0)
+    stated = [
+        line.weight for line, role in roles.items() if role == "quota" and 0 < line.weight <= listed
+    ]
+    offers = [Choice(f"Use {number(q, 12)} as the quota", {"quota": f"{q:.12g}"}) for q in stated]
+
+    rows, decisions = set(), []
+    for line, role in roles.items():
+        undo = keep_rows("It is a member", line.row)
+        said = f"{quoted(line.name)} is"
+        if role == "total":
+            largest = max(member.weight for member in members)
+            if _is_a_company(line, listed):
+                if line.weight >= largest:
+                    note = f"{said} counted as a member, since it is not the sum of the others."
+                    decisions.append(Decision(note, True, (skip_rows("Leave it out", line.row),)))
+                continue
+            made = _judge_total(line, listed, is_settled, offers)
+        elif role == "all":
+            if line.left_out or not math.isclose(line.weight, listed):
+                continue
+            made = Decision(f"{said} left out, since it is the sum of the others.", True, (undo,))
+        elif role == "quota":
+            in_force = f"{listed // 2 + 1:.12g}" if quota == MAJORITY else quota
+            differs = not is_settled and line.weight in stated and f"{line.weight:.12g}" != in_force
+            note = f"{said} left out: it gives a quota of {number(line.weight, 12)}."
+            made = Decision(note, differs, (*(offers if differs else ()), undo))
+        elif role == "free float":
+            note = f"{said} read as many tiny holders with {number(free_float, 12)} between them."
+            made = Decision(note, True, (keep_rows("They vote as one", line.row),))
+        else:
+            made = Decision(f"{said} left out: it is not a member.", alternatives=(undo,))
+        rows.add(line.row)
+        decisions += [made] if made.matters or not line.left_out else []
+    return Summary(frozenset(rows), free_float, tuple(decisions))
+
+
+def _role(line: Line, lines: Sequence[Line]) -> str | None:
+    key = name_key(line.name).strip(" :*")
+    role = next((role for role, label in _LABELS.items() if re.fullmatch(label, key)), None)
+    if key == "majority" and any(name_key(o.name) in ("minority", "opposition") for o in lines):
+        return None
+    return role or ("all" if re.fullmatch(r"(all|overall|alle)( .*)?", key) else None)
+
+
+def _is_a_company(line: Line, listed: float) -> bool:
+    """Total is a company, too. A true total is not far below the sum of the others."""
+    return name_key(line.name) == "total" and line.weight < 0.9 * listed and not line.left_out
+
+
+def _judge_total(line: Line, listed: float, is_settled: bool, offers: list[Choice]) -> Decision:
+    undo = keep_rows("It is a member", line.row)
+    total, missing = line.weight, line.weight - listed
+    rounded = listed % 1 and abs(missing) <= _ROUNDING * total
+    if math.isnan(total) or math.isclose(total, listed) or rounded:
+        return Decision(f"{quoted(line.name)} is left out as a total.", alternatives=(undo,))
+    note = (
+        f"{quoted(line.name)} says {number(total, 12)}, but the members have {number(listed, 12)}: "
+        f"{number(abs(missing), 12)} are {'missing' if missing > 0 else 'too many'}."
+    )
+    if is_settled:
+        note += f" A majority or a percentage is counted of the {number(listed, 12)}."
+        return Decision(note, True, (undo,))
+    needed = f">{total / 2:.12g}" if total % 1 or listed % 1 else f"{total // 2 + 1:.0f}"
+    of_all = Choice(f"A majority of all {number(total, 12)}", {"quota": needed})
+    of_listed = Choice(f"A majority of the {number(listed, 12)} listed", {"quota": MAJORITY})
+    dispersed = Choice("The rest is a free float", {"free_float": float(f"{missing:.12g}")})
+    choices = (
+        *offers,
+        *([of_all] if listed > total / 2 else []),
+        of_listed,
+        *([dispersed] if missing > 0 else []),
+        keep_rows(f"{quoted(line.name)} is a member", line.row),
+    )
+    if abs(missing) <= _ROUNDING * total:
+        return Decision(note, True, (of_all,))
+    raise Question(f"{note} Which quota applies?", choices)

@@ -1,0 +1,56 @@
+"""Small operations on Arrow arrays of text."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash.arrays import Bools
+
+TEXT = pa.large_string()
+_SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\u3000\ufeff\x1a"
+
+
+def flags(condition: pa.Array) -> Bools:
+    """An Arrow condition as a NumPy mask, false where null."""
+    return np.asarray(condition.fill_null(False).to_numpy(zero_copy_only=False))
+
+
+def matches(text: pa.Array, pattern: str) -> Bools:
+    return flags(pc.match_substring_regex(text, pattern))
+
+
+def _offsets(text: pa.Array) -> np.ndarray:
+    return np.frombuffer(text.buffers()[1], np.int64, len(text) + 1, 8 * text.offset)
+
+
+def characters(text: pa.Array) -> np.ndarray:
+    """A view of all the cells' bytes. One pass over them can rule out work on every cell."""
+    if not len(text) or text.buffers()[2] is None:
+        return np.zeros(0, np.uint8)
+    offsets = _offsets(text)
+    return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
+
+
+def has_character(text: pa.Array, character: str) -> bool:
+    return bool((characters(text) == ord(character)).any())
+
+
+def commas_to_points(text: pa.Array) -> pa.Array:
+    """Done on the bytes, since `replace_substring` takes longer than reading the numbers."""
+    written, offsets = characters(text), _offsets(text)
+    changed = written + (written == ord(",")) * np.uint8(ord(".") - ord(","))
+    valid = np.packbits(flags(text.is_valid()), bitorder="little")
+    buffers = [pa.py_buffer(part) for part in (valid, offsets - offsets[0], changed)]
+    return pa.Array.from_buffers(TEXT, len(text), buffers)
+
+
+def is_plain(text: pa.Array) -> bool:
+    """Whether it is all ASCII, with no space or control character."""
+    return bool(characters(text).view(np.int8).min(initial=127) > ord(" "))
+
+
+def tidy(text: pa.Array) -> pa.Array:
+    """Trimmed, and null where empty."""
+    trimmed = text if is_plain(text) else pc.utf8_trim(text, _SPACES)
+    empty = pc.equal(pc.binary_length(trimmed), 0)
+    return pc.if_else(empty, None, trimmed) if pc.any(empty).as_py() else trimmed

@@ -1,0 +1,75 @@
+"""Numbers that are typed into a box or a grid. They follow the same rules as those in files."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+
+from shapdash.errors import InputError
+from shapdash.tables.cells.grid import Cells
+from shapdash.tables.decisions import Choice, Question
+from shapdash.tables.guess.marks import count_votes, likelier
+from shapdash.tables.numerals import OTHER_MARK
+from shapdash.tables.text import TEXT, tidy
+from shapdash.words import number, quoted
+
+
+def read_typed(typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[str]]:
+    """The values of a column's typed cells, NaN where empty or unreadable, and notes.
+
+    A cell such as 1,500 follows the decimal mark that the others show, or else a point.
+    """
+    cells = Cells(tidy(pa.array(list(typed.values()), TEXT)))
+    votes = count_votes(cells)
+    mark = likelier(votes)
+    values = cells.numbers(mark + OTHER_MARK[mark]).tolist()
+    others = cells.numbers(OTHER_MARK[mark] + mark).tolist()
+    notes = [
+        f"{quoted(text)} is read as {as_typed(value, grouped=False)}. If it means "
+        f"{as_typed(other, grouped=False)}, type that."
+        for text, value, other in zip(typed.values(), values, others, strict=True)
+        if not votes[mark] and math.isfinite(value) and value != other and "." in (text or "")
+    ]
+    finite = (value if math.isfinite(value) else math.nan for value in values)
+    return dict(zip(typed, finite, strict=True)), notes[:1]
+
+
+def read_number(text: str) -> tuple[float, list[str]]:
+    values, notes = read_typed({0: text})
+    if math.isnan(values[0]):
+        raise not_a_number(text)
+    return values[0], notes
+
+
+def not_a_number(text: str, where: str = "") -> InputError:
+    return InputError(
+        f"{quoted(text)}{where} is not a number. Write it like 1500, 1,500.50 or 1.500,50."
+    )
+
+
+def as_typed(value: float | None, *, grouped: bool = True) -> str:
+    """Text that `read_typed` reads back as this value."""
+    if value is None or math.isnan(value):
+        return ""
+    return format(int(value) if value == int(value) and abs(value) < 1e19 else value, "," * grouped)
+
+
+def check_quota(
+    quota: str, weights: Sequence[float], free_float: float, *, is_meant: bool = False
+) -> None:
+    """Ask whether a quota such as 0.75 is a share. Where all weights are whole, it can only be."""
+    found = re.fullmatch(r"(>?) ?(0?[.,]\d*[1-9]\d*)", quota.strip())
+    total = sum(weights) + free_float
+    are_whole = not free_float and all(weight == int(weight) for weight in weights)
+    if not found or not (are_whole or (total >= 2 and not is_meant)):
+        return
+    strict, amount = found[1], float(found[2].replace(",", "."))
+    share = f"{100 * amount:.10g}%"
+    choices = [Choice(f"Yes, {share}", {"quota": strict + share})]
+    if not are_whole:
+        as_written = f"more than {amount:g}" if strict else f">={amount:g}"
+        choices.append(Choice(f"No, {amount:g} of {number(total)}", {"quota": as_written}))
+    raise Question(
+        f"The quota is {amount:g} of {number(total)}. Did you mean {share}?", (*choices,)
+    )

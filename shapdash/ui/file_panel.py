@@ -1,0 +1,175 @@
+"""Reading an upload, and showing what was read with the means to correct it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapdash.errors import InputError
+from shapdash.tables.cells import separators
+from shapdash.tables.cells.source import read_cells
+from shapdash.tables.decisions import Decision, Question
+from shapdash.tables.numerals import MARK_NAMES
+from shapdash.tables.read import table_from_grid
+from shapdash.tables.table import Content, ReadOptions, Table
+from shapdash.ui import guesses, overrides, show, uploads
+from shapdash.ui.jobs import compute
+from shapdash.ui.state import Draft
+from shapdash.ui.text import literal
+from shapdash.ui.uploads import Upload
+from shapdash.words import count
+
+_PREVIEW_ROWS = 50
+_PREVIEW_COLUMNS = 100
+_MOST_FOLDED = 40
+
+
+class Places(NamedTuple):
+    """The top of the answer's column."""
+
+    file: DeltaGenerator
+    finding: DeltaGenerator
+    guesses: DeltaGenerator
+
+    @classmethod
+    def within(cls, answer: DeltaGenerator) -> "Places":
+        return cls(answer.container(), answer.container(), answer.container())
+
+
+class FilePanel:
+    """Pickers and a preview in view, and every other override folded away below them."""
+
+    def __init__(self, purpose: str, upload: Upload, places: Places) -> None:
+        self.purpose, self.upload, self.places = purpose, upload, places
+        with places.file, st.container(gap="xsmall"):
+            self._top = st.container(gap="xsmall")
+            self.folded = st.expander("What was read from your file", icon=":material/description:")
+            guesses.undo_buttons(upload)
+
+    def read(self, content: Content, *, picks: bool = False) -> Table:
+        """With `picks`, a table of several columns is left for `pickers` to preview."""
+        try:
+            with self.places.finding:
+                table = self._load(content)
+        except InputError:
+            self._draw(None, previewed=False)
+            raise
+        self._draw(table, previewed=picks and len(table.columns) > 2)
+        return table
+
+    def _load(self, content: Content) -> Table:
+        upload, options = self.upload, ReadOptions.among(self.upload.options)
+        grid = compute(
+            f"{self.purpose}-cells",
+            (upload.digest, options.sheet, options.encoding, options.separator),
+            lambda progress: read_cells(upload.data, options, content, progress),
+            "Reading the file…",
+            self._cancel,
+        )
+        return compute(
+            f"{self.purpose}-table",
+            (grid, options),
+            lambda progress: table_from_grid(grid, options, content, progress),
+            "Working out its rows and columns…",
+            self._cancel,
+        )
+
+    def _cancel(self) -> None:
+        """Back to how things were: the last override is undone, or else the file is dropped."""
+        if self.upload.choices:
+            self.upload.undo(self.upload.choices[-1])
+        else:
+            uploads.drop(self.purpose)
+
+    def _draw(self, table: Table | None, *, previewed: bool) -> None:
+        upload = self.upload
+        if len(upload.sheets) > 1:
+            with self._top:
+                sheet = table.layout.sheet if table else upload.options.get("sheet")
+                overrides.select(
+                    upload, "Sheet", "sheet", {s: s for s in upload.sheets}, sheet, width=260
+                )
+        with self.folded:
+            if table:
+                show.caption(_summary(table))
+                if not previewed:
+                    _preview(table, 5)
+            overrides.file_controls(upload, table.layout if table else None)
+            if table:
+                overrides.column_editor(upload, table.layout)
+
+    @contextmanager
+    def pickers(self, table: Table) -> Iterator[None]:
+        """The place for the controls that say which column holds what."""
+        if len(table.columns) <= 2:
+            with self.folded, st.container(horizontal=True):
+                yield
+            return
+        with self._top, st.container(border=True, key="pickers", gap="xsmall"):
+            with st.container(horizontal=True, gap="xsmall"):
+                yield
+            _preview(table, 2)
+
+    def show(
+        self, decisions: Sequence[Decision], matters: Callable[[Decision], bool] | None = None
+    ) -> None:
+        """Those that could change the answer stand next to the finding, and the rest are folded."""
+        matters = matters or (lambda decision: decision.matters)
+        key = f"{self.purpose}-{self.upload.version}"
+        with self.places.guesses:
+            guesses.beside_finding([d for d in decisions if matters(d)], self.upload.choose, key)
+        harmless = [decision for decision in decisions if not matters(decision)]
+        with self.folded, st.container(gap="xsmall"):
+            guesses.listed(harmless[:_MOST_FOLDED], self.upload.choose, f"{key}-folded")
+            if rest := harmless[_MOST_FOLDED:]:
+                st.caption("\n\n".join(literal(decision.note) for decision in rest))
+
+    def ask(self, question: Question) -> None:
+        with self.places.finding:
+            guesses.ask(question, self.upload.choose, self.purpose)
+
+
+@contextmanager
+def importing(draft: Draft[Any], panel: FilePanel) -> Iterator[None]:
+    """A question holds the answer back. After any other failure, the previous game stays."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error, Question):
+            draft.is_asking = True
+            panel.ask(error)
+        else:
+            st.error(
+                literal(f"{error} Nothing was imported: the page still shows the previous game.")
+            )
+        (panel.places.finding if draft.is_asking else st).button(
+            "Drop this file",
+            on_click=uploads.drop,
+            args=(draft.name,),
+            type="tertiary",
+            icon=":material/close:",
+        )
+
+
+def _summary(table: Table) -> str:
+    layout, parts = table.layout, [table.grid.format]
+    if layout.encoding:
+        parts[0] += f" in {layout.encoding.upper()}"
+    if layout.separator in separators.NAMES:
+        parts.append(f"separated by {separators.NAMES[layout.separator]}")
+    size = f"{count(len(table.frame), 'row')}, {count(len(table.columns), 'column')}"
+    return f"{', '.join([*parts, MARK_NAMES[layout.decimal]])}: {size}."
+
+
+def _preview(table: Table, rows_in_view: int) -> None:
+    top = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    top = top.set_axis(table.rows[:_PREVIEW_ROWS]).rename_axis("Row")
+    top.attrs = {}
+    st.dataframe(
+        top,
+        height=show.grid_height(min(len(top), rows_in_view)),
+        placeholder="",
+        alt="The first rows",
+    )

@@ -1,0 +1,80 @@
+"""The reader's guesses and questions, each with the buttons that correct or answer it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.guess.rows import numbers
+from shapdash.ui.text import literal
+from shapdash.ui.uploads import Upload
+
+Choose = Callable[[Choice], None]
+_IN_VIEW = 3
+
+
+def ask(question: Question, choose: Choose, key: str) -> None:
+    with st.container(border=True, key=f"question-{key}"):
+        st.markdown(f":material/help: **{literal(question.text)}**")
+        with st.container(horizontal=True):
+            for place, choice in enumerate(question.choices):
+                st.button(
+                    literal(choice.label),
+                    f"{key}-answer-{place}",
+                    on_click=choose,
+                    args=(_in_context(choice),),
+                    type="secondary" if place else "primary",
+                )
+
+
+def beside_finding(decisions: Sequence[Decision], choose: Choose, key: str) -> None:
+    """For those that could change the answer."""
+    if not decisions:
+        return
+    with st.container(key=f"guesses-{key}", gap="xsmall"):
+        listed(decisions[:_IN_VIEW], choose, f"{key}-first")
+        if rest := decisions[_IN_VIEW:]:
+            with st.expander(f"More guesses that could change the answer ({len(rest)})"):
+                listed(rest, choose, f"{key}-rest")
+
+
+def listed(decisions: Sequence[Decision], choose: Choose, key: str) -> None:
+    for number, decision in enumerate(decisions):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            icon = ":orange[:material/help:]" if decision.matters else ":material/info:"
+            st.markdown(f"{icon} :small[{literal(decision.note)}]", width="stretch")
+            for place, choice in enumerate(decision.alternatives):
+                st.button(
+                    f":small[{literal(choice.label)}]",
+                    f"{key}-{number}-{place}",
+                    on_click=choose,
+                    args=(_in_context(choice),),
+                )
+
+
+def _in_context(choice: Choice) -> Choice:
+    """ "Keep it" has to say what is kept, once its note has gone."""
+    name, value = next(iter(choice.options.items()))
+    if name in ("keep_rows", "skip_rows"):
+        return replace(choice, label=f"Row {numbers(value)}: {choice.label}")
+    if isinstance(value, Mapping) and name != "same_player":
+        return replace(choice, label=f"{next(iter(value))}: {choice.label}")
+    return choice
+
+
+def undo_buttons(upload: Upload) -> None:
+    if not (choices := upload.choices):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.caption("Your choices", width="content")
+        for place, choice in enumerate(choices):
+            st.button(
+                f":small[{literal(choice.label)}]",
+                f"{upload.version}-undo-{place}",
+                help="Undo this",
+                on_click=upload.undo,
+                args=(choice,),
+                type="tertiary",
+                icon=":material/undo:",
+            )

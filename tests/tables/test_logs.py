@@ -1,0 +1,136 @@
+"""Match logs as clubs keep them. All hold the matches of log_clean.csv."""
+
+import pandas as pd
+import pytest
+
+import shapdash as sd
+from shapdash.tables.decisions import Question
+from tests.tables import SAMPLES
+
+CLEAN = pd.read_csv(SAMPLES / "log_clean.csv")
+LINEUPS = CLEAN["Line-up"].str.split(", ").tolist()
+SCORES = pd.read_csv(SAMPLES / "log_score.csv")["Score"].str.split("-", expand=True).astype(int)
+
+
+def shares(source, **options):
+    data = source.to_csv(index=False).encode() if isinstance(source, pd.DataFrame) else source
+    return sd.shapley(sd.read_game(data, **options)).to_dict()
+
+
+def expected(results=CLEAN["Points"], lineups=LINEUPS):
+    return pytest.approx(sd.shapley(sd.game_from_log(lineups, list(results))).to_dict())
+
+
+def choices(source):
+    with pytest.raises(Question) as caught:
+        shares(source)
+    return [dict(choice.options) for choice in caught.value.choices]
+
+
+@pytest.mark.parametrize("name", ["log_clean.csv", "log_slashes.csv", "log_subs.csv"])
+def test_as_the_clean_log(name):
+    assert shares(SAMPLES / name) == expected()
+
+
+@pytest.mark.parametrize("joiner", ["/", " | ", " + ", "; ", "\n", " & "])
+def test_any_joiner_beside_opponents(joiner):
+    log = CLEAN.assign(Club="Brighton & Hove", Other=["York", "Leeds"] * 12)
+    assert shares(log.assign(**{"Line-up": list(map(joiner.join, LINEUPS))})) == expected()
+
+
+def test_spaces_alone_are_a_question():
+    log = CLEAN.assign(**{"Line-up": list(map(" ".join, LINEUPS))})
+    assert shares(log, **choices(log)[0]) == expected()
+
+
+def test_wins_draws_and_losses_offer_points():
+    path = SAMPLES / "log_wdl.csv"
+    points, wins = choices(path)
+    assert shares(path, **points) == expected()
+    assert shares(path, **wins) == expected(CLEAN["Points"].map({3: 1, 1: 0.5, 0: 0}))
+    with pytest.raises(sd.InputError, match="result='Result', scoring='points'"):
+        sd.read_game(path)
+
+
+def test_scores_offer_points_or_goal_difference():
+    path = SAMPLES / "log_score.csv"
+    points, difference = choices(path)
+    assert shares(path, **points) == expected()
+    assert shares(path, **difference) == expected(SCORES[0] - SCORES[1])
+
+
+def test_a_letter_settles_whose_goals_come_first():
+    letters = CLEAN["Points"].map({3: "W", 1: "D", 0: "L"})
+    written = letters + " " + SCORES.max(axis=1).astype(str) + "–" + SCORES.min(axis=1).astype(str)
+    log = CLEAN.assign(Points=written)
+    assert shares(log, scoring="difference") == expected(SCORES[0] - SCORES[1])
+
+
+def test_points_beside_a_score_need_no_question_and_a_match_number_is_never_paid():
+    log = pd.read_csv(SAMPLES / "log_score.csv")
+    assert shares(log.assign(Points=CLEAN["Points"])) == expected()
+    assert choices(log.drop(columns="Score")) == [{"result": "Match"}]
+
+
+def test_surnames_first():
+    found = shares(SAMPLES / "log_surnames.csv")
+    assert {name.split(", ")[1]: share for name, share in found.items()} == expected()
+
+
+def test_commas_within_semicolon_groups_still_part_names():
+    game = sd.read_game(b'Who,Points\n"A1, B1",1\n"B1, C1",2\n"C1, A1",3\n"A1, B1; C1, D1",5\n')
+    assert game.players == ("A1", "B1", "C1", "D1")
+
+
+def test_a_second_column_of_players():
+    log = pd.read_csv(SAMPLES / "log_subs.csv")
+    starters = log["Starters"].str.split(", ").tolist()
+    assert shares(log, players=["Starters"]) == expected(lineups=starters)
+    bench = log.rename(columns={"Subs": "Bench"})
+    assert shares(bench, **choices(bench)[0]) == expected()
+    assert shares(log.rename(columns={"Subs": "Injured"})) == expected(lineups=starters)
+    assert shares(CLEAN.assign(Captain=[names[0] for names in LINEUPS])) == expected()
+
+
+def test_a_rare_spelling_can_be_merged():
+    log = CLEAN.copy()
+    log.loc[1, "Line-up"] = "Anne, Cy, Dee"
+    assert "“Anne” (1 row) and “Ann”" in " ".join(
+        sd.read_game(log.to_csv(index=False).encode()).notes
+    )
+    assert shares(log, same_player={"Anne": "Ann"}) == expected()
+
+
+@pytest.mark.parametrize("lineup", ["", "?"])
+def test_a_match_with_no_line_up_is_left_out(lineup):
+    log = pd.concat([CLEAN[:5], pd.DataFrame({"Line-up": [lineup], "Points": [3]}), CLEAN[5:]])
+    assert shares(log) == expected()
+    assert shares(log, keep_rows=[7]) == expected([*CLEAN["Points"], 3], [*LINEUPS, []])
+
+
+@pytest.mark.parametrize("label", ["Whole team", "Total", "All together", "Team total"])
+@pytest.mark.parametrize("together", [6, 4])
+def test_the_last_row_is_everyone(label, together):
+    extra = (together - 4) / 2
+    assert shares(f"Ann,3\nBo,1\n{label},{together}".encode()) == {
+        "Ann": 3 + extra,
+        "Bo": 1 + extra,
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,3\nBo,1\nAnn + Bo,6\nTotal,10",
+        "```csv\nTeam,Points\nAnn,3\nBo,1\nAnn + Bo,6\n```",
+        "Team,Points\nMannschaft,Punkte\nAnn,3\nBo,1\nAnn + Bo,6",
+        "Team,Season,\n,Games,Points\nAnn,2,3\nBo,2,1\nAnn + Bo,2,6",
+        "| Team | Points |\n|---|---|\n| Ann | 3 |\n| Bo | 1 |\n| Ann + Bo | 6 |",
+    ],
+)
+def test_as_the_plain_table(text):
+    assert shares(text.encode()) == {"Ann": 4, "Bo": 2}
+
+
+def test_a_player_may_be_called_total():
+    assert shares(b"Firm,Profit\nShell,3\nTotal,1\nShell + Total,6") == {"Shell": 4, "Total": 2}
