@@ -23,6 +23,12 @@ def listing(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
 
 
+def row_listing(rows: Iterable[int], most: int = 6) -> str:
+    """Return "row 3" or "rows 3, 4 and 9"."""
+    numbers = [f"{row:,}" for row in rows]
+    return f"{verb(len(numbers), 'row', 'rows')} {listing(numbers, most)}"
+
+
 def verb(subjects: int, singular: str, plural: str) -> str:
     return singular if subjects == 1 else plural
 

@@ -160,6 +160,7 @@ def bonus(given: Namespace) -> None:
         log=given.log,
         result=given.result,
         scoring=given.scoring,
+        goals_first=given.goals_first,
         players=flags.columns(given.players and [given.players], table.frame),
         joiner=given.joiner,
         same_player=dict(given.same_player or ()),

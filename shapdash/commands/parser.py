@@ -8,7 +8,7 @@ from shapdash import __version__
 from shapdash.commands import analyses, flags
 from shapdash.errors import InputError
 from shapdash.saved.team import CURRENCIES
-from shapdash.tables.results import SCORINGS
+from shapdash.tables.results import GOALS_FIRST, SCORINGS
 
 _ABOUT = """Who deserves how much of this result? With no command, shapdash opens the dashboard and
 passes any options on to Streamlit, as in: shapdash --server.port 8600"""
@@ -136,6 +136,7 @@ def _add_bonus(command: argparse.ArgumentParser) -> None:
     )
     add("--result", metavar="COLUMN", help="the results")
     add("--scoring", choices=SCORINGS, help="for results such as 2-1, or W, D and L")
+    add("--goals-first", choices=GOALS_FIRST, help="whose goals come first in a score")
     add("--players", metavar="COLUMN", help="who took part; Starters,Subs joins two")
     add("--joiner", metavar="SIGN", help="what stands between two names")
     add(

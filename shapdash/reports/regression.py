@@ -1,6 +1,8 @@
 """A split of R² in words, charts and tables."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 
 import pandas as pd
 
@@ -8,7 +10,7 @@ from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.report import SHARE, Chart, Format, Sheet, sheet, shown_part
-from shapdash.words import listing, percent, verb
+from shapdash.words import listing, percent, quoted, verb
 
 MEASURES = {
     "shapley": "Fair share (Shapley)",
@@ -37,6 +39,17 @@ class R2View:
         self.r2_name = "McFadden's R²" if result.model == "logistic" else "R²"
         self.format = SHARE if self.as_shares else Format(3)
 
+    @cached_property
+    def short(self) -> dict[Hashable, str]:
+        """Each name, less a question that it shares: "Rate these - Staff" is Staff."""
+        parts = {name: str(name).rpartition(" - ") for name in self.order}
+        stems = Counter(stem for stem, _, _ in parts.values())
+        ends = Counter(end for _, _, end in parts.values())
+        return {
+            name: end if stems[stem] > 1 and ends[end] == 1 else str(name)
+            for name, (stem, _, end) in parts.items()
+        }
+
     def bars(self, series: Sequence[Bars], most: int = MOST_BARS) -> Chart:
         names = self.order[:most]
         directions = self.result.details["direction"]
@@ -46,7 +59,7 @@ class R2View:
             self.format.spell,
             f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
             tick_format=".0%" if self.as_shares else "",
-            tick_labels=[f"{name}{_ARROWS[directions[name]]}" for name in names],
+            tick_labels=[f"{self.short[name]}{_ARROWS[directions[name]]}" for name in names],
         )
         return Chart(
             f"Drivers of {self.result.target}",
@@ -71,18 +84,17 @@ class R2View:
 def finding(view: R2View) -> str:
     result, shares = view.result, view.result.table["shapley"]
     shared = result.r2 - result.controls_r2
-    fit = f"explain {percent(result.r2)} of the variation in {result.target}"
+    target = quoted(result.target, 200) if str(result.target).endswith("?") else result.target
+    fit = f"explain {percent(result.r2)} of the variation in {target}"
     if result.model == "logistic":
-        fit = f"give a logistic model of {result.target} a McFadden's R² of {result.r2:.3f}"
+        fit = f"give a logistic model of {target} a McFadden's R² of {result.r2:.3f}"
     if shared < 1e-9:
-        return (
-            f"The predictors add nothing to explain {result.target}, so there is nothing to share."
-        )
+        return f"The predictors add nothing to explain {target}, so there is nothing to share."
     if len(shares) == 1 and not result.controls_r2:
         return f"{view.order[0]}, the only predictor, is enough to {fit}."
     top = [name for name in view.order[:3] if shares[name] > 1e-9]
     named = top[:1] + [name for name in top[1:] if round(shares[name] / shared, 2)]
-    leaders = listing(f"{name} ({shares[name] / shared:.0%})" for name in named)
+    leaders = listing(f"{view.short[name]} ({shares[name] / shared:.0%})" for name in named)
     who, whole = (
         ("predictors and controls", "the predictors' part")
         if result.controls_r2
@@ -95,10 +107,11 @@ def finding(view: R2View) -> str:
     ]
     if result.outranks is not None and len(top) > 1:
         lead = result.outranks.loc[top[0], top[1]]
+        first, second = view.short[top[0]], view.short[top[1]]
         verdict = "is clearly first: it"
         if lead < _CLEAR_LEAD:
-            verdict = f"and {top[1]} cannot be told apart: {top[0]}"
-        sentences.append(f"{top[0]} {verdict} leads in {lead:.0%} of resamples.")
+            verdict = f"and {second} cannot be told apart: {first}"
+        sentences.append(f"{first} {verdict} leads in {lead:.0%} of resamples.")
     elif not result.exact and len(top) > 1:
         gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
         if gap < 2 * error:
@@ -109,7 +122,7 @@ def finding(view: R2View) -> str:
 def disagreement(view: R2View) -> str:
     """Why a net effect is negative, as the chart rounds it, where the Shapley value is not."""
     net = (view.result.table["net_effect"] * view.scale).round(3)
-    negative = list(net[net < 0].sort_values().index)
+    negative = [view.short[name] for name in net[net < 0].sort_values().index]
     if not negative:
         return ""
     its = verb(len(negative), "its", "their")

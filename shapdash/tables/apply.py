@@ -54,7 +54,7 @@ def _series(cells: Cells, column: ColumnLayout) -> pd.Series:
 def are_whole(values: Floats) -> bool:
     """Missing values aside."""
     parts = values[:200], values  # the first few usually settle it
-    return all(np.array_equal(part, np.round(part), equal_nan=True) for part in parts)
+    return not any((np.floor(part) < part).any() for part in parts)
 
 
 def to_numbers(cells: Cells, conversion: Conversion) -> Floats:

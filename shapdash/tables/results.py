@@ -7,13 +7,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.columns import find_column, number_columns
 from shapdash.errors import InputError
 from shapdash.tables.decisions import Choice, Decision, Question
-from shapdash.tables.guess.rows import numbers
 from shapdash.tables.table import Table
-from shapdash.words import listing, name_key, quoted
+from shapdash.words import listing, name_key, quoted, row_listing
 
 Scoring = Literal["points", "wins", "difference", "goals"]
 SCORINGS: dict[Scoring, str] = {
@@ -22,6 +21,7 @@ SCORINGS: dict[Scoring, str] = {
     "wins": "1 for a win, ½ for a draw",
     "goals": "Goals scored",
 }
+GOALS_FIRST = {"ours": "Ours", "theirs": "The opponent's", "home": "The home side's"}
 EVENT_WORDS = ("match", "game", "shift", "campaign", "week", "round", "day", "date")
 AGAINST = re.compile(r"against|conceded|opponent|opposition|gegner|^vs?\.?$|versus")
 _RESULT_WORDS = ("point", "value", "result", "score", "cost", "goal", "sales", "revenue", "profit")
@@ -48,16 +48,40 @@ class Results:
     decisions: list[Decision]
 
 
-def _matches(written: pd.Series) -> pd.DataFrame:
+def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataFrame:
     """Each cell's `outcome` (1, 0 or -1), and the goals `ours` and `theirs`; NaN where unknown."""
     codes, cells = pd.factorize(written.fillna("?").str.lower())
     parts = pd.Series(cells, dtype=object).str.extract(_SCORE)
-    goals = parts[["ours", "theirs"]].astype(float)
-    said = parts["before"].map(_OUTCOMES).fillna(parts["after"].map(_OUTCOMES)).astype(float)
-    lead = np.sign(goals["ours"] - goals["theirs"])
-    swapped = said * lead < 0  # "L 2-1" puts the winner first
-    goals.loc[swapped] = goals.loc[swapped].to_numpy()[:, ::-1]
-    return goals.assign(outcome=said.fillna(lead), said=said.notna()).iloc[codes]
+    said = (
+        parts["before"].map(_OUTCOMES).fillna(parts["after"].map(_OUTCOMES)).to_numpy(float)[codes]
+    )
+    first, second = parts[["ours", "theirs"]].to_numpy(float)[codes].T
+    # A letter settles it: "L 2-1" puts the winner first.
+    swapped = np.where(np.isnan(said), theirs_first, said * (first - second) < 0)
+    ours, theirs = np.where(swapped, [second, first], [first, second])
+    outcome = np.where(np.isnan(said), np.sign(ours - theirs), said)
+    return pd.DataFrame(
+        {"outcome": outcome, "ours": ours, "theirs": theirs, "said": ~np.isnan(said)}
+    )
+
+
+def _away_games(table: Table) -> Bools | None:
+    for _, column in table.written.items():
+        if set(column.iloc[:200].str.lower()) <= {"h", "a", "home", "away"}:
+            return np.asarray(column.str.lower().isin(["a", "away"]))
+    return None
+
+
+def _are_theirs_first(table: Table, goals_first: str | None) -> Bools | bool:
+    if goals_first not in (None, *GOALS_FIRST):
+        raise InputError(
+            f"The first goals are {listing(GOALS_FIRST, 3, 'or')}; not {goals_first!r}."
+        )
+    if goals_first != "home":
+        return goals_first == "theirs"
+    if (away := _away_games(table)) is None:
+        raise InputError("To put the home side first, add a column with H or A for every match.")
+    return away
 
 
 def scorings(table: Table, name: str) -> list[Scoring]:
@@ -96,7 +120,9 @@ def result_columns(table: Table) -> list[str]:
     return list(dict.fromkeys([*named, *scored, *numeric]))
 
 
-def read_results(table: Table, wanted: str | None, scoring: Scoring | None) -> Results:
+def read_results(
+    table: Table, wanted: str | None, scoring: Scoring | None, goals_first: str | None = None
+) -> Results:
     candidates = result_columns(table)
     if len(table.columns) < 2 or not candidates:
         raise InputError(
@@ -116,7 +142,7 @@ def read_results(table: Table, wanted: str | None, scoring: Scoring | None) -> R
         return Results(name, None, table.frame[name].to_numpy(dtype=float), [])
     if scoring not in (None, *ways):
         raise InputError(f"{quoted(name)} has no scores such as 2-1 to count goals from.")
-    return _scored(table, name, scoring, ways)
+    return _scored(table, name, scoring, ways, goals_first)
 
 
 def _likeliest(table: Table, candidates: list[str]) -> str:
@@ -141,8 +167,13 @@ def _likeliest(table: Table, candidates: list[str]) -> str:
     raise Question(f"{found} What should the players be credited with?", tuple(offers))
 
 
-def _scored(table: Table, name: str, stated: Scoring | None, ways: list[Scoring]) -> Results:
-    scoring, found = stated or ways[0], _matches(table.written[name])
+def _scored(
+    table: Table, name: str, stated: Scoring | None, ways: list[Scoring], goals_first: str | None
+) -> Results:
+    scoring, found = (
+        stated or ways[0],
+        _matches(table.written[name], _are_theirs_first(table, goals_first)),
+    )
     values = {
         "points": found["outcome"].map({1: 3.0, 0: 1.0, -1: 0.0}),
         "wins": (found["outcome"] + 1) / 2,
@@ -152,12 +183,14 @@ def _scored(table: Table, name: str, stated: Scoring | None, ways: list[Scoring]
     others = tuple(Choice(SCORINGS[way], {"scoring": way}) for way in ways[:3] if way != scoring)
     note = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
     decisions = [Decision(note, stated is None, others)]
-    if (found["ours"].notna() & ~found["said"]).any():
-        note = f"In {quoted(name)}, the first number is taken as this team's, in away games too."
-        decisions.append(Decision(note, matters=True))
+    if goals_first is None and (found["ours"].notna() & ~found["said"]).any():
+        other = "theirs" if _away_games(table) is None else "home"
+        note = f"In {quoted(name)}, the first number is taken as this team's goals."
+        undo = Choice(f"It is {GOALS_FIRST[other].lower()}", {"goals_first": other})
+        decisions.append(Decision(note, True, (undo,)))
     if (unread := np.isnan(values) & table.written[name].notna().to_numpy()).any():
         note = (
-            f"In {quoted(name)}, row {numbers(table.rows[unread])} has no result that can be read."
+            f"{quoted(name)} has no result that can be read in {row_listing(table.rows[unread])}."
         )
         decisions.append(Decision(note, matters=True))
     return Results(name, scoring, values, decisions)

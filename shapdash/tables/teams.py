@@ -17,15 +17,14 @@ from shapdash.games.subsets import members_of, smallest_first
 from shapdash.parallel import Progress
 from shapdash.tables.cells.source import Source
 from shapdash.tables.decisions import Choice, Decision, keep_rows, skip_rows
-from shapdash.tables.guess.rows import numbers
 from shapdash.tables.lineup_columns import ANY_JOINER, choose_lineups
 from shapdash.tables.lineups import EVERYONE, NO_ONE, Lineups, from_names, from_ticks
 from shapdash.tables.read import load_table
 from shapdash.tables.results import EVENT_WORDS, Scoring, read_results
 from shapdash.tables.table import COALITIONS, ReadOptions, Table
-from shapdash.words import listing, name_key, quoted, quoted_listing
+from shapdash.words import listing, name_key, quoted, quoted_listing, row_listing
 
-RECORD_OPTIONS = ("log", "result", "scoring", "players", "joiner", "same_player")
+RECORD_OPTIONS = ("log", "result", "scoring", "goals_first", "players", "joiner", "same_player")
 
 
 @dataclass(frozen=True)
@@ -85,6 +84,7 @@ def read_game(
     kind: Kind = "gain",
     baseline: float | None = None,
     scoring: Scoring | None = None,
+    goals_first: str | None = None,
     players: Sequence[str] | None = None,
     joiner: str | None = None,
     same_player: Mapping[str, str] | None = None,
@@ -105,6 +105,7 @@ def read_game(
         baseline: The result with nobody, in place of what the file says or implies.
         scoring: For scores such as 2-1, or W, D and L: "points" (3/1/0), "wins", "difference" or
             "goals".
+        goals_first: Whose goals come first in a score: "ours", "theirs" or "home".
         players: The columns that say who took part.
         joiner: What stands between two names; "any" for all the usual signs.
         same_player: Each misspelling, and the name that it stands for.
@@ -121,6 +122,7 @@ def read_game(
         log=log,
         result=result,
         scoring=scoring,
+        goals_first=goals_first,
         players=players,
         joiner=joiner,
         same_player=same_player,
@@ -134,12 +136,13 @@ def read_records(
     log: bool | None = None,
     result: str | None = None,
     scoring: Scoring | None = None,
+    goals_first: str | None = None,
     players: Sequence[str] | None = None,
     joiner: str | None = None,
     same_player: Mapping[str, str] | None = None,
 ) -> Records:
     """The options are those of `read_game`."""
-    results = read_results(table, result, scoring)
+    results = read_results(table, result, scoring, goals_first)
     columns = choose_lineups(table, results.column, players)
     written = table.written[columns.names]
     if columns.are_ticks:
@@ -177,10 +180,10 @@ def _rows_to_drop(
     if len(rows := table.rows[empty]):
         if log:
             dropped |= empty
-            note = f"Row {numbers(rows)} names no one, and is left out."
+            note = f"Left out, since no one is named: {row_listing(rows)}."
             decisions.append(Decision(note, True, (keep_rows("Nobody took part", *rows),)))
         else:
-            note = f"Row {numbers(rows)} names no one, and counts as the result with nobody."
+            note = f"No one is named in {row_listing(rows)}, so that is the result with nobody."
             decisions.append(Decision(note, True, (skip_rows("Leave it out", *rows),)))
     if len(rows := table.rows[lineups.called_total]):
         everyone = lineups.masks == lineups.masks[lineups.called_total][0]
@@ -188,10 +191,10 @@ def _rows_to_drop(
         if log or (everyone & ~lineups.called_total).any():
             dropped |= lineups.called_total
             decisions.append(
-                Decision(f"Skipped row {numbers(rows)} as a total.", False, (as_player,))
+                Decision(f"Skipped {row_listing(rows)} as a total.", False, (as_player,))
             )
         else:
-            note = f"The total in row {numbers(rows)} is read as the result of everyone together."
+            note = f"The total in {row_listing(rows)} is read as the result of everyone together."
             decisions.append(Decision(note, True, (as_player,)))
     return dropped, decisions
 

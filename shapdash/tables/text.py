@@ -15,17 +15,23 @@ def flags(condition: pa.Array) -> Bools:
     return np.asarray(condition.fill_null(False).to_numpy(zero_copy_only=False))
 
 
+def is_filled(text: pa.Array) -> Bools:
+    return flags(text.is_valid()) if text.null_count else np.ones(len(text), bool)
+
+
 def matches(text: pa.Array, pattern: str) -> Bools:
     return flags(pc.match_substring_regex(text, pattern))
 
 
 def _offsets(text: pa.Array) -> np.ndarray:
+    if not len(text):
+        return np.zeros(1, np.int64)
     return np.frombuffer(text.buffers()[1], np.int64, len(text) + 1, 8 * text.offset)
 
 
 def characters(text: pa.Array) -> np.ndarray:
     """A view of all the cells' bytes. One pass over them can rule out work on every cell."""
-    if not len(text) or text.buffers()[2] is None:
+    if text.buffers()[2] is None:
         return np.zeros(0, np.uint8)
     offsets = _offsets(text)
     return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
@@ -39,7 +45,7 @@ def commas_to_points(text: pa.Array) -> pa.Array:
     """Done on the bytes, since `replace_substring` takes longer than reading the numbers."""
     written, offsets = characters(text), _offsets(text)
     changed = written + (written == ord(",")) * np.uint8(ord(".") - ord(","))
-    valid = np.packbits(flags(text.is_valid()), bitorder="little")
+    valid = np.packbits(is_filled(text), bitorder="little")
     buffers = [pa.py_buffer(part) for part in (valid, offsets - offsets[0], changed)]
     return pa.Array.from_buffers(TEXT, len(text), buffers)
 
@@ -52,5 +58,6 @@ def is_plain(text: pa.Array) -> bool:
 def tidy(text: pa.Array) -> pa.Array:
     """Trimmed, and null where empty."""
     trimmed = text if is_plain(text) else pc.utf8_trim(text, _SPACES)
-    empty = pc.equal(pc.binary_length(trimmed), 0)
-    return pc.if_else(empty, None, trimmed) if pc.any(empty).as_py() else trimmed
+    offsets = _offsets(trimmed)
+    empty = (offsets[1:] == offsets[:-1]) & is_filled(trimmed)
+    return pc.if_else(empty, None, trimmed) if empty.any() else trimmed

@@ -25,11 +25,16 @@ def read_typed(typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[
     mark = likelier(votes)
     values = cells.numbers(mark + OTHER_MARK[mark]).tolist()
     others = cells.numbers(OTHER_MARK[mark] + mark).tolist()
+
+    def is_doubtful(text: str) -> bool:
+        """Typing 2,5 below it turns 12,500 into 12.5, which must not pass unseen."""
+        return mark == "," or ("." in text and not votes["."])
+
     notes = [
         f"{quoted(text)} is read as {as_typed(value, grouped=False)}. If it means "
         f"{as_typed(other, grouped=False)}, type that."
         for text, value, other in zip(typed.values(), values, others, strict=True)
-        if not votes[mark] and math.isfinite(value) and value != other and "." in (text or "")
+        if math.isfinite(value) and value != other and is_doubtful(text or "")
     ]
     finite = (value if math.isfinite(value) else math.nan for value in values)
     return dict(zip(typed, finite, strict=True)), notes[:1]

@@ -1,12 +1,12 @@
 """Reading an upload, and showing what was read with the means to correct it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from shapdash.columns import number_columns
 from shapdash.errors import InputError
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
@@ -39,25 +39,27 @@ class Places(NamedTuple):
 
 
 class FilePanel:
-    """Pickers and a preview in view, and every other override folded away below them."""
+    """The sheet and the user's choices in view, and every other override folded away."""
 
     def __init__(self, purpose: str, upload: Upload, places: Places) -> None:
         self.purpose, self.upload, self.places = purpose, upload, places
+        self.table: Table | None = None
         with places.file, st.container(gap="xsmall"):
-            self._top = st.container(gap="xsmall")
+            self._top = st.container()
             self.folded = st.expander("What was read from your file", icon=":material/description:")
             guesses.undo_buttons(upload)
 
-    def read(self, content: Content, *, picks: bool = False) -> Table:
-        """With `picks`, a table of several columns is left for `pickers` to preview."""
+    def read(self, content: Content) -> Table:
         try:
             with self.places.finding:
-                table = self._load(content)
+                self.table = self._load(content)
         except InputError:
-            self._draw(None, previewed=False)
+            self._draw(None)
             raise
-        self._draw(table, previewed=picks and len(table.columns) > 2)
-        return table
+        if "sheet" not in self.upload.options:
+            self.upload.guessed_sheet = self.table.layout.sheet
+        self._draw(self.table)
+        return self.table
 
     def _load(self, content: Content) -> Table:
         upload, options = self.upload, ReadOptions.among(self.upload.options)
@@ -83,7 +85,7 @@ class FilePanel:
         else:
             uploads.drop(self.purpose)
 
-    def _draw(self, table: Table | None, *, previewed: bool) -> None:
+    def _draw(self, table: Table | None) -> None:
         upload = self.upload
         if len(upload.sheets) > 1:
             with self._top:
@@ -94,23 +96,10 @@ class FilePanel:
         with self.folded:
             if table:
                 show.caption(_summary(table))
-                if not previewed:
-                    _preview(table, 5)
+                _preview(table, 5)
             overrides.file_controls(upload, table.layout if table else None)
             if table:
                 overrides.column_editor(upload, table.layout)
-
-    @contextmanager
-    def pickers(self, table: Table) -> Iterator[None]:
-        """The place for the controls that say which column holds what."""
-        if len(table.columns) <= 2:
-            with self.folded, st.container(horizontal=True):
-                yield
-            return
-        with self._top, st.container(border=True, key="pickers", gap="xsmall"):
-            with st.container(horizontal=True, gap="xsmall"):
-                yield
-            _preview(table, 2)
 
     def show(
         self, decisions: Sequence[Decision], matters: Callable[[Decision], bool] | None = None
@@ -131,26 +120,55 @@ class FilePanel:
             guesses.ask(question, self.upload.choose, self.purpose)
 
 
-@contextmanager
-def importing(draft: Draft[Any], panel: FilePanel) -> Iterator[None]:
-    """A question holds the answer back. After any other failure, the previous game stays."""
+def import_game(
+    draft: Draft[Any],
+    places: Places,
+    content: Content,
+    pickers: Callable[[Upload, Table], None],
+    load: Callable[[FilePanel, Table], Sequence[Decision]],
+) -> None:
+    """Draw the pickers and the preview here, and load the game that they point to.
+
+    A question holds the answer back. After any other failure, the previous game stays.
+    """
+    if (upload := uploads.current(draft.name)) is None:
+        return
+    panel, side = FilePanel(draft.name, upload, places), st.container(key="pickers", gap="xsmall")
+    is_plain, failure = False, None
     try:
-        yield
+        table = panel.read(content)
+        is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
+        with panel.folded if is_plain else side:
+            pickers(upload, table)
+        decisions = load(panel, table)
+        draft.notes = [decision.note for decision in decisions]
+    except Question as question:
+        draft.is_asking = True
+        panel.ask(question)
     except InputError as error:
-        if isinstance(error, Question):
-            draft.is_asking = True
-            panel.ask(error)
-        else:
-            st.error(
-                literal(f"{error} Nothing was imported: the page still shows the previous game.")
-            )
-        (panel.places.finding if draft.is_asking else st).button(
+        failure = f"{error} Nothing was imported: the page still shows the previous game."
+        places.finding.error(literal(failure))
+    if draft.is_asking or failure:
+        places.finding.button(
             "Drop this file",
             on_click=uploads.drop,
             args=(draft.name,),
             type="tertiary",
             icon=":material/close:",
         )
+        with panel.folded:
+            guesses.listed(
+                panel.table.layout.decisions if panel.table else (), upload.choose, "read"
+            )
+    else:
+        panel.show(decisions)
+    if panel.table and (draft.is_asking or not is_plain):
+        with side:
+            _preview(panel.table, 10 if draft.is_asking else 2)
+
+
+def picker_grid() -> DeltaGenerator:
+    return st.grid(2, min_column_width=150, gap="xsmall")
 
 
 def _summary(table: Table) -> str:

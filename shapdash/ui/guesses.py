@@ -6,9 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from shapdash.tables.decisions import Choice, Decision, Question
-from shapdash.tables.guess.rows import numbers
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
+from shapdash.words import row_listing
 
 Choose = Callable[[Choice], None]
 _IN_VIEW = 3
@@ -54,10 +54,10 @@ def listed(decisions: Sequence[Decision], choose: Choose, key: str) -> None:
 
 
 def _in_context(choice: Choice) -> Choice:
-    """ "Keep it" has to say what is kept, once its note has gone."""
+    """A label such as "Keep it" has to say what is kept, once its note has gone."""
     name, value = next(iter(choice.options.items()))
     if name in ("keep_rows", "skip_rows"):
-        return replace(choice, label=f"Row {numbers(value)}: {choice.label}")
+        return replace(choice, label=f"{row_listing(value).capitalize()}: {choice.label}")
     if isinstance(value, Mapping) and name != "same_player":
         return replace(choice, label=f"{next(iter(value))}: {choice.label}")
     return choice

@@ -11,11 +11,10 @@ from shapdash import limits
 from shapdash.columns import KINDS
 from shapdash.tables.cells import separators
 from shapdash.tables.decisions import Choice, keep_rows, skip_rows
-from shapdash.tables.guess.rows import numbers
 from shapdash.tables.layout import Layout
 from shapdash.ui import show
 from shapdash.ui.uploads import Upload
-from shapdash.words import listing
+from shapdash.words import listing, row_listing
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -39,6 +38,7 @@ _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _SEPARATORS = {mark: name.capitalize() for mark, name in separators.NAMES.items()}
 _BELOW = {"data": "Data", "header": "More of the header", "labels": "Questions or units"}
 _ROWS = re.compile(r"(\d{1,8})(?:\s*[-–]\s*(\d{1,8}))?")
+_RESETS = {"result": {"scoring": None}}
 _COLUMNS_IN_VIEW = 6
 _HEADINGS = {
     "read_as": "Read as",
@@ -57,7 +57,7 @@ def select(
     upload: Upload, label: str, option: str, titles: Mapping[Any, str], value: Any, **more: Any
 ) -> None:
     def choice(chosen: Any) -> Choice:
-        return Choice(f"{label}: {titles.get(chosen)}", {option: chosen})
+        return Choice(f"{label}: {titles.get(chosen)}", {option: chosen, **_RESETS.get(option, {})})
 
     index = list(titles).index(value) if value in titles else None
     st.selectbox(
@@ -89,7 +89,9 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
             header,
             help="The row with the column names; 0 if there is none.",
             **_on_change(
-                upload, "header", lambda row: Choice(f"Header row: {row}", {"header_row": row})
+                upload,
+                "header",
+                lambda row: Choice(f"Header row: {row}", {"header_row": row, "label_row": None}),
             ),
         )
         if header and layout:
@@ -133,7 +135,7 @@ def _rows_choice(text: str) -> Choice:
     if not rows:
         st.toast("Give row numbers as the preview shows them, such as 2, 15-18.")
         return keep_rows("")
-    return skip_rows(f"Row {numbers(rows)}: Leave out", *rows)
+    return skip_rows(f"Leave out {row_listing(rows)}", *rows)
 
 
 def column_editor(upload: Upload, layout: Layout) -> None:
@@ -167,9 +169,9 @@ def column_editor(upload: Upload, layout: Layout) -> None:
             }
         ),
         column_config={
-            "name": config.TextColumn("Column", disabled=True, width=190),
+            "name": config.TextColumn("Column", disabled=True, width=300),
             "read_as": config.SelectboxColumn(_HEADINGS["read_as"], options=KINDS, required=True),
-            "labels": config.TextColumn(_HEADINGS["labels"], width=190),
+            "labels": config.TextColumn(_HEADINGS["labels"], width=130),
             "missing_words": config.TextColumn(
                 _HEADINGS["missing_words"],
                 help="Such as NA; 99. Among numbers, every word is missing anyway.",

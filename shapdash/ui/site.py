@@ -78,6 +78,8 @@ _STYLE = """<style>
 }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
 [data-testid=stLayoutWrapper]:has(> .st-key-preload) { position: absolute; visibility: hidden; }
+/* It would cover the pickers above the preview. */
+.st-key-pickers [data-testid=stElementToolbar] { display: none; }
 @media (max-width: 640px) {
     .katex-display { font-size: 0.7rem; }
     .js-plotly-plot .scatterlayer .textpoint text { font-size: 11px !important; }

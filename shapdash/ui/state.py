@@ -94,6 +94,21 @@ def example_picker(
     )
 
 
+def step_aside(draft: Draft[Setup], titles: Sequence[str], load: Callable[[str], None]) -> Setup:
+    """While a file is in question, the previous game's inputs are not drawn. Its edits are kept."""
+    draft.reseed(draft.latest)
+    key = f"{draft.name}-instead"
+    st.selectbox(
+        "Start from",
+        titles,
+        None,
+        key=key,
+        placeholder="Your file",
+        on_change=lambda: load(st.session_state[key]),
+    )
+    return draft.latest
+
+
 def carry_over(key: str) -> None:
     """A widget with the same key on another page starts from its default, unless it is told."""
     pages, page = st.session_state.setdefault("drawn-on", {}), st.session_state.get("page")

@@ -11,20 +11,21 @@ from shapdash.errors import InputError
 from shapdash.examples import datasets, team_example
 from shapdash.reports.code import Origin
 from shapdash.saved.team import TeamSetup, Terms
+from shapdash.tables.decisions import Decision
 from shapdash.tables.lineup_columns import choose_lineups
 from shapdash.tables.read import load_table
 from shapdash.tables.results import SCORINGS, read_results, result_columns, scorings
 from shapdash.tables.table import COALITIONS, ReadOptions, Table
 from shapdash.tables.teams import RECORD_OPTIONS, Records, read_records
 from shapdash.ui import overrides, uploads
-from shapdash.ui.file_panel import FilePanel, Places, importing
+from shapdash.ui.file_panel import FilePanel, Places, import_game, picker_grid
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import Draft
 from shapdash.ui.uploads import Upload
 
 SEASON = "A season's log (synthetic)"
 _READINGS = {
-    False: "A table: one value for each coalition",
+    False: "A table: a value for each coalition",
     True: "A log: a row for each match or shift",
 }
 _JOINERS = {
@@ -69,24 +70,12 @@ def load_example(draft: Draft[TeamSetup], title: str) -> None:
 
 
 def take(draft: Draft[TeamSetup], places: Places) -> None:
-    if (upload := uploads.current(draft.name)) is None:
-        return
-    panel = FilePanel(draft.name, upload, places)
-    with importing(draft, panel):
-        table = panel.read(COALITIONS, picks=True)
-        options = {name: value for name, value in upload.options.items() if name in RECORD_OPTIONS}
-        with panel.pickers(table):
-            _pickers(upload, table, options)
-        with panel.folded:
+    def load(panel: FilePanel, table: Table) -> tuple[Decision, ...]:
+        upload, options = panel.upload, _options(panel.upload)
+        with panel.folded, picker_grid():
             joiner = options.get("joiner")
             overrides.select(
-                upload,
-                "Between names",
-                "joiner",
-                _JOINERS,
-                joiner,
-                placeholder="Automatic",
-                width=260,
+                upload, "Between names", "joiner", _JOINERS, joiner, placeholder="Automatic"
             )
         records = compute(
             "team-records",
@@ -96,12 +85,19 @@ def take(draft: Draft[TeamSetup], places: Places) -> None:
         )
         overrides.select(upload, "The file is", "log", _READINGS, records.is_log)
         _load(draft, upload, records)
-        panel.show(records.decisions)
-        draft.notes = [decision.note for decision in records.decisions]
         draft.origin = Origin(upload.name, options=upload.options)
+        return records.decisions
+
+    import_game(draft, places, COALITIONS, _pickers, load)
 
 
-def _pickers(upload: Upload, table: Table, options: dict[str, Any]) -> None:
+def _options(upload: Upload) -> dict[str, Any]:
+    return {name: value for name, value in upload.options.items() if name in RECORD_OPTIONS}
+
+
+def _pickers(upload: Upload, table: Table) -> None:
+    options = _options(upload)
+
     def chosen(_: object) -> tuple[list[str], dict[str, Any]]:
         """An open question leaves its picker empty."""
         found = dict(options)
@@ -116,13 +112,14 @@ def _pickers(upload: Upload, table: Table, options: dict[str, Any]) -> None:
 
     candidates, found = compute("team-columns", (table, options), chosen, "Reading the file…")
     names = list(table.columns)
-    overrides.select_columns(upload, "Who took part", "players", names, found.get("players", ()))
-    overrides.select(
-        upload, "Column of results", "result", {n: n for n in candidates}, found.get("result")
-    )
-    if found.get("scoring") and found.get("result") in names:
-        ways = {way: SCORINGS[way] for way in scorings(table, found["result"])}
-        overrides.select(upload, "Counted as", "scoring", ways, found["scoring"])
+    result = found.get("result")
+    with picker_grid():
+        overrides.select_columns(
+            upload, "Who took part", "players", names, found.get("players", ())
+        )
+        overrides.select(upload, "Column of results", "result", {n: n for n in candidates}, result)
+        if result in names and (ways := {way: SCORINGS[way] for way in scorings(table, result)}):
+            overrides.select(upload, "Counted as", "scoring", ways, found.get("scoring"))
 
 
 def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:

@@ -13,11 +13,11 @@ from shapdash.examples import TEAMS, credit, team_example
 from shapdash.reports.report import Sheet
 from shapdash.reports.team import WORDS
 from shapdash.saved.team import CURRENCIES, TeamSetup, Terms
-from shapdash.tables.teams import template
+from shapdash.tables.teams import Records, template
 from shapdash.ui import show, team_grid, team_import
 from shapdash.ui.file_panel import Places
 from shapdash.ui.number_box import number_box
-from shapdash.ui.state import Draft, example_picker
+from shapdash.ui.state import Draft, example_picker, step_aside
 from shapdash.words import count, listing
 
 _KINDS = {"gain": "A gain: more is better", "cost": "A cost: less is better"}
@@ -35,6 +35,11 @@ def edit(draft: Draft[TeamSetup], places: Places) -> TeamSetup:
     with importing:
         team_import.controls(draft)
     team_import.take(draft, places)
+    *examples, new = TEAMS
+    titles, load = [*examples, team_import.SEASON, new], partial(team_import.load_example, draft)
+    if draft.is_asking:
+        with picker:
+            return step_aside(draft, titles, load)
 
     records, pool, more = (
         st.container(),
@@ -65,13 +70,7 @@ def edit(draft: Draft[TeamSetup], places: Places) -> TeamSetup:
         edited = original.game_key != setup.game_key
         setup = draft.latest = replace(setup, source=credit(original.source, edited))
     with picker:
-        *examples, new = TEAMS
-        example_picker(
-            draft,
-            [*examples, team_import.SEASON, new],
-            partial(team_import.load_example, draft),
-            edited=edited,
-        )
+        example_picker(draft, titles, load, edited=edited)
     if setup.is_typed:
         with importing:
             blank = Sheet(
@@ -95,17 +94,8 @@ def _describe_records(draft: Draft[TeamSetup]) -> None:
             "its file."
         )
         return
-    first = slice(200)
-    preview = {
-        "Who took part": map(setup.log.roster.label, setup.log.masks[first].tolist()),
-        WORDS[setup.kind].value: setup.log.results[first],
-    }
-    st.dataframe(
-        pd.DataFrame({name: list(cells) for name, cells in preview.items()}).iloc[:, ::-1],
-        hide_index=True,
-        height=show.grid_height(6),
-        alt="The first rows of the log",
-    )
+    if not draft.origin.file_name:  # a file has a preview of its own
+        _preview(setup.log, setup.kind)
     with draft.checking():
         baseline = number_box(
             "Result with nobody (baseline)",
@@ -114,6 +104,20 @@ def _describe_records(draft: Draft[TeamSetup]) -> None:
             placeholder="Work it out from the log",
         )
         draft.latest = replace(setup, values=np.array([baseline], dtype=float))
+
+
+def _preview(log: Records, kind: str) -> None:
+    first = slice(200)
+    preview = {
+        "Who took part": map(log.roster.label, log.masks[first].tolist()),
+        WORDS[kind].value: log.results[first],
+    }
+    st.dataframe(
+        pd.DataFrame({name: list(cells) for name, cells in preview.items()}).iloc[:, ::-1],
+        hide_index=True,
+        height=show.grid_height(6),
+        alt="The first rows of the log",
+    )
 
 
 def _terms(draft: Draft[TeamSetup], kind: str, place: Any, more: Any) -> Terms:

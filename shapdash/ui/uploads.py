@@ -28,6 +28,7 @@ class Upload:
     """Each choice, and the sheet or header under which its rows and columns were named."""
     version: str = field(default_factory=lambda: uuid4().hex)
     """Part of every control's key, so that all start afresh from the choices."""
+    guessed_sheet: str | None = None
 
     @cached_property
     def digest(self) -> str:
@@ -55,6 +56,8 @@ class Upload:
 
     def choose(self, choice: Choice) -> None:
         """It takes the place of an earlier choice about the same thing."""
+        if choice.options == {"sheet": self.guessed_sheet}:
+            choice = Choice(choice.label, {"sheet": None})
         now, name = self.options, next(iter(choice.options))
         depends = ["sheet"] if name in _ABOUT_ROWS else [] if name in _STRUCTURE else _STRUCTURE
         for earlier in self.choices:

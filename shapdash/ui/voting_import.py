@@ -8,10 +8,11 @@ import streamlit as st
 from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.saved.voting import VotingSetup
+from shapdash.tables.decisions import Decision
 from shapdash.tables.members import choose_names, choose_weights, read_members, weight_columns
 from shapdash.tables.table import MEMBERS, Table
 from shapdash.ui import overrides, uploads
-from shapdash.ui.file_panel import FilePanel, Places, importing
+from shapdash.ui.file_panel import FilePanel, Places, import_game, picker_grid
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import Draft
 from shapdash.ui.uploads import Upload
@@ -30,21 +31,16 @@ def controls(draft: Draft[VotingSetup]) -> None:
 
 
 def take(draft: Draft[VotingSetup], places: Places) -> None:
-    if (upload := uploads.current(draft.name)) is None:
-        return
-    panel = FilePanel(draft.name, upload, places)
-    with importing(draft, panel):
-        table = panel.read(MEMBERS, picks=True)
-        with panel.pickers(table):
-            _pickers(upload, table)
+    def load(panel: FilePanel, table: Table) -> tuple[Decision, ...]:
+        upload = panel.upload
         options = {name: value for name, value in upload.options.items() if name in _OPTIONS}
         members = compute(
             "members", (table, options), lambda _: read_members(table, **options), "Reading names…"
         )
-        quota = options.get("quota", MAJORITY)
-        _load(draft, upload, VotingSetup.of_members(members), quota)
-        panel.show(members.decisions)
-        draft.notes = [decision.note for decision in members.decisions]
+        _load(draft, upload, VotingSetup.of_members(members), options.get("quota", MAJORITY))
+        return members.decisions
+
+    import_game(draft, places, MEMBERS, _pickers, load)
 
 
 def _pickers(upload: Upload, table: Table) -> None:
@@ -52,16 +48,17 @@ def _pickers(upload: Upload, table: Table) -> None:
     with suppress(InputError):  # an open question leaves its picker empty
         weights = choose_weights(table, upload.options.get("weights"))
         names = choose_names(table, weights, names)
-    overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
-    overrides.select_columns(
-        upload,
-        "Column of weights",
-        "weights",
-        weight_columns(table),
-        weights,
-        max_selections=limits.RULES,
-        help="Each further column is a rule of its own, as for a second chamber.",
-    )
+    with picker_grid():
+        overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
+        overrides.select_columns(
+            upload,
+            "Column of weights",
+            "weights",
+            weight_columns(table),
+            weights,
+            max_selections=limits.RULES,
+            help="Each further column is a rule of its own, as for a second chamber.",
+        )
 
 
 def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: str) -> None:

@@ -13,7 +13,7 @@ from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.ui import uploads, voting_grid, voting_import
 from shapdash.ui.file_panel import Places
 from shapdash.ui.number_box import number_box
-from shapdash.ui.state import Draft, example_picker, pick_one
+from shapdash.ui.state import Draft, example_picker, pick_one, step_aside
 from shapdash.ui.text import literal
 from shapdash.voting.quota import MAJORITY
 from shapdash.voting.refusals import MEANING
@@ -35,6 +35,9 @@ def edit(draft: Draft[VotingSetup], places: Places) -> VotingSetup:
     with row.popover("Import", icon=":material/upload:"):
         voting_import.controls(draft)
     voting_import.take(draft, places)
+    if draft.is_asking:
+        with picker:
+            return step_aside(draft, list(VOTING), load_example)
     st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
 
     seed = draft.seed

@@ -102,10 +102,12 @@ class Tab:
         box.fill(text)
         box.press("Enter")
 
-    def start_cell(self, row, across, text):
+    def start_cell(self, row, across, text, grid=None):
         """Type into a grid's row, at a fraction of its width. Enter then commits it."""
         # Grids appear in no fixed order, so the page's first may still be a table of results.
-        grid = self.page.get_by_test_id("stColumn").first.get_by_test_id("stDataFrame").first
+        grid = (
+            grid or self.page.get_by_test_id("stColumn").first.get_by_test_id("stDataFrame").first
+        )
         expect(grid.locator("canvas").first).to_be_visible()
         editor = self.page.locator("#portal .gdg-input:enabled")
         for _ in range(20):  # the grid ignores clicks while it is still laying itself out

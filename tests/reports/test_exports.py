@@ -4,6 +4,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import shapdash as sd
@@ -14,7 +15,7 @@ from shapdash.reports.html import to_html
 from shapdash.reports.workbook import to_workbook
 from shapdash.saved.team import Terms
 from shapdash.saved.voting import RuleSetup, VotingSetup
-from shapdash.tables.guard import to_csv
+from shapdash.tables.guard import to_csv, unguarded
 from shapdash.tables.teams import template
 
 NAMES = (
@@ -66,6 +67,16 @@ def test_csv_marks_what_a_spreadsheet_would_change():
         "'2024-01",
     ]
     assert rows[1][-1] == "-1.5"
+
+
+@pytest.mark.parametrize("name", ["a;=1+1;b", "a\t=1+1", 'a;"=1+1"', "a; +1"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_separator_cuts_a_formula_out_of_a_name(name, separator):
+    text = to_csv(pd.DataFrame({"Member": [name], name: [1.5], "With": [name]}))
+    rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+    assert not [cell for row in rows for cell in row if cell.lstrip(' "').startswith(("=", "+"))]
+    first, _, later = list(csv.reader(io.StringIO(text)))[1]
+    assert first == unguarded(later) == name
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,13 @@ def test_as_the_plain_table(text):
 
 def test_a_player_may_be_called_total():
     assert shares(b"Firm,Profit\nShell,3\nTotal,1\nShell + Total,6") == {"Shell": 4, "Total": 2}
+
+
+def test_scores_with_the_home_side_first():
+    away = pd.Series([False, True] * 12)
+    first, second = SCORES[0].mask(away, SCORES[1]), SCORES[1].mask(away, SCORES[0])
+    log = CLEAN.assign(
+        Venue=away.map({False: "H", True: "A"}),
+        Points=[f"{a}:{b}" for a, b in zip(first, second, strict=True)],
+    )
+    assert shares(log, scoring="points", goals_first="home") == expected()

@@ -32,7 +32,9 @@ def test_what_is_no_number_is_named(text):
 
 
 def test_the_other_cells_settle_the_mark_or_a_note_says_how_it_was_read():
-    assert read_typed({0: "1.500", 1: "2,5"}) == ({0: 1500, 1: 2.5}, [])
+    assert read_typed({0: "1.500", 1: "2.5", 2: "1,500"}) == ({0: 1.5, 1: 2.5, 2: 1500}, [])
+    values, notes = read_typed({0: "1,500", 1: "2,5"})
+    assert values == {0: 1.5, 1: 2.5} and "“1,500” is read as 1.5" in notes[0]
     values, notes = read_typed({0: "1.500", 1: ""})
     assert values[0] == 1.5 and math.isnan(values[1]) and "If it means 1500" in notes[0]
 

@@ -83,7 +83,7 @@ def _read_blocks(data: bytes, separator: str, progress: Progress) -> list[_Rows]
     if len(spans) > 1:
         widths = np.concatenate([np.minimum(p.lengths, len(p.columns)) for p in parts])
         usual = int(np.median(widths)) if len(widths) else 0
-        if usual * len(widths) * len(spans) > limits.CELLS / 4:
+        if usual * len(widths) * len(spans) > limits.CELLS / 2:
             check_size(data.count(b"\n"), usual)
         parts += [part for block in fan_out(read, spans[1:], progress) for part in block]
     if any(part.ends_in_quotes for part in parts[:-1]):

@@ -12,9 +12,7 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.tables.decisions import Decision
 from shapdash.tables.numerals import read_numbers
-from shapdash.tables.text import TEXT, flags
-
-_FEW_ROWS = 500
+from shapdash.tables.text import TEXT, is_filled
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +42,7 @@ class Cells:
     def filled(self) -> Bools:
         if self.stored is not None:
             return np.asarray(self.stored.notna())
-        written = flags(self.written.is_valid())
+        written = is_filled(self.written)
         return written if self.native is None else written | ~np.isnan(self.native)
 
     @cached_property
@@ -58,6 +56,13 @@ class Cells:
         whole = (self.native == np.round(self.native)) & (np.abs(self.native) < 2**63)
         integers = pc.if_else(whole, numbers, None).cast(pa.int64())
         return pc.coalesce(self.written, integers.cast(TEXT), numbers.cast(TEXT))
+
+    def at(self, position: int) -> str | None:
+        """One cell as text, without turning a whole column of numbers into it."""
+        if self.native is not None and not np.isnan(number := self.native[position]):
+            return repr(float(number)).removesuffix(".0")
+        text: str | None = self.written[position].as_py()
+        return text
 
     def numbers(self, marks: str) -> Floats:
         """Each cell's value under the first of the decimal marks that reads it, or NaN."""
@@ -110,9 +115,7 @@ class Grid:
         )
 
     def row(self, position: int) -> list[str | None]:
-        if len(self.rows) > _FEW_ROWS:  # the other rows' numbers need not become text
-            return self.take(slice(position, position + 1)).row(0)
-        return [column.text[position].as_py() for column in self.columns]
+        return [column.at(position) for column in self.columns]
 
     def numbered(self, numbers: Collection[int]) -> "Grid":
         return self.take(np.flatnonzero(np.isin(self.rows, list(numbers))))

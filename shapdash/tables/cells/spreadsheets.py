@@ -139,9 +139,7 @@ def _columns(sheet: calamine.CalamineSheet, progress: Progress) -> list[Cells]:
     step = max(1, _BATCH_CELLS // width)
     for start in range(0, height, step):
         cells = np.fromiter(chain.from_iterable(islice(rows, step)), object).reshape(-1, width)
-        kinds = np.frompyfunc(type, 1, 1)(cells)
-        is_number = kinds == np.array(float)
-        is_number[~is_number] = kinds[~is_number] == np.array(int)
+        is_number = np.fromiter(map(float.__instancecheck__, cells.flat), bool).reshape(-1, width)
         batch = slice(start, start + len(cells))
         native[batch][is_number] = cells[is_number].astype(float)
         others = cells[~is_number].tolist()

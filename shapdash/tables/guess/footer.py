@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from shapdash.arrays import Bools
+from shapdash.arrays import Bools, Ints
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.numerals import is_missing_word, look_numeric
 from shapdash.tables.text import TEXT, flags
@@ -19,13 +19,13 @@ _FOOTNOTE = re.compile(
 )
 
 
-def repeated_headers(grid: Grid, header: list[str | None]) -> Bools:
-    """Where the header appears again, as it does in files that were pasted together."""
+def repeated_headers(grid: Grid, header: list[str | None]) -> Ints:
+    """The rows where the header appears again, as it does in files that were pasted together."""
     named = [(column, name) for column, name in zip(grid.columns, header, strict=True) if name]
     rows = np.arange(len(grid.rows) * (len(named) > 1))
     for column, name in named:
         rows = rows[flags(pc.equal(column.take(rows).text, name))] if len(rows) else rows
-    return np.isin(np.arange(len(grid.rows)), rows)
+    return np.asarray(grid.rows[rows])
 
 
 def count_footnotes(top: Grid, bottom: Grid) -> int:

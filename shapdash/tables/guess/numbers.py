@@ -1,6 +1,7 @@
 """Columns of numbers: telling them from text, and what becomes of the words among them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +24,7 @@ from shapdash.tables.numerals import (
 )
 from shapdash.tables.table import ReadOptions
 from shapdash.tables.text import characters, flags, matches
-from shapdash.words import listing, quoted
+from shapdash.words import listing, quoted, row_listing
 
 _WORTH_SAMPLING = 5_000
 _SAMPLE_CELLS = 200
@@ -77,8 +78,8 @@ def _seems_all_words(cells: Cells) -> bool:
 
     A numeric column is over half such cells, so it passes less than once in 2^200 samples.
     """
-    filled = np.flatnonzero(cells.filled)
-    if not len(filled):
+    filled: Any = len(cells) if cells.filled.all() else np.flatnonzero(cells.filled)
+    if not cells.filled.any():
         return False
     sample = cells.take(np.random.default_rng(0).choice(filled, _SAMPLE_CELLS)).text.unique()
     rated = matches(sample, scales.NON_ANSWER) | is_missing_word(sample)
@@ -136,8 +137,8 @@ def guess_numbers(
         shown = _cells_at(cells, words, rows)
         decide(f"{quoted(name)} is read as numbers. Counted as missing: {shown}.", as_text)
     if endless.any():
-        where = listing((f"{row:,}" for row in rows[unread[endless]]), 8)
-        decide(f"Infinite values in {quoted(name)} count as missing (row {where}).")
+        where = row_listing(rows[unread[endless]])
+        decide(f"Infinite values in {quoted(name)} count as missing ({where}).")
     if len(currencies := _currencies(cells)) > 1:
         note = f"{quoted(name)} mixes currencies ({listing(currencies)}); none is converted."
         decide(note, as_text)
@@ -149,10 +150,7 @@ def _cells_at(cells: Cells, positions: Ints, rows: Ints) -> str:
     for word, row in zip(cells.take(positions).text.to_pylist(), rows[positions], strict=True):
         by_word.setdefault(word, []).append(row)
     return listing(
-        (
-            f"{quoted(word, 24)} in row {listing((f'{row:,}' for row in found), 4)}"
-            for word, found in by_word.items()
-        ),
+        (f"{quoted(word, 24)} in {row_listing(found, 4)}" for word, found in by_word.items()),
         5,
     )
 

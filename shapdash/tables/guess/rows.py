@@ -12,7 +12,7 @@ from shapdash.tables.guess import footer, subheader
 from shapdash.tables.guess.header import locate_header
 from shapdash.tables.guess.top import TOP_ROWS, Top
 from shapdash.tables.table import ReadOptions
-from shapdash.words import count, listing, quoted, quoted_listing
+from shapdash.words import count, quoted, quoted_listing, row_listing
 
 Row = list[str | None]
 _FEW_ROWS = 30
@@ -52,26 +52,21 @@ def guess_rows(grid: Grid, options: ReadOptions) -> Rows:
     if not len(grid.filled_rows()):
         raise InputError("The file is empty: it has no cells with anything in them.")
     if options.skip_rows:
-        rows.decisions.append(Decision(f"Row {numbers(options.skip_rows)} is left out, as asked."))
+        rows.decisions.append(Decision(f"Left out, as asked: {row_listing(options.skip_rows)}."))
     if not grid.names and len(rows.remaining):
         _find_header(rows)
         if rows.header:
             _find_labels(rows)
-            repeats = footer.repeated_headers(grid, rows.names) & (grid.rows > rows.header[-1])
-            where = numbers(grid.rows[repeats])
-            rows.leave_out(
-                grid.rows[repeats], f"Skipped the header where it is repeated, in row {where}."
-            )
+            repeats = footer.repeated_headers(grid, rows.names)
+            repeats = repeats[repeats > rows.header[-1]]
+            note = f"Skipped the header where it is repeated, in {row_listing(repeats)}."
+            rows.leave_out(repeats, note)
         _find_footnotes(rows)
     if not len(rows.remaining):
         raise InputError("The file has a header but no rows of data below it.")
     if rows.header and grid.lengths is not None:
         _check_lengths(rows, grid.without(rows.left_out))
     return rows
-
-
-def numbers(rows: object) -> str:
-    return listing(f"{row:,}" for row in np.asarray(rows).tolist())
 
 
 def _find_header(rows: Rows) -> None:
@@ -99,7 +94,7 @@ def _find_header(rows: Rows) -> None:
     rows.left_out |= frozenset(rows.header)
     if len(rows.header) > 1:
         single = (Choice(f"Only row {row:,}", {"header_row": row}) for row in rows.header)
-        note = f"Rows {numbers(rows.header)} are joined as the header."
+        note = f"The header is joined from {row_listing(rows.header)}."
         rows.decisions.append(Decision(note, alternatives=tuple(single)))
     elif len(above):
         rows.decisions.append(Decision(f"The header is row {first:,}."))
@@ -156,7 +151,7 @@ def _check_lengths(rows: Rows, body: Grid) -> None:
     first = body.columns[0].text
     if not beyond.any():
         if (short := body.rows[body.lengths < named]).size:
-            note = f"Row {numbers(short)} has too few cells; the last ones count as missing."
+            note = f"There are too few cells in {row_listing(short)}; the last count as missing."
             rows.decisions.append(Decision(note))
     elif (
         (body.lengths == written + 1).all() and rows.names[0] and len(first.unique()) == len(first)

@@ -41,9 +41,9 @@ def scale_points(words: list[str], numbers: Floats) -> dict[str, tuple[int, str]
 
 def lists_options(text: pa.Array) -> bool:
     """Whether cells such as 1,3 are the options that someone ticked, and not decimals."""
-    if not any(has_character(text, mark) for mark in ",;|"):
-        return False
     sample = text[:2_000].drop_null()
+    if not any(has_character(sample, mark) for mark in ",;|"):
+        return False
     fits = matches(sample, _OPTIONS)
     cells = [re.split(r"[,;|] ?", cell) for cell in sample.filter(fits).to_pylist()]
     several = [list(map(int, cell)) for cell in cells if len(cell) > 1]

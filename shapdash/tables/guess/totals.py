@@ -15,9 +15,9 @@ from shapdash import limits
 from shapdash.arrays import Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.decisions import Decision, skip_rows
-from shapdash.tables.guess.rows import Rows, numbers
+from shapdash.tables.guess.rows import Rows
 from shapdash.tables.text import matches
-from shapdash.words import listing, quoted
+from shapdash.words import listing, quoted, row_listing
 
 _MOST_ROWS = 6
 TOTAL = (
@@ -136,5 +136,5 @@ def doubtful_totals(rows: Rows, body: Grid, values: Values) -> list[Decision]:
         called.update(body.rows[worded[found]].tolist())
     if not (doubted := sorted(called.difference(rows.options.keep_rows))):
         return []
-    note = f"Row {numbers(doubted)} is called a total but is kept as data."
+    note = f"Kept as data, though called a total: {row_listing(doubted)}."
     return [Decision(note, True, (skip_rows("Leave it out", *doubted),))]
