@@ -10,14 +10,15 @@ def test_a_survey_with_two_header_rows_from_upload_to_bars(open_tab):
     tab.upload("survey.csv", (SAMPLES / "two_header_rows.csv").read_bytes())
     tab.says("Staff (66%)")
     tab.page.get_by_text("What was read from your file").click()
+    tab.settle().settle()  # the grid moves while the expander opens
     columns = tab.page.get_by_test_id("stExpander").get_by_test_id("stDataFrame").last
     columns.scroll_into_view_if_needed()
     tab.start_cell(5, 0.75, "East; West", columns)
     tab.page.keyboard.press("Enter")
     expect(tab.button("Missing if East; West")).to_be_visible()
-    expect(tab.page.locator(".st-key-figures")).not_to_contain_text("150 rows")
+    expect(tab.page.locator(".st-key-figures")).to_contain_text("· 48 ")
     tab.button("Missing if East; West").click()
-    expect(tab.page.locator(".st-key-figures")).to_contain_text("150 rows")
+    expect(tab.page.locator(".st-key-figures")).to_contain_text("· 150 rows")
     tab.button("Remove Where do you live?").click()
     for words in ("Fair share (Shapley)", "Net effect", "0.424", "0.143", "0.070"):
         expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(words)

@@ -19,7 +19,7 @@ _COVER_FIELD = re.compile(
 
 
 def first_table(names: list[str], load: Callable[[str], CalamineSheet], content: Content) -> str:
-    """The first sheet with numbers that is no cover; failing that, the one with the most cells."""
+    """The first sheet with numbers that is no cover; failing that, the first of some size."""
     if len(names) == 1:
         return names[0]
     for name in names:
@@ -29,12 +29,10 @@ def first_table(names: list[str], load: Callable[[str], CalamineSheet], content:
         if sheet.width > 1 and numbered > 1 and not _is_cover(name, sheet, content):
             return name
 
-    def size(name: str) -> tuple[bool, bool, int]:
-        sheet = load(name)
-        cells = sheet.height * sheet.width
-        return cells > 0, not _is_cover(name, sheet, content), cells
-
-    return max(names, key=size)
+    sizes = {name: cells for name in names if (cells := load(name).height * load(name).width)}
+    tables = [name for name in sizes if not _is_cover(name, load(name), content)] or [*sizes]
+    largest = max((sizes[name] for name in tables), default=0)
+    return next((name for name in tables if 5 * sizes[name] > largest), names[0])
 
 
 def _is_cover(name: str, sheet: CalamineSheet, content: Content) -> bool:
