@@ -51,6 +51,7 @@ SAME = {
     "Unicode minus and euros": CLEAN.replace("-0.25", "−0.25 €"),
     "per cent": CLEAN.replace(",7,", ",7 %,"),
     "units row": CLEAN.replace("units\n", "units\n,,EUR,pieces\n"),
+    "ruled line": CLEAN.replace("units\n", "units\n----,--,-,-\n"),
     "question row": CLEAN.replace("units\n", "units\nYour name?,Where?,How much?,How many?\n"),
     "totals": CLEAN + "Total,,1241.25,1208\n",
     "unlabelled totals": CLEAN + ",,1241.25,1208\n",

@@ -72,13 +72,14 @@ def join_header(rows: list[list[str | None]]) -> list[str | None]:
 
 
 def count_label_rows(body: Top) -> int:
-    """How many rows under the header hold units or question text."""
+    """How many rows under the header hold units, question text or only dashes."""
     most = max(0, min(_MOST_ROWS, len(body.filled) - 1))
     for row in reversed(range(most)):
         if any(_QUALTRICS.fullmatch(cell or "") for cell in body.grid.row(row)):
             return row + 1
     for row in range(most):
-        if not (body.is_annotation(row) or body.is_heading(row) or _asks_questions(body, row)):
+        is_worded = body.is_annotation(row) or body.is_heading(row) or _asks_questions(body, row)
+        if not is_worded and any(cell and cell.strip("-–=") for cell in body.grid.row(row)):
             return row
     return most
 
@@ -104,7 +105,13 @@ def _recurs(top: Top, row: int, place: int) -> bool:
 
 def as_label(name: str, cell: str | None) -> str:
     """A question stands by itself, and a unit follows the name."""
-    if not cell or cell == name or _SURVEY_MONKEY.fullmatch(cell) or _QUALTRICS.fullmatch(cell):
+    if (
+        not cell
+        or not cell.strip("-–=")
+        or cell == name
+        or _SURVEY_MONKEY.fullmatch(cell)
+        or _QUALTRICS.fullmatch(cell)
+    ):
         return ""
     is_unit = cell[0] in "([" or (" " not in cell and "?" not in cell)
     return f"{name} ({cell.strip('()[]')})" if is_unit else " ".join(cell.split())
