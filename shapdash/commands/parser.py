@@ -8,7 +8,7 @@ from shapdash import __version__
 from shapdash.commands import analyses, flags
 from shapdash.errors import InputError
 from shapdash.saved.team import CURRENCIES
-from shapdash.tables.results import GOALS_FIRST, SCORINGS
+from shapdash.tables.teams.scores import GOALS_FIRST, SCORINGS
 
 _ABOUT = """Who deserves how much of this result? With no command, shapdash opens the dashboard and
 passes any options on to Streamlit, as in: shapdash --server.port 8600"""

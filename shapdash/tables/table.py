@@ -20,6 +20,8 @@ Content = Literal["measurements", "members", "coalitions"]
 MEASUREMENTS: Final = "measurements"
 MEMBERS: Final = "members"
 COALITIONS: Final = "coalitions"
+BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings")
+"""The options that give a value for each column, by name."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class ReadOptions:
         for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
             if not _are_rows(rows):
                 raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
-        for by_column in (self.read_as, self.labels, self.missing_words, self.merge_spellings):
+        for by_column in (getattr(self, option) for option in BY_COLUMN):
             if not isinstance(by_column, Mapping):
                 raise InputError(f"Give a value for each column by name, not {by_column!r}.")
         for kind in self.read_as.values():

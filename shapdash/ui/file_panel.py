@@ -11,9 +11,10 @@ from shapdash.errors import InputError
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
 from shapdash.tables.decisions import Decision, Question
+from shapdash.tables.guess.columns import column_names
 from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.read import table_from_grid
-from shapdash.tables.table import Content, ReadOptions, Table
+from shapdash.tables.table import BY_COLUMN, Content, ReadOptions, Table
 from shapdash.ui import guesses, overrides, show, uploads
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import Draft
@@ -56,8 +57,6 @@ class FilePanel:
         except InputError:
             self._draw(None)
             raise
-        if "sheet" not in self.upload.options:
-            self.upload.guessed_sheet = self.table.layout.sheet
         self._draw(self.table)
         return self.table
 
@@ -70,6 +69,12 @@ class FilePanel:
             "Reading the file…",
             self._cancel,
         )
+        upload.sheet = grid.sheet
+        rows = ReadOptions.among(upload.options | dict.fromkeys(BY_COLUMN))
+        upload.columns = compute(
+            f"{self.purpose}-names", (grid, rows), lambda _: column_names(grid, rows), "Reading…"
+        )
+        options = ReadOptions.among(upload.options)
         return compute(
             f"{self.purpose}-table",
             (grid, options),

@@ -10,7 +10,7 @@ import streamlit as st
 from shapdash import limits
 from shapdash.columns import KINDS
 from shapdash.tables.cells import separators
-from shapdash.tables.decisions import Choice, keep_rows, skip_rows
+from shapdash.tables.decisions import Choice, skip_rows
 from shapdash.tables.layout import Layout
 from shapdash.ui import show
 from shapdash.ui.uploads import Upload
@@ -48,31 +48,50 @@ _HEADINGS = {
 }
 
 
-def _on_change(upload: Upload, name: str, choice: Callable[[Any], Choice]) -> dict[str, Any]:
+def _on_change(
+    upload: Upload, name: str, start: object, choice: Callable[[Any], Choice | None]
+) -> dict[str, Any]:
     key = f"{upload.version}-{name}"
-    return {"key": key, "on_change": lambda: upload.choose(choice(st.session_state[key]))}
+
+    def changed() -> None:
+        # Streamlit also calls back a control that is only being replaced.
+        if (value := st.session_state.get(key, start)) != start and (chosen := choice(value)):
+            upload.choose(chosen)
+
+    return {"key": key, "on_change": changed}
 
 
 def select(
     upload: Upload, label: str, option: str, titles: Mapping[Any, str], value: Any, **more: Any
 ) -> None:
     def choice(chosen: Any) -> Choice:
-        return Choice(f"{label}: {titles.get(chosen)}", {option: chosen, **_RESETS.get(option, {})})
+        written = list(chosen) if isinstance(chosen, tuple) else chosen
+        return Choice(
+            f"{label}: {titles.get(chosen)}", {option: written, **_RESETS.get(option, {})}
+        )
 
     index = list(titles).index(value) if value in titles else None
     st.selectbox(
-        label, titles, index, titles.__getitem__, **_on_change(upload, option, choice), **more
+        label,
+        titles,
+        index,
+        titles.__getitem__,
+        **_on_change(upload, option, None if index is None else value, choice),
+        **more,
     )
 
 
 def select_columns(
     upload: Upload, label: str, option: str, names: Sequence[str], value: Sequence[str], **more: Any
 ) -> None:
-    def choice(chosen: list[str]) -> Choice:
-        return Choice(f"{label}: {listing(chosen)}", {option: chosen})
+    def choice(chosen: list[str]) -> Choice | None:
+        """An emptied picker waits for the next column."""
+        return Choice(f"{label}: {listing(chosen)}", {option: chosen}) if chosen else None
 
     shown = [name for name in value if name in names]
-    st.multiselect(label, names, shown, **_on_change(upload, option, choice), **more)
+    st.multiselect(
+        label, names, shown, **_on_change(upload, f"{option}-all", shown, choice), **more
+    )
 
 
 def file_controls(upload: Upload, layout: Layout | None) -> None:
@@ -91,6 +110,7 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
             **_on_change(
                 upload,
                 "header",
+                header,
                 lambda row: Choice(f"Header row: {row}", {"header_row": row, "label_row": None}),
             ),
         )
@@ -99,7 +119,7 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
         st.text_input(
             "Leave out more rows",
             placeholder="Such as 2, 15-18",
-            **_on_change(upload, "rows", _rows_choice),
+            **_on_change(upload, "rows", "", _rows_choice),
         )
         automatic: dict[str, Any] = {"placeholder": "Automatic"}
         decimal = layout.decimal if layout else options.get("decimal")
@@ -125,16 +145,17 @@ def _row_below(upload: Upload, header: int, layout: Layout) -> None:
         _BELOW,
         list(_BELOW).index(role),
         _BELOW.__getitem__,
-        **_on_change(upload, "below", choice),
+        **_on_change(upload, "below", role, choice),
     )
 
 
-def _rows_choice(text: str) -> Choice:
+def _rows_choice(text: str) -> Choice | None:
     spans = [(int(first), int(last or first)) for first, last in _ROWS.findall(text)]
     rows = sorted({r for a, b in spans for r in range(max(a, 1), min(b, a + limits.LOG_ROWS) + 1)})
     if not rows:
-        st.toast("Give row numbers as the preview shows them, such as 2, 15-18.")
-        return keep_rows("")
+        if text:
+            st.toast("Give row numbers as the preview shows them, such as 2, 15-18.")
+        return None
     return skip_rows(f"Leave out {row_listing(rows)}", *rows)
 
 

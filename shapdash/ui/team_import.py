@@ -1,6 +1,7 @@
 """Examples and files that are loaded into the Team bonus page."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from shapdash.examples import datasets, team_example
 from shapdash.reports.code import Origin
 from shapdash.saved.team import TeamSetup, Terms
 from shapdash.tables.decisions import Decision
-from shapdash.tables.lineup_columns import choose_lineups
 from shapdash.tables.read import load_table
-from shapdash.tables.results import SCORINGS, read_results, result_columns, scorings
 from shapdash.tables.table import COALITIONS, ReadOptions, Table
 from shapdash.tables.teams import RECORD_OPTIONS, Records, read_records
+from shapdash.tables.teams.lineup_columns import choose_lineups
+from shapdash.tables.teams.results import read_results, result_columns
+from shapdash.tables.teams.scores import SCORINGS, scorings
 from shapdash.ui import overrides, uploads
 from shapdash.ui.file_panel import FilePanel, Places, import_game, picker_grid
 from shapdash.ui.jobs import compute
@@ -124,13 +126,21 @@ def _pickers(upload: Upload, table: Table) -> None:
 
 def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
     """Only when the reading has changed, so that later edits stay."""
-    content = hash(records.masks.tobytes() + records.results.tobytes())
-    read = (upload, records.is_log, records.roster.names, content)
-    if st.session_state.get("team-imported") != read:
-        # An example's kind and pool are no guide to the user's own file.
-        kind, terms = draft.latest.kind, draft.latest.terms
-        if draft.example:
-            kind = "gain"
-            terms = Terms() if terms == draft.memory.get("terms") else terms
-        draft.load(_from_records(records, kind=kind, terms=terms))
-        st.session_state["team-imported"] = read
+    earlier, old = st.session_state.get("team-imported", (None, None))
+    new, now = _from_records(records), draft.latest
+    if earlier is upload and new.game_key == old.game_key:
+        return
+    # An example's kind and pool are no guide to the user's own file.
+    setup = replace(new, kind="gain" if draft.example else now.kind, terms=now.terms)
+    if draft.example and now.terms == draft.memory.get("terms"):
+        setup = replace(setup, terms=Terms())
+    # What was typed over one reading of a file is carried to the next.
+    if earlier is upload and new.values.shape == old.values.shape == now.values.shape:
+        is_edited = ~np.isclose(now.values, old.values, 0, 0, equal_nan=True)
+        if new.log or new.players == old.players:
+            players = new.players if new.log else now.players
+            setup = replace(
+                setup, players=players, values=np.where(is_edited, now.values, new.values)
+            )
+    draft.load(setup)
+    st.session_state["team-imported"] = (upload, new)

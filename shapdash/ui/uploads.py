@@ -1,7 +1,7 @@
 """Taking a file in, and keeping what the user has said about it."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any
@@ -11,11 +11,12 @@ import streamlit as st
 
 from shapdash.errors import InputError
 from shapdash.tables.cells.spreadsheets import is_workbook, sheet_names
-from shapdash.tables.decisions import Choice, Options, combine
+from shapdash.tables.decisions import Choice, combine
+from shapdash.tables.table import BY_COLUMN
 from shapdash.ui.jobs import forget
 
-_STRUCTURE = ("sheet", "separator", "encoding", "header_row")
-_ABOUT_ROWS = ("header_row", "label_row", "skip_rows", "keep_rows")
+_ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
+_NAMING_COLUMNS = ("names", "weights", "result", "players", *BY_COLUMN)
 
 
 @dataclass(eq=False)
@@ -24,11 +25,13 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
-    made: list[tuple[Choice, Options]] = field(default_factory=list)
-    """Each choice, and the sheet or header under which its rows and columns were named."""
+    made: list[tuple[Choice, str | None]] = field(default_factory=list)
+    """Each choice, and the sheet that it was made on."""
     version: str = field(default_factory=lambda: uuid4().hex)
     """Part of every control's key, so that all start afresh from the choices."""
-    guessed_sheet: str | None = None
+    sheet: str | None = None
+    columns: Collection[str] = ()
+    """As last read."""
 
     @cached_property
     def digest(self) -> str:
@@ -43,12 +46,13 @@ class Upload:
 
     @property
     def choices(self) -> list[Choice]:
-        """Those in force. Choices about another sheet's columns wait until it is chosen again."""
-        active: list[Choice] = []
-        for _ in range(3):  # the sheet settles which header applies, and that which columns
-            now = _combined(active)
-            active = [c for c, under in self.made if all(now.get(k) == under[k] for k in under)]
-        return active
+        """Those in force. One about a sheet or a column that is not there waits for its return."""
+        return [
+            choice
+            for choice, sheet in self.made
+            if (sheet == self.sheet or next(iter(choice.options)) in _ANY_SHEET)
+            and all(name in self.columns for name in _columns_named(choice))
+        ]
 
     @property
     def options(self) -> dict[str, Any]:
@@ -56,20 +60,21 @@ class Upload:
 
     def choose(self, choice: Choice) -> None:
         """It takes the place of an earlier choice about the same thing."""
-        if choice.options == {"sheet": self.guessed_sheet}:
-            choice = Choice(choice.label, {"sheet": None})
-        now, name = self.options, next(iter(choice.options))
-        depends = ["sheet"] if name in _ABOUT_ROWS else [] if name in _STRUCTURE else _STRUCTURE
         for earlier in self.choices:
             if _combined([earlier, choice]) == _combined([choice]):
                 self.undo(earlier)
         if combine({}, choice.options):
-            self.made.append((choice, {key: now.get(key) for key in depends}))
+            self.made.append((choice, self.sheet))
         self.version = uuid4().hex
 
     def undo(self, choice: Choice) -> None:
         self.made = [made for made in self.made if made[0] is not choice]
         self.version = uuid4().hex
+
+
+def _columns_named(choice: Choice) -> Iterator[str]:
+    for value in filter(None, map(choice.options.get, _NAMING_COLUMNS)):
+        yield from [value] if isinstance(value, str) else value
 
 
 def _combined(choices: list[Choice]) -> dict[str, Any]:
@@ -85,8 +90,8 @@ def current(purpose: str) -> Upload | None:
 def keep(purpose: str, upload: Upload | None) -> None:
     st.session_state[f"{purpose}-upload"] = upload
     if upload is None:
-        forget(f"{purpose}-cells")
-        forget(f"{purpose}-table")
+        for step in ("cells", "names", "table"):
+            forget(f"{purpose}-{step}")
 
 
 def drop(purpose: str) -> None:

@@ -12,7 +12,7 @@ from shapdash.saved.fields import tidy_number
 from shapdash.saved.voting import VotingSetup
 from shapdash.tables.decisions import Choice, Question
 from shapdash.tables.members import NO_SEATS
-from shapdash.tables.summary_rows import Line, find_summary
+from shapdash.tables.members.summary_rows import Line, find_summary
 from shapdash.tables.typed import as_typed, check_quota, not_a_number, read_typed
 from shapdash.ui import guesses, show
 from shapdash.ui.file_panel import Places

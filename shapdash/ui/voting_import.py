@@ -1,15 +1,15 @@
 """Members that are pasted or uploaded on the Voting page."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
-from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.saved.edits import with_edits
 from shapdash.saved.voting import VotingSetup
 from shapdash.tables.decisions import Decision
-from shapdash.tables.members import choose_names, choose_weights, read_members, weight_columns
+from shapdash.tables.members import read_members
+from shapdash.tables.members.columns import choose_names, choose_weights, weight_columns
 from shapdash.tables.table import MEMBERS, Table
 from shapdash.ui import overrides, uploads
 from shapdash.ui.file_panel import FilePanel, Places, import_game, picker_grid
@@ -18,6 +18,7 @@ from shapdash.ui.state import Draft
 from shapdash.ui.uploads import Upload
 from shapdash.voting.quota import MAJORITY
 from shapdash.voting.rules import Rule
+from shapdash.words import listing
 
 _OPTIONS = ("names", "weights", "quota", "free_float")
 
@@ -37,6 +38,11 @@ def take(draft: Draft[VotingSetup], places: Places) -> None:
         members = compute(
             "members", (table, options), lambda _: read_members(table, **options), "Reading names…"
         )
+        if len(candidates := weight_columns(table)) > 1:
+            with panel.folded:
+                label = "Columns that each make a rule, as two chambers do"
+                chosen = choose_weights(table, options.get("weights"))
+                overrides.select_columns(upload, label, "weights", candidates, chosen)
         _load(draft, upload, VotingSetup.of_members(members), options.get("quota", MAJORITY))
         return members.decisions
 
@@ -48,17 +54,11 @@ def _pickers(upload: Upload, table: Table) -> None:
     with suppress(InputError):  # an open question leaves its picker empty
         weights = choose_weights(table, upload.options.get("weights"))
         names = choose_names(table, weights, names)
+    titles: dict[tuple[str, ...], str] = {(name,): name for name in weight_columns(table)}
+    titles |= {tuple(weights): listing(weights)} if weights else {}
     with picker_grid():
         overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
-        overrides.select_columns(
-            upload,
-            "Column of weights",
-            "weights",
-            weight_columns(table),
-            weights,
-            max_selections=limits.RULES,
-            help="Each further column is a rule of its own, as for a second chamber.",
-        )
+        overrides.select(upload, "Column of weights", "weights", titles, tuple(weights))
 
 
 def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: str) -> None:
@@ -66,12 +66,10 @@ def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: 
     earlier, read, chosen = st.session_state.get("voting-imported", (None, None, None))
     if (earlier, read) != (upload, setup):
         Rule(zip(setup.members, setup.rules[0].weights, strict=True))
-        # A correction to the same file keeps the quota and refusals that were set meanwhile.
-        now = draft.latest if earlier is upload else setup
-        refusals = tuple(pair for pair in now.refusals if set(pair) <= set(setup.members))
-        same_unit = now.rules[0].name == setup.rules[0].name
-        kept = now.rules[0].quota if earlier is upload and same_unit else quota
-        draft.load(replace(setup, refusals=refusals).with_quota(kept))
+        if earlier is upload:
+            draft.load(with_edits(setup, read, draft.latest))
+        else:
+            draft.load(setup.with_quota(quota))
     if earlier is upload and chosen != quota:
         draft.reseed(draft.latest.with_quota(quota))
     st.session_state["voting-imported"] = (upload, setup, quota)

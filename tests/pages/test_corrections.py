@@ -93,7 +93,7 @@ def test_pickers_and_two_chambers(visit):
     page = paste(visit("voting"), "Code,Party,House,Senate / R,Reds,200,40 / B,Blues,150,60")
     page.choose("A rule for each").set("selectbox", "Column of names", "Party")
     assert power(page) == EQUAL
-    assert power(page.set("multiselect", "Column of weights", ["Senate"]))["Blues"] == 1
+    assert power(page.set("selectbox", "Column of weights", ("Senate",)))["Blues"] == 1
 
 
 @pytest.mark.parametrize("in_one_cell", [False, True])
@@ -154,3 +154,23 @@ def test_a_misspelt_name_is_merged_with_one_click(visit):
     clean = payouts(visit("team_bonus").upload(LOG, "a.csv", log))
     page = visit("team_bonus").upload(LOG, "b.csv", log.replace(b"Ann", b"Anne", 1))
     assert payouts(page.choose("“Anne” is “Ann”")) == clean
+
+
+def test_a_correction_keeps_what_was_typed(visit):
+    page = paste(visit("voting"), "Ash,40 / Birch,30 / Cedar,20 / Free float,15").click(
+        "Add a rule"
+    )
+    page.edit({1: {"rule0": "35"}, 2: {"member": "Fir"}}, [{"member": "Elm", "rule0": "5"}])
+    seats = page.choose("They vote as one").table("power")["Seats"].to_dict()
+    assert seats == {"Ash": 40, "Birch": 35, "Fir": 20, "Free float": 15, "Elm": 5}
+    assert "Rule 2" in page.text
+
+    page = visit("team_bonus").upload(LOG, "t.csv", b"Team,Points\nAnn,3\nBo,1\n,1\nAnn + Bo,6\n")
+    page.edit({1: {"value": "5"}}).choose("Leave it out")
+    assert payouts(page) == {"Ann": 8333.33, "Bo": 1666.67}
+
+
+def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
+    page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
+    assert "no column" not in page.set("number_input", "Header row", 2).text
+    assert "102 rows" in page.set("number_input", "Header row", 1).text

@@ -32,7 +32,7 @@ def test_as_the_clean_log(name):
     assert shares(SAMPLES / name) == expected()
 
 
-@pytest.mark.parametrize("joiner", ["/", " | ", " + ", "; ", "\n", " & "])
+@pytest.mark.parametrize("joiner", ["/", " - ", " | ", " + ", "; ", "\n", " & "])
 def test_any_joiner_beside_opponents(joiner):
     log = CLEAN.assign(Club="Brighton & Hove", Other=["York", "Leeds"] * 12)
     assert shares(log.assign(**{"Line-up": list(map(joiner.join, LINEUPS))})) == expected()
@@ -144,3 +144,33 @@ def test_scores_with_the_home_side_first():
         Points=[f"{a}:{b}" for a, b in zip(first, second, strict=True)],
     )
     assert shares(log, scoring="points", goals_first="home") == expected()
+
+
+def test_scores_under_home_and_away():
+    away = pd.Series([False, True] * 12)
+    us, them = pd.Series(["Us"] * 24), pd.Series(["York", "Leeds", "Bath"] * 8)
+    first, second = SCORES[0].mask(away, SCORES[1]), SCORES[1].mask(away, SCORES[0])
+    score = first.astype(str) + "-" + second.astype(str)
+    log = CLEAN.assign(Home=us.mask(away, them), Away=them.mask(away, us), Points=score)
+    assert shares(log, scoring="points") == expected()
+
+
+def test_the_results_among_other_numbers():
+    crowd = {"Attendance": range(900, 660, -10)}
+    assert shares(CLEAN.rename(columns={"Points": "Pts"}).assign(**crowd)) == expected()
+    assert shares(CLEAN.rename(columns={"Points": "Haul"}).assign(**crowd)) == expected()
+    assert shares(CLEAN.assign(**{"Total points": CLEAN["Points"].cumsum()})) == expected()
+    assert choices(CLEAN.rename(columns={"Points": "Hours"}).assign(**crowd))[1] == {
+        "result": "Hours"
+    }
+
+
+def test_a_column_for_each_position():
+    log = pd.DataFrame(LINEUPS, columns=["Lead", "Second", "Skip"]).assign(Points=CLEAN["Points"])
+    assert shares(log, **choices(log)[0]) == expected()
+
+
+def test_a_ticked_circumstance_and_a_captains_mark_are_no_players():
+    ticks = CLEAN["Line-up"].str.get_dummies(", ")
+    assert shares(ticks.assign(Home=[0, 1] * 12, Points=CLEAN["Points"])) == expected()
+    assert shares(CLEAN.assign(**{"Line-up": CLEAN["Line-up"] + " (c)"})) == expected()

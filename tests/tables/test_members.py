@@ -165,3 +165,47 @@ def test_weak_evidence_is_a_question_that_its_choice_answers(text, cause, choice
     question, choices = asked(text)
     assert cause in question and choice in choices
     assert "Reds" in seats(text, **choice)
+
+
+@pytest.mark.parametrize(
+    ("header", "chosen", "rival"),
+    [
+        ("House number,Votes", "Votes", None),
+        ("House,Shares", "Shares", None),
+        ("Upper estimate,Seats", "Seats", None),
+        ("Votes,Seats", "Seats", None),
+        ("Seats contested,Seats won", "Seats won", None),
+        ("Shares,Votes", "Votes", "Shares"),
+        ("Class A shares,Total votes", "Total votes", "Class A shares"),
+        ("List seats,Total seats", "Total seats", "List seats"),
+    ],
+)
+def test_the_likeliest_weights_and_their_rival(header, chosen, rival):
+    found = read(f"Name,{header} / Ann,12,5 / Bo,14,2 / Cy,17,2")
+    assert found.weights == {chosen: (5, 2, 2)}
+    assert offers(found)[:1] == ([{"weights": [rival]}] if rival else [])
+
+
+@pytest.mark.parametrize(
+    "first", ["Majority,52", "Swing Partners,9", "Required Ltd,9", "Leeds Council,2000"]
+)
+def test_members_with_names_like_a_summary(first):
+    assert len(seats(f"{first} / Fund,30 / Bank,12 / Staff,6")) == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reds,300 / Blues,200 / Government total,500 / Greens,100 / Total,600",
+        "Subtotal left,500 / Reds,300 / Blues,200 / Total others,100 / Greens,100",
+        "Reds 300, Blues 200 and Greens 100.",
+        "Reds 300 of 600 / Blues 200 of 600 / Greens 100 of 600",
+        "Party\tSeats / \tReds\t300 / \tBlues\t200 / \tGreens\t100",
+    ],
+)
+def test_subtotals_sentences_and_colour_cells(text):
+    assert seats(text) == THREE
+
+
+def test_a_first_line_that_cannot_be_read_is_not_dropped_unseen():
+    assert offers(read("Alpha 1.2 million / Beta 900,000 / Gamma 800,000"))[0] == {"keep_rows": [1]}

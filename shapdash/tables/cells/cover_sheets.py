@@ -13,6 +13,7 @@ _COVER_NAME = re.compile(
     r"|code ?book|legend|key",
     re.IGNORECASE,
 )
+_SUMMARY_NAME = re.compile(r"summary|overview|pivot|dashboard|übersicht", re.IGNORECASE)
 _COVER_FIELD = re.compile(
     r"((prepared|created|exported|generated) (by|on|for)|author|version|contact):?", re.IGNORECASE
 )
@@ -38,8 +39,9 @@ def first_table(names: list[str], load: Callable[[str], CalamineSheet], content:
 def _is_cover(name: str, sheet: CalamineSheet, content: Content) -> bool:
     if sheet.height > _SHORT_ROWS:
         return False
-    # A few lines of "field, value" could be a list of parties, but not data for a regression.
-    if content == MEASUREMENTS and sheet.width <= 2 and sheet.height <= 3:
+    # A few lines of figures could be a list of parties, but not the data for a regression.
+    is_tiny = sheet.width <= 2 and sheet.height <= 3
+    if content == MEASUREMENTS and (is_tiny or _SUMMARY_NAME.fullmatch(name.strip())):
         return True
     fields = [str(row[0]).strip() for row in sheet.to_python()]
     return bool(_COVER_NAME.fullmatch(name.strip())) or any(map(_COVER_FIELD.fullmatch, fields))

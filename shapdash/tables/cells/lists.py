@@ -15,7 +15,8 @@ _FIGURE = re.compile(
     rf"(?:^|(?<=[\s:=]))(?:(?P<change>\((?:[-+−–±]{_NUMBER}%?|=|0)\)|[+±]{_NUMBER}%?"
     rf"|(?<=[\d%] )[-−]{_NUMBER}%?)"
     rf"|\(?(?P<percent>[-−]?{_NUMBER}\s?%)\)?"
-    rf"|\(?(?P<count>[-−]?{_NUMBER}|[-–—])(?:\s?{COUNTED})?\)?)(?:\[\w{{1,2}}\])*[.,;]?$"
+    rf"|\(?(?P<count>[-−]?{_NUMBER}|[-–—])(?:(?: of |/){_NUMBER})?(?:\s?{COUNTED})?\)?)"
+    r"(?:\[\w{1,2}\])*[.,;]?$"
 )
 _BULLET = re.compile(r"(?:[-*•·]|\d{1,3}[.)])\s+(?=\D)")
 _DELIMITED = re.compile(r'[\t|]|^"|[^\d\s]\s*[,;]\S|;.*;|,.*, .*, .*\D$', re.MULTILINE)
@@ -36,6 +37,8 @@ class _Line:
 
 def read_list(text: str) -> Grid | None:
     """None if the text is better read as a delimited table."""
+    if len(text.strip().splitlines()) == 1:  # a sentence, such as "Reds 30, Blues 20"
+        text = re.sub(r"(?<=[\d%)])(?:[,;]| and) +(?:and )?(?=[^\W\d])", "\n", text)
     written = [line.strip() for line in text.splitlines()]
     if max(map(len, written), default=0) > _LONGEST_LINE or _DELIMITED.search(text):
         return None

@@ -56,8 +56,10 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is not None:
         try:
             return data.decode(encoding), encoding
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"The file cannot be read as {quoted(encoding)}: {error}.") from error
+        except LookupError as error:
+            raise InputError(f"There is no encoding called {quoted(encoding)}.") from error
+        except UnicodeError as error:
+            raise InputError(f"The file is not in {quoted(encoding)}. Choose another.") from error
     # Judging how messy the text looks would take € and − in valid UTF-8 for mojibake, so the
     # sample is made too small to judge, and validity decides.
     match = from_bytes(

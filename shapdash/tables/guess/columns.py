@@ -16,14 +16,12 @@ from shapdash.tables.guess.labels import guess_labels
 from shapdash.tables.guess.marks import choose_mark
 from shapdash.tables.guess.names import name_columns
 from shapdash.tables.guess.numbers import Evidence, examine, guess_numbers
-from shapdash.tables.guess.rows import Rows
+from shapdash.tables.guess.rows import Rows, guess_rows
 from shapdash.tables.guess.subheader import as_label
 from shapdash.tables.layout import ColumnLayout, Conversion
-from shapdash.tables.table import ReadOptions
+from shapdash.tables.table import BY_COLUMN, ReadOptions
 from shapdash.tables.text import has_character
 from shapdash.words import find_name, quoted, quoted_listing
-
-_BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings")
 
 
 @dataclass(frozen=True)
@@ -33,8 +31,19 @@ class Columns:
     decisions: list[Decision]
 
 
+def column_names(grid: Grid, options: ReadOptions) -> list[str]:
+    """What the columns will be called, which only the options about rows bear on."""
+    rows = guess_rows(grid, options)
+    places = _used(rows, grid.without(rows.left_out))
+    return name_columns([rows.names[place] for place in places])[0]
+
+
+def _used(rows: Rows, body: Grid) -> list[int]:
+    return [i for i, cells in enumerate(body.columns) if rows.names[i] or cells.filled.any()]
+
+
 def guess_columns(rows: Rows, body: Grid, progress: Progress) -> Columns:
-    places = [i for i, cells in enumerate(body.columns) if rows.names[i] or cells.filled.any()]
+    places = _used(rows, body)
     names, notes = name_columns([rows.names[place] for place in places])
     decisions = [Decision(note) for note in notes if any(rows.names)]
     options = _with_exact_names(rows.options, names)
@@ -91,7 +100,7 @@ def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:
 
     if any(isinstance(words, str) for words in options.missing_words.values()):
         raise InputError('Give the words for missing as a list, such as {"Region": ["NA"]}.')
-    changes: dict[str, Any] = {field: exact(getattr(options, field)) for field in _BY_COLUMN}
+    changes: dict[str, Any] = {field: exact(getattr(options, field)) for field in BY_COLUMN}
     return replace(options, **changes)
 
 

@@ -81,7 +81,9 @@ def _find_header(rows: Rows) -> None:
     if len(above := filled[grid.rows[filled] < first]):
         start = next(cell for cell in grid.row(above[0]) if cell)
         note = f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
-        rows.leave_out(grid.rows[above], note)
+        # With no header to mark where the table starts, a line with a number may be its first row.
+        is_doubtful = not rows.header and any(character.isdigit() for character in start)
+        rows.leave_out(grid.rows[above], note, matters=is_doubtful)
     if not rows.header:
         rows.names = [*grid.fallback_names] or rows.names
         if stated is None:
@@ -148,15 +150,15 @@ def _check_lengths(rows: Rows, body: Grid) -> None:
     beyond = np.zeros(len(body.rows), dtype=bool)
     for column in body.columns[written:]:
         beyond |= column.filled
-    first = body.columns[0].text
+    first, is_one_longer = body.columns[0].text, body.lengths == written + 1
+    is_named = is_one_longer.all() and len(first.unique()) == len(first)
+    is_blank = (is_one_longer & ~body.columns[0].filled).mean() > 0.7  # such as a party's colour
     if not beyond.any():
         if (short := body.rows[body.lengths < named]).size:
             note = f"There are too few cells in {row_listing(short)}; the last count as missing."
             rows.decisions.append(Decision(note))
-    elif (
-        (body.lengths == written + 1).all() and rows.names[0] and len(first.unique()) == len(first)
-    ):
-        note = "The header is one cell short, so the first column is read as row names."
+    elif rows.names[0] and (is_named or is_blank) and body.lengths.max() == written + 1:
+        note = "The header is one cell short, so its names start at the second column."
         rows.decisions.append(Decision(note))
         rows.names, rows.labels = [None, *rows.names[:-1]], [None, *rows.labels[:-1]]
     else:

@@ -17,11 +17,13 @@ from shapdash.games.subsets import members_of, smallest_first
 from shapdash.parallel import Progress
 from shapdash.tables.cells.source import Source
 from shapdash.tables.decisions import Choice, Decision, keep_rows, skip_rows
-from shapdash.tables.lineup_columns import ANY_JOINER, choose_lineups
-from shapdash.tables.lineups import EVERYONE, NO_ONE, Lineups, from_names, from_ticks
 from shapdash.tables.read import load_table
-from shapdash.tables.results import EVENT_WORDS, Scoring, read_results
 from shapdash.tables.table import COALITIONS, ReadOptions, Table
+from shapdash.tables.teams.joiners import ANY_JOINER
+from shapdash.tables.teams.lineup_columns import choose_lineups
+from shapdash.tables.teams.lineups import EVERYONE, NO_ONE, Lineups, from_names, from_ticks
+from shapdash.tables.teams.results import EVENT_WORDS, read_results
+from shapdash.tables.teams.scores import Scoring
 from shapdash.words import listing, name_key, quoted, quoted_listing, row_listing
 
 RECORD_OPTIONS = ("log", "result", "scoring", "goals_first", "players", "joiner", "same_player")

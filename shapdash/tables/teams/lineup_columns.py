@@ -1,4 +1,4 @@
-"""Which columns say who took part, and what stands between the names."""
+"""Which columns say who took part."""
 
 import re
 from collections.abc import Sequence
@@ -9,19 +9,23 @@ import pandas as pd
 from shapdash.columns import NO_WORDS, YES_WORDS, find_column
 from shapdash.errors import InputError
 from shapdash.tables.decisions import Choice, Decision, Question
-from shapdash.tables.results import AGAINST, scorings
 from shapdash.tables.table import Table
-from shapdash.words import name_key, quoted
+from shapdash.tables.teams.joiners import ANY_JOINER
+from shapdash.tables.teams.results import AGAINST
+from shapdash.tables.teams.scores import scorings
+from shapdash.words import name_key, quoted, quoted_listing
 
 _SAMPLE_ROWS = 2_000
-_USUAL = r"[+,;\n]| & | and "
-ANY_JOINER = re.compile(rf"{_USUAL}|[/|]")
 _LINE_UP = re.compile(
     r"line.?up|player|starter|starting|squad|coalition|crew|staff|who|aufstellung"
 )
 _SUBSTITUTES = re.compile(r"(used )?(subs?|substitutes?)( used| on)?|came on|eingewechselt")
 _NOT_PLAYING = re.compile(
     rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
+)
+_BENCH = re.compile(r"bench|reserves?|replacements?|extras?|helpers?|others?")
+_CIRCUMSTANCE = re.compile(
+    r"(won|win|lost|draw|(at )?home|away|weekend|holiday|cup|league|friendly|rain|played|paid)\??"
 )
 TICKS = YES_WORDS | NO_WORDS | {"-"}
 
@@ -57,12 +61,12 @@ def choose_lineups(table: Table, result: str, wanted: Sequence[str] | None) -> L
         for name in sample
         if name not in ticks
         and table.columns[name].kind not in ("date", "number", "row number", "empty")
-        and not AGAINST.search(name_key(name))
+        and not AGAINST.match(name_key(name))
         and not scorings(table, name)
     ]
     joined = {name: sample[name].str.contains(ANY_JOINER).mean() for name in worded}
     if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= 0.3)):
-        return LineupColumns(ticks, True, [])
+        return _without_circumstances(ticks)
     if not worded:
         raise InputError(
             "No column says who took part. Add names or numbers joined by plus signs (Ann + Bo), "
@@ -82,8 +86,19 @@ def choose_lineups(table: Table, result: str, wanted: Sequence[str] | None) -> L
         return LineupColumns(numbered, False, [])
     if len(worded) > 1 and not joined[first] and not titled[first]:
         offers = tuple(Choice(quoted(name), {"players": [name]}) for name in worded[:4])
-        raise Question("No column has a list of names. Which one says who took part?", offers)
+        every = Choice("All of these", {"players": [name for name in sample if name in worded]})
+        offers = (every, *offers) if len(worded) > 2 else (*offers, every)
+        raise Question("No column has a list of names. Which says who took part?", offers)
     return _with_further_columns(sample, first, worded[1:], joined)
+
+
+def _without_circumstances(ticks: list[str]) -> LineupColumns:
+    players = [name for name in ticks if not _CIRCUMSTANCE.fullmatch(name_key(name))]
+    if len(players) < 2 or players == ticks:
+        return LineupColumns(ticks, True, [])
+    note = f"Not taken for a player: {quoted_listing(n for n in ticks if n not in players)}."
+    undo = Choice("Give it a share", {"players": ticks})
+    return LineupColumns(players, True, [Decision(note, True, (undo,))])
 
 
 def _with_further_columns(
@@ -106,41 +121,12 @@ def _with_further_columns(
             chosen.append(name)
             note = f"Those under {quoted(name)} count as having taken part."
             decisions.append(Decision(note, True, (without,)))
-        elif are_squad and are_others:
+        elif are_squad and are_others and _BENCH.fullmatch(name_key(name)):
             raise Question(
                 f"{quoted(name)} names players too. Did they take part?", (added, without)
             )
-        elif are_others and joined[name] > 0.3:
+        elif are_others and (are_squad or joined[name] > 0.3):
             decisions.append(
-                Decision(f"{quoted(name)} holds lists, and is not used.", True, (added,))
+                Decision(f"{quoted(name)} may name players too, but is not used.", True, (added,))
             )
     return LineupColumns(chosen, False, decisions)
-
-
-def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str], list[Decision]]:
-    """What stands between the names in these different cells."""
-    if wanted == "any":
-        return ANY_JOINER, []
-    if wanted:
-        return re.compile(rf"{re.escape(wanted)}|\n"), []
-    for mark in ";+/|":
-        parts = cells.str.split(mark, regex=False).explode().str.strip().drop_duplicates()
-        halves = parts[parts.str.count(",") == 1].str.split(",")
-        if len(halves) > 0.8 * len(parts) and cells.str.contains(mark, regex=False).any():
-            before, after = ({half[side].strip() for half in halves} for side in (0, 1))
-            if len(before & after) <= len(halves) / 10:
-                example = quoted(",".join(halves.iloc[0]))
-                note = f"Names are read with the surname first, as in {example}."
-                undo = Choice("Those are two players", {"joiner": "any"})
-                return re.compile(rf"{re.escape(mark)}|\n"), [Decision(note, False, (undo,))]
-    if cells.str.contains("+", regex=False).any():
-        return re.compile(r"[+,;\n]"), []  # beside plus signs, "Smith & Co" is one name
-    if cells.str.contains("[/|]").mean() > cells.str.contains(_USUAL).mean():
-        return ANY_JOINER, []
-    words = cells.str.split().explode()
-    if not cells.str.contains(_USUAL).any() and words.nunique() < len(cells) <= len(words) / 1.5:
-        raise Question(
-            f"Is {quoted(max(cells, key=len))} several players, with only spaces between them?",
-            (Choice("Several players", {"joiner": " "}), Choice("One player", {"joiner": "+"})),
-        )
-    return re.compile(_USUAL), []

@@ -17,17 +17,20 @@ from shapdash.games.subsets import members_of
 from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.guard import unguarded
 from shapdash.tables.guess.totals import TOTAL
-from shapdash.tables.lineup_columns import TICKS, answers, choose_joiner
+from shapdash.tables.teams.joiners import choose_joiner
+from shapdash.tables.teams.lineup_columns import TICKS, answers
 from shapdash.words import count, name_key, quoted
 
 NO_ONE = frozenset(
     {NOBODY, "nobody", "none", "(none)", "no one", "baseline", "empty", "-", "–", "∅", "{}", "()"}
 )
 _UNRECORDED = frozenset({"", "n/a", "#n/a", "?", "unknown", "tbd"})
+_ROLE = r"(?i) ?\((c|capt\.?|captain|vc|gk|wk)\)"
 _TOTAL = re.compile(rf"(team )?{TOTAL}:?")
 EVERYONE = re.compile(
     r"\(?(every(one|body)|all|alle)( (together|players|of (us|them)|three|four|five))?\)?"
-    rf"|(the )?(whole|full|entire) (team|squad|group)|together|grand coalition|{_TOTAL.pattern}"
+    rf"|(the )?(whole|full|entire) (team|squad|group)|together|both|grand coalition"
+    rf"|{_TOTAL.pattern}"
 )
 
 
@@ -69,33 +72,21 @@ def from_names(
     is_special = np.array(
         [k in NO_ONE or k in _UNRECORDED or bool(EVERYONE.fullmatch(k)) for k in keys]
     )
-    named, decisions = cells[~is_special], []
-    if not further and joiner is None and _are_initials(named):
-        named = named.map("+".join)
-        undo = Choice("Each cell is one name", {"joiner": "+"})
-        note = "Each letter is read as a player, so that AB is A with B."
-        decisions.append(Decision(note, alternatives=(undo,)))
-    pattern, found = (
-        choose_joiner(named.iloc[:2_000].str.replace("\n", ";"), joiner)
-        if len(named)
-        else (re.compile("\n"), [])
-    )
+    names, decisions = _split(cells[~is_special], joiner)
 
     roster, masks = Roster((), limits.LOG_PLAYERS), np.zeros(len(cells), np.int64)
     aliases = {name_key(spelling): name for spelling, name in same_player.items()}
-    for place, cell in named.items():
-        names = [name.strip() for name in pattern.split(cell.strip("{}")) if name.strip()]
+    for place, lineup in names.items():
         try:
             masks[place] = roster.mask(
-                [aliases.get(name_key(n), n) for n in names] if aliases else names
+                [aliases.get(name_key(n), n) for n in lineup] if aliases else lineup
             )
         except InputError as error:
-            raise InputError(
-                f"Row {written.index[np.argmax(codes == place)]:,}: {error}"
-            ) from error
+            row = written.index[np.argmax(codes == place)]
+            raise InputError(f"Row {row:,}: {error}") from error
 
     players, called_total = set(map(name_key, roster.names)), np.zeros(len(cells), bool)
-    for place in np.flatnonzero(is_special):
+    for place in np.flatnonzero(is_special).tolist():
         if EVERYONE.fullmatch(keys[place]):
             if keys[place] in players or not kept.isdisjoint(written.index[codes == place]):
                 masks[place] = roster.mask([cells[place]])
@@ -103,8 +94,24 @@ def from_names(
                 masks[place], called_total[place] = -1, bool(_TOTAL.fullmatch(keys[place]))
     row_masks = masks[codes] & (1 << len(roster.names)) - 1
     unrecorded = np.array([key in _UNRECORDED for key in keys])[codes]
-    decisions += found + _misspellings(roster, masks[codes][masks[codes] > 0])
+    decisions += _misspellings(roster, masks[codes][masks[codes] > 0])
     return Lineups(roster, row_masks, unrecorded, called_total[codes], decisions)
+
+
+def _split(cells: pd.Series, joiner: str | None) -> tuple[dict[int, list[str]], list[Decision]]:
+    if cells.empty:
+        return {}, []
+    decisions = []
+    if joiner is None and _are_initials(cells):
+        cells, undo = cells.map("+".join), Choice("Each cell is one name", {"joiner": "+"})
+        note = "Each letter is read as a player, so that AB is A with B."
+        decisions.append(Decision(note, alternatives=(undo,)))
+    if not (bare := cells.str.replace(_ROLE, "", regex=True)).equals(cells):
+        decisions.append(Decision("A role after a name, such as (c) or (gk), is ignored."))
+    pattern, found = choose_joiner(bare.iloc[:2_000], joiner)
+    parts = {place: pattern.split(cell.strip("{}")) for place, cell in bare.items()}
+    names = {place: list(filter(None, map(str.strip, part))) for place, part in parts.items()}
+    return names, decisions + found
 
 
 def _are_initials(cells: pd.Series) -> bool:

@@ -14,10 +14,12 @@ from shapdash.words import name_key, number, quoted
 _UNIT = rf"(?:{COUNTED}|parties|voting rights)"
 _LABELS = {
     "total": rf"{TOTAL}( (number of |no\. of )?{_UNIT}.*)?|{_UNIT} (in )?{TOTAL}|all {_UNIT}",
-    "quota": rf"({_UNIT} )?(needed|required|for (a |an )?(\w+ )?majority|to win)\b.*|quota|"
+    "quota": rf"({_UNIT} )?((needed|required)( (for|to) .*| {_UNIT}| majority)?|to win)"
+    r"|quota|"
+    r"(seats |votes )?for (a |an )?(\w+ )?majority|"
     r"(absolute |simple |overall )?majority( (line|threshold|needed|required))?"
     r"|(absolute )?mehrheit",
-    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing\b.*|wahlbeteiligung"
+    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing( (to|from) .*)?|wahlbeteiligung"
     r"|(valid|invalid|blank|spoilt|spoiled|rejected)(/\w+)? (votes|ballots)",
     "free float": r"(free|public)[- ]?float\b.*|float|streubesitz|flottant",
 }
@@ -47,6 +49,7 @@ def find_summary(
 ) -> Summary:
     """`kept` rows are members whatever their name. Once the quota is settled, it is not doubted."""
     roles = {line: role for line in lines if line.row not in kept and (role := _role(line, lines))}
+    roles |= dict.fromkeys(_subtotals([line for line in lines if line.row not in kept]), "subtotal")
     members = [line for line in lines if line not in roles and not line.left_out]
     if not members:
         return Summary(frozenset(), free_float, ())
@@ -69,7 +72,9 @@ def find_summary(
                     note = f"{said} counted as a member, since it is not the sum of the others."
                     decisions.append(Decision(note, True, (skip_rows("Leave it out", line.row),)))
                 continue
-            made = _judge_total(line, listed, is_settled, offers)
+            made = _judge_total(line, listed, quota if is_settled else None, offers)
+        elif role == "subtotal":
+            made = Decision(f"{said} left out, since it sums the rows beside it.", True, (undo,))
         elif role == "all":
             if line.left_out or not math.isclose(line.weight, listed):
                 continue
@@ -92,9 +97,29 @@ def find_summary(
 def _role(line: Line, lines: Sequence[Line]) -> str | None:
     key = name_key(line.name).strip(" :*")
     role = next((role for role, label in _LABELS.items() if re.fullmatch(label, key)), None)
-    if key == "majority" and any(name_key(o.name) in ("minority", "opposition") for o in lines):
-        return None
+    if key == "majority":  # a party, if no coalition of the others could reach it
+        others = [other for other in lines if other is not line and other.weight > 0]
+        is_opposed = any(name_key(o.name) in ("minority", "opposition") for o in others)
+        if is_opposed or line.weight > sum(other.weight for other in others):
+            return None
     return role or ("all" if re.fullmatch(r"(all|overall|alle)( .*)?", key) else None)
+
+
+def _subtotals(lines: Sequence[Line]) -> list[Line]:
+    """Lines such as "Government total" that sum some, but not all, of the members."""
+    is_called = [bool(re.search(rf"\b{TOTAL}\b", name_key(line.name))) for line in lines]
+    members = [
+        0 if c or math.isnan(x.weight) else x.weight for c, x in zip(is_called, lines, strict=True)
+    ]
+    marks = [-1, *(place for place, called in enumerate(is_called) if called), len(lines)]
+    found = []
+    for before, place, after in zip(marks, marks[1:], marks[2:], strict=False):
+        fewest = 2 if name_key(lines[place].name) == "total" else 1
+        for block in members[before + 1 : place], members[place + 1 : after]:
+            is_part = len(block) >= fewest and not math.isclose(sum(block), sum(members))
+            if is_part and math.isclose(sum(block), lines[place].weight):
+                found.append(lines[place])
+    return found
 
 
 def _is_a_company(line: Line, listed: float) -> bool:
@@ -102,7 +127,7 @@ def _is_a_company(line: Line, listed: float) -> bool:
     return name_key(line.name) == "total" and line.weight < 0.9 * listed and not line.left_out
 
 
-def _judge_total(line: Line, listed: float, is_settled: bool, offers: list[Choice]) -> Decision:
+def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Choice]) -> Decision:
     undo = keep_rows("It is a member", line.row)
     total, missing = line.weight, line.weight - listed
     rounded = listed % 1 and abs(missing) <= _ROUNDING * total
@@ -112,9 +137,11 @@ def _judge_total(line: Line, listed: float, is_settled: bool, offers: list[Choic
         f"{quoted(line.name)} says {number(total, 12)}, but the members have {number(listed, 12)}: "
         f"{number(abs(missing), 12)} are {'missing' if missing > 0 else 'too many'}."
     )
-    if is_settled:
-        note += f" A majority or a percentage is counted of the {number(listed, 12)}."
-        return Decision(note, True, (undo,))
+    if settled is not None:
+        is_share = not settled.lstrip(">= ").replace(".", "").isdigit()
+        return Decision(
+            note + f" The quota is counted of the {number(listed, 12)}." * is_share, True
+        )
     needed = f">{total / 2:.12g}" if total % 1 or listed % 1 else f"{total // 2 + 1:.0f}"
     of_all = Choice(f"A majority of all {number(total, 12)}", {"quota": needed})
     of_listed = Choice(f"A majority of the {number(listed, 12)} listed", {"quota": MAJORITY})
