@@ -174,3 +174,8 @@ def test_a_ticked_circumstance_and_a_captains_mark_are_no_players():
     ticks = CLEAN["Line-up"].str.get_dummies(", ")
     assert shares(ticks.assign(Home=[0, 1] * 12, Points=CLEAN["Points"])) == expected()
     assert shares(CLEAN.assign(**{"Line-up": CLEAN["Line-up"] + " (c)"})) == expected()
+
+
+def test_a_slash_or_dash_within_a_name():
+    text = 'Who;Sales\nA/B test;3\nMail - promo;1\n"A/B test, Mail - promo";6\n'
+    assert shares(text.encode()) == {"A/B test": 4, "Mail - promo": 2}

@@ -77,6 +77,7 @@ def test_the_same_three_parties(text):
         ("Reds 208 / Blues – / Greens: -", {"Reds": 208, "Blues": 0, "Greens": 0}),
         ("Reds 208 40% / Blues – 2%", {"Reds": 208, "Blues": 0}),
         ("Reds\t208 / Blues\t— / Greens\t9", {"Reds": 208, "Blues": 0, "Greens": 9}),
+        ("All India,29 / B,20 / C,9", {"All India": 29, "B": 20, "C": 9}),
         ("List 1 45 / List 2 30", {"List 1": 45, "List 2": 30}),
         ("List 1,45 / List 2,30", {"List 1": 45, "List 2": 30}),
         ("Big 1 200 000 / Small 800 000", {"Big": 1_200_000, "Small": 800_000}),

@@ -14,13 +14,11 @@ from shapdash.words import name_key, number, quoted
 _UNIT = rf"(?:{COUNTED}|parties|voting rights)"
 _LABELS = {
     "total": rf"{TOTAL}( (number of |no\. of )?{_UNIT}.*)?|{_UNIT} (in )?{TOTAL}|all {_UNIT}",
-    "quota": rf"({_UNIT} )?((needed|required)( (for|to) .*| {_UNIT}| majority)?|to win)"
-    r"|quota|"
-    r"(seats |votes )?for (a |an )?(\w+ )?majority|"
-    r"(absolute |simple |overall )?majority( (line|threshold|needed|required))?"
-    r"|(absolute )?mehrheit",
-    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing( (to|from) .*)?|wahlbeteiligung"
-    r"|(valid|invalid|blank|spoilt|spoiled|rejected)(/\w+)? (votes|ballots)",
+    "quota": rf"({_UNIT} )?((needed|required)( (for|to) .*| {_UNIT}| majority)?|to win)|quota"
+    r"|(seats |votes )?for (a |an )?(\w+ )?majority|(absolute )?mehrheit"
+    r"|(absolute |simple |overall )?majority( (line|threshold|needed|required))?",
+    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing( (to|from) .*)?"
+    r"|wahlbeteiligung|(valid|invalid|blank|spoilt|spoiled|rejected)(/\w+)? (votes|ballots)",
     "free float": r"(free|public)[- ]?float\b.*|float|streubesitz|flottant",
 }
 _ROUNDING = 0.005
@@ -88,7 +86,8 @@ def find_summary(
             note = f"{said} read as many tiny holders with {number(free_float, 12)} between them."
             made = Decision(note, True, (keep_rows("They vote as one", line.row),))
         else:
-            made = Decision(f"{said} left out: it is not a member.", alternatives=(undo,))
+            could_be = name_key(line.name) == "majority"
+            made = Decision(f"{said} left out: it is not a member.", could_be, (undo,))
         rows.add(line.row)
         decisions += [made] if made.matters or not line.left_out else []
     return Summary(frozenset(rows), free_float, tuple(decisions))
@@ -97,12 +96,16 @@ def find_summary(
 def _role(line: Line, lines: Sequence[Line]) -> str | None:
     key = name_key(line.name).strip(" :*")
     role = next((role for role, label in _LABELS.items() if re.fullmatch(label, key)), None)
-    if key == "majority":  # a party, if no coalition of the others could reach it
+    if key == "majority":  # also the name of a party, and of a government's lead
         others = [other for other in lines if other is not line and other.weight > 0]
-        is_opposed = any(name_key(o.name) in ("minority", "opposition") for o in others)
-        if is_opposed or line.weight > sum(other.weight for other in others):
+        rest = sum(other.weight for other in others if not re.search(TOTAL, name_key(other.name)))
+        if line.weight > rest or any(
+            name_key(o.name) in ("minority", "opposition") for o in others
+        ):
             return None
-    return role or ("all" if re.fullmatch(r"(all|overall|alle)( .*)?", key) else None)
+        return role if line.weight > rest / 2 else "statistic"
+    more = r"( .*)?" if line is lines[-1] else r"( together| combined)?"
+    return role or ("all" if re.fullmatch(f"(all|overall|alle){more}", key) else None)
 
 
 def _subtotals(lines: Sequence[Line]) -> list[Line]:

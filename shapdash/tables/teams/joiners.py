@@ -32,7 +32,7 @@ def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str]
                 return re.compile(joiner), [Decision(note, False, (undo,))]
     if cells.str.contains("+", regex=False).any():
         return re.compile(r"[+,;\n]"), []  # beside plus signs, "Smith & Co" is one name
-    if cells.str.contains(_RARER).mean() > cells.str.contains(_SIGNS).mean():
+    if cells.str.contains(_RARER).mean() > 4 * cells.str.contains(_SIGNS).mean():
         return ANY_JOINER, []
     words = cells.str.split().explode()
     if not cells.str.contains(_USUAL).any() and words.nunique() < len(cells) <= len(words) / 1.5:
