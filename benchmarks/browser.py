@@ -88,7 +88,7 @@ def run() -> Iterator[Row]:
         )
 
         tab = open_tab(f"{base}/model")
-        bmi = tab.page.get_by_role("spinbutton", name="bmi")
+        bmi = tab.page.get_by_role("textbox", name="bmi")
         seconds = _median(
             tab, lambda turn: bmi.fill(str(20 + 3 * turn)), chart=f".st-key-row-chart {_CHART}"
         )
