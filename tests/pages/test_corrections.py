@@ -3,6 +3,8 @@
 import pytest
 
 import shapdash as sd
+from shapdash.saved import formats
+from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.decisions import Choice
 from tests.pages.test_data_pages import UPLOAD, shares
 from tests.pages.test_team_page import payouts
@@ -174,3 +176,15 @@ def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
     page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
     assert "no column" not in page.set("number_input", "Header row", 2).text
     assert "102 rows" in page.set("number_input", "Header row", 1).text
+
+
+def test_a_saved_game_opens_whole_whatever_its_members_are_called(visit):
+    names = ("Reds", "Blues", "Free float", "Quota", "Total")
+    saved = VotingSetup(names, (RuleSetup("Seats", (3.5, 2, 1, 4, 20), "0.75"),))
+    page = visit("voting", game=formats.to_token(saved))
+    assert set(power(page)) == set(power(page.go("home").go("voting"))) == set(names)
+
+
+def test_a_link_with_a_huge_free_float(visit):
+    saved = VotingSetup(("A", "B"), (RuleSetup("Shares", (10**18, 1)),), free_float=2e18)
+    assert power(visit("voting", game=formats.to_token(saved)))["A"] == pytest.approx(0.5)

@@ -70,10 +70,11 @@ def read_members(
     written = written.loc[[line.row for line in lines]]
     decisions += _remarks(written) + ([] if weights else explain_columns(table, label, chosen[0]))
     titled = table.has_header or table.grid.fallback_names
+    unit = "Shares" if summary.free_float else "Seats"
     columns = amounts.loc[written.index].fillna(0)
     return Members(
         tuple(line.name for line in lines),
-        {name if titled or len(chosen) > 1 else "Seats": tuple(columns[name]) for name in chosen},
+        {name if titled or len(chosen) > 1 else unit: tuple(columns[name]) for name in chosen},
         summary.free_float,
         tuple(decisions),
     )
