@@ -126,6 +126,12 @@ def choose_data(places: Places) -> tuple[Dataset, FilePanel | None]:
         data = Dataset(
             upload.name, table.frame, identity, (upload.digest, upload.options), origin, decisions
         )
+        if sum(column.kind != "empty" for column in table.columns.values()) < 2:
+            panel.show(decisions, lambda _: True)  # one of them may be the cause
+            raise InputError(
+                f"The table has only one column with values ({quoted(table.frame.columns[0])}), "
+                "and at least two are needed. Check what was read from your file."
+            )
         return _remembered(data), panel
 
     example, options = _EXAMPLES[source], {}
@@ -166,11 +172,6 @@ def _remembered(dataset: Dataset) -> Dataset:
 
 def choose_target(data: Dataset) -> str:
     usable = [name for name, kind in data.kinds.items() if kind != "empty"]
-    if len(usable) < 2:
-        raise InputError(
-            f"The table has only one column with values ({quoted(data.frame.columns[0])}), and at "
-            "least two are needed. Check what was read from your file."
-        )
 
     def suitability(name: str) -> tuple[bool, bool, bool]:
         key = name_key(name)

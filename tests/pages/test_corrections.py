@@ -188,3 +188,8 @@ def test_a_saved_game_opens_whole_whatever_its_members_are_called(visit):
 def test_a_link_with_a_huge_free_float(visit):
     saved = VotingSetup(("A", "B"), (RuleSetup("Shares", (10**18, 1)),), free_float=2e18)
     assert power(visit("voting", game=formats.to_token(saved)))["A"] == pytest.approx(0.5)
+
+
+def test_a_file_left_with_one_column_says_why(visit):
+    page = upload(visit("dataset"), "bad_date.sav")
+    assert "only one column" in page.text and "a date is out of range" in page.within("guesses")

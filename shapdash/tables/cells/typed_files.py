@@ -71,10 +71,10 @@ def read_spss(data: bytes, encoding: str | None) -> Grid:
         garbled = isinstance(error, TypeError) and encoding is not None
         if not (garbled or any(word in str(error) for word in _ENCODING_TROUBLE)):
             raise InputError(f"The SPSS file cannot be read: {error}. Save it again.") from error
-        tried = quoted(encoding) if encoding else "the one that it declares"
+        tried = quoted(encoding) if encoding else "the encoding that it declares"
         likely = {"cp1252": "Western European", "utf-8": "UTF-8"}
         raise Question(
-            f"The SPSS file's text is not in the encoding {tried}. Choose its encoding.",
+            f"The SPSS file's text is not in {tried}. Choose its encoding.",
             tuple(Choice(likely[name], {"encoding": name}) for name in likely if name != encoding),
         ) from error
     if facts.missing_ranges:
