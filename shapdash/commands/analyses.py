@@ -33,7 +33,7 @@ def _read(given: Namespace, content: Content = MEASUREMENTS) -> Table:
 def r2(given: Namespace) -> None:
     table = _read(given)
     chosen = _r2_options(given, table.frame)
-    result = attribute_r2(table.frame, **chosen, tolerance=given.tolerance)
+    result = attribute_r2(table.frame, **chosen)
 
     view = regression.R2View(result, as_shares=given.percent)
     report = regression_depth.report(
@@ -72,11 +72,9 @@ def _r2_options(given: Namespace, frame: pd.DataFrame) -> dict[str, Any]:
         name: getattr(given, name)
         for name in ("target", "weights", "segment", "model", "missing", "bootstrap", "seed")
     }
-    return {
-        name: value
-        for name, value in {**options, "groups": groups}.items()
-        if value or name == "target"
-    }
+    chosen = {name: value for name, value in {**options, "groups": groups}.items() if value}
+    stated = {} if given.tolerance is None else {"tolerance": given.tolerance}
+    return {"target": given.target, **chosen, **stated}
 
 
 def _sheets(report: Report, result: R2Attribution, details: bool) -> list[Sheet]:

@@ -93,7 +93,11 @@ def _add_r2(command: argparse.ArgumentParser) -> None:
         help="drop rows, or fill with mean or mode",
     )
     add("--bootstrap", type=int, default=0, metavar="N", help="resamples for 95%% intervals")
-    add("--tolerance", type=float, default=1e-3, help="sampling error allowed past the exact range")
+    add(
+        "--tolerance",
+        type=flags.number,
+        help="sampling error allowed past the exact range; default: 0.001",
+    )
     add("--seed", type=int, default=0)
     add("--percent", action="store_true", help="shares as percentages instead of R² points")
     add("--details", action="store_true", help="also print overlap, pairs and gains by model size")
