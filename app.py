@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from shapdash.ui.site import PAGES, set_up_page
+from shapdash.ui.site import PAGES, set_up_page, warm_up_kernels
 
 
 def main() -> None:
@@ -12,6 +12,7 @@ def main() -> None:
         for page in PAGES
     ]
     st.navigation(pages, position="top").run()
+    warm_up_kernels()
 
 
 # As an App, a first visit to /voting comes through here too, instead of straight to pages/.

@@ -15,10 +15,11 @@ from numba import njit, types
 from numba.extending import intrinsic, register_jitable
 
 from shapdash.arrays import Bools, Floats, Ints
+from shapdash.compiling import kernel
 
 WORDS = 2
 BACKGROUND_ROWS = 64 * WORDS
-_compile = njit(nogil=True, cache=True, error_model="numpy")
+_compile = kernel()
 _helper = register_jitable(error_model="numpy")  # compiles sooner than a function for Python
 _inline = njit(inline="always")
 _ONE = np.uint64(1)

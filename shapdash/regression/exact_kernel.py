@@ -4,10 +4,11 @@ import numpy as np
 from numba import njit
 
 from shapdash.arrays import Floats, Ints
+from shapdash.compiling import kernel
 from shapdash.regression.factor import LANES, PIVOT_FLOOR
 
 # No `parallel=True`: its default threading layer aborts when two sessions enter it at once.
-_compile = njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+_compile = kernel(fastmath={"contract"})
 _inline = njit(inline="always", error_model="numpy")
 
 

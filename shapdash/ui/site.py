@@ -1,10 +1,16 @@
 """The list of pages, and what they all have in common."""
 
+import subprocess
+import sys
+import threading
 from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+import shapdash
 from shapdash import limits
 
 
@@ -96,6 +102,16 @@ def set_up_page() -> None:
     keep_uploads_in_memory()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)
+
+
+@cache
+def warm_up_kernels() -> None:
+    """Once for each server, in a process of its own: compiling would hold up every page."""
+    command = [sys.executable, "-m", "shapdash.explain.warm_up"]
+    folder = Path(shapdash.__file__).parents[1]
+    quiet = subprocess.DEVNULL
+    compile_them = partial(subprocess.run, command, cwd=folder, stdout=quiet, stderr=quiet)
+    threading.Thread(target=compile_them, daemon=True).start()
 
 
 def preload_charts() -> None:

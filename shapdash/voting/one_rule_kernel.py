@@ -1,11 +1,11 @@
 """`one_rule._swing_chances`, compiled, and spared the totals that are too unlikely to matter."""
 
 import numpy as np
-from numba import njit
 
 from shapdash.arrays import Floats, Ints
+from shapdash.compiling import kernel
 
-_compile = njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
+_compile = kernel(fastmath={"contract"})
 _NEGLIGIBLE = 1e-30
 
 

@@ -1,0 +1,62 @@
+"""Work on its own thread: stopping it, bounding it, and what it does when it fails."""
+
+import threading
+import time
+from concurrent.futures import CancelledError, wait
+
+import pytest
+
+from shapdash.tables.decisions import Choice, Question
+from shapdash.ui import jobs
+
+PATIENCE = 30
+
+
+def endless(progress):
+    while True:
+        progress(0.5)
+        time.sleep(0.005)
+
+
+def start(work, is_connected=lambda: True):
+    return jobs.Job("key", work, is_connected)
+
+
+def test_a_replaced_job_stops():
+    job = start(endless)
+    assert not wait([job.outcome], 0.1).done
+    job.unwanted = True
+    assert isinstance(job.outcome.exception(PATIENCE), CancelledError)
+
+
+def test_a_job_outlives_a_dropped_connection_but_not_its_tab(monkeypatch):
+    connected = threading.Event()
+    monkeypatch.setattr(jobs, "_RECONNECT_SECONDS", PATIENCE)
+    job = start(endless, connected.is_set)
+    assert not wait([job.outcome], 0.1).done
+    monkeypatch.setattr(jobs, "_RECONNECT_SECONDS", 0.05)
+    assert isinstance(job.outcome.exception(PATIENCE), CancelledError) and job.unwanted
+
+
+def test_jobs_wait_for_a_slot_and_one_replaced_meanwhile_never_starts(monkeypatch):
+    monkeypatch.setattr(jobs, "_slots", threading.BoundedSemaphore(1))
+    running, ran = threading.Event(), []
+    first = start(lambda progress: running.set() or endless(progress))
+    assert running.wait(PATIENCE)
+    replaced, wanted = (start(lambda _, name=name: ran.append(name)) for name in "ab")
+    assert not wait([replaced.outcome, wanted.outcome], 0.1).done
+    first.unwanted = replaced.unwanted = True
+    wait([replaced.outcome, wanted.outcome], PATIENCE)
+    assert ran == ["b"]
+
+
+def test_a_failure_frees_its_slot_and_a_question_keeps_its_choices(monkeypatch):
+    monkeypatch.setattr(jobs, "_slots", threading.BoundedSemaphore(1))
+    with pytest.raises(ZeroDivisionError):
+        start(lambda _: 1 / 0).outcome.result(PATIENCE)
+
+    def ask(_):
+        raise Question("Which?", (Choice("This", {"sheet": "A"}),))
+
+    question = start(ask).outcome.result(PATIENCE)
+    assert question.choices[0].label == "This" and question.__traceback__ is None
