@@ -3,6 +3,7 @@ from shapdash.reports import code, team, team_depth
 from shapdash.ui import sharing, show, team_inputs, team_tabs
 from shapdash.ui.export import export_control
 from shapdash.ui.file_panel import Places
+from shapdash.ui.history import undo_and_redo
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import open_draft
 
@@ -13,7 +14,9 @@ inputs, answer = show.first_screen()
 places = Places.within(answer)
 with inputs:
     setup = team_inputs.edit(draft, places)
+    sharing.keep_address(draft, team_example(FIRST_TEAM))
 with actions:
+    undo_and_redo(draft)
     sharing.sharing_control(draft, "team-bonus.json")
 
 with places.finding, show.errors(stop=True):

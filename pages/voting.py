@@ -3,6 +3,7 @@ from shapdash.reports import code, voting, voting_depth
 from shapdash.ui import sharing, show, voting_inputs, voting_tabs
 from shapdash.ui.export import export_control
 from shapdash.ui.file_panel import Places
+from shapdash.ui.history import undo_and_redo
 from shapdash.ui.jobs import compute
 from shapdash.ui.state import open_draft
 
@@ -13,7 +14,9 @@ inputs, answer = show.first_screen()
 places = Places.within(answer)
 with inputs:
     setup = voting_inputs.edit(draft, places)
+    sharing.keep_address(draft, voting_example(FIRST_VOTING))
 with actions:
+    undo_and_redo(draft)
     sharing.sharing_control(draft, "voting-game.json")
 
 with places.finding, show.errors(stop=True):

@@ -1,5 +1,6 @@
 """Bundled examples. The games are saved files, each with its source; see also `datasets`."""
 
+from functools import cache
 from importlib.resources import files
 
 from shapdash.saved.formats import from_json
@@ -29,12 +30,14 @@ TEAMS = {
 FIRST_VOTING, FIRST_TEAM = next(iter(VOTING)), next(iter(TEAMS))
 
 
+@cache
 def voting_example(title: str) -> VotingSetup:
     return from_json(
         (files(__name__) / "voting" / f"{VOTING[title]}.json").read_bytes(), VotingSetup
     )
 
 
+@cache
 def team_example(title: str) -> TeamSetup:
     return from_json((files(__name__) / "teams" / f"{TEAMS[title]}.json").read_bytes(), TeamSetup)
 
@@ -42,3 +45,16 @@ def team_example(title: str) -> TeamSetup:
 def credit(source: str, edited: bool) -> str:
     """An example's source must not vouch for figures that the user has changed."""
     return f"Edited by you. About the original example: {source}" if source and edited else source
+
+
+def example_behind(setup: VotingSetup | TeamSetup) -> str | None:
+    """The example that a saved game began as, going by the source that it credits."""
+    sources = (
+        {title: voting_example(title).source for title in VOTING}
+        if isinstance(setup, VotingSetup)
+        else {title: team_example(title).source for title in TEAMS}
+    )
+    credited = (
+        t for t, source in sources.items() if setup.source in (source, credit(source, True))
+    )
+    return next(credited, None) if setup.source else None

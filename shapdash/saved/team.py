@@ -97,6 +97,11 @@ class TeamSetup:
             hashlib.sha256(b"".join(a.tobytes() for a in arrays)).digest(),
         )
 
+    @property
+    def identity(self) -> object:
+        """Equal for setups that the user could not tell apart."""
+        return self.game_key, self.terms
+
     def game(self) -> Game:
         if self.log is None:
             return Game.from_array(self.values, self.players, self.kind)

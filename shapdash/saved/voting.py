@@ -49,6 +49,11 @@ class VotingSetup:
         rules = (RuleSetup(unit, tuple(map(tidy_number, w))) for unit, w in members.weights.items())
         return cls(members.names, tuple(rules), free_float=tidy_number(members.free_float))
 
+    @property
+    def identity(self) -> object:
+        """Equal for setups that the user could not tell apart."""
+        return self
+
     def with_quota(self, quota: str, position: int = 0) -> "VotingSetup":
         rules = (replace(r, quota=quota) if i == position else r for i, r in enumerate(self.rules))
         return replace(self, rules=tuple(rules))

@@ -23,6 +23,7 @@ from shapdash.words import name_key, quoted
 
 _SOURCE = "data-source"
 _UPLOAD = "upload"
+_LOST = "data-lost"
 _TARGET_WORDS = ("target", "outcome", "overall", "satisfaction", "recommend", "churn")
 
 
@@ -106,14 +107,28 @@ def choose_data(places: Places) -> tuple[Dataset, FilePanel | None]:
     """Draw the picker and the uploader here, and what was read in `places`."""
     upload = uploads.current("data")
     titles = {name: example.title for name, example in _EXAMPLES.items()}
-    titles |= {_UPLOAD: upload.name} if upload else {}
+    # A reload starts a new session with no file. The address tells that there was one.
+    if _SOURCE not in st.session_state and st.query_params.get("data") == _UPLOAD:
+        st.session_state[_SOURCE], st.session_state[_LOST] = _UPLOAD, True
+    if upload or st.session_state.get(_LOST):
+        titles[_UPLOAD] = upload.name if upload else "Your file"
 
     def arrived() -> None:
+        st.session_state[_LOST] = False
         st.session_state[_SOURCE] = _UPLOAD if uploads.current("data") else "diabetes"
 
     source = pick_one("Data", list(titles), _SOURCE, format_func=titles.get)
     about = st.container()
     uploads.uploader("data", "Or upload your own", arrived)
+    if source != _UPLOAD:
+        st.query_params.pop("data", None)
+    elif st.query_params.get("data") != _UPLOAD:
+        st.query_params["data"] = _UPLOAD
+    if source == _UPLOAD and not upload:
+        places.finding.info(
+            "Files are kept only while the page is open. Upload yours again, or choose an example."
+        )
+        st.stop()
     if source == _UPLOAD and upload:
         panel = FilePanel("data", upload, places)
         try:

@@ -23,7 +23,7 @@ def heading(title: str) -> DeltaGenerator:
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
         st.title(title, anchor=False, width="content")
-        return st.container(horizontal=True, width="content")
+        return st.container(horizontal=True, width="content", vertical_alignment="center")
 
 
 def first_screen() -> Sequence[DeltaGenerator]:

@@ -32,6 +32,12 @@ class Draft(Generic[Setup]):
     generation: int = 0
     memory: dict[Any, Any] = field(default_factory=dict)
     """What an editor remembers beyond `latest`, until something else is loaded."""
+    imported: Any = None
+    """The upload that was last loaded, and what was read from it."""
+    address: str | None = None
+    """The game as the page's address holds it."""
+    addresses: set[int] = field(default_factory=set)
+    """A hash of each that this tab has had, since a quick second edit brings the older one."""
     is_asking: bool = False
     refusal: InputError | None = None
     """Set during a run by an input that cannot be used. Either one holds the answer back."""

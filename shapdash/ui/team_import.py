@@ -57,6 +57,10 @@ def _from_records(records: Records, **fields: Any) -> TeamSetup:
     return TeamSetup(players, records.as_values(), **fields)
 
 
+def _example_terms(title: str) -> Terms:
+    return Terms(50_000) if title == SEASON else team_example(title).terms
+
+
 def load_example(draft: Draft[TeamSetup], title: str) -> None:
     uploads.keep(draft.name, None)
     if title != SEASON:
@@ -65,7 +69,7 @@ def load_example(draft: Draft[TeamSetup], title: str) -> None:
     table = load_table(datasets.season().to_csv(index=False).encode(), ReadOptions(), COALITIONS)
     setup = _from_records(
         read_records(table, log=True),
-        terms=Terms(50_000),
+        terms=_example_terms(SEASON),
         source="A made-up season of 150 matches.",
     )
     draft.load(setup, title, origin=Origin(example="season"))
@@ -126,13 +130,13 @@ def _pickers(upload: Upload, table: Table) -> None:
 
 def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
     """Only when the reading has changed, so that later edits stay."""
-    earlier, old = st.session_state.get("team-imported", (None, None))
     new, now = _from_records(records), draft.latest
+    earlier, old = draft.imported or (None, new)
     if earlier is upload and new.game_key == old.game_key:
         return
     # An example's kind and pool are no guide to the user's own file.
     setup = replace(new, kind="gain" if draft.example else now.kind, terms=now.terms)
-    if draft.example and now.terms == draft.memory.get("terms"):
+    if draft.example and now.terms == _example_terms(draft.example):
         setup = replace(setup, terms=Terms())
     # What was typed over one reading of a file is carried to the next.
     if earlier is upload and new.values.shape == old.values.shape == now.values.shape:
@@ -143,4 +147,4 @@ def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
                 setup, players=players, values=np.where(is_edited, now.values, new.values)
             )
     draft.load(setup)
-    st.session_state["team-imported"] = (upload, new)
+    draft.imported = (upload, new)

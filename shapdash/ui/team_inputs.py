@@ -55,7 +55,6 @@ def edit(draft: Draft[TeamSetup], places: Places) -> TeamSetup:
             draft.key("kind"),
         )
     draft.latest = replace(draft.latest, kind=kind, terms=_terms(draft, kind, pool, more))  # type: ignore[arg-type]
-    draft.memory.setdefault("terms", draft.latest.terms)
     with records:
         if draft.latest.is_typed:
             team_grid.edit_players(draft)

@@ -68,8 +68,10 @@ class Upload:
         self.version = uuid4().hex
 
     def undo(self, choice: Choice) -> None:
-        self.made = [made for made in self.made if made[0] is not choice]
-        self.version = uuid4().hex
+        self.restore([made for made in self.made if made[0] is not choice])
+
+    def restore(self, made: list[tuple[Choice, str | None]]) -> None:
+        self.made, self.version = list(made), uuid4().hex
 
 
 def _columns_named(choice: Choice) -> Iterator[str]:

@@ -63,7 +63,7 @@ def _pickers(upload: Upload, table: Table) -> None:
 
 def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: str) -> None:
     """Only when the reading has changed, so that later edits stay."""
-    earlier, read, chosen = st.session_state.get("voting-imported", (None, None, None))
+    earlier, read, chosen = draft.imported or (None, setup, quota)
     if (earlier, read) != (upload, setup):
         Rule(zip(setup.members, setup.rules[0].weights, strict=True))
         if earlier is upload:
@@ -72,4 +72,4 @@ def _load(draft: Draft[VotingSetup], upload: Upload, setup: VotingSetup, quota: 
             draft.load(setup.with_quota(quota))
     if earlier is upload and chosen != quota:
         draft.reseed(draft.latest.with_quota(quota))
-    st.session_state["voting-imported"] = (upload, setup, quota)
+    draft.imported = (upload, setup, quota)

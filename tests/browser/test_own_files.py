@@ -56,3 +56,13 @@ def test_a_long_read_can_be_cancelled(open_tab, tmp_path):
     tab.page.get_by_role("button", name="Cancel", exact=True).click()
     tab.says("51.8%")
     expect(tab.page.get_by_text("long.txt")).to_have_count(0)
+
+
+def test_a_reload_keeps_a_typed_game_and_asks_for_a_file_again(open_tab):
+    tab = open_tab("voting").says("50.0%")
+    tab.type_cell(0, 0.3, "Reds")
+    tab.says("Reds").page.reload()
+    tab.says("Reds").page.get_by_role("link", name="Dataset").click()
+    tab.says("51.8%").upload("mine.csv", (SAMPLES / "region_na.csv").read_bytes())
+    tab.says("Staff").page.reload()
+    expect(tab.page.get_by_text("Upload yours again")).to_be_visible()

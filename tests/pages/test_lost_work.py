@@ -1,0 +1,81 @@
+"""Undo, Redo and a reload."""
+
+from shapdash import limits
+from shapdash.examples import TEAMS, VOTING, example_behind, team_example, voting_example
+from tests.pages.test_corrections import LOG, paste, upload
+from tests.pages.test_team_page import payouts
+from tests.pages.test_voting_page import power
+
+
+def reloaded(visit, page, name):
+    query = {
+        key: value if isinstance(value, str) else value[0]
+        for key, value in page.app.query_params.items()
+    }
+    return visit(name, **query)
+
+
+def test_undo_and_redo_pass_through_edits_imports_corrections_and_examples(visit):
+    page = visit("voting")
+    assert page.widget("button", "Undo").disabled
+    seen = [power(page), power(page.edit({0: {"member": "Mine"}}))]
+    seen.append(power(paste(page, "Reds,30 / Blues,20 / All Together,50")))
+    seen.append(power(page.choose("Keep it")))
+    seen.append(power(page.set("selectbox", "Start from", "EEC Council, 1958")))
+    assert len({tuple(members) for members in seen}) == 5
+    assert [power(page.click("Undo")) for _ in range(4)] == seen[-2::-1]
+    assert [power(page.click("Redo")) for _ in range(4)] == seen[1:]
+    page.click("Undo").click("Undo").set("selectbox", "Quota", "At least")
+    assert page.widget("button", "Redo").disabled
+
+
+def test_undo_on_the_team_page(visit):
+    page = visit("team_bonus").edit({1: {"value": "50"}}).set("text_input", "Bonus pool", "900")
+    mine = payouts(page)
+    log = payouts(upload(page, "log_score.csv", LOG).choose("3/1/0 points"))
+    assert page.click("Undo").within("question")
+    assert payouts(page.click("Undo")) == mine
+    assert payouts(page.click("Redo").click("Redo")) == log
+
+
+def test_a_reload_brings_back_the_last_game_that_worked(visit):
+    page = visit("voting")
+    assert not page.app.query_params
+    mine = power(page.edit({0: {"member": "Mine"}}))
+    page.edit({0: {"member": "Mine", "rule0": "lots"}})
+    again = reloaded(visit, page, "voting")
+    assert power(again) == mine and "Edited by you" in again.text
+
+    page = visit("team_bonus").set("selectbox", "Start from", "Shared taxi (costs)")
+    again = reloaded(visit, page, "team_bonus")
+    assert payouts(again) == payouts(page)
+    assert again.widget("selectbox", "Start from").value == "Shared taxi (costs)"
+
+
+def test_a_game_too_large_for_the_address_says_so_before_and_after(visit, monkeypatch):
+    page = upload(visit("team_bonus"), "log_clean.csv", LOG)
+    assert "a reload would lose it" in page.text
+    assert "this is an example" in reloaded(visit, page, "team_bonus").text
+    monkeypatch.setattr(limits, "LINK_CHARACTERS", 20)
+    assert "a reload would lose it" in visit("voting").edit({0: {"member": "Mine"}}).text
+
+
+def test_a_reload_never_shows_an_example_in_place_of_a_file(visit):
+    again = reloaded(visit, upload(visit("dataset"), "region_na.csv"), "dataset")
+    assert "Upload yours again" in again.text and not again.within("finding")
+    assert "Upload yours again" in again.go("model").text
+    assert "150 rows" in upload(again.go("dataset"), "region_na.csv").text
+
+
+def test_an_older_address_does_not_undo_an_edit(visit):
+    page = visit("voting").edit({0: {"member": "One"}})
+    older = dict(page.app.query_params)
+    page.edit({0: {"member": "Two"}}).app.query_params.update(older)
+    assert "Two" in power(page.run())
+
+
+def test_each_example_is_known_by_its_source():
+    setups = {title: voting_example(title) for title in VOTING} | {
+        t: team_example(t) for t in TEAMS
+    }
+    assert all(example_behind(s) == title for title, s in setups.items() if s.source)
