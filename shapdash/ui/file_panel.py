@@ -1,6 +1,7 @@
 """Reading an upload, and showing what was read with the means to correct it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -45,6 +46,7 @@ class FilePanel:
     def __init__(self, purpose: str, upload: Upload, places: Places) -> None:
         self.purpose, self.upload, self.places = purpose, upload, places
         self.table: Table | None = None
+        self.choose = uploads.weakly(upload.choose)
         with places.file, st.container(gap="xsmall"):
             self._top = st.container()
             self.folded = st.expander("What was read from your file", icon=":material/description:")
@@ -67,7 +69,7 @@ class FilePanel:
             (upload.digest, options.sheet, options.encoding, options.separator),
             lambda progress: read_cells(upload.data, options, content, progress),
             "Reading the file…",
-            self._cancel,
+            partial(uploads.cancel, self.purpose),
         )
         upload.sheet = grid.sheet
         rows = ReadOptions.among(upload.options | dict.fromkeys(BY_COLUMN))
@@ -80,15 +82,8 @@ class FilePanel:
             (grid, options),
             lambda progress: table_from_grid(grid, options, content, progress),
             "Working out its rows and columns…",
-            self._cancel,
+            partial(uploads.cancel, self.purpose),
         )
-
-    def _cancel(self) -> None:
-        """Back to how things were: the last override is undone, or else the file is dropped."""
-        if self.upload.choices:
-            self.upload.undo(self.upload.choices[-1])
-        else:
-            uploads.drop(self.purpose)
 
     def _draw(self, table: Table | None) -> None:
         upload = self.upload
@@ -113,16 +108,16 @@ class FilePanel:
         matters = matters or (lambda decision: decision.matters)
         key = f"{self.purpose}-{self.upload.version}"
         with self.places.guesses:
-            guesses.beside_finding([d for d in decisions if matters(d)], self.upload.choose, key)
+            guesses.beside_finding([d for d in decisions if matters(d)], self.choose, key)
         harmless = [decision for decision in decisions if not matters(decision)]
         with self.folded, st.container(gap="xsmall"):
-            guesses.listed(harmless[:_MOST_FOLDED], self.upload.choose, f"{key}-folded")
+            guesses.listed(harmless[:_MOST_FOLDED], self.choose, f"{key}-folded")
             if rest := harmless[_MOST_FOLDED:]:
                 st.caption("\n\n".join(literal(decision.note) for decision in rest))
 
     def ask(self, question: Question) -> None:
         with self.places.finding:
-            guesses.ask(question, self.upload.choose, self.purpose)
+            guesses.ask(question, self.choose, self.purpose)
 
 
 def import_game(
@@ -163,7 +158,7 @@ def import_game(
         )
         with panel.folded:
             guesses.listed(
-                panel.table.layout.decisions if panel.table else (), upload.choose, "read"
+                panel.table.layout.decisions if panel.table else (), panel.choose, "read"
             )
     else:
         panel.show(decisions)

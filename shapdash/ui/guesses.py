@@ -7,7 +7,7 @@ import streamlit as st
 
 from shapdash.tables.decisions import Choice, Decision, Question
 from shapdash.ui.text import literal
-from shapdash.ui.uploads import Upload
+from shapdash.ui.uploads import Upload, weakly
 from shapdash.words import row_listing
 
 Choose = Callable[[Choice], None]
@@ -73,7 +73,7 @@ def undo_buttons(upload: Upload) -> None:
                 f":small[{literal(choice.label)}]",
                 f"{upload.version}-undo-{place}",
                 help="Undo this",
-                on_click=upload.undo,
+                on_click=weakly(upload.undo),
                 args=(choice,),
                 type="tertiary",
                 icon=":material/undo:",

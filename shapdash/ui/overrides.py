@@ -13,7 +13,7 @@ from shapdash.tables.cells import separators
 from shapdash.tables.decisions import Choice, skip_rows
 from shapdash.tables.layout import Layout
 from shapdash.ui import show
-from shapdash.ui.uploads import Upload
+from shapdash.ui.uploads import Upload, weakly
 from shapdash.words import listing, row_listing
 
 _ENCODINGS = {
@@ -51,12 +51,12 @@ _HEADINGS = {
 def _on_change(
     upload: Upload, name: str, start: object, choice: Callable[[Any], Choice | None]
 ) -> dict[str, Any]:
-    key = f"{upload.version}-{name}"
+    key, choose = f"{upload.version}-{name}", weakly(upload.choose)
 
     def changed() -> None:
         # Streamlit also calls back a control that is only being replaced.
         if (value := st.session_state.get(key, start)) != start and (chosen := choice(value)):
-            upload.choose(chosen)
+            choose(chosen)
 
     return {"key": key, "on_change": changed}
 
@@ -162,6 +162,7 @@ def _rows_choice(text: str) -> Choice | None:
 def column_editor(upload: Upload, layout: Layout) -> None:
     columns, key = layout.columns, f"{upload.version}-columns"
     apart = {n for n, merge in upload.options.get("merge_spellings", {}).items() if not merge}
+    choose = weakly(upload.choose)
 
     def edited() -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
@@ -172,9 +173,7 @@ def column_editor(upload: Upload, layout: Layout) -> None:
                     value = [word.strip() for word in re.split("[;,]", value or "") if word.strip()]
                 elif option == "merge_spellings":
                     said = "Merge spellings" if value else "Keep spellings apart"
-                upload.choose(
-                    Choice(f"{name}: {said}", {option: {name: "" if value is None else value}})
-                )
+                choose(Choice(f"{name}: {said}", {option: {name: "" if value is None else value}}))
 
     config = st.column_config
     st.data_editor(

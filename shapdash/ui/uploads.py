@@ -1,12 +1,15 @@
 """Taking a file in, and keeping what the user has said about it."""
 
+import gc
 import hashlib
+import weakref
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any
 from uuid import uuid4
 
+import pyarrow as pa
 import streamlit as st
 
 from shapdash.errors import InputError
@@ -84,6 +87,17 @@ def _combined(choices: list[Choice]) -> dict[str, Any]:
     return reduce(combine, (choice.options for choice in choices), nothing)
 
 
+def weakly(method: Callable[[Choice], None]) -> Callable[[Choice], None]:
+    """For a callback. Streamlit keeps those of replaced controls, and they must not keep a file."""
+    reference = weakref.WeakMethod(method)
+
+    def call(choice: Choice) -> None:
+        if alive := reference():
+            alive(choice)
+
+    return call
+
+
 def current(purpose: str) -> Upload | None:
     upload: Upload | None = st.session_state.get(f"{purpose}-upload")
     return upload
@@ -94,12 +108,22 @@ def keep(purpose: str, upload: Upload | None) -> None:
     if upload is None:
         for step in ("cells", "names", "table"):
             forget(f"{purpose}-{step}")
+    gc.collect()  # past runs of the page hold earlier tables in cycles, and no run collects them
+    pa.default_memory_pool().release_unused()
 
 
 def drop(purpose: str) -> None:
     """Forget the file, and empty its uploader."""
     keep(purpose, None)
     st.session_state[f"{purpose}-dropped"] = uuid4().hex
+
+
+def cancel(purpose: str) -> None:
+    """Back to how things were: the last choice is undone, or else the file is dropped."""
+    if (upload := current(purpose)) and upload.choices:
+        upload.undo(upload.choices[-1])
+    else:
+        drop(purpose)
 
 
 def uploader(purpose: str, label: str, changed: Callable[[], None] = lambda: None) -> None:

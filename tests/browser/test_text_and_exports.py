@@ -35,7 +35,7 @@ def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
         tab.says(words)
         expect(expect_ticks(tab, NAMES)).to_have_count(6)
         assert sum(name in shown(tab.finding) for name in NAMES) == 3
-    labels = tab.page.get_by_test_id("stNumberInput").get_by_test_id("stWidgetLabel")
+    labels = tab.page.get_by_test_id("stTextInput").get_by_test_id("stWidgetLabel")
     expect(labels.filter(has_text=as_typed(*NAMES))).to_have_count(4)
 
 

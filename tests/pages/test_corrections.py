@@ -163,7 +163,7 @@ def test_a_correction_keeps_what_was_typed(visit):
         "Add a rule"
     )
     page.edit({1: {"rule0": "35"}, 2: {"member": "Fir"}}, [{"member": "Elm", "rule0": "5"}])
-    seats = page.choose("They vote as one").table("power")["Seats"].to_dict()
+    seats = page.choose("They vote as one").table("power")["Shares"].to_dict()
     assert seats == {"Ash": 40, "Birch": 35, "Fir": 20, "Free float": 15, "Elm": 5}
     assert "Rule 2" in page.text
 

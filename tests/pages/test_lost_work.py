@@ -1,5 +1,7 @@
 """Undo, Redo and a reload."""
 
+import weakref
+
 from shapdash import limits
 from shapdash.examples import TEAMS, VOTING, example_behind, team_example, voting_example
 from tests.pages.test_corrections import LOG, paste, upload
@@ -79,3 +81,11 @@ def test_each_example_is_known_by_its_source():
         t: team_example(t) for t in TEAMS
     }
     assert all(example_behind(s) == title for title, s in setups.items() if s.source)
+
+
+def test_a_replaced_file_is_let_go(visit):
+    page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
+    first = weakref.ref(page.app.session_state["data-upload"])
+    for name in ("scale_ends.csv", "cover_sheet.xlsx", "multi_select.csv"):
+        upload(page, name)
+    assert first() is None

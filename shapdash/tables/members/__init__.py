@@ -70,7 +70,7 @@ def read_members(
     written = written.loc[[line.row for line in lines]]
     decisions += _remarks(written) + ([] if weights else explain_columns(table, label, chosen[0]))
     titled = table.has_header or table.grid.fallback_names
-    unit = "Shares" if summary.free_float else "Seats"
+    unit = "Shares" if table.written[label].str.contains("(?i)float").any() else "Seats"
     columns = amounts.loc[written.index].fillna(0)
     return Members(
         tuple(line.name for line in lines),
