@@ -46,7 +46,7 @@ class Job(Generic[Answer]):
                 self._advance(0.0)
                 self.outcome.set_result(work(self._advance))
         except InputError as error:
-            self.outcome.set_result(copy(error))  # without its traceback, which holds on to data
+            self.outcome.set_result(type(error)(*error.args))  # a traceback would hold on to data
         except CancelledError:
             self.outcome.set_exception(CancelledError())  # likewise
         except BaseException as error:
