@@ -1,7 +1,7 @@
 """What a column of a DataFrame holds, and whether it makes sense as a predictor."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -176,16 +176,6 @@ def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:
 
 def number_columns(data: pd.DataFrame) -> list[str]:
     return [name for name, column in data.items() if is_numeric(column) and column.notna().any()]
-
-
-def choose_numbers(
-    data: pd.DataFrame, candidates: Sequence[str], wanted: str | None, noun: str
-) -> str:
-    """The column `wanted`, which must be among `candidates`; by default the first of them."""
-    chosen = candidates[0] if wanted is None else str(find_column(data, wanted, f"the {noun}"))
-    if chosen not in candidates:
-        raise InputError(f"The {noun} {quoted(chosen)} must be numbers.")
-    return chosen
 
 
 def positive_level(levels: Iterable[Hashable]) -> Hashable:
