@@ -24,7 +24,7 @@ def number(text: str) -> float:
 def amount(text: str) -> float:
     """A command has no box to show its reading beside, so 10.000 is refused as ambiguous."""
     try:
-        plain_digits(text)
+        plain_digits(re.sub(r"^[^\d.,]+|[^\d.,]+$", "", text))  # without a currency sign
     except InputError as error:
         raise ArgumentTypeError(str(error)) from error
     return number(text)

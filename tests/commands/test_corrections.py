@@ -87,3 +87,8 @@ def test_amounts_as_people_type_them(run):
         "bonus", "Ann,3 / Bo,1 / Whole team,6", "--pool '€1.500,00' --equal-part 20% --baseline 0,0"
     )
     assert column(result, "payout") == {"Ann": 950, "Bo": 550}
+
+
+@pytest.mark.parametrize("pool", ["10.000", "€10.000", "10.000 EUR"])
+def test_an_ambiguous_amount_is_refused_with_or_without_its_currency(run, pool):
+    assert "10.000 is ambiguous" in run("bonus", "log_clean.csv", f"--pool '{pool}'")
