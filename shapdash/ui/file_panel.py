@@ -50,7 +50,7 @@ class FilePanel:
         with places.file, st.container(gap="xsmall"):
             self._top = st.container()
             self.folded = st.expander("What was read from your file", icon=":material/description:")
-            guesses.undo_buttons(upload)
+            self._choices = st.container()
 
     def read(self, content: Content) -> Table:
         try:
@@ -87,6 +87,8 @@ class FilePanel:
 
     def _draw(self, table: Table | None) -> None:
         upload = self.upload
+        with self._choices:  # only the read tells which choices are in force
+            guesses.undo_buttons(upload)
         if len(upload.sheets) > 1:
             with self._top:
                 sheet = table.layout.sheet if table else upload.options.get("sheet")

@@ -6,6 +6,7 @@ import shapdash as sd
 from shapdash.saved import formats
 from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.decisions import Choice
+from tests.pages.conftest import plain
 from tests.pages.test_data_pages import UPLOAD, shares
 from tests.pages.test_team_page import payouts
 from tests.pages.test_voting_page import power
@@ -175,6 +176,7 @@ def test_a_correction_keeps_what_was_typed(visit):
 def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
     page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
     assert "no column" not in page.set("number_input", "Header row", 2).text
+    assert not [button for button in page.app.button if "Region: It means" in plain(button.label)]
     assert "102 rows" in page.set("number_input", "Header row", 1).text
 
 
