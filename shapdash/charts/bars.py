@@ -38,7 +38,7 @@ def error_ranges(values: pd.Series, std_errors: pd.Series) -> pd.DataFrame:
 def bar_chart(
     series: Sequence[Bars],
     names: Sequence[Hashable],
-    spell: Callable[[float], str],
+    formatter: Callable[[float], str],
     title: str,
     *,
     tick_format: str = "",
@@ -51,7 +51,7 @@ def bar_chart(
         values = bars.values.reindex(names).to_numpy(dtype=float)
         rows = np.arange(len(names)) + (place + 0.5) * width - _GROUP_WIDTH / 2
         labels = (
-            [spell(v) if np.isfinite(v) else "" for v in values]
+            [formatter(v) if np.isfinite(v) else "" for v in values]
             if bars.labels is None
             else list(bars.labels[names])
         )
@@ -59,7 +59,8 @@ def bar_chart(
             (values, values) if bars.ranges is None else bars.ranges.reindex(names).to_numpy().T
         )
         spans = [
-            f" ({spell(a)} to {spell(b)})" if a < b else "" for a, b in zip(low, high, strict=True)
+            f" ({formatter(a)} to {formatter(b)})" if a < b else ""
+            for a, b in zip(low, high, strict=True)
         ]
         colour = (
             bars.colour if isinstance(bars.colour, str) else [bars.colour[name] for name in names]

@@ -14,7 +14,7 @@ _MOST_WITH_NUMBERS = 14
 
 def heat_map(
     pairs: pd.DataFrame,
-    spell: Callable[[float], str],
+    formatter: Callable[[float], str],
     *,
     middle: float = 0.0,
     reach: float | None = None,
@@ -23,7 +23,7 @@ def heat_map(
     names = list(pairs.index)
     values = np.where(np.eye(len(names), dtype=bool), np.nan, pairs.to_numpy(dtype=float))
     reach = reach or float(np.nan_to_num(np.abs(values - middle)).max()) or 1.0
-    labels = [[spell(value) if np.isfinite(value) else "" for value in row] for row in values]
+    labels = [[formatter(value) if np.isfinite(value) else "" for value in row] for row in values]
     numbered = len(names) <= _MOST_WITH_NUMBERS
     trace = {
         "type": "heatmap",

@@ -16,7 +16,7 @@ _SHADES = (BLUE, "#5985b7", "#8790b3", "#b59ab0", "#c08675", "#ca723b", RED)
 MISSING = "(missing)"
 
 
-def spell_cell(value: object) -> str:
+def format_cell(value: object) -> str:
     if pd.isna(value):
         return MISSING
     return number(float(value), 6) if isinstance(value, float | int | np.number) else str(value)
@@ -57,7 +57,7 @@ def beeswarm(
     )
     shades = ((ranks - ranks.min()) / (ranks.max() - ranks.min())).to_numpy().T.ravel()
     hover = np.array(
-        [f"Row {row}: {spell_cell(cell)}" for name in names for row, cell in rows[name].items()]
+        [f"Row {row}: {format_cell(cell)}" for name in names for row, cell in rows[name].items()]
     )
     # A trace of one colour draws several times faster than a colour scale over single dots.
     shade = np.where(np.isnan(shades), -1, np.round(shades * (len(_SHADES) - 1)))
@@ -95,7 +95,7 @@ def beeswarm(
 
 def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
     """A feature's effect against its own value. Missing numbers stand apart, on the left."""
-    hover = [f"Row {row}: {spell_cell(cell)}" for row, cell in feature.items()]
+    hover = [f"Row {row}: {format_cell(cell)}" for row, cell in feature.items()]
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(feature))
     name = str(feature.name)
     if is_numeric(feature) and feature.notna().any():
@@ -104,7 +104,7 @@ def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
         x = np.where(gaps, aside + jitter * span / 10, feature)
         along = axis(name, zeroline=False)
     else:
-        labels = feature.map(spell_cell)
+        labels = feature.map(format_cell)
         levels = list(values.groupby(labels).mean().sort_values().index)
         gaps, x = np.zeros(len(feature), dtype=bool), pd.Index(levels).get_indexer(labels) + jitter
         along = name_axis(levels, name, downwards=False, longest=16)

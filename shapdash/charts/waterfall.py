@@ -13,7 +13,7 @@ def waterfall(
     start: tuple[str, float],
     steps: Sequence[tuple[Hashable, float, str]],
     end: str,
-    spell: Callable[[float], str],
+    formatter: Callable[[float], str],
     title: str,
 ) -> go.Figure:
     """From a baseline, by named and coloured steps, to where they lead."""
@@ -21,9 +21,12 @@ def waterfall(
     levels = (start[1] + np.cumsum([0.0, *changes])).tolist()
     rows = list(range(len(levels) + 1))
     labels = [
-        spell(levels[0]),
-        *(f"{'−' if c < 0 and spell(-c) != spell(0.0) else '+'}{spell(abs(c))}" for c in changes),
-        spell(levels[-1]),
+        formatter(levels[0]),
+        *(
+            f"{'−' if c < 0 and formatter(-c) != formatter(0.0) else '+'}{formatter(abs(c))}"
+            for c in changes
+        ),
+        formatter(levels[-1]),
     ]
     everyone = [start[0], *names, end]
     traces = [

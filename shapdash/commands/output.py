@@ -71,7 +71,7 @@ def _printable(text: str) -> str:
 
 def _aligned(sheet: Sheet) -> str:
     columns = []
-    for name, cells in sheet.spelt().items():
+    for name, cells in sheet.as_text().items():
         lines = [_printable(cell) for cell in (name, *cells)]
         width = max(map(len, lines))
         columns.append(

@@ -102,7 +102,7 @@ def expose(model: Any, table: pd.DataFrame) -> Exposed:
 
 
 def _transform(model: Pipeline, table: pd.DataFrame) -> pd.DataFrame | None:
-    """None if a sparse result is too large to spell out."""
+    """None if a sparse result is too large to make dense."""
     result = table if hasattr(model, "feature_names_in_") else table.to_numpy()
     for _, step in model.steps[:-1]:
         result = result if step in (None, "passthrough") else step.transform(result)

@@ -67,9 +67,9 @@ def most_useful(given: Floats) -> int:
     if contradiction(given):
         return int(unknown[leverage.argmax()])
     lower, upper = _bounds(given)
-    promise = leverage * (upper - lower)[unknown]
+    priority = leverage * (upper - lower)[unknown]
     trials = min(_MOST_TRIALS, _TRIAL_ENTRIES // len(given))
-    shortlist = unknown[np.argsort(-promise, kind="stable")[: max(1, trials)]].tolist()
+    shortlist = unknown[np.argsort(-priority, kind="stable")[: max(1, trials)]].tolist()
 
     def width_left(mask: int) -> float:
         masks = np.arange(len(given))

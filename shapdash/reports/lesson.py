@@ -170,7 +170,7 @@ def axiom_checks(lesson: Lesson) -> list[tuple[str, str, bool]]:
     values, names = lesson.game.values, lesson.game.players
     scale = float(np.abs(values).max()) or 1.0
 
-    def spell(value: float) -> str:
+    def text(value: float) -> str:
         return number(0.0 if abs(value) < 1e-12 * scale else value)
 
     whole, twins, idle = (
@@ -192,20 +192,20 @@ def axiom_checks(lesson: Lesson) -> list[tuple[str, str, bool]]:
         "Everything is shared out (efficiency)": (
             whole,
             (
-                f"The shares add up to {spell(whole.left)}. Everyone together, less the baseline, "
-                f"makes {spell(whole.right)}."
+                f"The shares add up to {text(whole.left)}. Everyone together, less the baseline, "
+                f"makes {text(whole.right)}."
             ),
         ),
         "Equals get the same (symmetry)": (
             twins,
-            f"{pair} They get {spell(twins.left)} and {spell(twins.right)}.",
+            f"{pair} They get {text(twins.left)} and {text(twins.right)}.",
         ),
-        "Nothing for nothing (null player)": (idle, f"{who} and gets {spell(idle.left)}."),
+        "Nothing for nothing (null player)": (idle, f"{who} and gets {text(idle.left)}."),
         "Separate prizes add up (additivity)": (
             both,
             f"Add a prize of {len(names)} that needs everyone. Splitting the two apart gives "
-            f"{names[0]} {spell(lesson.shares.iloc[0])} + 1 = {spell(both.right)}; splitting them "
-            f"as one gives {spell(both.left)}.",
+            f"{names[0]} {text(lesson.shares.iloc[0])} + 1 = {text(both.right)}; splitting them "
+            f"as one gives {text(both.left)}.",
         ),
     }
     return [

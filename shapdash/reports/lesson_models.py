@@ -41,9 +41,7 @@ def r2_chart(game: Game) -> Chart:
         f"to {alone.sum():.3f}, counting their overlap more than once. The shares add up to the "
         f"model's R², {game.total:.3f}."
     )
-    return Chart(
-        "Sharing out R²", bar_chart(series, ranked(shares), Format(3).spell, "R²"), caption
-    )
+    return Chart("Sharing out R²", bar_chart(series, ranked(shares), Format(3).text, "R²"), caption)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +88,7 @@ def estimate_chart(found: Convergence, budget: int) -> Chart:
     figure = bar_chart(
         series,
         ranked(found.exact[ranked(found.exact.abs(), _MOST_BARS)]),
-        Format(2).spell,
+        Format(2).text,
         "Effect on the prediction (SHAP value)",
     )
     figure.update_layout(height=_HEIGHT)

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked
-from shapdash.charts.swarm import beeswarm, dependence, spell_cell
+from shapdash.charts.swarm import beeswarm, dependence, format_cell
 from shapdash.charts.waterfall import waterfall
 from shapdash.explain.result import Explanation
 from shapdash.explain.training import Trained
@@ -72,7 +72,7 @@ class ModelView:
         return ".1~%" if self.format.percent else ""
 
     def change(self, size: float) -> str:
-        return self.format.spell(size).replace("%", " percentage points")
+        return self.format.text(size).replace("%", " percentage points")
 
 
 def finding(view: ModelView) -> str:
@@ -150,7 +150,7 @@ def importance_chart(view: ModelView) -> Chart:
     figure = bar_chart(
         [Bars("Average effect", view.importance, style.BLUE)],
         names,
-        view.format.spell,
+        view.format.text,
         "Average effect, up or down (mean |SHAP|)",
         tick_format=view.ticks,
     )
@@ -170,7 +170,7 @@ def dependence_chart(view: ModelView, name: Hashable) -> Chart:
 
 
 def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> str:
-    values, spell = explained.values.iloc[0], view.format.spell
+    values, text = explained.values.iloc[0], view.format.text
     prediction, baseline, target = (
         explained.predictions.iloc[0],
         explained.baseline,
@@ -178,7 +178,7 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
     )
     if explained.output is None:
         opening = (
-            f"The model predicts {spell(prediction)} for {target}, against {spell(baseline)} on "
+            f"The model predicts {text(prediction)} for {target}, against {text(baseline)} on "
             "average."
         )
     else:
@@ -195,7 +195,7 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
         size = view.change(abs(values[name]))
         unit = f" in {explained.scale}" if explained.scale in ("log-odds", "score") else ""
         return (
-            f"{name} ({spell_cell(row[name].iloc[0])}) "
+            f"{name} ({format_cell(row[name].iloc[0])}) "
             f"{'adds' if values[name] > 0 else 'takes off'} {size}{unit}"
         )
 
@@ -209,7 +209,7 @@ def row_chart(view: ModelView, row: pd.DataFrame, explained: Explanation) -> Cha
     names = ranked(values.abs(), _MOST_SHOWN if len(values) <= _MOST_SHOWN else _MOST_SHOWN - 1)
     steps = [
         (
-            f"{name} = {spell_cell(row[name].iloc[0])}",
+            f"{name} = {format_cell(row[name].iloc[0])}",
             values[name],
             style.RED if values[name] > 0 else style.BLUE,
         )
@@ -223,7 +223,7 @@ def row_chart(view: ModelView, row: pd.DataFrame, explained: Explanation) -> Cha
         ("Average (baseline)", explained.baseline),
         steps,
         "This row",
-        view.format.spell,
+        view.format.text,
         view.subject[0].upper() + view.subject[1:],
     )
     figure.update_xaxes(tickformat=view.ticks)

@@ -56,7 +56,7 @@ class R2View:
         chart = bar_chart(
             series,
             names,
-            self.format.spell,
+            self.format.text,
             f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
             tick_format=".0%" if self.as_shares else "",
             tick_labels=[f"{self.short[name]}{_ARROWS[directions[name]]}" for name in names],
@@ -189,9 +189,9 @@ def summary_line(view: R2View) -> str:
 def describe_options(options: Mapping[str, object]) -> dict[str, str]:
     """The arguments of `attribute_r2`, for a reader."""
 
-    def spell(value: object) -> str:
+    def text(value: object) -> str:
         if isinstance(value, Mapping):
-            return "; ".join(f"{name}: {spell(part)}" for name, part in value.items())
+            return "; ".join(f"{name}: {text(part)}" for name, part in value.items())
         return listing(value, 500) if isinstance(value, list | tuple) else str(value)
 
-    return {name.capitalize(): spell(value) for name, value in options.items() if name != "model"}
+    return {name.capitalize(): text(value) for name, value in options.items() if name != "model"}

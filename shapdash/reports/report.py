@@ -19,7 +19,7 @@ class Format:
     percent: bool = False
     prefix: str = ""
 
-    def spell(self, value: float) -> str:
+    def text(self, value: float) -> str:
         if pd.isna(value):
             return ""
         if self.decimals is None:
@@ -49,15 +49,15 @@ class Sheet:
     def format_of(self, column: str) -> Format | None:
         return self.formats.get(column, PLAIN) if self.frame[column].dtype.kind in "iuf" else None
 
-    def spelt(self, most_rows: int | None = None) -> pd.DataFrame:
+    def as_text(self, most_rows: int | None = None) -> pd.DataFrame:
         """Every cell as text."""
 
-        def spell(column: pd.Series) -> pd.Series:
+        def formatted(column: pd.Series) -> pd.Series:
             shown = self.format_of(column.name)
-            return column.map(shown.spell) if shown else column.astype("str").fillna("")
+            return column.map(shown.text) if shown else column.astype("str").fillna("")
 
         return pd.DataFrame(
-            {name: spell(column) for name, column in self.frame[:most_rows].items()}
+            {name: formatted(column) for name, column in self.frame[:most_rows].items()}
         )
 
 

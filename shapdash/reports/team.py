@@ -98,7 +98,7 @@ class TeamView:
 
 
 def finding(view: TeamView) -> str:
-    game, words, money = view.game, view.words, view.money.spell
+    game, words, money = view.game, view.words, view.money.text
     top = view.payouts.max()
     leaders = [
         name for name in view.order if top - view.payouts[name] < 1.5 * 10**-view.terms.decimals
@@ -141,7 +141,7 @@ def finding(view: TeamView) -> str:
 def main_chart(view: TeamView) -> Chart:
     names = view.order[:_MOST_BARS]
     bars = Bars(
-        "Shapley value", view.shapley, view.colours, view.ranges, view.payouts.map(view.money.spell)
+        "Shapley value", view.shapley, view.colours, view.ranges, view.payouts.map(view.money.text)
     )
     title = f"{view.words.value} added on average (Shapley value)"
     ticks = [f"{name}: {view.amount(view.shapley[name])}" for name in names]

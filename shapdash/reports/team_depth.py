@@ -55,7 +55,7 @@ def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
 
 def statement(view: TeamView, player: str) -> str:
     """A few sentences that could be sent to the player."""
-    game, terms, money = view.game, view.terms, view.money.spell
+    game, terms, money = view.game, view.terms, view.money.text
     value, payout, is_gain = view.shapley[player], view.payouts[player], game.kind == "gain"
     gain, unit = game.total - game.baseline, view.words.unit
     lines = [
@@ -110,7 +110,7 @@ def pairs_chart(view: TeamView) -> Chart | None:
     names = view.order[:_MOST_IN_SQUARE]
     caption += f" The top {len(names)} players are drawn." if len(names) < len(view.order) else ""
     places = max(0, 2 - int(np.floor(np.log10(ranking.abs().max() or 1))))
-    figure = heat_map(pairs.loc[names, names], Format(places).spell)
+    figure = heat_map(pairs.loc[names, names], Format(places).text)
     return Chart("Pairs (Shapley interaction)", figure, caption)
 
 
@@ -154,7 +154,7 @@ def report(view: TeamView, source: str, reading_notes: Sequence[str] = ()) -> Re
     terms, players = view.terms, view.game.players
     settings = {
         "Source": source,
-        view.words.pool: view.money.spell(view.split.pool),
+        view.words.pool: view.money.text(view.split.pool),
         "Shared equally": f"{terms.equal_part:.0%}",
         "Negative values": "count as zero" if terms.negative == "zero" else "count in full",
         "Values": "Exact" if view.game.exact else "Estimated",

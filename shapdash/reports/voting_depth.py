@@ -22,7 +22,7 @@ from shapdash.reports.voting import (
 from shapdash.voting.body import build_body
 from shapdash.voting.coalitions import judge, margin
 from shapdash.voting.power import VotingPower
-from shapdash.voting.quota import spell
+from shapdash.voting.quota import format_amount
 from shapdash.voting.scenarios import QuotaCurves
 from shapdash.words import listing, number
 
@@ -40,7 +40,7 @@ def coalitions_sheet(view: VotingView, coalitions: Sequence[Sequence[str]]) -> S
 
 
 def merger_finding(apart: float, together: float) -> str:
-    before, after = FINE_SHARE.spell(apart), FINE_SHARE.spell(together)
+    before, after = FINE_SHARE.text(apart), FINE_SHARE.text(together)
     if before == after:
         return f"They have {after} of the power, whether they merge or not."
     return f"As one, they have {after} of the power, against {before} apart."
@@ -100,9 +100,9 @@ def verdict(view: VotingView, coalition: Sequence[str]) -> tuple[bool, str, list
         rule = view.setup.rule(position)
         met, gap = margin(rule, coalition)
         state = (
-            f"met, with {spell(gap)} to spare"
+            f"met, with {format_amount(gap)} to spare"
             if met
-            else f"{spell(gap)} short"
+            else f"{format_amount(gap)} short"
             if gap
             else "exactly level, which is not enough"
         )

@@ -24,12 +24,12 @@ def _document(setup: VotingSetup | TeamSetup) -> Document:
 def to_json(setup: VotingSetup | TeamSetup) -> str:
     """A line for each field, rule and coalition, so that people can read it."""
 
-    def spelt(value: object) -> str:
+    def written(value: object) -> str:
         if isinstance(value, list) and value and isinstance(value[0], dict):
-            return "[\n" + ",\n".join(f"    {spelt(entry)}" for entry in value) + "\n  ]"
+            return "[\n" + ",\n".join(f"    {written(entry)}" for entry in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
 
-    lines = (f'  "{name}": {spelt(value)}' for name, value in _document(setup).items())
+    lines = (f'  "{name}": {written(value)}' for name, value in _document(setup).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from shapdash.charts.swarm import spell_cell
+from shapdash.charts.swarm import format_cell
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.shap import explain
@@ -74,7 +74,7 @@ def _one_row(data: Dataset, view: ModelView, options: dict[str, Any]) -> None:
         show.chart(model.row_chart(view, row, explained), "row-chart", titled=False)
         show.caption(
             f"In the data, this row's {trained.target.name} is "
-            f"{spell_cell(trained.target[position])}."
+            f"{format_cell(trained.target[position])}."
         )
 
 

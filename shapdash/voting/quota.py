@@ -49,7 +49,7 @@ def exact(value: object, what: str) -> Fraction:
     return number
 
 
-def spell(amount: Fraction) -> str:
+def format_amount(amount: Fraction) -> str:
     """In full where the decimals end, and to about six places where they do not."""
     if amount.denominator == 1:
         return f"{amount.numerator:,}"

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.voting.quota import MAJORITY, exact, parse_quota, spell
+from shapdash.voting.quota import MAJORITY, exact, format_amount, parse_quota
 from shapdash.words import name_key, quoted
 
 FREE_FLOAT = "Free float"
@@ -83,10 +83,9 @@ class Rule(Condition):
 
     def __str__(self) -> str:
         if self._is_whole:
-            return f"needs {self._least_winning(1):,} of {spell(self.total)}"
-        return (
-            f"needs {'more than ' if self._strict else ''}{spell(self._bar)} of {spell(self.total)}"
-        )
+            return f"needs {self._least_winning(1):,} of {format_amount(self.total)}"
+        bar, total = format_amount(self._bar), format_amount(self.total)
+        return f"needs {'more than ' if self._strict else ''}{bar} of {total}"
 
     def __repr__(self) -> str:
         return f"<Rule of {len(self.weights)} members that {self}>"

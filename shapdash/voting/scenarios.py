@@ -14,7 +14,7 @@ from shapdash.parallel import Progress, report
 from shapdash.voting import methods, one_rule, sampling
 from shapdash.voting.body import Threshold, build_body
 from shapdash.voting.power import labelled
-from shapdash.voting.quota import exact, spell
+from shapdash.voting.quota import exact, format_amount
 from shapdash.voting.refusals import Refusals
 from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import quoted
@@ -63,7 +63,7 @@ def moved(condition: Condition, source: str, target: str, amount: object) -> Con
     if source == target:
         raise InputError("Choose two different members.")
     if not 0 <= weight <= weights[source]:
-        raise InputError(f"{quoted(source)} has only {spell(weights[source])} to give.")
+        raise InputError(f"{quoted(source)} has only {format_amount(weights[source])} to give.")
     weights[source] -= weight
     weights[target] += weight
     return _first_changed(condition, Rule(weights, rule.quota, free_float=rule.free_float))

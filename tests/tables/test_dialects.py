@@ -21,7 +21,7 @@ dialects = st.fixed_dictionaries(
         "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
         "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
         "marks": st.sampled_from([".", ".,", ". ", ".'", ",", ",.", ", "]),
-        "dress": st.sampled_from(["{}", "${}", "{} €", "{}%", " {} "]),
+        "unit": st.sampled_from(["{}", "${}", "{} €", "{}%", " {} "]),
         "negative": st.sampled_from(["-{}", "({})"]),
         "missing": st.sampled_from(["", "NA", "N/A", "#N/A", "#DIV/0!", "-", "."]),
         "title": st.sampled_from([[], [["Survey 2024"]], [["Sales, by region"], ["Draft"], []]]),
@@ -32,21 +32,21 @@ dialects = st.fixed_dictionaries(
 )
 
 
-def spell(value, dialect):
+def formatted(value, dialect):
     if isinstance(value, str):
         return value
     if np.isnan(value):
         return dialect["missing"]
     decimal, thousands = dialect["marks"][0], dialect["marks"][1:]
     digits = f"{abs(value):,.2f}".translate({ord(","): thousands, ord("."): decimal})
-    dressed = dialect["dress"].format(digits)
-    return dialect["negative"].format(dressed.strip()) if value < 0 else dressed
+    with_unit = dialect["unit"].format(digits)
+    return dialect["negative"].format(with_unit.strip()) if value < 0 else with_unit
 
 
 def write(frame, dialect):
     rows = [list(frame.columns)]
     for number, values in enumerate(frame.itertuples(index=False), 1):
-        rows.append([spell(value, dialect) for value in values])
+        rows.append([formatted(value, dialect) for value in values])
         if dialect["blank_every"] and number % dialect["blank_every"] == 0:
             rows.append([])
     padded = [[""] * dialect["padding"] + row + [""] * dialect["padding"] for row in rows]
