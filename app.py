@@ -2,16 +2,20 @@
 
 import streamlit as st
 
-from shapdash.ui.site import PAGES, set_up_page, warm_up_kernels
+from shapdash.analyses import PageLink, analyses, lesson
+from shapdash.ui.site import set_up_page, warm_up_kernels
+from shapdash.ui.tab_storage import sync_storage
+
+_HOME = PageLink("Home", "home", ":material/home:")
 
 
 def main() -> None:
-    set_up_page()
-    pages = [
-        st.Page(page.script, title=page.title, icon=page.icon, url_path=page.address)
-        for page in PAGES
-    ]
-    st.navigation(pages, position="top").run()
+    links = [_HOME, *(analysis.link for analysis in analyses()), lesson.LINK]
+    pages = [st.Page(k.script, title=k.title, icon=k.icon, url_path=k.address) for k in links]
+    page = st.navigation(pages, position="top")
+    set_up_page(page.title)
+    page.run()
+    sync_storage()
     warm_up_kernels()
 
 

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.measure import Row, under
+from shapdash.analyses.team.setup import TeamSetup
 from shapdash.games.subsets import subset_sums
 from shapdash.saved.formats import to_token
-from shapdash.saved.team import TeamSetup
 from tests.browser.driver import Tab, chromium, serve
 
 # From the key that commits the edit, to the first frame in which the chart has changed.
@@ -28,7 +28,7 @@ _STOPWATCH = """selector => {
     }, {once: true, capture: true}));
 }"""
 _CHART = ".js-plotly-plot"
-_BEESWARM = "document.querySelector('.st-key-beeswarm .point')"
+_BEESWARM = "document.querySelector('.st-key-main-chart .point')"
 
 
 def _median(
@@ -54,7 +54,7 @@ def _ten_players(known: float) -> str:
     rng = np.random.default_rng(0)
     values = (subset_sums(rng.uniform(1, 5, 10)) ** 1.3).round()
     values[11:-1][rng.random(1012) > known] = np.nan
-    return f"team-bonus?game={to_token(TeamSetup(tuple('ABCDEFGHIJ'), values))}"
+    return f"team-bonus?game={to_token(TeamSetup.of(tuple('ABCDEFGHIJ'), values))}"
 
 
 def run() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from shapdash.ui.site import PAGES, preload_charts
+from shapdash.analyses import analyses, lesson
+from shapdash.ui.site import preload_charts
 
 st.title("Who deserves how much of this result?", anchor=False)
 st.container(key="finding").markdown(
@@ -10,7 +11,7 @@ st.container(key="finding").markdown(
 )
 st.space("small")
 with st.grid(3, min_column_width=260):
-    for page in PAGES[1:]:
+    for page in [*(analysis.link for analysis in analyses()), lesson.LINK]:
         with st.card(page.question, icon=page.icon):
             st.markdown(page.summary)
             st.page_link(

@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 
 from shapdash import limits
-from shapdash.saved import formats
-from shapdash.saved.team import TeamSetup
-from shapdash.saved.voting import VotingSetup
+from tests.setups import opened
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,9 +25,10 @@ def test_the_python_examples():
 
 
 def test_the_saved_game_examples():
-    voting, team = re.findall(r"```json\n(.*?)```", text("docs/saved-games.md"), re.DOTALL)
-    assert str(formats.from_json(voting.encode(), VotingSetup).rule(0)) == "needs 51 of 100"
-    assert formats.from_json(team.encode(), TeamSetup).game().total == 6
+    voting, team, dataset = re.findall(r"```json\n(.*?)```", text("docs/saved-games.md"), re.DOTALL)
+    assert str(opened(voting.encode()).settled.game.rule(0)) == "needs 51 of 100"
+    assert opened(team.encode()).game().total == 6
+    assert opened(dataset.encode()).arguments["groups"] == {"Shipping": ["Delivery", "Packaging"]}
 
 
 def test_the_table_of_limits():

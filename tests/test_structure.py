@@ -1,20 +1,26 @@
 """Imports point one way, as docs/code-map.md says."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
+from shapdash.analyses import analyses
+
 PACKAGE = Path(__file__).parents[1] / "shapdash"
+FOLDERS = {path.parent.name for path in PACKAGE.glob("analyses/*/__init__.py")}
 LAYERS = [
     {"games"},
     {"voting", "regression", "explain"},
     {"tables"},
-    {"saved"},
     {"examples"},
+    {"saved"},
     {"charts"},
     {"reports"},
     {"ui", "commands"},
+    {"analyses"},
+    {"cli"},
 ]
 
 
@@ -32,7 +38,6 @@ def imports(path, package):
 def wrong_imports(package, folder):
     level = next(i for i, layer in enumerate(LAYERS) if folder in layer)
     barred = {("shapdash", other) for other in set().union(*LAYERS[level:]) - {folder}}
-    barred |= set() if folder == "ui" else {("streamlit",)}
     barred |= {("plotly",)} if level < LAYERS.index({"charts"}) else set()
     paths = list((package / folder).rglob("*.py"))
     assert paths, f"{folder} has no code to check"
@@ -40,8 +45,25 @@ def wrong_imports(package, folder):
         ".".join(parts)
         for path in paths
         for parts in imports(path, package)
-        if {tuple(parts[:1]), tuple(parts[:2])} & barred
+        if {tuple(parts[:1]), tuple(parts[:2])} & barred or is_barred_here(path, package, parts)
     ]
+
+
+def is_barred_here(path, package, parts):
+    """Only ui/ and an analysis's page use Streamlit, and only the lesson uses other analyses."""
+    folder, *rest = path.relative_to(package).parts
+    is_page = folder == "ui" or (folder == "analyses" and path.name.startswith("page"))
+    if parts[0] == "streamlit" or parts[:2] == ["shapdash", "ui"]:
+        return not is_page and path != package / "cli" / "__init__.py"  # which starts it
+    if parts[:2] == ["shapdash", "analyses"] and parts[2:3] and parts[2] in FOLDERS:
+        return not (folder == "analyses" and rest[0] in (parts[2], "lesson"))
+    return False
+
+
+def mentions(package, folders, pattern):
+    paths = [path for folder in folders for path in (package / folder).rglob("*.py")]
+    assert paths, "there is no code to check"
+    return [path.name for path in paths if re.search(pattern, path.read_text(encoding="utf-8"))]
 
 
 def test_every_package_has_a_layer():
@@ -67,3 +89,38 @@ def test_a_broken_rule_is_found(tmp_path, line):
     (folder := tmp_path / "shapdash" / "tables" / "cells").mkdir(parents=True)
     (folder / "new.py").write_text(f"from shapdash.games import game\n{line}\n")
     assert len(wrong_imports(tmp_path / "shapdash", "tables")) == 1
+
+
+@pytest.mark.parametrize(
+    ("place", "line"),
+    [
+        ("analyses/team/report.py", "from shapdash.ui import show"),
+        ("analyses/team/setup.py", "import streamlit"),
+        ("analyses/team/page.py", "from shapdash.analyses.voting.setup import Member"),
+        ("cli/parser.py", "from shapdash.analyses import dataset"),
+        ("ui/frame.py", "from shapdash.analyses import analyses"),
+    ],
+)
+def test_a_leak_between_analyses_is_found(tmp_path, place, line):
+    (path := tmp_path / "shapdash" / place).parent.mkdir(parents=True)
+    path.write_text(f"from shapdash.games import game\n{line}\n")
+    assert len(wrong_imports(tmp_path / "shapdash", place.split("/")[0])) == 1
+
+
+def test_every_folder_is_in_the_list_and_has_the_same_parts():
+    assert {analysis.name for analysis in analyses()} == FOLDERS - {"lesson"}
+    for analysis in analyses():
+        parts = {path.stem for path in (PACKAGE / "analyses" / analysis.name).glob("*.py")}
+        assert parts >= {"setup", "report", "page", "command"}
+        assert (PACKAGE.parent / analysis.link.script).exists()
+
+
+def test_shared_code_names_no_analysis():
+    names = [name for analysis in analyses() for name in (analysis.name, analysis.title)]
+    pattern = "|".join(rf"[\"'](shapdash-)?{name}[\"']" for name in names)
+    assert mentions(PACKAGE, ["ui", "reports", "charts", "commands", "cli", "saved"], pattern) == []
+    assert "setup.py" in mentions(PACKAGE, ["analyses"], pattern)
+
+
+def test_one_module_touches_the_session_state():
+    assert mentions(PACKAGE.parent, ["shapdash", "pages"], "session_state") == ["session.py"]

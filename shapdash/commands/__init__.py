@@ -1,1 +1,1 @@
-"""The analyses of the `shapdash` command."""
+"""Pieces that every command uses: reading flags and files, and printing a result."""

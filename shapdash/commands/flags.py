@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Decision, Options, with_choices
+from shapdash.tables.decisions import Options
 from shapdash.tables.typed import read_number
 from shapdash.voting.quota import plain_digits
 
@@ -89,8 +89,3 @@ def _text(value: object) -> str:
     if isinstance(value, list):
         return ",".join(map(str, value))
     return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def notes(decisions: Iterable[Decision]) -> list[str]:
-    """A guess that could change the answer names the flags that correct it."""
-    return [with_choices(d.note, d.alternatives * d.matters, as_flags) for d in decisions]

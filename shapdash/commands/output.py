@@ -5,14 +5,16 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from shapdash.errors import InputError
+from shapdash.reports.blocks import Sheet
 from shapdash.reports.html import to_html
-from shapdash.reports.report import Report, Sheet
+from shapdash.reports.report import Report
 from shapdash.reports.workbook import to_workbook
 from shapdash.tables.guard import to_csv
 from shapdash.words import quoted
@@ -24,24 +26,32 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return list(finite.astype(object).where(finite.notna(), None).to_dict("records"))
 
 
-def emit(
-    given: Namespace,
-    report: Report,
-    sheets: Sequence[Sheet],
-    rows: pd.DataFrame,
-    document: Mapping[str, Any],
-) -> None:
-    """`sheets` are for people, `rows` for CSV and `document` for JSON."""
+@dataclass(frozen=True)
+class Printout:
+    report: Report
+    sheets: Sequence[Sheet]
+    """For people."""
+    rows: pd.DataFrame
+    """For CSV."""
+    document: Mapping[str, Any]
+    """For JSON."""
+    more_notes: Sequence[str] = ()
+    """Those that a report has in its sections."""
+
+
+def emit(given: Namespace, printout: Printout) -> None:
+    report, sheets = printout.report, printout.sheets
+    all_notes = [*report.all_notes, *printout.more_notes]
     if given.output:
         _write_report(given, report)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    notes = "".join(f"Note: {_printable(note)}\n" for note in report.notes)
+    notes = "".join(f"Note: {_printable(note)}\n" for note in all_notes)
     if given.format == "json":
-        whole = {"finding": report.finding, **document, "notes": list(report.notes)}
+        whole = {"finding": report.summary, **printout.document, "notes": all_notes}
         print(json.dumps(whole, indent=2, ensure_ascii=False))
     elif given.format == "csv":
-        print(to_csv(rows), end="")
+        print(to_csv(printout.rows), end="")
         print(notes, end="", file=sys.stderr)
     else:
         settings = "\n".join(
@@ -49,13 +59,13 @@ def emit(
         )
         print(
             "\n\n".join(
-                [_printable(report.finding), *map(_aligned, sheets), settings, notes]
+                [_printable(report.summary), *map(_aligned, sheets), settings, notes]
             ).rstrip()
         )
 
 
 def _write_report(given: Namespace, report: Report) -> None:
-    if given.output.exists() and given.output.samefile(given.file):
+    if given.file and given.output.exists() and given.output.samefile(given.file):
         raise InputError("The report would overwrite the input file. Choose another name.")
     write = to_html if given.output.suffix.lower() == ".html" else to_workbook
     try:

@@ -1,60 +1,43 @@
-"""Bundled examples. The games are saved files, each with its source; see also `datasets`."""
+"""The example tables that a page offers. Example games are in their analysis's folder."""
 
-from functools import cache
-from importlib.resources import files
+from dataclasses import dataclass
 
-from shapdash.saved.formats import from_json
-from shapdash.saved.team import TeamSetup
-from shapdash.saved.voting import VotingSetup
-
-VOTING = {
-    "Four parties": "four_parties",
-    "German Bundestag, 2025": "bundestag_2025",
-    "Dutch Tweede Kamer, 2023": "tweede_kamer_2023",
-    "EEC Council, 1958": "eec_1958",
-    "UN Security Council": "un_security_council",
-    "EU Council, 2025": "eu_council_2025",
-    "US Electoral College, 2024": "us_electoral_college_2024",
-    "IMF, 2022": "imf_2022",
-    "Shareholders and a free float": "shareholders",
-    "New game": "new",
-}
-TEAMS = {
-    "Manchester City": "manchester_city",
-    "Manchester City, with gaps": "manchester_city_gaps",
-    "A colleague who hurts": "harmful_colleague",
-    "Shared taxi (costs)": "taxi",
-    "Swedish water towns (costs)": "swedish_water",
-    "New table": "new",
-}
-FIRST_VOTING, FIRST_TEAM = next(iter(VOTING)), next(iter(TEAMS))
+from shapdash.examples import datasets
+from shapdash.tables.dataset import Dataset
+from shapdash.tables.origin import Origin
 
 
-@cache
-def voting_example(title: str) -> VotingSetup:
-    return from_json(
-        (files(__name__) / "voting" / f"{VOTING[title]}.json").read_bytes(), VotingSetup
-    )
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    origin: Origin
+    set_aside: tuple[str, ...] = ()
 
 
-@cache
-def team_example(title: str) -> TeamSetup:
-    return from_json((files(__name__) / "teams" / f"{TEAMS[title]}.json").read_bytes(), TeamSetup)
+_ALL = (
+    Example(
+        "Diabetes progression",
+        "442 patients, from Efron et al. (2004) through scikit-learn. bp is blood pressure; s1 "
+        "to s6 are blood tests.",
+        Origin(example="diabetes"),
+    ),
+    Example(
+        "Correlated predictors (synthetic)",
+        "Made-up data. Watch the two measures part as the overlap grows.",
+        Origin(example="correlated", correlation=0.7),
+    ),
+    Example(
+        "Customer survey (synthetic)",
+        "Made-up ratings from 1 to 10, with weights, regions, plans and gaps.",
+        Origin(example="customer_survey"),
+        ("Weight", "Region", "Renewed", "Satisfaction"),
+    ),
+)
+TABLES: dict[str, Example] = {example.origin.example: example for example in _ALL}
+FIRST_TABLE = _ALL[0].origin
 
 
-def credit(source: str, edited: bool) -> str:
-    """An example's source must not vouch for figures that the user has changed."""
-    return f"Edited by you. About the original example: {source}" if source and edited else source
-
-
-def example_behind(setup: VotingSetup | TeamSetup) -> str | None:
-    """The example that a saved game began as, going by the source that it credits."""
-    sources = (
-        {title: voting_example(title).source for title in VOTING}
-        if isinstance(setup, VotingSetup)
-        else {title: team_example(title).source for title in TEAMS}
-    )
-    credited = (
-        t for t, source in sources.items() if setup.source in (source, credit(source, True))
-    )
-    return next(credited, None) if setup.source else None
+def load_example(origin: Origin) -> Dataset:
+    example, frame = TABLES[origin.example], getattr(datasets, origin.example)
+    return Dataset(example.title, frame(**origin.example_options), set_aside=example.set_aside)

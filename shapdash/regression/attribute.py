@@ -1,8 +1,9 @@
 """The public entry to the regression game."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from numbers import Integral, Real
+from typing import Any
 
 import pandas as pd
 
@@ -76,6 +77,18 @@ def attribute_r2(
         whole = analyse(data, roles, method, stage(progress, 0, 0.4))
         parts, notes = analyse_segments(data, rows, roles, method, stage(progress, 0.4, 1))
     return replace(whole, segments=parts, notes=(*whole.notes, *notes))
+
+
+def attribute_segments(
+    data: pd.DataFrame, *, progress: Progress = None, **arguments: Any
+) -> tuple[dict[Hashable, R2Attribution], list[str]]:
+    """The segments that `attribute_r2` gives, and the notes on them, without the whole again."""
+    given = {"predictors": None, **(attribute_r2.__kwdefaults__ or {}), **arguments}
+    del given["progress"]
+    method = Method(**{field.name: given.pop(field.name) for field in fields(Method)})
+    roles = assign_roles(data, **given)
+    with one_blas_thread():
+        return analyse_segments(data, segment_rows(data[roles.segment]), roles, method, progress)
 
 
 def _check(method: Method) -> None:

@@ -8,7 +8,8 @@ import plotly.io as pio
 from jinja2 import Environment, Template
 from plotly.offline import get_plotlyjs
 
-from shapdash.reports.report import Chart, Report, slug
+from shapdash.reports.blocks import Chart, Sheet, slug
+from shapdash.reports.report import Report
 
 _MOST_ROWS = 1_000
 
@@ -35,12 +36,23 @@ def _template() -> Template:
 
 
 def to_html(report: Report) -> bytes:
+    sections = report.contents()
     plots = [
-        {**json.loads(pio.to_json(chart.figure)), "config": chart_config(chart)}
-        for chart in report.charts
+        {**json.loads(pio.to_json(block.figure)), "config": chart_config(block)}
+        for _, blocks in sections
+        for block in blocks
+        if isinstance(block, Chart)
     ]
     return (
         _template()
-        .render(report=report, plots=plots, plotly=get_plotlyjs(), most_rows=_MOST_ROWS)
+        .render(
+            report=report,
+            sections=sections,
+            is_chart=lambda block: isinstance(block, Chart),
+            is_sheet=lambda block: isinstance(block, Sheet),
+            plots=plots,
+            plotly=get_plotlyjs(),
+            most_rows=_MOST_ROWS,
+        )
         .encode()
     )

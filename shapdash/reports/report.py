@@ -1,108 +1,117 @@
-"""The one description of a report, which the pages, the command line and every export share."""
+"""The one description of a report, which the pages, the command and every export share."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
-import pandas as pd
-import plotly.graph_objects as go
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+from shapdash.reports.blocks import Block, Sheet, Text
 
-from shapdash.words import number
-
-
-@dataclass(frozen=True)
-class Format:
-    """How a column of numbers is shown."""
-
-    decimals: int | None = None
-    """None shows as many as the number needs."""
-    percent: bool = False
-    prefix: str = ""
-
-    def text(self, value: float) -> str:
-        if pd.isna(value):
-            return ""
-        if self.decimals is None:
-            digits = number(abs(value), 7)
-        else:
-            digits = f"{abs(value):,.{self.decimals}{'%' if self.percent else 'f'}}"
-        negative = value < 0 and digits.strip("0.%")
-        return f"{'−' if negative else ''}{self.prefix}{digits}"
+Answer = TypeVar("Answer")
 
 
-PLAIN = Format()
-SHARE = Format(1, percent=True)
-FINE_SHARE = Format(2, percent=True)
+class Lazy(Generic[Answer]):
+    """Work that is done once, by whichever thread first needs it. Equal keys mean equal answers."""
+
+    def __init__(self, key: object, work: Callable[[Progress], Answer], label: str = "") -> None:
+        self.key, self.label, self._work = key, label, work
+        self._lock = threading.Lock()
+        self._answer: list[Answer] = []
+
+    def get(self, progress: Progress = None) -> Answer:
+        with self._lock:
+            if not self._answer:
+                self._answer.append(self._work(progress))
+        return self._answer[0]
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    """A table whose first column names its rows."""
+class Section:
+    """A tab on a page, and a part of each export.
 
-    title: str
-    frame: pd.DataFrame
-    formats: Mapping[str, Format] = field(default_factory=dict)
-    """For numeric columns; PLAIN by default."""
-    charted: Sequence[str] = ()
-    """The columns that a workbook draws as bars."""
+    Args:
+        key: Changes whenever the blocks would, given the same answer from `work`.
+        build: Gives the blocks, skipping any None. It is passed the answer of `work`, if any.
+        work: What is slow enough to need a progress bar.
+    """
 
-    def format_of(self, column: str) -> Format | None:
-        return self.formats.get(column, PLAIN) if self.frame[column].dtype.kind in "iuf" else None
+    def __init__(
+        self,
+        title: str,
+        key: object,
+        build: Callable[..., Iterable[Block | None]],
+        work: Lazy[Any] | None = None,
+    ) -> None:
+        self.title, self.key, self.build, self.work = title, key, build, work
+        self._blocks = Lazy(key, lambda _: _built(build, work))
 
-    def as_text(self, most_rows: int | None = None) -> pd.DataFrame:
-        """Every cell as text."""
+    @property
+    def blocks(self) -> list[Block]:
+        return self._blocks.get()
 
-        def formatted(column: pd.Series) -> pd.Series:
-            shown = self.format_of(column.name)
-            return column.map(shown.text) if shown else column.astype("str").fillna("")
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [block for block in self.blocks if isinstance(block, Sheet)]
 
-        return pd.DataFrame(
-            {name: formatted(column) for name, column in self.frame[:most_rows].items()}
-        )
-
-
-def free_header(name: str, frame: pd.DataFrame) -> str:
-    """`name`, padded with spaces if a column already has it."""
-    while name in frame.columns:
-        name += " "
-    return name
-
-
-def sheet(
-    title: str,
-    rows: str,
-    frame: pd.DataFrame,
-    formats: Mapping[str, Format] | Format = PLAIN,
-    charted: Sequence[str] = (),
-) -> Sheet:
-    """A sheet of a frame whose index becomes the column `rows`."""
-    frame = frame.rename(columns=str)
-    frame.insert(0, free_header(rows, frame), [str(name) for name in frame.index])
-    by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, Format) else formats
-    return Sheet(title, frame.reset_index(drop=True), by_column, charted)
+    def reusing(self, earlier: "Section | None") -> "Section":
+        if earlier is None or (self.work and self.work.key) != (earlier.work and earlier.work.key):
+            return self
+        if self.key == earlier.key:
+            return earlier
+        return Section(self.title, self.key, self.build, earlier.work)
 
 
-@dataclass(frozen=True, eq=False)
-class Chart:
-    title: str
-    figure: go.Figure
-    caption: str = ""
+def _built(build: Callable[..., Iterable[Block | None]], work: Lazy[Any] | None) -> list[Block]:
+    try:
+        return [block for block in (build(work.get()) if work else build()) if block is not None]
+    except InputError as error:
+        return [Text(str(error), "error")]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
     title: str
     finding: str
-    charts: Sequence[Chart]
-    sheets: Sequence[Sheet]
+    overview: Section
+    """The main chart."""
+    sections: Sequence[Section]
     settings: Mapping[str, str]
-    notes: Sequence[str]
+    code: Callable[[], str]
+    """Python that reproduces the result."""
+    remark: str = ""
+    """Follows the finding."""
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    closing_notes: Sequence[str] = ()
+    """For a reader who does not have the page: how the file was read, and general cautions."""
 
+    @property
+    def summary(self) -> str:
+        return f"{self.finding} {self.remark}".strip()
 
-def slug(title: str) -> str:
-    """A file name's stem."""
-    return "-".join(re.findall(r"[^\W_]+", title.lower().replace("²", "2")))[:80] or "shapdash"
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.warnings, *self.notes, *self.closing_notes]
 
+    def section(self, title: str) -> Section:
+        return next(section for section in self.sections if section.title == title)
 
-def shown_part(shown: int, whole: int, noun: str) -> str:
-    return f"The top {shown} of {whole:,} {noun}; the table has them all. " if shown < whole else ""
+    def contents(self) -> list[tuple[str, list[Block]]]:
+        """What an export holds: each section that has something to show, with its title."""
+        contents = []
+        for section in (self.overview, *self.sections):
+            if blocks := [b for b in section.blocks if not isinstance(b, Text) or b.tone != "hint"]:
+                contents.append((section.title, blocks))
+        return contents
+
+    def reusing(self, earlier: "Report | None") -> "Report":
+        """With whatever `earlier` has already worked out, where that still holds."""
+        if earlier is None:
+            return self
+        known = {section.title: section for section in earlier.sections}
+        return replace(
+            self,
+            overview=self.overview.reusing(earlier.overview),
+            sections=[section.reusing(known.get(section.title)) for section in self.sections],
+        )

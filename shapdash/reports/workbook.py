@@ -9,7 +9,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from shapdash.charts.style import PALETTE
-from shapdash.reports.report import Format, Report, Sheet
+from shapdash.reports.blocks import Format, Sheet, Text
+from shapdash.reports.report import Report
 
 _MOST_BARS = 25
 _LONGEST_TAB = 31
@@ -20,8 +21,10 @@ def to_workbook(report: Report) -> bytes:
     out = io.BytesIO()
     with Workbook(out, {"in_memory": True}) as book:
         summary = book.add_worksheet("Summary")
-        row = _write_summary(book, summary, report)
-        for sheet in report.sheets:
+        blocks = [(title, block) for title, blocks in report.contents() for block in blocks]
+        remarks = [(title, block.words) for title, block in blocks if isinstance(block, Text)]
+        row = _write_summary(book, summary, report, remarks)
+        for sheet in (block for _, block in blocks if isinstance(block, Sheet)):
             tab = book.add_worksheet(_tab_name(book, sheet.title))
             _write_sheet(book, tab, sheet)
             if sheet.charted:
@@ -30,7 +33,9 @@ def to_workbook(report: Report) -> bytes:
     return out.getvalue()
 
 
-def _write_summary(book: Workbook, tab: Worksheet, report: Report) -> int:
+def _write_summary(
+    book: Workbook, tab: Worksheet, report: Report, remarks: list[tuple[str, str]]
+) -> int:
     heading = book.add_format({"bold": True, "valign": "top"})
     prose = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
     tab.hide_gridlines(2)
@@ -39,9 +44,10 @@ def _write_summary(book: Workbook, tab: Worksheet, report: Report) -> int:
     tab.fit_to_pages(1, 0)
     tab.write_string(0, 0, report.title, book.add_format({"bold": True, "font_size": 16}))
     lines = [
-        ("Finding", report.finding),
+        ("Finding", report.summary),
         *report.settings.items(),
-        *(("Note", n) for n in report.notes),
+        *((title, " ".join(words.split())) for title, words in remarks),
+        *(("Note", note) for note in report.all_notes),
     ]
     for row, (name, text) in enumerate(lines, 2):
         tab.write_string(row, 0, name, heading)

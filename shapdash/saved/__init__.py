@@ -1,1 +1,1 @@
-"""What a user has set up on a page, and the versioned JSON that it is saved and shared as."""
+"""What every analysis's setup has in common, and the JSON that it is saved and shared as."""

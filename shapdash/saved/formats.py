@@ -3,29 +3,25 @@
 import base64
 import json
 import zlib
-from typing import TypeVar
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.saved.fields import Document, damaged
-from shapdash.saved.team import TeamSetup
-from shapdash.saved.voting import VotingSetup
+from shapdash.saved.setup import Document, Setup, damaged
 
-VERSION = 1
-Setup = TypeVar("Setup", VotingSetup, TeamSetup)
-_FORMATS = {VotingSetup: "shapdash-voting", TeamSetup: "shapdash-team"}
-_PAGES = {"shapdash-voting": "Voting power", "shapdash-team": "Team bonus"}
+VERSION = 2
+"""Version 1 differs only in lacking fields that are optional in version 2."""
+_LONGEST_INTEGER = 19
 
 
-def _document(setup: VotingSetup | TeamSetup) -> Document:
-    return {"format": _FORMATS[type(setup)], "version": VERSION, **setup.to_document()}
+def _document(setup: Setup) -> Document:
+    return {"format": setup.FORMAT, "version": VERSION, **setup.to_document()}
 
 
-def to_json(setup: VotingSetup | TeamSetup) -> str:
-    """A line for each field, rule and coalition, so that people can read it."""
+def to_json(setup: Setup) -> str:
+    """A line for each field, and for each object in a list, so that people can read it."""
 
     def written(value: object) -> str:
-        if isinstance(value, list) and value and isinstance(value[0], dict):
+        if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
             return "[\n" + ",\n".join(f"    {written(entry)}" for entry in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
 
@@ -33,45 +29,43 @@ def to_json(setup: VotingSetup | TeamSetup) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def from_json(data: bytes, kind: type[Setup]) -> Setup:
+def from_json(data: bytes) -> Document:
+    """The document, with its format and version checked."""
     if len(data) > limits.SAVED_BYTES:
         raise InputError(
-            f"A saved game can be at most {limits.SAVED_BYTES / 1e6:g} MB; this is larger."
+            f"A saved setup can be at most {limits.SAVED_BYTES / 1e6:g} MB; this is larger."
         )
     try:
-        document = json.loads(data)
+        document = json.loads(data, parse_int=_integer)
     except (ValueError, RecursionError) as error:
         raise damaged("it is cut short, or is not JSON") from error
-    name = document.get("format") if isinstance(document, dict) else None
-    if not isinstance(name, str) or name not in _PAGES:
-        raise InputError("This is not a game that shapdash saved.")
-    if name != _FORMATS[kind]:
-        raise InputError(f"This game belongs on the {_PAGES[name]} page. Open it there.")
+    if not isinstance(document, dict) or not str(document.get("format")).startswith("shapdash-"):
+        raise InputError("This is not a setup that shapdash saved.")
     version = document.get("version")
     if type(version) is not int or version < 1:
         raise damaged("it has no format version")
     if version > VERSION:
         raise InputError(
-            f"This game was saved by a newer shapdash (format {version}; this one reads up to "
+            f"This was saved by a newer shapdash (format {version}; this one reads up to "
             f"{VERSION}). Update shapdash to open it."
         )
-    return kind.from_document(document)
+    return document
 
 
-def to_token(setup: VotingSetup | TeamSetup) -> str:
+def _integer(digits: str) -> float:
+    """A schema can bound a float, but not an integer of any length."""
+    return int(digits) if len(digits) <= _LONGEST_INTEGER else float(digits)
+
+
+def to_token(setup: Setup) -> str:
     """The same document, packed for a link."""
     text = json.dumps(_document(setup), ensure_ascii=False, separators=(",", ":"))
-    token = base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
-    if len(token) > limits.LINK_CHARACTERS:
-        raise InputError("This game is too large for a link. Save it as a file instead.")
-    return token
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
 
 
-def from_token(token: str, kind: type[Setup]) -> Setup:
-    if len(token) > limits.LINK_CHARACTERS:
-        raise InputError(
-            f"The link is longer than the limit of {limits.LINK_CHARACTERS:,} characters."
-        )
+def from_token(token: str, longest: int = limits.LINK_CHARACTERS) -> Document:
+    if len(token) > longest:
+        raise InputError(f"The link is longer than the limit of {longest:,} characters.")
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(token + "=="), limits.SAVED_BYTES + 1)
@@ -79,4 +73,4 @@ def from_token(token: str, kind: type[Setup]) -> Setup:
         raise damaged("the link was changed or cut short") from error
     if not unpacker.eof and len(data) <= limits.SAVED_BYTES:
         raise damaged("the link was cut short")
-    return from_json(data, kind)
+    return from_json(data)

@@ -1,6 +1,6 @@
 """What the reader decided, what it has to ask, and how the user answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -61,6 +61,13 @@ def combine(earlier: Options, later: Options) -> dict[str, Any]:
             value = {**options.get(name, {}), **value}
         options[name] = value
     return {name: value for name, value in options.items() if value not in (None, [])}
+
+
+def combined(choices: Iterable[Choice]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for choice in choices:
+        options = combine(options, choice.options)
+    return options
 
 
 def keep_rows(label: str, *rows: int) -> Choice:

@@ -1,224 +1,208 @@
-"""The table that the Dataset and Model pages share: an example, or the user's upload."""
+"""The table that the analyses of a table share: an example, or the user's upload."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
 
-import pandas as pd
 import streamlit as st
 
-from shapdash import limits
-from shapdash.columns import Column, Kind, describe, unsuitable_predictors
 from shapdash.errors import InputError
-from shapdash.examples import datasets
-from shapdash.reports.code import Origin
-from shapdash.tables.decisions import Decision, Question
+from shapdash.examples import TABLES, load_example
+from shapdash.reports.blocks import Text
+from shapdash.saved.table_setup import TableSetup
+from shapdash.tables.dataset import Dataset
+from shapdash.tables.decisions import Question
+from shapdash.tables.origin import Origin
 from shapdash.tables.table import MEASUREMENTS
-from shapdash.ui import show, uploads
-from shapdash.ui.file_panel import FilePanel, Places
+from shapdash.ui import show
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.file_panel import FilePanel
+from shapdash.ui.frame import Page, Waiting
 from shapdash.ui.jobs import compute
-from shapdash.ui.state import carry_over, pick_many, pick_one
-from shapdash.words import name_key, quoted
+from shapdash.ui.session import session
+from shapdash.ui.uploads import Upload
+from shapdash.words import quoted
 
-_SOURCE = "data-source"
+AnyTable = TypeVar("AnyTable", bound=TableSetup)
 _UPLOAD = "upload"
-_LOST = "data-lost"
-_TARGET_WORDS = ("target", "outcome", "overall", "satisfaction", "recommend", "churn")
 
 
-@dataclass(frozen=True)
-class Example:
-    title: str
-    about: str
-    defaults: Mapping[str, Any] = field(default_factory=dict)
+def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
+    """Draw the pickers of the table, its target and its predictors."""
+    draft = page.draft
+    _follow_leader(draft)
+    about = _source_controls(page)
+    if draft.setup.needs_file or any(s.setup != draft.setup for s in draft.history.steps[:1]):
+        session().table_leader = draft
+    if draft.setup.data.example:
+        with about:
+            data = _example(page, draft.setup.data)
+    elif draft.upload:
+        data = _uploaded(page, draft.upload)
+    else:
+        raise Waiting(
+            f"Upload {quoted(draft.setup.data.file_name)} again, or a later version of it, and "
+            "your settings will be applied. Files are kept only while the page is open."
+        )
+    draft.setup = draft.setup.fitted(data)
+    if draft.setup.data == draft.first.data:
+        draft.first = draft.first.fitted(data)
+    _choose_columns(page, data, predictors_label)
+    return data
 
 
-_EXAMPLES = {
-    "diabetes": Example(
-        "Diabetes progression",
-        (
-            "442 patients, from Efron et al. (2004) through scikit-learn. bp is blood pressure; s1 "
-            "to s6 are blood tests."
-        ),
-    ),
-    "correlated": Example(
-        "Correlated predictors (synthetic)",
-        "Made-up data. Watch the two measures part as the overlap grows.",
-    ),
-    "customer_survey": Example(
-        "Customer survey (synthetic)",
-        "Made-up ratings from 1 to 10, with weights, regions, plans and gaps.",
-        {
-            "weights": "Weight",
-            "segment": "Region",
-            "unused": ("Weight", "Region", "Renewed", "Satisfaction"),
-        },
-    ),
-}
+def _follow_leader(draft: Draft[Any]) -> None:
+    """Take over the table, target and predictors that were last chosen on another page."""
+    leader = session().table_leader
+    if leader is None or leader is draft:
+        return
+    theirs = leader.setup
+    setup = draft.setup
+    if not _is_same_table(setup.data, theirs.data):
+        is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
+        setup = _earlier(draft, theirs.data) or (setup if is_like else setup.afresh(theirs.data))
+    shared = {name: getattr(theirs, name) for name in ("data", "target", "predictors", "automatic")}
+    if (setup := replace(setup, **shared)) != draft.setup:
+        draft.load(setup)
+    draft.attach(leader.upload)
+    session().table_leader = draft
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    name: str
-    frame: pd.DataFrame
-    identity: str
-    """Names the columns, so that choices among them are kept apart from other tables'."""
-    version: object
-    """Changes with the values."""
-    origin: Origin
-    decisions: tuple[Decision, ...] = ()
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-
-    @cached_property
-    def columns(self) -> dict[str, Column]:
-        return {name: describe(column) for name, column in self.frame.items()}
-
-    @cached_property
-    def kinds(self) -> dict[str, Kind]:
-        return {name: column.kind for name, column in self.columns.items()}
-
-    @property
-    def notes(self) -> list[str]:
-        return [decision.note for decision in self.decisions]
-
-    def titled(self, name: str) -> str:
-        label = self.columns[name].label
-        return label if label.startswith(f"{name} (") else f"{name}: {label}" if label else name
-
-    @cached_property
-    def _levels(self) -> dict[str, int]:
-        return {}
-
-    def levels(self, name: str) -> int:
-        """How many different values a column has; a count past the limit on categories is rough."""
-        if name not in self._levels:
-            glance = self.frame[name].iloc[:2000].nunique()
-            self._levels[name] = (
-                glance if glance > limits.CATEGORIES else self.frame[name].nunique()
-            )
-        return self._levels[name]
-
-    def key(self, *parts: object) -> str:
-        return "-".join(map(str, (self.identity, *parts)))
+def _is_same_table(one: Origin, other: Origin) -> bool:
+    return (one.example, one.digest) == (other.example, other.digest)
 
 
-def choose_data(places: Places) -> tuple[Dataset, FilePanel | None]:
-    """Draw the picker and the uploader here, and what was read in `places`."""
-    upload = uploads.current("data")
-    titles = {name: example.title for name, example in _EXAMPLES.items()}
-    # A reload starts a new session with no file. The address tells that there was one.
-    if _SOURCE not in st.session_state and st.query_params.get("data") == _UPLOAD:
-        st.session_state[_SOURCE], st.session_state[_LOST] = _UPLOAD, True
-    if upload or st.session_state.get(_LOST):
-        titles[_UPLOAD] = upload.name if upload else "Your file"
+def _earlier(draft: Draft[AnyTable], origin: Origin) -> AnyTable | None:
+    """The choices that were last made for this table."""
+    step = draft.history.latest(lambda setup: _is_same_table(setup.data, origin))
+    return step.setup if step else None
+
+
+def _source_controls(page: Page[AnyTable]) -> Any:
+    """Returns the place for a description of the example."""
+    draft, origin = page.draft, page.setup.data
+    titles = {name: example.title for name, example in TABLES.items()}
+
+    def latest_file() -> Any:
+        return draft.history.latest(lambda setup: setup.needs_file)
+
+    def choose(source: str) -> None:
+        if source in TABLES:
+            chosen = TABLES[source].origin
+            draft.load(_earlier(draft, chosen) or draft.setup.afresh(chosen))
+        elif step := latest_file():
+            draft.restore(step)
+        elif draft.upload:
+            draft.load(draft.setup.afresh(draft.upload.origin))
 
     def arrived() -> None:
-        st.session_state[_LOST] = False
-        st.session_state[_SOURCE] = _UPLOAD if uploads.current("data") else "diabetes"
+        if (upload := draft.upload) is None:
+            return
+        setup, notice = draft.setup, draft.notice
+        if not setup.needs_file:
+            setup = _earlier(draft, upload.origin) or setup.afresh(upload.origin)
+            upload.inherit(setup.data, is_expected=True)
+        draft.load(replace(setup, data=upload.origin))
+        draft.notice = notice
 
-    source = pick_one("Data", list(titles), _SOURCE, format_func=titles.get)
+    step = latest_file()
+    name = origin.file_name or (step.setup.data.file_name if step else None)
+    if name := name or (draft.upload and draft.upload.name):
+        titles[_UPLOAD] = name
+    page.controls.pick_one("Data", titles, Binding(origin.example or _UPLOAD, choose))
     about = st.container()
-    uploads.uploader("data", "Or upload your own", arrived)
-    if source != _UPLOAD:
-        st.query_params.pop("data", None)
-    elif st.query_params.get("data") != _UPLOAD:
-        st.query_params["data"] = _UPLOAD
-    if source == _UPLOAD and not upload:
-        places.finding.info(
-            "Files are kept only while the page is open. Upload yours again, or choose an example."
-        )
-        st.stop()
-    if source == _UPLOAD and upload:
-        panel = FilePanel("data", upload, places)
-        try:
-            table = panel.read(MEASUREMENTS)
-        except Question as question:
-            panel.ask(question)
-            st.stop()
-        identity = f"{upload.digest[:16]}{hash(tuple(table.frame.columns))}"
-        origin, decisions = Origin(upload.name, options=upload.options), table.layout.decisions
-        data = Dataset(
-            upload.name, table.frame, identity, (upload.digest, upload.options), origin, decisions
-        )
-        if sum(column.kind != "empty" for column in table.columns.values()) < 2:
-            panel.show(decisions, lambda _: True)  # one of them may be the cause
-            raise InputError(
-                f"The table has only one column with values ({quoted(table.frame.columns[0])}), "
-                "and at least two are needed. Check what was read from your file."
-            )
-        return _remembered(data), panel
-
-    example, options = _EXAMPLES[source], {}
-    with about:
-        show.caption(example.about)
-        if source == "correlated":
-            st.session_state.setdefault("correlation", 0.7)
-            carry_over("correlation")
-            options["correlation"] = st.slider(
-                "How correlated the predictors are",
-                0.0,
-                0.99,
-                key="correlation",
-                persist_state="session",
-            )
-        version = (source, *options.values())
-        frame = compute(
-            "example", version, lambda _: getattr(datasets, source)(**options), "Loading…"
-        )
-    origin = Origin(example=source, options=options)
-    data = Dataset(example.title, frame, source, version, origin, defaults=example.defaults)
-    return _remembered(data), None
+    page.controls.uploader("Or upload your own", arrived)
+    return about
 
 
-def show_guesses(data: Dataset, panel: FilePanel | None, in_use: Collection[object]) -> None:
-    """A guess about a column can change the answer only if that column is in use."""
-    if panel:
-        panel.show(data.decisions, lambda d: d.matters and (d.column is None or d.column in in_use))
+def _example(page: Page[AnyTable], origin: Origin) -> Dataset:
+    show.caption(TABLES[origin.example].about)
+    if origin.example_options:
+        label, bound = "How correlated the predictors are", page.draft.bind("data.correlation")
+        page.controls.draw(st.slider, label, bound, min_value=0.0, max_value=0.99)
+    return compute("table-example", origin, lambda _: load_example(origin), "Loading…")
 
 
-def _remembered(dataset: Dataset) -> Dataset:
-    """The same object from run to run, so that what it has worked out is kept."""
-    kept: Dataset | None = st.session_state.get("dataset")
-    if kept is None or kept.frame is not dataset.frame or kept.name != dataset.name:
-        st.session_state["dataset"] = kept = dataset
-    return kept
-
-
-def choose_target(data: Dataset) -> str:
-    usable = [name for name, kind in data.kinds.items() if kind != "empty"]
-
-    def suitability(name: str) -> tuple[bool, bool, bool]:
-        key = name_key(name)
-        fits = data.kinds[name] == "number" or (
-            data.kinds[name] == "category" and data.levels(name) == 2
-        )
-        named = key == "y" or any(word in key for word in _TARGET_WORDS)
-        return fits, named, data.kinds[name] == "number"
-
-    default = max(reversed(usable), key=suitability)
-    return str(
-        pick_one(
-            "What to explain (target)", usable, data.key("target"), default, format_func=data.titled
-        )
+def _uploaded(page: Page[AnyTable], upload: Upload) -> Dataset:
+    draft, panel = page.draft, FilePanel(page.draft, upload, page.places)
+    try:
+        table = panel.read(MEASUREMENTS)
+    except Question as question:
+        panel.ask(question)
+        raise Waiting from None
+    draft.setup = replace(draft.setup, data=upload.origin)
+    data = compute(
+        "table-columns",
+        (table, upload.name),
+        lambda _: Dataset(upload.name, table.frame, table.notes),
+        "Reading…",
     )
+    decisions = table.layout.decisions
+    if len(data.targets) < 2:
+        panel.show(decisions, lambda _: True)  # one of them may be the cause
+        raise InputError(
+            f"The table has only one column with values ({quoted(table.frame.columns[0])}), "
+            "and at least two are needed. Check what was read from your file."
+        )
+    if upload.is_unknown:
+        upload.is_unknown = False
+        _judge_newcomer(draft, data)
+    # A guess about a column can change the answer only if that column is in use.
+    in_use = {None, *draft.setup.fitted(data).columns}
+    panel.show(decisions, lambda decision: decision.matters and decision.column in in_use)
+    return data
 
 
-def choose_predictors(data: Dataset, target: str, label: str) -> tuple[list[str], list[str]]:
-    """The predictors, and a note on each column that is left out by default."""
-    others = [name for name in data.kinds if name != target]
-    unsuitable = unsuitable_predictors({name: data.kinds[name] for name in others})
-    default = [
-        name
-        for name in others
-        if name not in unsuitable and name not in data.defaults.get("unused", ())
-    ]
-    chosen = pick_many(
+def _judge_newcomer(draft: Draft[AnyTable], data: Dataset) -> None:
+    """A file with the same target is taken for a later version, and keeps the settings."""
+    setup = draft.setup
+    if replace(setup, automatic=()).fitted(data).target in data.kinds:
+        return
+    draft.setup = replace(_earlier(draft, setup.data) or setup.afresh(setup.data), data=setup.data)
+    if len(setup.automatic) < 2:
+        draft.notice = Text(
+            f"This file has no column {quoted(setup.target)}, so your choices of columns were "
+            "cleared. Undo brings them back, with the earlier file.",
+            "note",
+        )
+
+
+def _choose_columns(page: Page[AnyTable], data: Dataset, label: str) -> None:
+    draft, setup = page.draft, page.setup
+    has_defaults = setup.predictors == data.default_predictors(setup.target)
+
+    def with_target(target: str) -> Callable[[AnyTable], AnyTable]:
+        return lambda now: replace(now, target=target, automatic=("predictors",) * has_defaults)
+
+    titles = {name: data.titled(name) for name in data.kinds}
+    targets = {name: titles[name] for name in data.targets}
+    if setup.target in titles:
+        targets.setdefault(setup.target, titles.pop(setup.target))
+    unchosen: dict[str, Any] = {} if setup.target in targets else {"placeholder": "Choose a column"}
+    page.controls.pick_one(
+        "What to explain (target)",
+        targets,
+        Binding(setup.target, lambda target: draft.change(with_target(target))),
+        **unchosen,
+    )
+    page.controls.pick_many(
         label,
-        others,
-        data.key("predictors", target, hash(tuple(unsuitable))),
-        default,
+        titles,
+        Binding(setup.predictors, lambda names: draft.change(lambda s: s.with_predictors(names))),
         placeholder="Choose columns",
-        format_func=data.titled,
     )
-    return chosen, [note for name, note in unsuitable.items() if name not in chosen]
+    if setup.gone(data):
+        _offer_to_forget(page, set(data.kinds))
+    setup.check_required(data)
+
+
+def _offer_to_forget(page: Page[AnyTable], columns: set[str]) -> None:
+    draft, has_target = page.draft, page.setup.target in columns
+
+    def forget() -> None:
+        setup = draft.setup
+        kept = setup.with_columns(lambda name: name if name in columns else None)
+        draft.load(kept if has_target else setup.afresh(setup.data))
+
+    label = "Forget the columns that have gone" if has_target else "Start afresh with this file"
+    page.places.guesses.button(label, on_click=forget)

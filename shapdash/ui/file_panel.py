@@ -1,13 +1,11 @@
 """Reading an upload, and showing what was read with the means to correct it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from shapdash.columns import number_columns
 from shapdash.errors import InputError
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
@@ -17,8 +15,8 @@ from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.read import table_from_grid
 from shapdash.tables.table import BY_COLUMN, Content, ReadOptions, Table
 from shapdash.ui import guesses, overrides, show, uploads
+from shapdash.ui.draft import Draft
 from shapdash.ui.jobs import compute
-from shapdash.ui.state import Draft
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 from shapdash.words import count
@@ -43,8 +41,9 @@ class Places(NamedTuple):
 class FilePanel:
     """The sheet and the user's choices in view, and every other override folded away."""
 
-    def __init__(self, purpose: str, upload: Upload, places: Places) -> None:
-        self.purpose, self.upload, self.places = purpose, upload, places
+    def __init__(self, draft: Draft[Any], upload: Upload, places: Places) -> None:
+        self.purpose, self.upload, self.places = draft.slot, upload, places
+        self._cancel = draft.cancel
         self.table: Table | None = None
         self.choose = uploads.weakly(upload.choose)
         with places.file, st.container(gap="xsmall"):
@@ -69,7 +68,7 @@ class FilePanel:
             (upload.digest, options.sheet, options.encoding, options.separator),
             lambda progress: read_cells(upload.data, options, content, progress),
             "Reading the file…",
-            partial(uploads.cancel, self.purpose),
+            self._cancel,
         )
         upload.sheet = grid.sheet
         rows = ReadOptions.among(upload.options | dict.fromkeys(BY_COLUMN))
@@ -82,7 +81,7 @@ class FilePanel:
             (grid, options),
             lambda progress: table_from_grid(grid, options, content, progress),
             "Working out its rows and columns…",
-            partial(uploads.cancel, self.purpose),
+            self._cancel,
         )
 
     def _draw(self, table: Table | None) -> None:
@@ -98,7 +97,7 @@ class FilePanel:
         with self.folded:
             if table:
                 show.caption(_summary(table))
-                _preview(table, 5)
+                preview(table, 5)
             overrides.file_controls(upload, table.layout if table else None)
             if table:
                 overrides.column_editor(upload, table.layout)
@@ -122,57 +121,6 @@ class FilePanel:
             guesses.ask(question, self.choose, self.purpose)
 
 
-def import_game(
-    draft: Draft[Any],
-    places: Places,
-    content: Content,
-    pickers: Callable[[Upload, Table], None],
-    load: Callable[[FilePanel, Table], Sequence[Decision]],
-) -> None:
-    """Draw the pickers and the preview here, and load the game that they point to.
-
-    A question holds the answer back. After any other failure, the previous game stays.
-    """
-    if (upload := uploads.current(draft.name)) is None:
-        return
-    panel, side = FilePanel(draft.name, upload, places), st.container(key="pickers", gap="xsmall")
-    is_plain, failure = False, None
-    try:
-        table = panel.read(content)
-        is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
-        with panel.folded if is_plain else side:
-            pickers(upload, table)
-        decisions = load(panel, table)
-        draft.notes = [decision.note for decision in decisions]
-    except Question as question:
-        draft.is_asking = True
-        panel.ask(question)
-    except InputError as error:
-        failure = f"{error} Nothing was imported: the page still shows the previous game."
-        places.finding.error(literal(failure))
-    if draft.is_asking or failure:
-        places.finding.button(
-            "Drop this file",
-            on_click=uploads.drop,
-            args=(draft.name,),
-            type="tertiary",
-            icon=":material/close:",
-        )
-        with panel.folded:
-            guesses.listed(
-                panel.table.layout.decisions if panel.table else (), panel.choose, "read"
-            )
-    else:
-        panel.show(decisions)
-    if panel.table and (draft.is_asking or not is_plain):
-        with side:
-            _preview(panel.table, 10 if draft.is_asking else 2)
-
-
-def picker_grid() -> DeltaGenerator:
-    return st.grid(2, min_column_width=150, gap="xsmall")
-
-
 def _summary(table: Table) -> str:
     layout, parts = table.layout, [table.grid.format]
     if layout.encoding:
@@ -183,7 +131,7 @@ def _summary(table: Table) -> str:
     return f"{', '.join([*parts, MARK_NAMES[layout.decimal]])}: {size}."
 
 
-def _preview(table: Table, rows_in_view: int) -> None:
+def preview(table: Table, rows_in_view: int) -> None:
     top = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     top = top.set_axis(table.rows[:_PREVIEW_ROWS]).rename_axis("Row")
     top.attrs = {}

@@ -1,85 +1,65 @@
-"""Undo and Redo, for every change to a game: an edit, an import, a correction or an example."""
+"""The steps that Undo and Redo move through."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-import streamlit as st
-
-from shapdash.reports.code import Origin
-from shapdash.ui import uploads
-from shapdash.ui.state import Draft
+from shapdash.tables.decisions import Options
 from shapdash.ui.uploads import Upload
 
 _MOST_STEPS = 100
 _MOST_FILES = 3
+_MOST_EARLIER_BYTES = 200_000_000
+
+
+class Imported(NamedTuple):
+    """The last reading of a file that was loaded into a game."""
+
+    upload: Upload
+    options: Options
+    content: Any
 
 
 @dataclass(frozen=True)
-class _Step:
+class Step:
     setup: Any
-    example: str | None
-    origin: Origin
-    memory: dict[Any, Any]
-    imported: object
     upload: Upload | None
     choices: list[Any]
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        return self.setup.identity, self.upload, self.choices
+    imported: Imported | None = field(compare=False)
 
 
 @dataclass
-class _History:
-    steps: list[_Step] = field(default_factory=list)
+class History:
+    steps: list[Step] = field(default_factory=list)
     position: int = -1
     has_moved: bool = False
 
-    def record(self, step: _Step) -> None:
-        if self.has_moved or (self.steps and step.identity == self.steps[self.position].identity):
+    def record(self, step: Step) -> None:
+        """What a page derives from a restored step is no new step."""
+        if self.has_moved or self.is_at(step):
             self.steps[self.position], self.has_moved = step, False
             return
         steps = [*self.steps[: self.position + 1], step][-_MOST_STEPS:]
-        while len({step.upload for step in steps} - {None}) > _MOST_FILES:  # each holds its bytes
+        while _holds_too_much(steps):
             del steps[0]
         self.steps, self.position = steps, len(steps) - 1
 
-    def move(self, draft: Draft[Any], by: int) -> None:
-        self.position = min(max(self.position + by, 0), len(self.steps) - 1)
-        step, self.has_moved = self.steps[self.position], True
-        draft.load(step.setup, step.example, step.origin)
-        draft.memory.update(step.memory)
-        draft.imported = step.imported
-        if uploads.current(draft.name) is not step.upload:
-            uploads.drop(draft.name)
-            uploads.keep(draft.name, step.upload)
-        if step.upload:
-            step.upload.restore(step.choices)
+    def is_at(self, step: Step) -> bool:
+        return bool(self.steps) and step == self.steps[self.position]
+
+    def can_move(self, by: int) -> bool:
+        return 0 <= self.position + by < len(self.steps)
+
+    def move(self, by: int) -> Step:
+        self.position += by * self.can_move(by)
+        self.has_moved = True
+        return self.steps[self.position]
+
+    def latest(self, fits: Callable[[Any], bool]) -> Step | None:
+        return next((s for s in self.steps[self.position :: -1] if fits(s.setup)), None)
 
 
-def undo_and_redo(draft: Draft[Any]) -> None:
-    """Call this after the inputs are drawn: it records the game as they left it."""
-    history: _History = st.session_state.setdefault(f"{draft.name}-history", _History())
-    upload = uploads.current(draft.name)
-    choices = list(upload.made) if upload else []
-    history.record(
-        _Step(
-            draft.latest,
-            draft.example,
-            draft.origin,
-            dict(draft.memory),
-            draft.imported,
-            upload,
-            choices,
-        )
-    )
-    for label, by in (("Undo", -1), ("Redo", 1)):
-        st.button(
-            label,
-            f"{draft.name}-{label}",
-            on_click=history.move,
-            args=(draft, by),
-            type="tertiary",
-            icon=f":material/{label.lower()}:",
-            disabled=not 0 <= history.position + by < len(history.steps),
-        )
+def _holds_too_much(steps: list[Step]) -> bool:
+    earlier = {step.upload for step in steps if step.upload} - {steps[-1].upload}
+    size = sum(len(upload.data) for upload in earlier)
+    return len(earlier) >= _MOST_FILES or size > _MOST_EARLIER_BYTES

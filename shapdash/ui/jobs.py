@@ -3,7 +3,7 @@
 Streamlit abandons a script whenever a control moves. Work therefore runs on a thread of its own,
 which the next run finds again by its key. A tab keeps one job for each purpose and no more, so
 nothing is shared between users and memory is freed when they leave. A job stops at its next report
-of progress once it has been replaced, or its tab has closed.
+of progress once its page needs another, or its tab has closed.
 """
 
 import os
@@ -20,6 +20,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
+from shapdash.ui.session import session
 
 Answer = TypeVar("Answer")
 _QUIET_SECONDS = 0.5
@@ -36,6 +37,7 @@ class Job(Generic[Answer]):
         self, key: object, work: Callable[[Progress], Answer], is_connected: Callable[[], bool]
     ) -> None:
         self.key, self.done, self.unwanted = key, 0.0, False
+        self.page = ""
         self.outcome: Future[Answer | InputError] = Future()
         self._is_connected, self._last_seen = is_connected, time.monotonic()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
@@ -79,11 +81,13 @@ def compute(
 
     With `cancel`, a wait has a button that stops the work and calls it.
     """
-    jobs = st.session_state.setdefault("jobs", {})
+    jobs = session().jobs
     if purpose not in jobs or jobs[purpose].key != key or jobs[purpose].unwanted:
         forget(purpose)
+        stop_unfinished()
         jobs[purpose] = Job(key, work, _connection())
     job = jobs[purpose]
+    job.page = session().page
     place = st.empty()
     if not wait([job.outcome], _QUIET_SECONDS).done:
         with place.container(horizontal=True, vertical_alignment="bottom"):
@@ -104,6 +108,13 @@ def _stop(purpose: str, cancel: Callable[[], None]) -> None:
     cancel()
 
 
+def stop_unfinished() -> None:
+    """A page waits for one job at a time, so it has no use for any other that is still running."""
+    for purpose, job in list(session().jobs.items()):
+        if job.page == session().page and not job.outcome.done():
+            forget(purpose)
+
+
 def forget(purpose: str) -> None:
-    if job := st.session_state.get("jobs", {}).pop(purpose, None):
+    if job := session().jobs.pop(purpose, None):
         job.unwanted = True

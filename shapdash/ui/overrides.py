@@ -13,6 +13,7 @@ from shapdash.tables.cells import separators
 from shapdash.tables.decisions import Choice, skip_rows
 from shapdash.tables.layout import Layout
 from shapdash.ui import show
+from shapdash.ui.session import widget_value
 from shapdash.ui.uploads import Upload, weakly
 from shapdash.words import listing, row_listing
 
@@ -55,7 +56,7 @@ def _on_change(
 
     def changed() -> None:
         # Streamlit also calls back a control that is only being replaced.
-        if (value := st.session_state.get(key, start)) != start and (chosen := choice(value)):
+        if (value := widget_value(key, start)) != start and (chosen := choice(value)):
             choose(chosen)
 
     return {"key": key, "on_change": changed}
@@ -165,7 +166,7 @@ def column_editor(upload: Upload, layout: Layout) -> None:
     choose = weakly(upload.choose)
 
     def edited() -> None:
-        for row, cells in st.session_state[key]["edited_rows"].items():
+        for row, cells in widget_value(key)["edited_rows"].items():
             name = columns[int(row)].name
             for option, value in cells.items():
                 said = f"{_HEADINGS[option]} {value if value not in (None, '') else 'nothing'}"

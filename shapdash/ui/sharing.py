@@ -1,105 +1,116 @@
-"""Saving a game, opening it again, and sharing it as a link."""
+"""Saving a setup, opening it again, and keeping it in the page's address."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.examples import example_behind
+from shapdash.reports.blocks import Text
 from shapdash.saved import formats
-from shapdash.saved.formats import Setup
-from shapdash.saved.team import TeamSetup
-from shapdash.ui import show, uploads
-from shapdash.ui.state import Draft
+from shapdash.saved.setup import Document, Setup
+from shapdash.ui.draft import Draft
+from shapdash.ui.session import session, widget_value
 from shapdash.ui.text import literal
 
+Opener = Callable[[Document], Setup]
 _PARAMETER = "game"
 _NOT_KEPT = "not-kept"
+_TOO_LARGE = Text(
+    "Your setup was too large for the address, so this is an example. Open the file that you "
+    "saved, or import yours again.",
+    "error",
+)
 
 
-def _open(draft: Draft[Setup], read: Callable[[], Setup]) -> None:
-    """Whatever is wrong with the saved game, the current one stays."""
+def _open(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) -> None:
+    """Whatever is wrong with the saved setup, the current one stays."""
     try:
-        setup = read()
-        draft.load(setup, example_behind(setup))
-        uploads.keep(draft.name, None)
+        draft.open(opener(read()))
     except InputError as error:
-        st.session_state["unopened"] = f"{error} Your current game is unchanged."
+        draft.notice = Text(f"{error} What you had is unchanged.", "error")
 
 
-def open_link(draft: Draft[Setup]) -> None:
-    """Load the game in the address, once; and say why, if a link or file could not be opened."""
-    token = st.query_params.get(_PARAMETER)
-    if token is not None and hash(token) not in draft.addresses:
-        draft.addresses.add(hash(token))
+def open_address(draft: Draft[Any], opener: Opener) -> None:
+    """Load the setup in the address, once; or else the one that the tab held before a reload."""
+    token, state = st.query_params.get(_PARAMETER), session()
+    if token is not None and hash(token) not in state.addresses:
+        state.addresses.add(hash(token))
         if token == _NOT_KEPT:
-            st.session_state["unopened"] = (
-                "The address cannot hold a log or a large game, so this is an example. Import "
-                "your file again, or open the game that you saved."
-            )
+            draft.notice = _TOO_LARGE
         else:
-            _open(draft, lambda: formats.from_token(token, type(draft.latest)))
-    with st.container(), show.errors():
-        if "unopened" in st.session_state:
-            raise InputError(st.session_state.pop("unopened"))
+            _open(draft, opener, lambda: formats.from_token(token))
+    if not draft.is_touched and (stored := state.stored.get(draft.name)):
+        notice, state.stored[draft.name] = draft.notice, ""
+        _open(draft, opener, lambda: formats.from_token(stored, limits.SAVED_BYTES))
+        draft.notice = draft.notice or (None if notice is _TOO_LARGE else notice)
 
 
-def keep_address(draft: Draft[Setup], first_example: Setup) -> None:
-    """So that a reload brings the game back. One that does not work leaves the last that did."""
-    setup = draft.latest
-    if setup.identity == first_example.identity:
-        draft.address = None
-    elif isinstance(setup, TeamSetup) and not setup.is_typed:
-        draft.address = None if draft.example else _NOT_KEPT
-    elif not (draft.is_asking or draft.refusal):
-        with suppress(InputError):
-            setup.check_savable()
-            draft.address = _token(setup)
-    if draft.address is None:
+def keep_address(draft: Draft[Any]) -> str:
+    """So that a reload brings the setup back. Returns why it cannot be saved, if it cannot.
+
+    One that cannot be saved leaves the last that could.
+    """
+    obstacle, state = "", session()
+    if draft.packed[0] != draft.setup:
+        try:
+            draft.packed = draft.setup, formats.to_token(draft.setup)
+        except InputError as error:
+            obstacle = str(error)
+    token = "" if draft.packed[0] == draft.first else draft.packed[1]
+    if draft.is_touched:
+        state.stored[draft.name] = token
+    if len(token) > limits.LINK_CHARACTERS:
+        token = _NOT_KEPT
+        st.caption("This is too large for the page's address. Save it as a file to keep it.")
+    if not token:
         st.query_params.pop(_PARAMETER, None)
-    elif st.query_params.get(_PARAMETER) != draft.address:
-        st.query_params[_PARAMETER] = draft.address
-        draft.addresses.add(hash(draft.address))
-    if draft.address == _NOT_KEPT:
-        st.caption("The address cannot hold a log or a large game, so a reload would lose it.")
+    elif st.query_params.get(_PARAMETER) != token:
+        state.addresses.add(hash(token))
+        st.query_params[_PARAMETER] = token
+    return obstacle
 
 
-def _token(setup: Setup) -> str:
-    try:
-        return formats.to_token(setup)
-    except InputError:
-        return _NOT_KEPT
-
-
-def sharing_control(draft: Draft[Setup], file_name: str) -> None:
-    setup, key = draft.latest, f"{draft.name}-saved"
+def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle: str) -> None:
+    (setup, token), key = draft.packed, f"{draft.name}-saved"
 
     def arrive() -> None:
-        if file := st.session_state[key]:
-            _open(draft, lambda: formats.from_json(file.getvalue(), type(setup)))
+        if file := widget_value(key):
+            _open(draft, opener, lambda: formats.from_json(file.getvalue()))
 
     with st.popover("Save or share", icon=":material/share:"):
-        try:
-            setup.check_savable()
-            st.download_button(
-                "Save as a file",
-                lambda: formats.to_json(setup),
-                file_name,
-                "application/json",
-                on_click="ignore",
-                width="stretch",
-            )
-            link = f"{st.context.url or ''}?{_PARAMETER}={formats.to_token(setup)}"
-            st.markdown("A link with this game in it")
-            st.container(key="link", width=340).code(link, language=None)
-        except InputError as error:
-            st.caption(literal(error), width=340)
+        if obstacle or setup is None:
+            st.caption(literal(f"Mend this before you save: {obstacle}"), width=340)
+        else:
+            _offer(setup, token, file_name)
         st.file_uploader(
-            "Open a saved game",
+            "Open a saved setup",
             "json",
             key=key,
             on_change=arrive,
             max_upload_size=limits.SAVED_BYTES // 10**6,
+        )
+
+
+def _offer(setup: Setup, token: str, file_name: str) -> None:
+    st.download_button(
+        "Save as a file",
+        lambda: formats.to_json(setup),
+        file_name,
+        "application/json",
+        on_click="ignore",
+        width="stretch",
+    )
+    if len(token) > limits.LINK_CHARACTERS:
+        st.caption("This is too large for a link.", width=340)
+    else:
+        st.markdown("Or copy this link")
+        link = f"{st.context.url or ''}?{_PARAMETER}={token}"
+        st.container(key="link", width=340).code(link, language=None)
+    if setup.needs_file:
+        st.caption(
+            "Both hold your choices, and not the data. Open either with this file or a later one, "
+            "to repeat the analysis.",
+            width=340,
         )

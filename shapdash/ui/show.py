@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.errors import InputError
+from shapdash.reports.blocks import Block, Chart, Format, Sheet, Text, slug
 from shapdash.reports.html import chart_config
-from shapdash.reports.report import Chart, Format, Sheet, slug
 from shapdash.tables.guard import to_csv
 from shapdash.ui.text import literal
 
@@ -18,7 +18,6 @@ _ROWS_IN_VIEW = 16
 
 def heading(title: str) -> DeltaGenerator:
     """The page's title. Returns the place beside it, for the export and sharing controls."""
-    st.session_state["page"] = title
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
@@ -32,14 +31,12 @@ def first_screen() -> Sequence[DeltaGenerator]:
 
 
 @contextmanager
-def errors(*, stop: bool = False, place: DeltaGenerator | None = None) -> Iterator[None]:
-    """Show bad input as a message. With `stop`, nothing after it is drawn."""
+def errors(place: DeltaGenerator | None = None) -> Iterator[None]:
+    """Show bad input as a message."""
     try:
         yield
     except InputError as error:
         (place or st).error(literal(error))
-        if stop:
-            st.stop()
 
 
 def finding(sentence: str) -> None:
@@ -96,6 +93,7 @@ def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
         placeholder="",
         alt=sheet.title,
     )
+    caption(sheet.caption)
     if download:
         csv_button("Download CSV", sheet, key)
 
@@ -117,6 +115,37 @@ def _pattern(shown: Format) -> str:
     if shown.decimals is None:
         return "localized"
     return f"{shown.prefix}%,.{shown.decimals}f{'%%' if shown.percent else ''}"
+
+
+def text(shown: Text) -> None:
+    if shown.tone == "note":
+        notes([shown.words])
+        return
+    boxes = {"success": st.success, "warning": st.warning, "error": st.error, "hint": st.info}
+    words = "\n\n".join(map(literal, shown.words.split("\n\n")))
+    boxes[shown.tone](words) if shown.tone in boxes else st.markdown(words)
+
+
+def blocks(shown: Sequence[Block], key: str) -> None:
+    """One below the other, except that two charts at the top stand side by side."""
+    places = [st.container() for _ in shown]
+    if len(shown) > 1 and all(isinstance(block, Chart) for block in shown[:2]):
+        places[:2] = places[0].columns(2, gap="large")
+    for number, (place, block) in enumerate(zip(places, shown, strict=True)):
+        with place:
+            if isinstance(block, Chart):
+                chart(block, f"{key}-{number}")
+            elif isinstance(block, Sheet):
+                table(block, slug(block.title), download=True)
+            else:
+                text(block)
+
+
+def side_by_side(shown: Sequence[Block], key: str, places: Sequence[DeltaGenerator]) -> None:
+    """Charts in the second place, and the rest in the first."""
+    for place, is_chart in zip(places, (False, True), strict=True):
+        with place:
+            blocks([block for block in shown if isinstance(block, Chart) == is_chart], key)
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:

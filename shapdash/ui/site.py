@@ -1,9 +1,8 @@
-"""The list of pages, and what they all have in common."""
+"""What all pages have in common."""
 
 import subprocess
 import sys
 import threading
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,61 +11,7 @@ from starlette.formparsers import MultiPartParser
 
 import shapdash
 from shapdash import limits
-
-
-@dataclass(frozen=True)
-class Page:
-    script: str
-    address: str
-    title: str
-    icon: str
-    question: str = ""
-    summary: str = ""
-
-
-PAGES = (
-    Page("pages/home.py", "home", "Home", ":material/home:"),
-    Page(
-        "pages/voting.py",
-        "voting",
-        "Voting power",
-        ":material/how_to_vote:",
-        "Who really decides?",
-        "Seats are not power. See who can swing a parliament, a council or a shareholder meeting.",
-    ),
-    Page(
-        "pages/team_bonus.py",
-        "team-bonus",
-        "Team bonus",
-        ":material/groups:",
-        "Who has earned how much?",
-        "Split a bonus or a bill by what each person adds, from a table or a log of results.",
-    ),
-    Page(
-        "pages/dataset.py",
-        "dataset",
-        "Dataset",
-        ":material/table_chart:",
-        "What drives this outcome?",
-        "Upload a survey or any table, and rank its drivers even where they overlap.",
-    ),
-    Page(
-        "pages/model.py",
-        "model",
-        "Model",
-        ":material/network_node:",
-        "Why this prediction?",
-        "Train a model on your table, and see what pushes each of its predictions up or down.",
-    ),
-    Page(
-        "pages/how_it_works.py",
-        "how-it-works",
-        "How it works",
-        ":material/school:",
-        "What makes this fair?",
-        "The Shapley value in five steps and five minutes, ready to show to a room.",
-    ),
-)
+from shapdash.ui.session import session
 
 # Drawn here, because a named icon would be fetched from Google.
 _ICON = (
@@ -83,7 +28,9 @@ _STYLE = """<style>
     opacity: 1 !important;
 }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
-[data-testid=stLayoutWrapper]:has(> .st-key-preload) { position: absolute; visibility: hidden; }
+[data-testid=stLayoutWrapper]:has(> :is(.st-key-preload, .st-key-storage)) {
+    position: absolute; visibility: hidden;
+}
 /* It would cover the pickers above the preview. */
 .st-key-pickers [data-testid=stElementToolbar] { display: none; }
 @media (max-width: 640px) {
@@ -98,7 +45,8 @@ def keep_uploads_in_memory() -> None:
     MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
 
 
-def set_up_page() -> None:
+def set_up_page(title: str) -> None:
+    session().page = title
     keep_uploads_in_memory()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)

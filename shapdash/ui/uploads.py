@@ -1,25 +1,18 @@
-"""Taking a file in, and keeping what the user has said about it."""
+"""An uploaded file, and what the user has said about it."""
 
-import gc
-import hashlib
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 from uuid import uuid4
-
-import pyarrow as pa
-import streamlit as st
 
 from shapdash.errors import InputError
 from shapdash.tables.cells.spreadsheets import is_workbook, sheet_names
-from shapdash.tables.decisions import Choice, combine
-from shapdash.tables.table import BY_COLUMN
-from shapdash.ui.jobs import forget
+from shapdash.tables.decisions import Choice, combine, combined
+from shapdash.tables.origin import Origin, SavedOptions, applies_to, columns_named, digest_of
 
 _ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
-_NAMING_COLUMNS = ("names", "weights", "result", "players", *BY_COLUMN)
 
 
 @dataclass(eq=False)
@@ -29,16 +22,18 @@ class Upload:
     name: str
     data: bytes = field(repr=False)
     made: list[tuple[Choice, str | None]] = field(default_factory=list)
-    """Each choice, and the sheet that it was made on."""
+    """Each choice, and the sheet that it was made on, if it was made on one."""
     version: str = field(default_factory=lambda: uuid4().hex)
     """Part of every control's key, so that all start afresh from the choices."""
     sheet: str | None = None
     columns: Collection[str] = ()
     """As last read."""
+    is_unknown: bool = False
+    """Until it has been read, it may or may not be the table that the setup is about."""
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+        return digest_of(self.data)
 
     @cached_property
     def sheets(self) -> list[str]:
@@ -53,18 +48,29 @@ class Upload:
         return [
             choice
             for choice, sheet in self.made
-            if (sheet == self.sheet or next(iter(choice.options)) in _ANY_SHEET)
-            and all(name in self.columns for name in _columns_named(choice))
+            if (sheet in (None, self.sheet) or next(iter(choice.options)) in _ANY_SHEET)
+            and applies_to(choice, self.columns)
         ]
 
     @property
     def options(self) -> dict[str, Any]:
-        return _combined(self.choices)
+        return combined(self.choices)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.name, self.digest, cast(SavedOptions, self.options))
+
+    def inherit(self, earlier: Origin, *, is_expected: bool) -> None:
+        """Repeat the choices about an earlier file; for a stranger, just those about columns."""
+        is_expected |= earlier.digest == self.digest
+        choices = earlier.choices_for(self.digest)
+        self.made = [(c, None) for c in choices if is_expected or any(columns_named(c))]
+        self.is_unknown = not is_expected
 
     def choose(self, choice: Choice) -> None:
         """It takes the place of an earlier choice about the same thing."""
         for earlier in self.choices:
-            if _combined([earlier, choice]) == _combined([choice]):
+            if combined([earlier, choice]) == combined([choice]):
                 self.undo(earlier)
         if combine({}, choice.options):
             self.made.append((choice, self.sheet))
@@ -77,16 +83,6 @@ class Upload:
         self.made, self.version = list(made), uuid4().hex
 
 
-def _columns_named(choice: Choice) -> Iterator[str]:
-    for value in filter(None, map(choice.options.get, _NAMING_COLUMNS)):
-        yield from [value] if isinstance(value, str) else value
-
-
-def _combined(choices: list[Choice]) -> dict[str, Any]:
-    nothing: dict[str, Any] = {}
-    return reduce(combine, (choice.options for choice in choices), nothing)
-
-
 def weakly(method: Callable[[Choice], None]) -> Callable[[Choice], None]:
     """For a callback. Streamlit keeps those of replaced controls, and they must not keep a file."""
     reference = weakref.WeakMethod(method)
@@ -96,45 +92,3 @@ def weakly(method: Callable[[Choice], None]) -> Callable[[Choice], None]:
             alive(choice)
 
     return call
-
-
-def current(purpose: str) -> Upload | None:
-    upload: Upload | None = st.session_state.get(f"{purpose}-upload")
-    return upload
-
-
-def keep(purpose: str, upload: Upload | None) -> None:
-    st.session_state[f"{purpose}-upload"] = upload
-    if upload is None:
-        for step in ("cells", "names", "table"):
-            forget(f"{purpose}-{step}")
-    gc.collect()  # past runs of the page hold earlier tables in cycles, and no run collects them
-    pa.default_memory_pool().release_unused()
-
-
-def drop(purpose: str) -> None:
-    """Forget the file, and empty its uploader."""
-    keep(purpose, None)
-    st.session_state[f"{purpose}-dropped"] = uuid4().hex
-
-
-def cancel(purpose: str) -> None:
-    """Back to how things were: the last choice is undone, or else the file is dropped."""
-    if (upload := current(purpose)) and upload.choices:
-        upload.undo(upload.choices[-1])
-    else:
-        drop(purpose)
-
-
-def uploader(purpose: str, label: str, changed: Callable[[], None] = lambda: None) -> None:
-    """The widget forgets its file on another page, so the bytes are copied as they arrive."""
-    key = f"{purpose}-uploader{st.session_state.get(f'{purpose}-dropped', '')}"
-
-    def arrive() -> None:
-        file = st.session_state[key]
-        keep(purpose, file and Upload(file.name, file.getvalue()))
-        changed()
-
-    st.file_uploader(
-        label, key=key, on_change=arrive, help="CSV, TSV, text, Excel, ODS, Parquet or SPSS."
-    )

@@ -102,6 +102,11 @@ class Tab:
         box.fill(text)
         box.press("Enter")
 
+    def rename(self, number, name):
+        self.button("Rename").click()
+        self.fill(f"Player {number}", name)
+        self.page.keyboard.press("Escape")
+
     def start_cell(self, row, across, text, grid=None):
         """Type into a grid's row, at a fraction of its width. Enter then commits it."""
         # Grids appear in no fixed order, so the page's first may still be a table of results.

@@ -41,7 +41,7 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
         check=True,
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    page = tmp_path / "site/shapdash/_app/pages/voting.py"
+    page = tmp_path / "site/shapdash/analyses/voting/__init__.py"
     page.write_bytes(page.read_bytes().replace(b'"Voting power"', b'"From the wheel"'))
     with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (
         base,
@@ -85,7 +85,7 @@ def test_edits_in_a_row_in_the_team_grid(open_tab):
     tab.says("De Bruyne gets the most, £44,523.81")
     tab.type_cell(0, 0.9, "41")  # and 4 less for nobody is worth 1 to each
     tab.says("for 16.6 of the 39 points")
-    tab.fill("Players", "Kevin, Sterling, Gündoğan, Mahrez")
+    tab.rename(1, "Kevin")
     tab.says("Kevin gets the most, £42,521.37")
 
 

@@ -67,7 +67,7 @@ def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
 
 def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):
     tab = open_tab("team-bonus").says("Sterling")
-    tab.fill("Players", "De Bruyne, Zoë & Co, Gündoğan, Mahrez")
+    tab.rename(2, "Zoë & Co")
     tab.says("Zoë & Co gets the most")
     tab.button("Save or share").click()
     link = tab.page.locator(".st-key-link code").inner_text().strip()
@@ -76,7 +76,7 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):
     expect(open_tab(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
     other = open_tab("team-bonus").says("Sterling")
     other.button("Save or share").click()
-    other.page.get_by_text("Open a saved game").wait_for()
+    other.page.get_by_text("Open a saved setup").wait_for()
     other.upload("team.json", saved)
     other.says("Zoë & Co gets the most")
 

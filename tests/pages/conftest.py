@@ -33,7 +33,7 @@ class Visit:
         return self.run()
 
     def widget(self, kind, label):
-        return [widget for widget in self.app.get(kind) if widget.label == label][-1]
+        return [widget for widget in self.app.get(kind) if plain(widget.label) == label][-1]
 
     def set(self, kind, label, value):
         self.widget(kind, label).set_value(value)
@@ -69,6 +69,9 @@ class Visit:
             "deleted_rows": list(deleted),
         }
         return self.open(self.app.data_editor[0].key, changes)
+
+    def draft(self, name):
+        return self.app.session_state["session"].drafts[name]
 
     def table(self, key):
         frame = self.app.container(key=key).dataframe[0].value

@@ -4,12 +4,12 @@ import pytest
 
 import shapdash as sd
 from shapdash.saved import formats
-from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.decisions import Choice
 from tests.pages.conftest import plain
 from tests.pages.test_data_pages import UPLOAD, shares
 from tests.pages.test_team_page import payouts
 from tests.pages.test_voting_page import power
+from tests.setups import voting_setup
 from tests.tables import SAMPLES
 
 LOG = "Upload a table or a log"
@@ -44,9 +44,7 @@ def test_every_override_reaches_the_answer_and_the_python(visit, monkeypatch):
     page.set("text_input", "Leave out more rows", "2, 10-12")
     stated = {"read_as": {"Price": "category"}, "missing_words": {"Speed": ["5"]}}
     # AppTest does not call a grid back; the browser tests edit this one.
-    page.app.session_state["data-upload"].choose(
-        Choice("", {**stated, "labels": {"Speed": "Pace"}})
-    )
+    page.draft("dataset").upload.choose(Choice("", {**stated, "labels": {"Speed": "Pace"}}))
     page.run()
     data = sd.read_table(SAMPLES / "cover_sheet.xlsx", skip_rows=[2, 10, 11, 12], **stated)
     expected = pytest.approx(sd.attribute_r2(data, "Overall").table["shapley"].to_dict())
@@ -182,13 +180,13 @@ def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
 
 def test_a_saved_game_opens_whole_whatever_its_members_are_called(visit):
     names = ("Reds", "Blues", "Free float", "Quota", "Total")
-    saved = VotingSetup(names, (RuleSetup("Seats", (3.5, 2, 1, 4, 20), "0.75"),))
+    saved = voting_setup(dict(zip(names, (3.5, 2, 1, 4, 20), strict=True)), "0.75")
     page = visit("voting", game=formats.to_token(saved))
     assert set(power(page)) == set(power(page.go("home").go("voting"))) == set(names)
 
 
 def test_a_link_with_a_huge_free_float(visit):
-    saved = VotingSetup(("A", "B"), (RuleSetup("Shares", (10**18, 1)),), free_float=2e18)
+    saved = voting_setup({"A": 10**18, "B": 1}, free_float=2e18)
     assert power(visit("voting", game=formats.to_token(saved)))["A"] == pytest.approx(0.5)
 
 

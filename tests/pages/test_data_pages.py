@@ -3,7 +3,11 @@ import threading
 import pytest
 
 import shapdash as sd
+from shapdash.analyses.dataset import page as dataset_page
+from shapdash.analyses.model.setup import ModelSetup
 from shapdash.explain.training import KINDS
+from shapdash.saved.formats import to_token
+from shapdash.tables.origin import Origin
 from shapdash.ui import file_panel
 from tests.oracles import correlated
 
@@ -104,7 +108,9 @@ def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
     threads = []
     real = sd.attribute_r2
     monkeypatch.setattr(
-        sd, "attribute_r2", lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k)
+        dataset_page,
+        "attribute_r2",
+        lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k),
     )
     visit("dataset").set("toggle", "As percentages", True).open("dataset-tab", "Why they differ")
     assert len(threads) == 1
@@ -113,8 +119,8 @@ def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("target", ["Satisfaction", "Renewed", "Region"])
 def test_every_model_on_text_and_gaps(visit, kind, target):
-    page = visit("home").open("data-source", "customer_survey").open("model-kind", kind)
-    page.open("customer_survey-target", target).go("model")
+    setup = ModelSetup(data=Origin(example="customer_survey"), target=target, kind=kind)
+    page = visit("model", game=to_token(setup))
     assert ("too weak" in page.text) == (target == "Region")
     assert "held-out rows" in page.text and "background of" in page.text and "exact" in page.text
     assert not page.open("model-tab", "Overall").app.error
@@ -134,7 +140,7 @@ def test_editing_a_row_changes_its_prediction(visit):
     assert "“1..9” under “bmi” is not a number" in page.set("text_input", "bmi", "1..9").text
     page.set("text_input", "bmi", "19,0")
     assert "bmi (19) takes off" in sentence().replace("\\", "")
-    page.click("Undo the changes")
+    page.click("Back to its own values")
     assert sentence() == before
     table = page.open("model-tab", "Table").table("shap-values")
     assert table["bmi"].tolist() == pytest.approx(page.reproduce().values["bmi"].tolist())

@@ -4,11 +4,11 @@ import tempfile
 import pytest
 from starlette.requests import Request
 
-from shapdash.ui.site import PAGES
+from shapdash.analyses import analyses
 
 
 def test_home_has_a_card_for_each_page(visit):
-    assert len(visit("home").app.page_link) == len(PAGES) - 1 == 5
+    assert len(visit("home").app.page_link) == len(analyses()) + 1 == 5
 
 
 def test_after_a_first_visit_large_uploads_never_touch_the_disk(visit, monkeypatch):

@@ -3,7 +3,6 @@
 import weakref
 
 from shapdash import limits
-from shapdash.examples import TEAMS, VOTING, example_behind, team_example, voting_example
 from tests.pages.test_corrections import LOG, paste, upload
 from tests.pages.test_team_page import payouts
 from tests.pages.test_voting_page import power
@@ -55,17 +54,16 @@ def test_a_reload_brings_back_the_last_game_that_worked(visit):
 
 
 def test_a_game_too_large_for_the_address_says_so_before_and_after(visit, monkeypatch):
-    page = upload(visit("team_bonus"), "log_clean.csv", LOG)
-    assert "a reload would lose it" in page.text
-    assert "this is an example" in reloaded(visit, page, "team_bonus").text
     monkeypatch.setattr(limits, "LINK_CHARACTERS", 20)
-    assert "a reload would lose it" in visit("voting").edit({0: {"member": "Mine"}}).text
+    page = visit("voting").edit({0: {"member": "Mine"}})
+    assert "too large for the page's address" in page.text
+    assert "this is an example" in reloaded(visit, page, "voting").text
 
 
 def test_a_reload_never_shows_an_example_in_place_of_a_file(visit):
     again = reloaded(visit, upload(visit("dataset"), "region_na.csv"), "dataset")
-    assert "Upload yours again" in again.text and not again.within("finding")
-    assert "Upload yours again" in again.go("model").text
+    assert "Upload “region_na.csv” again" in again.text and not again.within("finding")
+    assert "Upload “region_na.csv” again" in again.go("model").text
     assert "150 rows" in upload(again.go("dataset"), "region_na.csv").text
 
 
@@ -76,16 +74,9 @@ def test_an_older_address_does_not_undo_an_edit(visit):
     assert "Two" in power(page.run())
 
 
-def test_each_example_is_known_by_its_source():
-    setups = {title: voting_example(title) for title in VOTING} | {
-        t: team_example(t) for t in TEAMS
-    }
-    assert all(example_behind(s) == title for title, s in setups.items() if s.source)
-
-
 def test_a_replaced_file_is_let_go(visit):
     page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
-    first = weakref.ref(page.app.session_state["data-upload"])
+    first = weakref.ref(page.draft("dataset").upload)
     for name in ("scale_ends.csv", "cover_sheet.xlsx", "multi_select.csv"):
         upload(page, name)
     assert first() is None

@@ -1,6 +1,6 @@
 import pytest
 
-from shapdash.examples import VOTING, voting_example
+from shapdash.analyses.voting.examples import FILES, NEW, example
 from shapdash.saved import formats
 
 POWER = "Power (Shapley-Shubik)"
@@ -17,7 +17,7 @@ def test_the_default(visit):
     assert "needs 51 of 97" in page.text
 
 
-@pytest.mark.parametrize("title", [title for title in VOTING if "IMF" not in title])
+@pytest.mark.parametrize("title", [title for title in FILES if "IMF" not in title and title != NEW])
 def test_every_example_on_every_tab_and_as_python(visit, title):
     page = visit("voting").set("selectbox", "Start from", title)
     for tab in TABS:
@@ -75,20 +75,20 @@ def test_pasting_and_a_bad_upload(visit):
 
 
 def test_a_link_restores_a_game_and_a_bad_file_leaves_it(visit):
-    page = visit("voting", game=formats.to_token(voting_example("EEC Council, 1958")))
+    page = visit("voting", game=formats.to_token(example("EEC Council, 1958")))
     assert "Luxembourg has no power" in page.text
-    page.upload("Open a saved game", "game.json", b'{"format": "shapdash-voting", "version": 2}')
+    page.upload("Open a saved setup", "game.json", b'{"format": "shapdash-voting", "version": 3}')
     assert "newer shapdash" in page.text and "Luxembourg has no power" in page.text
 
 
 @pytest.mark.parametrize(
-    ("tab", "key", "expected"),
+    ("tab", "label", "expected"),
     [
-        ("Build a coalition", "voting-coalition", ["Founder"]),
-        ("What if", "voting-merge", ["Activist", "Staff trust"]),
+        ("Build a coalition", "Who is in?", ["Founder"]),
+        ("What if", "Who merges?", ["Activist", "Staff trust"]),
     ],
 )
-def test_pickers_start_afresh_in_another_game(visit, tab, key, expected):
+def test_pickers_start_afresh_in_another_game(visit, tab, label, expected):
     page = visit("voting").open("voting-tab", tab)
     page.set("selectbox", "Start from", "Shareholders and a free float").open("voting-tab", tab)
-    assert page.app.multiselect(key).value == expected
+    assert page.widget("multiselect", label).value == expected

@@ -8,15 +8,18 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
+from shapdash.analyses.team import report as team_report
+from shapdash.analyses.team.result import TeamResult
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.voting import summary
+from shapdash.analyses.voting.examples import example
+from shapdash.analyses.voting.result import solve
 from shapdash.charts.hemicycle import hemicycle
-from shapdash.examples import voting_example
-from shapdash.reports import team, team_depth, voting, voting_depth
 from shapdash.reports.html import to_html
 from shapdash.reports.workbook import to_workbook
-from shapdash.saved.team import Terms
-from shapdash.saved.voting import RuleSetup, VotingSetup
 from shapdash.tables.guard import to_csv, unguarded
 from shapdash.tables.teams import template
+from tests.setups import voting_report, voting_setup
 
 NAMES = (
     "=1+1",
@@ -28,11 +31,12 @@ NAMES = (
     "{=A1}",
     "2024-01",
 )
-VIEW = voting.analyse(VotingSetup(NAMES, (RuleSetup("=Seats", tuple(range(8, 0, -1))),)))
+SETUP = voting_setup(dict(zip(NAMES, range(8, 0, -1), strict=True)), unit="=Seats")
+VIEW = solve(SETUP.settled.game)
 
 
 def test_a_workbook_has_numbers_formats_a_chart_and_no_formulas():
-    data = to_workbook(voting_depth.report(VIEW))
+    data = to_workbook(voting_report(SETUP))
     rows = list(openpyxl.load_workbook(io.BytesIO(data))["Power"].iter_rows(min_row=2))
     assert [(row[0].value, row[0].data_type, row[0].hyperlink) for row in rows] == [
         (name, "s", None) for name in NAMES
@@ -47,19 +51,19 @@ def test_a_workbook_has_numbers_formats_a_chart_and_no_formulas():
 
 
 def test_awkward_names_make_valid_sheet_names():
-    game = sd.Game.from_array(np.arange(8.0), ["a/b?" + "x" * 40, "a:b?" + "x" * 40, "'q'"])
-    report = team_depth.report(team.TeamView(game, Terms(), Terms().split(game)), "")
+    setup = TeamSetup.of(["a/b?" + "x" * 40, "a:b?" + "x" * 40, "'q'"], np.arange(8.0))
+    report = team_report.build_report(setup, TeamResult(setup.game(), setup.terms))
     book = openpyxl.load_workbook(io.BytesIO(to_workbook(report)))
     assert len(book.sheetnames) == 6 and book["Payouts"]["C2"].number_format == '"€"#,##0.00'
 
 
 def test_html_escapes_names():
-    page = to_html(voting_depth.report(VIEW)).decode()
+    page = to_html(voting_report(SETUP)).decode()
     assert page.count("</script>") == 2 and "<b>R&D" not in page and "&lt;b&gt;R&amp;D" in page
 
 
 def test_csv_marks_what_a_spreadsheet_would_change():
-    rows = list(csv.reader(io.StringIO(to_csv(voting.main_sheet(VIEW).frame.assign(change=-1.5)))))
+    rows = list(csv.reader(io.StringIO(to_csv(summary.main_sheet(VIEW).frame.assign(change=-1.5)))))
     assert [row[0] for row in rows[1:] if row[0].startswith("'")] == [
         "'=1+1",
         "'007",
@@ -90,7 +94,7 @@ def test_the_template_reads_back(players):
 
 
 def test_the_hemicycle_has_a_dot_for_each_seat_and_none_for_the_seatless():
-    view = voting.analyse(VotingSetup(("A", "B", "None"), (RuleSetup("Seats", (208, 1, 0)),)))
+    view = solve(voting_setup({"A": 208, "B": 1, "None": 0}).settled.game)
     assert [len(trace.x) for trace in hemicycle(view.weights, view.colours, ()).data] == [208, 1]
 
 
@@ -105,6 +109,6 @@ def test_the_hemicycle_has_a_dot_for_each_seat_and_none_for_the_seatless():
     ],
 )
 def test_presets_match_figures_from_exact_integer_counting(title, member, power):
-    view = voting.analyse(voting_example(title))
+    view = solve(example(title).settled.game)
     assert view.power.exact and view.index[member] == pytest.approx(power, abs=1e-12)
-    assert len(voting.main_chart(view).figure.data[0].x) <= voting.MOST_BARS
+    assert len(summary.main_chart(view).figure.data[0].x) <= summary.MOST_BARS

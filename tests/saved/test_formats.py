@@ -11,21 +11,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapdash as sd
-from shapdash.examples import VOTING, voting_example
+from shapdash.analyses import voting
+from shapdash.analyses.dataset.setup import DatasetSetup, Group
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.team.terms import Terms
+from shapdash.analyses.voting.examples import FILES, example
+from shapdash.analyses.voting.game import RuleSetup, VotingGame
+from shapdash.analyses.voting.scenarios import Scenarios
+from shapdash.limits import LINK_CHARACTERS
 from shapdash.saved import formats
-from shapdash.saved.renames import earlier_positions
-from shapdash.saved.team import TeamSetup, Terms
-from shapdash.saved.voting import RuleSetup, VotingSetup
+from shapdash.tables.origin import Origin
+from tests.setups import opened
 
 SAMPLES = Path(__file__).parent / "samples"
-KINDS = {"voting": VotingSetup, "team": TeamSetup}
 
 
-def opened(name):
-    path, kind = SAMPLES / name, KINDS[name.split("-")[0]]
-    if path.suffix == ".json":
-        return formats.from_json(path.read_bytes(), kind)
-    return formats.from_token(path.read_text().strip(), kind)
+def sample(name):
+    data = (SAMPLES / name).read_bytes()
+    return opened(data if name.endswith(".json") else data.decode().strip())
 
 
 @pytest.mark.parametrize("name", ["voting-v1.json", "voting-v1.link"])
@@ -35,32 +39,32 @@ def test_version_1_voting_games_open_whole(name):
         RuleSetup("Veto", (0, 1, 0), "100%"),
         RuleSetup("Heads", (1, 1, 1), "3", "or"),
     )
-    assert opened(name) == VotingSetup(
-        ("Reds", "Blåe", "007"), rules, (("Reds", "007"),), 20, "A made-up sample."
-    )
+    setup = sample(name)
+    assert setup.settled.game == VotingGame(("Reds", "Blåe", "007"), rules, (("Reds", "007"),), 20)
+    assert setup.credit == "A made-up sample."
 
 
 @pytest.mark.parametrize("name", ["team-v1.json", "team-v1.link"])
 def test_version_1_tables_open_whole(name):
-    setup = opened(name)
+    setup = sample(name)
     np.testing.assert_array_equal(setup.values, [2, 6, 12, 12, np.nan, 42, 42, 42.5])
-    assert (setup.players, setup.kind, setup.terms) == (
+    assert (setup.names, setup.kind, setup.terms) == (
         ("Ann", "Bo", "Zoë"),
         "cost",
         Terms(81, "GBP", 0.25, "charge"),
     )
 
 
-@pytest.mark.parametrize("title", VOTING)
+@pytest.mark.parametrize("title", FILES)
 def test_every_voting_example_fits_a_link(title):
-    setup = voting_example(title)
-    assert formats.from_token(formats.to_token(setup), VotingSetup) == setup
+    setup = example(title)
+    assert opened(formats.to_token(setup)) == setup
 
 
 def test_a_full_table_of_ten_fits_a_link():
     values = np.random.default_rng(0).integers(0, 1000, 1024).astype(float)
-    setup = TeamSetup(tuple(f"Player number {i}" for i in range(10)), values)
-    assert formats.from_token(formats.to_token(setup), TeamSetup).game_key == setup.game_key
+    setup = TeamSetup.of(tuple(f"Player number {i}" for i in range(10)), values)
+    assert len(token := formats.to_token(setup)) <= LINK_CHARACTERS and opened(token) == setup
 
 
 @pytest.mark.parametrize(
@@ -68,17 +72,18 @@ def test_a_full_table_of_ten_fits_a_link():
     [
         (b"", "not JSON"),
         (b"[" * 100_000, "not JSON"),
-        (b"[1]", "not a game"),
+        (b"[1]", "not a setup"),
         (b" " * 5_000_001, "at most 5 MB"),
         (b'{"format": "shapdash-team", "version": 1}', "Team bonus page"),
-        (b'{"format": "shapdash-voting", "version": 2}', "newer shapdash"),
+        (b'{"format": "shapdash-voting", "version": 3}', "newer shapdash"),
+        (b'{"format": "shapdash-tarot", "version": 2}', "does not have"),
         (b'{"format": "shapdash-voting"}', "no format version"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_unusable_files_name_the_cause(data, cause):
     with pytest.raises(sd.InputError, match=cause):
-        formats.from_json(data, VotingSetup)
+        voting.ANALYSIS.open(formats.from_json(data))
 
 
 def test_unusable_links_name_the_cause():
@@ -91,7 +96,7 @@ def test_unusable_links_name_the_cause():
         (token * 999, "longer"),
     ]:
         with pytest.raises(sd.InputError, match=cause):
-            formats.from_token(link, VotingSetup)
+            formats.from_token(link)
 
 
 JUNK = st.sampled_from(
@@ -99,11 +104,11 @@ JUNK = st.sampled_from(
 )
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.glob("*.json")))
 @given(data=st.data())
 def test_any_damaged_field_is_refused_in_words_or_is_harmless(name, data):
     for _ in range(8):
-        document = place = json.loads((SAMPLES / f"{name}-v1.json").read_bytes())
+        document = place = json.loads((SAMPLES / name).read_bytes())
         while True:
             key = data.draw(
                 st.sampled_from(list(place) if isinstance(place, dict) else range(len(place)))
@@ -115,24 +120,61 @@ def test_any_damaged_field_is_refused_in_words_or_is_harmless(name, data):
             place = place[key]
         place[key] = data.draw(JUNK)
         try:
-            setup = formats.from_json(json.dumps(document).encode(), KINDS[name])
+            setup = opened(json.dumps(document).encode())
         except sd.InputError:
             continue
-        assert formats.to_json(
-            formats.from_token(formats.to_token(setup), KINDS[name])
-        ) == formats.to_json(setup)
+        assert formats.to_json(opened(formats.to_token(setup))) == formats.to_json(setup)
 
 
-@pytest.mark.parametrize(
-    ("after", "positions"),
-    [
-        ("Cy Ann Bo", [2, 0, 1]),
-        ("Ann Robert Cy", [0, 1, 2]),
-        ("Ann Cy", [0, 2]),
-        ("Ann Di Bob Cy", [0, None, 1, 2]),
-        ("Di Ed Flo Gus", [0, 1, 2, None]),
-        ("Bo Cy Di", [1, 2, None]),
-    ],
-)
-def test_players_are_followed_through_an_edit(after, positions):
-    assert earlier_positions(["Ann", "Bo", "Cy"], after.split()) == positions
+def test_a_version_2_voting_game_opens_whole():
+    setup = sample("voting-v2.json")
+    assert setup.rules[0].weights == (30, 12.5, None) and setup.refusals == ((0, 2),)
+    assert setup.scenarios == Scenarios((0, -1), (1,), (2,), "move", (0, 1), 2, 0, 2.5)
+    assert setup.data.options == {"weights": ["Shares"]}
+
+
+def test_a_version_2_log_opens_whole():
+    setup = sample("team-v2.json")
+    assert (setup.needs_file, setup.baseline, setup.focus) == (True, 0.5, "Bo")
+    assert setup.data.options == {"scoring": "points", "same_player": {"Anne": "Ann"}}
+
+
+def test_version_2_setups_of_a_table_open_whole():
+    shared = {
+        "data": Origin("may.csv", "0f", {"header_row": [1, 2], "missing_words": {"Q1": ["99"]}}),
+        "target": "Overall",
+        "predictors": ("Q1", "Q2", "Zone"),
+    }
+    assert sample("dataset-v2.json") == DatasetSetup(
+        **shared,
+        weights="W",
+        controls=("Age",),
+        categorical=("Zone",),
+        groups=(Group("Both", ("Q1", "Q2")),),
+        segment="Wave",
+        model="logistic",
+        missing="fill",
+        intervals=True,
+        resamples=50,
+        tolerance=0.003,
+        seed=4,
+        as_percentages=True,
+    )
+    assert sample("model-v2.json") == ModelSetup(
+        **shared,
+        kind="boosting",
+        explained_class="yes",
+        as_probability=True,
+        budget=512,
+        examined="Q2",
+        row=7,
+        editable=("Q1", "Zone"),
+        changes={"Q1": 3.5, "Zone": None},
+    )
+
+
+def test_a_file_that_an_editor_saved_with_a_byte_order_mark_opens():
+    text = (SAMPLES / "team-v1.json").read_text(encoding="utf-8")
+    assert (
+        opened(text.encode("utf-8-sig")) == opened(text.encode("utf-16")) == sample("team-v1.json")
+    )

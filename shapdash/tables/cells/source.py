@@ -49,19 +49,23 @@ def read_cells(
     return text_files.read_text(data, encoding, options.separator, content, progress)
 
 
+def load_bytes(path: str | os.PathLike[str]) -> bytes:
+    try:
+        check_bytes(Path(path).stat().st_size)
+        with Path(path).open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot open {quoted(path, 200)}: {reason}.") from error
+
+
 def _load(source: Source) -> bytes | str:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if isinstance(source, str | os.PathLike):
-        try:
-            check_bytes(Path(source).stat().st_size)
-            with Path(source).open("rb") as file:
-                return _load(file)
-        except InputError:
-            raise
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise InputError(f"Cannot open {quoted(source, 200)}: {reason}.") from error
+        return load_bytes(source)
     if not hasattr(source, "read"):
         raise InputError(
             f"A table comes from a path, bytes or a file, not a {type(source).__name__}."

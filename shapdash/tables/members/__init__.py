@@ -21,6 +21,7 @@ from shapdash.voting.quota import MAJORITY
 from shapdash.words import name_key, quoted, quoted_listing
 
 _TITLE = re.compile(r"\b(elections?|results?|parliament|as of)$|wahl$")
+MEMBER_OPTIONS = ("names", "weights", "quota", "free_float")
 NO_SEATS = ("-", "--", "–", "—")
 
 

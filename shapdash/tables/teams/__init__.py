@@ -29,7 +29,7 @@ from shapdash.words import listing, name_key, quoted, quoted_listing, row_listin
 RECORD_OPTIONS = ("log", "result", "scoring", "goals_first", "players", "joiner", "same_player")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Records:
     roster: Roster
     masks: Ints

@@ -1,0 +1,211 @@
+"""Teaching the Shapley value on one small game."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import comb, factorial
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Floats, Ints
+from shapdash.charts import style
+from shapdash.charts.plots import guide, line_chart
+from shapdash.charts.waterfall import waterfall
+from shapdash.games import axioms
+from shapdash.games.game import Game
+from shapdash.games.orders import arrival_orders, contributions
+from shapdash.games.solutions import shapley, working
+from shapdash.games.subsets import membership
+from shapdash.reports.blocks import Chart, Sheet, sheet
+from shapdash.voting.body import Body, passes
+from shapdash.words import number
+
+_MOST_TERMS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    game: Game
+    value: str
+    """What a coalition's number is, such as Points."""
+
+    @cached_property
+    def orders(self) -> Ints:
+        return arrival_orders(len(self.game.players))
+
+    @property
+    def has_every_order(self) -> bool:
+        return len(self.orders) == factorial(len(self.game.players))
+
+    @cached_property
+    def added(self) -> Floats:
+        return contributions(self.game.values, self.orders)
+
+    @cached_property
+    def shares(self) -> pd.Series:
+        return shapley(self.game)
+
+    @cached_property
+    def colours(self) -> dict[Hashable, str]:
+        return style.player_colours(self.game.players)
+
+
+def voting_game(body: Body) -> Game:
+    """Worth 1 to a coalition that wins, and 0 to one that loses."""
+    coalitions = membership(len(body.members))[
+        :, [body.members.index(voter) for voter in body.voters]
+    ]
+    return Game.from_array(passes(body.formula, coalitions), body.members)
+
+
+def order_finding(lesson: Lesson, seen: int) -> str:
+    players, orders = lesson.game.players, len(lesson.orders)
+    if seen == orders and lesson.has_every_order:
+        return (
+            f"That is every order ({orders:,}). Each player's average is now exactly their "
+            "Shapley value."
+        )
+    if seen == orders:
+        return (
+            f"After {orders:,} random orders out of {factorial(len(players)):,}, the averages are "
+            "close to the Shapley values."
+        )
+    name, added = players[0], lesson.added[:seen, 0]
+    if seen == 1:
+        return (
+            f"In this order {name} adds {number(added[0])}. But credit depends on who came "
+            "before, so try every order and take the average."
+        )
+    return (
+        f"This time {name} adds {number(added[-1])}. Over {seen:,} orders that averages "
+        f"{number(added.mean(), 3)}, on its way to {number(lesson.shares[name], 3)}."
+    )
+
+
+def order_chart(lesson: Lesson, seen: int) -> Chart:
+    players = lesson.game.players
+    steps = [
+        (players[i], lesson.added[seen - 1, i], lesson.colours[players[i]])
+        for i in lesson.orders[seen - 1]
+    ]
+    figure = waterfall(("Nobody", lesson.game.baseline), steps, "Everyone", number, lesson.value)
+    return Chart(f"Order {seen:,}: what each adds on arriving", figure)
+
+
+def average_chart(lesson: Lesson, seen: int) -> Chart:
+    steps = np.arange(1, len(lesson.orders) + 1)
+    averages = pd.DataFrame(
+        np.cumsum(lesson.added, axis=0) / steps[:, None], steps, list(lesson.game.players)
+    )
+    low, high = averages.min(axis=None), averages.max(axis=None)
+    room = (high - low) / 12 or 1.0
+    figure = line_chart(
+        averages[:seen],
+        lesson.colours,
+        style.axis("Orders so far", range=[0.5, len(steps) + 0.5], zeroline=False),
+        style.axis(
+            "Average added", range=[low - room, high + room], showgrid=False, zeroline=False
+        ),
+    )
+    figure.update_layout(height=360).update_traces(line_dash="solid")
+    for name, share in lesson.shares.items():
+        guide(figure, y=share, colour=lesson.colours[name])
+    return Chart("The running average", figure, "Dotted lines are the Shapley values.")
+
+
+FORMULA = (
+    r"\varphi_i \;=\; \sum_{S \,\not\ni\, i}\; "
+    r"\underbrace{\frac{|S|!\,(n-|S|-1)!}{n!}}_{\text{weight}}"
+    r"\;\underbrace{\bigl(v(S \cup \{i\}) - v(S)\bigr)}_{\text{what } i \text{ adds to } S}"
+)
+
+
+def weights_sheet(players: int) -> Sheet:
+    """Where the weights come from: orders of those before, times orders of those after."""
+    rows = {}
+    for size in range(players):
+        before, after = factorial(size), factorial(players - size - 1)
+        rows[size] = {
+            "Before": before,
+            "After": after,
+            "Weight": (
+                f"{before} × {after} / {factorial(players)} = "
+                f"{Fraction(before * after, factorial(players))}"
+            ),
+            "Groups": comb(players - 1, size),
+        }
+    return sheet("Weights", "Size of S", pd.DataFrame.from_dict(rows, orient="index"))
+
+
+def formula_with_numbers(game: Game, player: int) -> str:
+    """LaTeX that holds only numbers. With many coalitions, a term is the mean of one size."""
+
+    def figure(value: float) -> str:
+        digits = number(value, 4).replace(",", "{,}")
+        return f"({digits})" if value < 0 else digits
+
+    steps = working(game, player, _MOST_TERMS)
+    terms = [
+        rf"\tfrac{{{weight.replace('/', '}{')}}}({figure(after)} - {figure(before)})"
+        for weight, after, before in zip(
+            steps["weight"], steps["with"], steps["without"], strict=True
+        )
+    ]
+    per_line = 4 if max(map(len, terms)) <= 24 else 2
+    lines = (" + ".join(terms[i : i + per_line]) for i in range(0, len(terms), per_line))
+    total = figure(steps["product"].sum())
+    return (
+        r"\begin{aligned}\varphi &= "
+        + r" \\[4pt] &\quad + ".join(lines)
+        + rf" \\[4pt] &= \mathbf{{{total}}}\end{{aligned}}"
+    )
+
+
+def axiom_checks(lesson: Lesson) -> list[tuple[str, str, bool]]:
+    """For each axiom its name, what was found, and whether it holds."""
+    values, names = lesson.game.values, lesson.game.players
+    scale = float(np.abs(values).max()) or 1.0
+
+    def text(value: float) -> str:
+        return number(0.0 if abs(value) < 1e-12 * scale else value)
+
+    whole, twins, idle = (
+        axioms.efficiency(values),
+        axioms.symmetry(values),
+        axioms.null_player(values),
+    )
+    both = axioms.additivity(values, len(names))
+    first, second = twins.players
+    pair = f"Give {names[first]} a stand-in who can do just the same."
+    if second < len(names):
+        pair = f"{names[first]} and {names[second]} add the same to every group."
+    who = (
+        f"{names[idle.players[0]]} never adds anything,"
+        if idle.players[0] < len(names)
+        else "Bring in a spectator, who never adds anything"
+    )
+    findings = {
+        "Everything is shared out (efficiency)": (
+            whole,
+            (
+                f"The shares add up to {text(whole.left)}. Everyone together, less the baseline, "
+                f"makes {text(whole.right)}."
+            ),
+        ),
+        "Equals get the same (symmetry)": (
+            twins,
+            f"{pair} They get {text(twins.left)} and {text(twins.right)}.",
+        ),
+        "Nothing for nothing (null player)": (idle, f"{who} and gets {text(idle.left)}."),
+        "Separate prizes add up (additivity)": (
+            both,
+            f"Add a prize of {len(names)} that needs everyone. Splitting the two apart gives "
+            f"{names[0]} {text(lesson.shares.iloc[0])} + 1 = {text(both.right)}; splitting them "
+            f"as one gives {text(both.left)}.",
+        ),
+    }
+    return [
+        (name, words, check.holds(scale + len(names))) for name, (check, words) in findings.items()
+    ]

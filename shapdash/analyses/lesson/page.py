@@ -1,0 +1,209 @@
+"""The five steps of the How it works page."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from shapdash import limits
+from shapdash.analyses import team, voting
+from shapdash.analyses.lesson import LINK, games, models
+from shapdash.analyses.lesson.games import Lesson
+from shapdash.analyses.team.examples import example as team_example
+from shapdash.analyses.team.result import WORDS
+from shapdash.analyses.team.sections import steps_sheet
+from shapdash.analyses.voting.examples import example as voting_example
+from shapdash.analyses.voting.result import solve
+from shapdash.errors import InputError
+from shapdash.games.game import Game
+from shapdash.reports.blocks import Format
+from shapdash.ui import show
+from shapdash.ui.jobs import compute
+from shapdash.ui.session import has_widget, session, set_widget, widget_value
+from shapdash.ui.text import literal
+from shapdash.words import percent
+
+_SOURCES = {source.title: source.name for source in (team.ANALYSIS, voting.ANALYSIS)}
+
+
+def draw() -> None:
+    with show.heading(LINK.title):
+        lesson, remark = _choose_lesson()
+    show.caption(remark)
+    show.tabs(
+        "lesson-tab",
+        {
+            "1 · Every order": partial(orders, lesson),
+            "2 · The formula": partial(formula, lesson),
+            "3 · Why it is fair": partial(fairness, lesson),
+            "4 · Predictors and R²": regression,
+            "5 · Predictions (SHAP)": kernel_shap,
+        },
+    )
+
+
+def _choose_lesson() -> tuple[Lesson, str]:
+    """The game now on another page, and a remark if it had to be replaced or is estimated."""
+    source = st.segmented_control(
+        "Game",
+        list(_SOURCES),
+        default=team.ANALYSIS.title,
+        required=True,
+        key="lesson-source",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    is_team, remark = source == team.ANALYSIS.title, ""
+    if draft := session().drafts.get(_SOURCES[source]):
+        try:
+            if draft.result is None:
+                raise InputError("It has no answer yet.")
+            lesson = _of_team(draft.result.game) if is_team else _of_voting(draft.result)
+            return lesson, "" if lesson.game.exact else "Some of this game's values are estimates."
+        except InputError as error:
+            remark = (
+                f"The game on the {source} page cannot be used, so this is its first example. "
+                f"{error}"
+            )
+    if is_team:
+        return _of_team(team_example().game()), remark
+    return _of_voting(solve(voting_example().settled.game)), remark
+
+
+def _of_team(game: Game) -> Lesson:
+    _check_size(len(game.players))
+    return Lesson(game, WORDS[game.kind].value)
+
+
+def _of_voting(result: Any) -> Lesson:
+    _check_size(len(result.body.members))
+    if result.body.has_float:
+        raise InputError("A free float has countless players.")
+    return Lesson(games.voting_game(result.body), "Wins")
+
+
+def _check_size(players: int) -> None:
+    if players > limits.TYPED_PLAYERS:
+        raise InputError(f"It has more than {limits.TYPED_PLAYERS} players.")
+
+
+def _pick_player(label: str, game: Game) -> str:
+    """By position, so that the choice outlasts a rename."""
+    key, names = f"lesson-{label}", game.players
+    if widget_value(key, len(names)) >= len(names):
+        set_widget(key, 0)
+    places = range(len(names))
+    return names[st.selectbox(label, places, 0, lambda i: names[i], key, persist_state="session")]
+
+
+def orders(lesson: Lesson) -> None:
+    last = len(lesson.orders)
+    key = f"orders-{last}"
+    if not has_widget(key):
+        set_widget(key, 1)
+    seen = widget_value(key)
+    show.finding(games.order_finding(lesson, seen))
+    if last > 1:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.button(
+                "Next order",
+                type="primary",
+                disabled=seen == last,
+                on_click=lambda: set_widget(key, min(last, widget_value(key) + 1)),
+            )
+            st.button(
+                "All orders",
+                disabled=seen == last,
+                on_click=set_widget,
+                args=(key, last),
+            )
+            st.slider(
+                "Orders so far",
+                1,
+                last,
+                key=key,
+                persist_state="session",
+                label_visibility="collapsed",
+            )
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.chart(games.order_chart(lesson, seen), "order")
+    with right:
+        show.chart(games.average_chart(lesson, seen), "average")
+
+
+def formula(lesson: Lesson) -> None:
+    players = lesson.game.players
+    show.finding(
+        "Only who came before matters, not their order. So count each group once, weighted by "
+        "its share of the orders."
+    )
+    left, right = st.columns([4, 5], gap="medium")
+    with left:
+        st.latex(games.FORMULA)
+        st.markdown(
+            "A group *S* can arrive before you in |*S*|! orders, and the rest after you in "
+            "(*n*\u00a0−\u00a0|*S*|\u00a0−\u00a01)!, out of *n*! in all. With three players, the "
+            "weights for joining nobody, one, the other, and both are 1/3, 1/6, 1/6 and 1/3."
+        )
+        show.table(games.weights_sheet(len(players)), "weights")
+    with right:
+        _working(lesson.game, _pick_player("Player", lesson.game), lesson.value, Format())
+
+
+def _working(game: Game, player: str, value: str, shown: Format) -> None:
+    st.latex(games.formula_with_numbers(game, game.players.index(player)))
+    show.table(steps_sheet(game, player, value, shown), "lesson-working")
+
+
+def fairness(lesson: Lesson) -> None:
+    show.finding(
+        "Shapley proved that no other way of splitting keeps all four of these promises. Here "
+        "they are, tried on this game."
+    )
+    with st.grid(2, min_column_width=300):
+        for name, words, holds in games.axiom_checks(lesson):
+            with st.card(name):
+                st.markdown(literal(words))
+                st.badge(
+                    "Holds" if holds else "Fails",
+                    icon=":material/check:" if holds else ":material/close:",
+                    color="green" if holds else "red",
+                )
+
+
+def regression() -> None:
+    game = compute("lesson-r2", None, lambda _: models.r2_game(), "Fitting…")
+    show.finding(
+        "Now the players are three predictors, and a coalition's value is the R² of a regression "
+        "on just those."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.chart(models.r2_chart(game), "lesson-r2")
+    with right:
+        _working(game, _pick_player("Predictor", game), "R²", Format(3))
+
+
+def kernel_shap() -> None:
+    found = compute("lesson-kernel", None, models.convergence, "Training a small network…")
+    headline = st.container()
+    budget = st.select_slider(
+        "Budget of coalitions", models.BUDGETS, key="lesson-budget", persist_state="session"
+    )
+    outcome = "Trying them all gives the exact values."
+    if not found.by_budget[budget].exact:
+        outcome = (
+            f"KernelSHAP tries {budget} of them and comes within {percent(found.error(budget))} "
+            "of the exact values."
+        )
+    with headline:
+        show.finding(
+            "One prediction of a neural network has ten players, and so 1,024 coalitions. "
+            f"{outcome}"
+        )
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.chart(models.estimate_chart(found, budget), "lesson-estimate")
+    with right:
+        show.chart(models.error_chart(found, budget), "lesson-error")

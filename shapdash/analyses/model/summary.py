@@ -1,0 +1,88 @@
+"""The finding and main chart of a model's SHAP values, and how good the model is."""
+
+from shapdash.analyses.model.result import ModelResult
+from shapdash.charts.swarm import beeswarm
+from shapdash.explain.result import Explanation
+from shapdash.explain.training import Trained
+from shapdash.reports.blocks import Chart, shown_part
+from shapdash.words import count, listing, number, percent
+
+_METHODS = {
+    "linear": "exact (closed form)",
+    "tree": "exact (tree algorithm)",
+    "enumeration": "exact (every coalition)",
+    "kernel": "estimated (KernelSHAP)",
+}
+MOST_SHOWN = 10
+_MOST_DOTS = 2_000
+_WEAK_FOR_NUMBERS, _WEAK_FOR_CLASSES = 0.1, 0.04
+
+
+def finding(result: ModelResult) -> str:
+    top = [name for name in result.order[:3] if result.importance[name] > 0]
+    if not top:
+        return "The model gives every row the same prediction, so no column has any effect."
+    then = f", followed by {listing(top[1:])}" if top[1:] else ""
+    size = result.change(result.importance[top[0]])
+    return (
+        f"The model leans most on {top[0]}{then}. On average, {top[0]} moves the {result.subject} "
+        f"by {size}."
+    )
+
+
+def basis(result: ModelResult, explanation: Explanation | None = None) -> str:
+    """What is explained, against what, and how surely."""
+    explained = explanation or result.explanation
+    method = _METHODS[explained.method]
+    if not explained.exact:
+        method += f", typical standard error {number(explained.std_errors.mean(axis=None), 2)}"
+    return (
+        f"Explaining the {result.subject} · background of "
+        f"{count(explained.background_rows, 'row')} · {method}"
+    )
+
+
+def score_line(trained: Trained) -> str:
+    score = trained.score
+    held = f"On {score.rows:,} held-out rows"
+    if trained.classes:
+        return (
+            f"{held} it is right {percent(score.model)} of the time; always guessing the "
+            f"commonest class is right {percent(score.naive)}."
+        )
+    return (
+        f"{held} it is off by {number(score.model, 3)} on average (R² {score.skill:.2f}); "
+        f"always guessing the average is off by {number(score.naive, 3)}."
+    )
+
+
+def warnings(trained: Trained) -> list[str]:
+    if trained.score.skill >= (_WEAK_FOR_CLASSES if trained.classes else _WEAK_FOR_NUMBERS):
+        return []
+    return [
+        "This model is too weak to be worth explaining: on held-out rows it does little or no "
+        "better than a naive guess. The values below mostly describe noise."
+    ]
+
+
+def swarm_chart(result: ModelResult) -> Chart:
+    names, rows = result.order[:MOST_SHOWN], result.trained.rows
+    if len(rows) * len(names) > _MOST_DOTS:
+        rows = rows.sample(_MOST_DOTS // len(names), random_state=0)
+    figure = beeswarm(result.explanation.values.loc[rows.index], rows, names, result.axis_title)
+    figure.update_xaxes(tickformat=result.ticks)
+    total = len(result.trained.features)
+    which = (
+        f"each of the {total:,} rows"
+        if len(rows) == total
+        else f"each of {len(rows):,} rows, drawn at random from {total:,}"
+    )
+    caption = (
+        f"A dot for {which}. Dots on the right push the prediction up. Categories and missing "
+        "values are grey."
+    )
+    return Chart(
+        "Each column's effect on each row",
+        figure,
+        shown_part(len(names), len(result.order), "columns") + caption,
+    )

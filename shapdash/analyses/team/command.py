@@ -1,0 +1,103 @@
+"""`shapdash bonus`, and a saved setup of the Team bonus page."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shapdash.analyses.team import report
+from shapdash.analyses.team.examples import season_records
+from shapdash.analyses.team.result import TeamResult
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.team.terms import CURRENCIES, Terms
+from shapdash.commands import flags
+from shapdash.commands.output import Printout, records
+from shapdash.commands.reading import Reading
+from shapdash.tables.table import COALITIONS
+from shapdash.tables.teams import RECORD_OPTIONS, Records, read_records
+from shapdash.tables.teams.scores import GOALS_FIRST, SCORINGS
+
+NAME, SUMMARY, CONTENT = "bonus", "split a pool by a table of coalitions or a log", COALITIONS
+
+
+def add_flags(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--pool", required=True, type=flags.amount, metavar="AMOUNT")
+    add("--kind", choices=("gain", "cost"), default="gain")
+    add(
+        "--log",
+        action=BooleanOptionalAction,
+        help="rows are matches or shifts; default: judge by the file",
+    )
+    add("--result", metavar="COLUMN", help="the results")
+    add("--scoring", choices=SCORINGS, help="for results such as 2-1, or W, D and L")
+    add("--goals-first", choices=GOALS_FIRST, help="whose goals come first in a score")
+    add("--players", metavar="COLUMN", help="who took part; Starters,Subs joins two")
+    add("--joiner", metavar="SIGN", help="what stands between two names")
+    add(
+        "--same-player",
+        type=flags.pair(str),
+        action="append",
+        metavar="ANNE=ANN",
+        help="a misspelling, and the name that it stands for",
+    )
+    add("--baseline", type=flags.number, metavar="VALUE", help="the result with nobody")
+    add(
+        "--equal-part",
+        type=flags.share,
+        default=0.0,
+        metavar="FRACTION",
+        help="from 0 to 1, or 20%%, shared equally",
+    )
+    add(
+        "--negative",
+        choices=("zero", "charge"),
+        default="zero",
+        help="what a negative value is paid",
+    )
+    add(
+        "--currency", choices=CURRENCIES, default="none", metavar="CODE", help=", ".join(CURRENCIES)
+    )
+
+
+def run_flags(given: Namespace, reading: Reading) -> Printout:
+    read = read_records(
+        reading.table,
+        log=given.log,
+        result=given.result,
+        scoring=given.scoring,
+        goals_first=given.goals_first,
+        players=flags.columns(given.players and [given.players], reading.table.frame),
+        joiner=given.joiner,
+        same_player=dict(given.same_player or ()),
+    )
+    terms = Terms(given.pool, given.currency, given.equal_part, given.negative)
+    return _with_file(
+        TeamSetup(kind=given.kind, terms=terms, baseline=given.baseline), read, reading
+    )
+
+
+def run_saved(setup: TeamSetup, reading: Reading | None) -> Printout:
+    """A file's values take the place of the saved ones."""
+    if reading is None:
+        return _printout(setup, season_records() if setup.has_records else None, ())
+    read = read_records(reading.table, **reading.options(RECORD_OPTIONS))
+    return _with_file(setup, read, reading)
+
+
+def _with_file(setup: TeamSetup, read: Records, reading: Reading) -> Printout:
+    setup = replace(setup, players=(), has_records=True, data=reading.origin, source="")
+    return _printout(setup.as_loaded(), read, reading.notes(read.decisions))
+
+
+def _printout(setup: TeamSetup, read: Records | None, notes: Sequence[str]) -> Printout:
+    result = TeamResult(game := setup.game(read), setup.terms)
+    built = report.build_report(setup, result, notes)
+    rows = result.split.table.rename_axis("player").reset_index()
+    document = {
+        "pool": result.split.pool,
+        "baseline": game.baseline,
+        "total": game.total,
+        "exact": game.exact,
+        "table": records(rows),
+    }
+    return Printout(built, built.section(report.TABLE).sheets, rows, document)

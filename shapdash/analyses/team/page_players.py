@@ -1,0 +1,66 @@
+"""Adding, renaming and removing players, each as an act of its own."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.errors import InputError
+from shapdash.reports.blocks import Text
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.frame import Page
+from shapdash.words import listing, verb
+
+
+def edit_players(page: Page[TeamSetup]) -> None:
+    draft, setup = page.draft, page.setup
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        page.controls.draw(
+            st.multiselect,
+            "Players",
+            Binding(list(setup.names), partial(_change_list, draft)),
+            options=setup.names,
+            accept_new_options=True,
+            placeholder="Type names, such as Ann, Bo, Cy",
+            help="Type a name to add a player. One who is removed comes back with their values.",
+            wrap=True,
+        )
+        with st.popover("Rename", icon=":material/edit:", disabled=not setup.players):
+            for number, player in enumerate(setup.players, 1):
+                rename = Binding(player.name, partial(_rename, draft, player.id))
+                page.controls.draw(
+                    st.text_input, f"Player {number}", rename, label_visibility="collapsed"
+                )
+
+
+def _change_list(draft: Draft[TeamSetup], entries: list[str]) -> None:
+    """One entry may hold several new names."""
+
+    def change(setup: TeamSetup) -> TeamSetup:
+        typed = [entry for entry in entries if entry not in setup.names]
+        for player in setup.players:
+            setup = setup if player.name in entries else setup.removing(player.id)
+        for entry in typed:
+            for name in re.split(";" if ";" in entry else "[,\t\n]", entry):
+                setup = setup.adding(name) if name.strip() else setup
+        return setup
+
+    former = {player.id for player in draft.setup.former}
+    _attempt(draft, change)
+    if back := [player.name for player in draft.setup.players if player.id in former]:
+        words = f"{listing(back)} {verb(len(back), 'is', 'are')} back, with the values from before."
+        draft.notice = Text(words, "note")
+
+
+def _rename(draft: Draft[TeamSetup], identity: int, name: str) -> None:
+    _attempt(draft, lambda setup: setup.renaming(identity, name))
+
+
+def _attempt(draft: Draft[TeamSetup], act: Callable[[TeamSetup], TeamSetup]) -> None:
+    """Names that cannot be used leave the players, and their values, as they were."""
+    try:
+        draft.change(act)
+    except InputError as error:
+        draft.notice = Text(f"{error} The players are unchanged.", "error")

@@ -1,0 +1,44 @@
+"""The `shapdash` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from shapdash.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run an analysis, or with no command open the dashboard. Returns the exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or (
+        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
+    ):
+        return _open_dashboard(arguments)
+
+    from shapdash.cli.parser import build_parser
+    from shapdash.commands.flags import as_flags
+    from shapdash.tables.decisions import Question, with_choices
+
+    try:
+        options = build_parser().parse_args(arguments)
+        options.run(options)
+    except InputError as error:
+        asked = isinstance(error, Question) and with_choices(error.text, error.choices, as_flags)
+        print(f"shapdash: {' '.join(str(asked or error).split())}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _open_dashboard(streamlit_options: list[str]) -> int:
+    from streamlit.web import cli
+
+    package = Path(__file__).parents[1]
+    folder = package / "_app" if (package / "_app" / "app.py").exists() else package.parent
+    return int(
+        cli.main(["run", str(folder / "app.py"), *streamlit_options], prog_name="streamlit") or 0
+    )

@@ -1,0 +1,111 @@
+"""What the analyses of a table have in common: a target, and the columns that explain it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from shapdash.errors import InputError
+from shapdash.examples import FIRST_TABLE, TABLES
+from shapdash.saved.setup import Document, Setup, damaged, document_of, validated
+from shapdash.tables.dataset import Dataset
+from shapdash.tables.origin import Origin
+from shapdash.words import name_key, quoted, quoted_listing, verb
+
+Rename = Callable[[str], str | None]
+"""Gives a column's new name, or None to leave it out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSetup(Setup):
+    """It may name columns that cannot be used just now, so that they return when they can."""
+
+    target: str = ""
+    predictors: tuple[str, ...] | None = None
+    automatic: tuple[str, ...] = ()
+    """Which of those two follow the table, since the user has not chosen. Never saved."""
+
+    @classmethod
+    def first(cls) -> Self:
+        return cls().afresh(FIRST_TABLE)
+
+    def afresh(self, data: Origin) -> Self:
+        """For another table: only the choices that name no column are kept."""
+        return replace(
+            self.with_columns(lambda _: None),
+            data=data,
+            predictors=None,
+            automatic=("target", "predictors"),
+        )
+
+    def with_columns(self, rename: Rename) -> Self:
+        """Subclasses extend this to each of their fields that names a column."""
+        predictors = None if self.predictors is None else renamed(self.predictors, rename)
+        return replace(self, target=rename(self.target) or "", predictors=predictors)
+
+    def with_predictors(self, predictors: tuple[str, ...]) -> Self:
+        return replace(self, predictors=predictors, automatic=())
+
+    def fitted(self, data: Dataset) -> Self:
+        """With what is automatic filled in, and columns in the table's own case and spacing."""
+        by_key = {name_key(name): name for name in data.kinds}
+        setup = self.with_columns(lambda n: n if n in data.kinds else by_key.get(name_key(n), n))
+        if "target" in self.automatic:
+            setup = replace(setup, target=data.likeliest_target)
+        if "predictors" in self.automatic or setup.predictors is None:
+            setup = replace(setup, predictors=data.default_predictors(setup.target))
+        return setup
+
+    @property
+    def columns(self) -> list[str]:
+        names: list[str] = []
+        self.with_columns(names.append)
+        return [name for name in dict.fromkeys(names) if name]
+
+    @property
+    def required(self) -> dict[str, str | None]:
+        """By role, the columns without which it would be another analysis altogether."""
+        return {"target": self.target}
+
+    def check_required(self, data: Dataset) -> None:
+        for role, name in self.required.items():
+            if name is not None and name not in data.kinds:
+                raise InputError(
+                    f"{quoted(data.name)} has no column {quoted(name)}, which this setup uses as "
+                    f"its {role}."
+                )
+
+    def gone(self, data: Dataset) -> list[str]:
+        """A warning that names the columns which the table does not have, if there are any."""
+        if not (names := [name for name in self.columns if name not in data.kinds]):
+            return []
+        return [
+            f"{quoted(data.name)} has no {verb(len(names), 'column', 'columns')} "
+            f"{quoted_listing(names, 30)}, so the analysis goes without "
+            f"{verb(len(names), 'it', 'them')}."
+        ]
+
+    def in_effect(self, data: Dataset) -> Self:
+        """Without the columns that have gone, or that are the target."""
+        self.check_required(data)
+        usable = data.kinds.keys() - {self.target}
+        setup = self.with_columns(lambda name: name if name in usable else None)
+        return replace(setup, target=self.target)
+
+    def left_out(self, data: Dataset) -> list[str]:
+        """A note on each unsuitable column that is not in use."""
+        used = self.columns if self.predictors is not None else data.kinds
+        return [note for name, note in data.unsuitable.items() if name not in used]
+
+    def to_document(self) -> Document:
+        return {name: value for name, value in document_of(self).items() if name != "automatic"}
+
+    @classmethod
+    def from_document(cls, document: Document) -> Self:
+        setup = validated(document | {"automatic": []}, cls)
+        if (setup.data.example in TABLES) == bool(setup.data.file_name):
+            raise damaged("its data should be either a file or an example table")
+        return setup if setup.target else replace(setup, automatic=("target",))
+
+
+def renamed(names: Iterable[str], rename: Rename) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(rename, names))))

@@ -1,0 +1,137 @@
+"""Controls that show part of a setup, and edit it in a callback before the page is drawn."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from shapdash.errors import InputError
+from shapdash.tables.typed import as_typed, not_a_number, read_typed
+from shapdash.ui import show
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.session import has_widget, set_widget, widget_value
+from shapdash.ui.text import literal
+from shapdash.ui.uploads import Upload
+from shapdash.words import quoted
+
+Options = Collection[Any]
+"""A mapping gives each option's title."""
+
+
+class Controls:
+    """Where two have the same label, `key` tells them apart."""
+
+    def __init__(self, draft: Draft[Any]) -> None:
+        self.draft = draft
+
+    def draw(
+        self, widget: Callable[..., Any], label: str, bound: Binding, key: object = "", **more: Any
+    ) -> None:
+        """Any Streamlit widget whose value can be set."""
+        name, shown = self.draft.key(label, key), [bound.value]
+
+        def changed() -> None:
+            # Streamlit also calls back a control that is only being replaced.
+            if (value := widget_value(name, shown[0])) != shown[0]:
+                shown[0] = value
+                bound.choose(value)
+
+        if widget_value(name, ...) != bound.value:
+            set_widget(name, bound.value)
+        widget(literal(label), key=name, on_change=changed, **more)
+
+    def pick_one(
+        self,
+        label: str,
+        options: Options,
+        bound: Binding,
+        key: object = "",
+        widget: Callable[..., Any] = st.selectbox,
+        **more: Any,
+    ) -> None:
+        """With a placeholder, it can be empty."""
+        if "placeholder" in more:
+            more["index"] = None
+        shown = Binding(bound.value if bound.value in options else None, bound.choose)
+        self._offer(widget, label, options, shown, key, more)
+
+    def pick_many(
+        self, label: str, options: Options, bound: Binding, key: object = "", **more: Any
+    ) -> None:
+        """A choice that is not on offer stays in the setup, and is back when it is on offer."""
+        offered, choose = set(options), bound.choose
+        aside = [option for option in bound.value if option not in offered]
+        shown = Binding(
+            [option for option in bound.value if option in offered],
+            lambda chosen: choose((*chosen, *aside)),
+        )
+        more = {"placeholder": "None", "wrap": True, **more}
+        self._offer(st.multiselect, label, options, shown, key, more)
+
+    def _offer(
+        self,
+        widget: Callable[..., Any],
+        label: str,
+        options: Options,
+        bound: Binding,
+        key: object,
+        more: dict[str, Any],
+    ) -> None:
+        """A browser holds its choice as a title, so new titles make a new widget."""
+        titles = dict(options) if isinstance(options, Mapping) else {o: str(o) for o in options}
+        key = f"{key}-{hash(tuple(titles.values()))}"
+        more["format_func"] = lambda option: titles.get(option, option)
+        self.draw(widget, label, bound, key, options=list(titles), **more)
+
+    def number_box(
+        self,
+        label: str,
+        bound: Binding,
+        low: float = -math.inf,
+        high: float = math.inf,
+        key: object = "",
+        **more: Any,
+    ) -> None:
+        """Empty is None. What cannot be used stays in the box, and raises `InputError`.
+
+        Streamlit's own box drops commas unseen, so that 40,1 becomes 401.
+        """
+        name, plain = self.draft.key(label, key), as_typed(bound.value)
+
+        def changed() -> None:
+            with suppress(InputError):
+                if has_widget(name):
+                    bound.choose(_read(widget_value(name), label, low, high)[0])
+
+        if not has_widget(name):
+            set_widget(name, plain)
+        with st.container(gap="xxsmall"):
+            text = st.text_input(literal(label), key=name, on_change=changed, **more)
+            if text != plain:
+                show.caption(" ".join(_read(text, label, low, high)[1]))
+
+    def uploader(self, label: str, arrived: Callable[[], None] = lambda: None) -> None:
+        """The widget forgets its file on another page, so the bytes are copied as they arrive."""
+        draft, key = self.draft, f"uploader-{self.draft.uploader_key}"
+
+        def arrive() -> None:
+            file = widget_value(key)
+            draft.receive(file and Upload(file.name, file.getvalue()), from_uploader=True)
+            arrived()
+
+        formats = "CSV, TSV, text, Excel, ODS, Parquet or SPSS."
+        st.file_uploader(label, key=key, on_change=arrive, help=formats)
+
+
+def _read(text: str, label: str, low: float, high: float) -> tuple[float | None, list[str]]:
+    if not (text := text.strip()):
+        return None, []
+    values, notes = read_typed({0: text})
+    if math.isnan(value := values[0]):
+        raise not_a_number(text, f" under {quoted(label)}")
+    if not low <= value <= high:
+        bound = f"at least {as_typed(low)}" if value < low else f"at most {as_typed(high)}"
+        raise InputError(f"{quoted(label)} must be {bound}, not {text}.")
+    return value, notes

@@ -1,0 +1,151 @@
+"""The setup that a page is editing, with its file and its history."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Any, Generic, NamedTuple, TypeVar
+from uuid import uuid4
+
+import pyarrow as pa
+
+from shapdash.reports.blocks import Text
+from shapdash.reports.report import Report
+from shapdash.saved.setup import Setup
+from shapdash.saved.table_setup import TableSetup
+from shapdash.ui.history import History, Imported, Step
+from shapdash.ui.jobs import forget
+from shapdash.ui.session import has_widget
+from shapdash.ui.uploads import Upload
+
+AnySetup = TypeVar("AnySetup", bound=Setup)
+
+
+class Binding(NamedTuple):
+    """What a control shows, and what it does with a change."""
+
+    value: Any
+    choose: Callable[[Any], object]
+
+
+def _new_key() -> str:
+    """Never a count: after a restart, a browser sends the state of the keys that it knew."""
+    return uuid4().hex[:8]
+
+
+@dataclass(eq=False)
+class Draft(Generic[AnySetup]):
+    """The setup is the truth, and controls only show it.
+
+    A grid fed its own output loses edits, so grids start from `seed`, which stays as it is until
+    something is loaded. That begins a new generation of widget keys.
+    """
+
+    name: str
+    first: AnySetup
+    """What the page opens on."""
+    setup: AnySetup
+    seed: AnySetup
+    generation: str = field(default_factory=_new_key)
+    upload: Upload | None = None
+    uploader_key: str = field(default_factory=_new_key)
+    imported: Imported | None = None
+    history: History = field(default_factory=History)
+    is_touched: bool = False
+    notice: Text | None = None
+    """About the last thing that was loaded. The next edit clears it."""
+    packed: tuple[AnySetup | None, str] = (None, "")
+    """The last setup that could be saved, and its token for a link."""
+    result: Any = None
+    report: Report | None = None
+
+    @property
+    def slot(self) -> str:
+        """Names the jobs that read its file. Analyses of a table share one."""
+        return "table" if isinstance(self.setup, TableSetup) else self.name
+
+    def key(self, *parts: object) -> str:
+        return "-".join(map(str, (self.name, self.generation, *parts)))
+
+    def change(self, act: Callable[[AnySetup], AnySetup]) -> None:
+        if (setup := act(self.setup)) != self.setup:
+            self.is_touched, self.notice = True, None
+        self.setup = setup
+
+    def edit(self, **fields: Any) -> None:
+        self.change(lambda setup: replace(setup, **fields))
+
+    def bind(self, path: str) -> Binding:
+        """A field of the setup, such as "kind" or "terms.pool"."""
+        names = path.split(".")
+        return Binding(
+            reduce(getattr, names, self.setup),
+            lambda value: self.change(lambda setup: _with(setup, names, value)),
+        )
+
+    def grid_seed(self, key: str) -> AnySetup:
+        """A grid that was not drawn in the last run has forgotten its edits, so it starts anew."""
+        if not has_widget(key):
+            self.seed = self.setup
+        return self.seed
+
+    def load(self, setup: AnySetup, notice: str = "") -> None:
+        """For a change that a grid has to show."""
+        self.setup, self.is_touched, self.generation = setup, True, _new_key()
+        self.notice = Text(notice, "note") if notice else None
+
+    def attach(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
+        if upload is self.upload:
+            return
+        self.upload = upload
+        if not from_uploader:
+            self.uploader_key = _new_key()
+        if upload is None:
+            for step in ("cells", "names", "table"):
+                forget(f"{self.slot}-{step}")
+        gc.collect()  # past runs hold earlier tables in cycles, and no run collects them
+        pa.default_memory_pool().release_unused()
+
+    def receive(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
+        """A file from the user. If the setup was waiting for one, it is read as that one was."""
+        self.notice, origin = None, self.setup.data
+        if upload:
+            is_awaited = self.setup.needs_file and not (self.upload or self.imported)
+            upload.inherit(origin, is_expected=is_awaited)
+            if is_awaited and (notes := origin.notes_for(upload.digest)):
+                self.notice = Text(" ".join(notes), "warning")
+        self.attach(upload, from_uploader=from_uploader)
+
+    def open(self, setup: AnySetup) -> None:
+        """A saved setup. If it needs a file, it is applied to the one that is here."""
+        upload = self.upload
+        self.load(setup)
+        self.imported = None
+        self.attach(None)
+        if upload and setup.needs_file:
+            self.receive(Upload(upload.name, upload.data))
+
+    @property
+    def step(self) -> Step:
+        choices = list(self.upload.made) if self.upload else []
+        return Step(self.setup, self.upload, choices, self.imported)
+
+    def restore(self, step: Step) -> None:
+        self.load(step.setup)
+        self.imported = step.imported
+        self.attach(step.upload)
+        if step.upload:
+            step.upload.restore(step.choices)
+
+    def move(self, by: int) -> None:
+        self.restore(self.history.move(by))
+
+    def cancel(self) -> None:
+        """Back to how things were before a read began."""
+        by = -1 if self.history.is_at(self.step) else 0
+        self.move(by) if self.history.can_move(by) else self.attach(None)
+
+
+def _with(whole: Any, path: list[str], value: object) -> Any:
+    name, *rest = path
+    return replace(whole, **{name: _with(getattr(whole, name), rest, value) if rest else value})

@@ -1,0 +1,136 @@
+"""Where a game on a page comes from: an example, or a file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapdash.columns import number_columns
+from shapdash.errors import InputError
+from shapdash.saved.setup import GameSetup
+from shapdash.tables.decisions import Decision, Question
+from shapdash.tables.table import Content, Table
+from shapdash.ui import guesses
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.file_panel import FilePanel, preview
+from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.text import literal
+from shapdash.ui.uploads import Upload
+
+AnyGame = TypeVar("AnyGame", bound=GameSetup)
+_OWN = "Back to your own"
+
+
+def source_row() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The places for the picker of examples, and for what is under Import."""
+    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    return row.container(), row.popover("Import", icon=":material/upload:")
+
+
+def example_picker(
+    page: Page[AnyGame],
+    titles: Sequence[str],
+    start: Callable[[str, AnyGame], tuple[AnyGame, str]],
+    *,
+    is_shown: bool = True,
+) -> None:
+    """An edited example is no longer the one chosen, so choosing it again restores it.
+
+    `start` gives the example with whatever of the current game still applies, and a notice.
+    """
+    draft, setup = page.draft, page.setup
+
+    def latest_own() -> Any:
+        return draft.history.latest(lambda earlier: not earlier.is_example)
+
+    def choose(title: str | None) -> None:
+        if title == _OWN and (own := latest_own()):
+            draft.restore(own)
+        elif title and title in titles:
+            example, kept = start(title, draft.setup)
+            way_back = f"Your game is kept under Start from, as “{_OWN}”."
+            draft.load(example, f"{kept} {way_back * (not draft.setup.is_example)}".strip())
+            draft.imported = None
+            draft.attach(None)
+
+    is_chosen = setup.is_example and is_shown and setup.example in titles
+    instead = f"{setup.example}, edited" if setup.example in titles and is_shown else "Your own"
+    unchosen: dict[str, Any] = {} if is_chosen else {"placeholder": instead}
+    page.controls.pick_one(
+        "Start from",
+        [_OWN, *titles] if is_chosen and latest_own() else titles,
+        Binding(setup.example if is_chosen else None, choose),
+        **unchosen,
+    )
+
+
+def import_game(
+    page: Page[AnyGame],
+    content: Content,
+    pickers: Callable[[Upload, Table], None],
+    load: Callable[[FilePanel, Table], Sequence[Decision]],
+) -> bool:
+    """Draw the pickers and the preview here, and load the game that they point to.
+
+    Returns whether a question is open, which holds the answer back. After any other failure,
+    the previous game stays.
+    """
+    draft, places = page.draft, page.places
+    if (upload := draft.upload) is None:
+        return False
+    panel, side = FilePanel(draft, upload, places), st.container(key="pickers", gap="xsmall")
+    is_plain, is_asking, decisions = False, False, None
+    try:
+        table = panel.read(content)
+        is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
+        with panel.folded if is_plain else side:
+            pickers(upload, table)
+        decisions = load(panel, table)
+    except Question as question:
+        is_asking = True
+        page.hold(Waiting())
+        panel.ask(question)
+    except InputError as error:
+        failure = f"{error} Nothing was imported: the page still shows the previous game."
+        places.finding.error(literal(failure))
+    if decisions is None:
+        places.finding.button(
+            "Drop this file",
+            on_click=draft.attach,
+            args=(None,),
+            type="tertiary",
+            icon=":material/close:",
+        )
+        with panel.folded:
+            guesses.listed(
+                panel.table.layout.decisions if panel.table else (), panel.choose, "read"
+            )
+    else:
+        page.after_edits.append(lambda: _show_decisions(page, panel, decisions))
+    if panel.table and (is_asking or not is_plain):
+        with side:
+            preview(panel.table, 10 if is_asking else 2)
+    return is_asking
+
+
+def load_import(draft: Draft[AnyGame], setup: AnyGame, notice: str) -> None:
+    """A warning that the file's arrival brought stays in view."""
+    warning = draft.notice if draft.notice and draft.notice.tone == "warning" else None
+    draft.load(setup, notice)
+    draft.notice = warning or draft.notice
+
+
+def _show_decisions(page: Page[AnyGame], panel: FilePanel, decisions: Sequence[Decision]) -> None:
+    """They are about the file. Once its numbers are edited, they may not be true of the game."""
+    if page.setup.has_new_numbers:
+        decisions = [
+            replace(d, note=f"Before your edits: {d.note}") for d in decisions if d.matters
+        ]
+    page.reading_notes += [decision.note for decision in decisions]
+    panel.show(decisions)
+
+
+def picker_grid() -> DeltaGenerator:
+    return st.grid(2, min_column_width=150, gap="xsmall")

@@ -1,0 +1,44 @@
+"""All that a browser tab's session holds. No other module touches `st.session_state`."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+if TYPE_CHECKING:
+    from shapdash.ui.draft import Draft
+    from shapdash.ui.jobs import Job
+
+
+@dataclass
+class Session:
+    page: str = ""
+    """The title of the one on screen."""
+    drafts: dict[str, "Draft[Any]"] = field(default_factory=dict)
+    """By analysis."""
+    table_leader: "Draft[Any] | None" = None
+    """Where a table was last chosen. Other analyses of a table follow it."""
+    jobs: dict[str, "Job[Any]"] = field(default_factory=dict)
+    """By purpose."""
+    addresses: set[int] = field(default_factory=set)
+    """A hash of each that this tab has had, since a quick second edit brings the older one."""
+    stored: dict[str, str] = field(default_factory=dict)
+    """By analysis, the setup that the browser keeps for this tab."""
+
+
+def session() -> Session:
+    state: Session = st.session_state.setdefault("session", Session())
+    return state
+
+
+def has_widget(key: str) -> bool:
+    return key in st.session_state
+
+
+def widget_value(key: str, default: Any = None) -> Any:
+    return st.session_state.get(key, default)
+
+
+def set_widget(key: str, value: object) -> None:
+    """Only in a callback, or before the widget is drawn."""
+    st.session_state[key] = value
