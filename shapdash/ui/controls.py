@@ -10,14 +10,16 @@ import streamlit as st
 from shapdash.errors import InputError
 from shapdash.tables.typed import as_typed, not_a_number, read_typed
 from shapdash.ui import show
-from shapdash.ui.draft import Binding, Draft
-from shapdash.ui.session import has_widget, set_widget, widget_value
+from shapdash.ui.draft import Binding, Draft, new_key
+from shapdash.ui.session import widget_value
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 from shapdash.words import quoted
 
 Options = Collection[Any]
 """A mapping gives each option's title."""
+_NONE = "\0"
+"""Stands for None, which Streamlit takes for an empty box."""
 
 
 class Controls:
@@ -29,8 +31,20 @@ class Controls:
     def draw(
         self, widget: Callable[..., Any], label: str, bound: Binding, key: object = "", **more: Any
     ) -> None:
-        """Any Streamlit widget whose value can be set."""
-        name, shown = self.draft.key(label, key), [bound.value]
+        """A widget that shows another value than the setup's gives way to a new one.
+
+        Setting its state would not do: a browser can still send the old value back.
+        """
+        draft, shown = self.draft, [bound.value]
+        stem = name = draft.key(label, key)
+        name += draft.renewed.get(stem, "")
+        if widget_value(name, bound.value) != bound.value:
+            draft.renewed[stem] = new_key()
+            name = stem + draft.renewed[stem]
+        if widget in (st.selectbox, st.radio):
+            more["index"] = None if bound.value is None else more["options"].index(bound.value)
+        else:
+            more["default" if "options" in more else "value"] = bound.value
 
         def changed() -> None:
             # Streamlit also calls back a control that is only being replaced.
@@ -38,8 +52,6 @@ class Controls:
                 shown[0] = value
                 bound.choose(value)
 
-        if widget_value(name, ...) != bound.value:
-            set_widget(name, bound.value)
         widget(literal(label), key=name, on_change=changed, **more)
 
     def pick_one(
@@ -49,11 +61,14 @@ class Controls:
         bound: Binding,
         key: object = "",
         widget: Callable[..., Any] = st.selectbox,
+        none: str = "",
         **more: Any,
     ) -> None:
-        """With a placeholder, it can be empty."""
-        if "placeholder" in more:
-            more["index"] = None
+        """`none` is the title of a first option, None."""
+        if none:
+            options = {_NONE: none, **_titles(options)}
+            choose, value = bound.choose, bound.value if bound.value in options else _NONE
+            bound = Binding(value, lambda chosen: choose(None if chosen == _NONE else chosen))
         shown = Binding(bound.value if bound.value in options else None, bound.choose)
         self._offer(widget, label, options, shown, key, more)
 
@@ -80,7 +95,7 @@ class Controls:
         more: dict[str, Any],
     ) -> None:
         """A browser holds its choice as a title, so new titles make a new widget."""
-        titles = dict(options) if isinstance(options, Mapping) else {o: str(o) for o in options}
+        titles = _titles(options)
         key = f"{key}-{hash(tuple(titles.values()))}"
         more["format_func"] = lambda option: titles.get(option, option)
         self.draw(widget, label, bound, key, options=list(titles), **more)
@@ -100,15 +115,16 @@ class Controls:
         """
         name, plain = self.draft.key(label, key), as_typed(bound.value)
 
+        shown = [widget_value(name, plain)]
+
         def changed() -> None:
             with suppress(InputError):
-                if has_widget(name):
-                    bound.choose(_read(widget_value(name), label, low, high)[0])
+                if (typed := widget_value(name, shown[0])) != shown[0]:
+                    shown[0] = typed
+                    bound.choose(_read(typed, label, low, high)[0])
 
-        if not has_widget(name):
-            set_widget(name, plain)
         with st.container(gap="xxsmall"):
-            text = st.text_input(literal(label), key=name, on_change=changed, **more)
+            text = st.text_input(literal(label), plain, key=name, on_change=changed, **more)
             if text != plain:
                 show.caption(" ".join(_read(text, label, low, high)[1]))
 
@@ -123,6 +139,10 @@ class Controls:
 
         formats = "CSV, TSV, text, Excel, ODS, Parquet or SPSS."
         st.file_uploader(label, key=key, on_change=arrive, help=formats)
+
+
+def _titles(options: Options) -> dict[Any, str]:
+    return dict(options) if isinstance(options, Mapping) else {o: str(o) for o in options}
 
 
 def _read(text: str, label: str, low: float, high: float) -> tuple[float | None, list[str]]:

@@ -28,7 +28,7 @@ class Binding(NamedTuple):
     choose: Callable[[Any], object]
 
 
-def _new_key() -> str:
+def new_key() -> str:
     """Never a count: after a restart, a browser sends the state of the keys that it knew."""
     return uuid4().hex[:8]
 
@@ -46,9 +46,11 @@ class Draft(Generic[AnySetup]):
     """What the page opens on."""
     setup: AnySetup
     seed: AnySetup
-    generation: str = field(default_factory=_new_key)
+    generation: str = field(default_factory=new_key)
+    renewed: dict[str, str] = field(default_factory=dict)
+    """For a control that had to start again within a generation, the end of its key."""
     upload: Upload | None = None
-    uploader_key: str = field(default_factory=_new_key)
+    uploader_key: str = field(default_factory=new_key)
     imported: Imported | None = None
     history: History = field(default_factory=History)
     is_touched: bool = False
@@ -58,6 +60,8 @@ class Draft(Generic[AnySetup]):
     """The last setup that could be saved, and its token for a link."""
     result: Any = None
     report: Report | None = None
+    _emptied: Step | None = None
+    """An uploader replaces a file by first removing it, which is no step of its own."""
 
     @property
     def slot(self) -> str:
@@ -91,15 +95,16 @@ class Draft(Generic[AnySetup]):
 
     def load(self, setup: AnySetup, notice: str = "") -> None:
         """For a change that a grid has to show."""
-        self.setup, self.is_touched, self.generation = setup, True, _new_key()
+        self.setup, self.is_touched, self.generation = setup, True, new_key()
         self.notice = Text(notice, "note") if notice else None
+        self.renewed, self._emptied = {}, None
 
     def attach(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
         if upload is self.upload:
             return
         self.upload = upload
         if not from_uploader:
-            self.uploader_key = _new_key()
+            self.uploader_key = new_key()
         if upload is None:
             for step in ("cells", "names", "table"):
                 forget(f"{self.slot}-{step}")
@@ -109,12 +114,17 @@ class Draft(Generic[AnySetup]):
     def receive(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
         """A file from the user. If the setup was waiting for one, it is read as that one was."""
         self.notice, origin = None, self.setup.data
+        is_swap = self._emptied is not None and self._emptied == self.step
         if upload:
-            is_awaited = self.setup.needs_file and not (self.upload or self.imported)
+            is_awaited = self.setup.needs_file and not (self.upload or self.imported or is_swap)
             upload.inherit(origin, is_expected=is_awaited)
             if is_awaited and (notes := origin.notes_for(upload.digest)):
                 self.notice = Text(" ".join(notes), "warning")
+            if is_swap and self.history.is_at(self.step) and self.history.can_move(-1):
+                self.history.position -= 1
+        is_removal = upload is None and self.upload is not None
         self.attach(upload, from_uploader=from_uploader)
+        self._emptied = self.step if is_removal else None
 
     def open(self, setup: AnySetup) -> None:
         """A saved setup. If it needs a file, it is applied to the one that is here."""

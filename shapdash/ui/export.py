@@ -12,10 +12,12 @@ from shapdash.reports.workbook import to_workbook
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def export_control(report: Report) -> None:
+def export_control(report: Report | None) -> None:
     """A file is written on a click, outside the script, from the sections that the tabs draw."""
-    menu = st.popover("Export", icon=":material/download:", key="export", on_change="rerun")
-    if not menu.open:
+    menu = st.popover(
+        "Export", icon=":material/download:", disabled=not report, key="export", on_change="rerun"
+    )
+    if not (report and menu.open):
         return
     with menu:
         for label, write, extension, mime in (

@@ -149,6 +149,8 @@ def open_page(subject: Subject, first: Callable[[], AnySetup]) -> Iterator[Page[
     except (InputError, Waiting) as obstacle:
         stop_unfinished()
         draft.result = draft.report = None
+        with page.actions:
+            export_control(None)  # so that Undo stays under the pointer
         if str(obstacle):
             box = st.info if isinstance(obstacle, Waiting) else st.error
             with page.places.finding:

@@ -71,6 +71,6 @@ def _segments(page: Page[DatasetSetup], data: Dataset, section: Section) -> None
         )
         return
     page.controls.pick_one(
-        "Compare by", columns, page.draft.bind("segment"), placeholder="Choose a column", width=320
+        "Compare by", columns, page.draft.bind("segment"), none="(choose a column)", width=320
     )
     page.draw(section)

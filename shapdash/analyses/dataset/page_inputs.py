@@ -35,7 +35,7 @@ def choose_options(page: Page[DatasetSetup], data: Dataset) -> None:
         controls.draw(st.toggle, "Use logistic regression", is_logistic)
 
     with st.expander("Weights, groups and more", icon=":material/tune:"):
-        controls.pick_one("Survey weights", numbers, draft.bind("weights"), placeholder="None")
+        controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")
         controls.pick_many(
             "Always in the model (controls)",
             others,

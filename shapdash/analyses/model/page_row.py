@@ -38,9 +38,9 @@ def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
     """Returns a message for each box that cannot be read. An emptied box is a missing value."""
     draft, setup, features = page.draft, page.setup, result.trained.features
     row = setup.changed_row(result.trained)
-    position, version = int(row.index[0]), id(features)
+    own, position = setup.own_row(result.trained), int(row.index[0])
     bound = Binding(position, lambda chosen: draft.edit(row=chosen, changes={}))
-    page.controls.draw(st.number_input, "Row", bound, version, min_value=1, max_value=len(features))
+    page.controls.draw(st.number_input, "Row", bound, min_value=1, max_value=len(features))
     usual = [str(name) for name in result.order[:_EDITABLE_AT_FIRST]]
     wanted = [*(usual if setup.editable is None else setup.editable), *setup.changes]
     names = [name for name in dict.fromkeys(wanted) if name in row]
@@ -53,14 +53,14 @@ def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
     refusals = []
     with st.grid(2, min_column_width=130):
         for name in names:
-            value, key = row[name].iloc[0], f"cell-{version}-{position}"
+            value, key = row[name].iloc[0], f"cell-{position}-{own[name].iloc[0]}"
             bound = Binding(None if pd.isna(value) else value, partial(_change, draft, name))
             try:
                 if is_numeric(features[name]):
                     page.controls.number_box(name, bound, key=key, placeholder="Missing")
                 else:
                     levels = sorted({*features[name].dropna().unique(), *row[name].dropna()})
-                    page.controls.pick_one(name, levels, bound, key, placeholder="Missing")
+                    page.controls.pick_one(name, levels, bound, key, none="(missing)")
             except InputError as error:
                 refusals.append(str(error))
     st.button(

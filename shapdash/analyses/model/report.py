@@ -47,8 +47,12 @@ def build_report(
             "Values": summary.basis(result),
         },
         warnings=[*warnings, *summary.warnings(trained)],
-        notes=[*result.explanation.notes, *trained.notes, *setup.left_out(data)],
-        closing_notes=[*data.notes, "SHAP values describe the model, not causes in the world."],
+        notes=[*trained.notes, *setup.left_out(data)],
+        closing_notes=[
+            *result.explanation.notes,
+            *data.notes,
+            "SHAP values describe the model, not causes in the world.",
+        ],
         code=partial(_code, setup, result),
     )
 

@@ -21,6 +21,7 @@ def edit_players(page: Page[TeamSetup]) -> None:
             st.multiselect,
             "Players",
             Binding(list(setup.names), partial(_change_list, draft)),
+            hash(setup.names),  # a list from before a rename must never reach the callback
             options=setup.names,
             accept_new_options=True,
             placeholder="Type names, such as Ann, Bo, Cy",
