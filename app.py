@@ -10,11 +10,10 @@ _HOME = PageLink("Home", "home", ":material/home:")
 
 
 def main() -> None:
+    set_up_page()
     links = [_HOME, *(analysis.link for analysis in analyses()), lesson.LINK]
     pages = [st.Page(k.script, title=k.title, icon=k.icon, url_path=k.address) for k in links]
-    page = st.navigation(pages, position="top")
-    set_up_page(page.title)
-    page.run()
+    st.navigation(pages, position="top").run()
     sync_storage()
     warm_up_kernels()
 

@@ -19,7 +19,24 @@ Answer = TypeVar("Answer")
 _worker = threading.local()
 
 
+@contextmanager
+def stoppable(check: Callable[[], None]) -> Iterator[None]:
+    """Within it, `checkpoint` calls `check`, on this thread and on those that it fans out to."""
+    _worker.check = check
+    try:
+        yield
+    finally:
+        _worker.check = None
+
+
+def checkpoint() -> None:
+    """Lets work be stopped inside a step that is too deep to report progress."""
+    if check := getattr(_worker, "check", None):
+        check()
+
+
 def report(progress: Progress, done: float) -> None:
+    checkpoint()
     if progress is not None:
         progress(min(done, 1.0))
 
@@ -48,9 +65,9 @@ def fan_out(
         if not threads or len(tasks) < 2 or getattr(_worker, "busy", False):
             stream: Iterator[Answer] = map(function, tasks)
         else:
-            workers = get_active_backend()[1] or -1
+            workers, check = get_active_backend()[1] or -1, getattr(_worker, "check", None)
             pool = Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
-            stream = pool(delayed(_run)(function, task) for task in tasks)
+            stream = pool(delayed(_run)(function, task, check) for task in tasks)
         for answer in stream:
             answers.append(answer)
             try:
@@ -63,8 +80,10 @@ def fan_out(
     return answers
 
 
-def _run(function: Callable[[Task], Answer], task: Task) -> Answer:
-    _worker.busy = True
+def _run(
+    function: Callable[[Task], Answer], task: Task, check: Callable[[], None] | None
+) -> Answer:
+    _worker.busy, _worker.check = True, check
     try:
         with one_blas_thread():
             return function(task)

@@ -76,7 +76,8 @@ def fit_estimator(
             **shared,
         )
         size = "max_iter"
-    for trees in range(_TREES_PER_STEP, _TREES + 1, _TREES_PER_STEP):
+    step = _TREES_PER_STEP // 5 if kind == "forest" and x.size > 500_000 else _TREES_PER_STEP
+    for trees in range(step, _TREES + 1, step):
         model.set_params(**{size: trees}).fit(x, y)
         report(progress, trees / _TREES)
     return model.set_params(n_jobs=None) if kind == "forest" else model

@@ -12,7 +12,7 @@ from shapdash.games.game import Game
 from shapdash.games.roster import coalition_label
 from shapdash.games.solutions import by_player, checked
 from shapdash.games.subsets import members_of, player_count, subset_sums
-from shapdash.parallel import Progress, report
+from shapdash.parallel import Progress, checkpoint, report
 from shapdash.words import number
 
 _SLACK = 1e-9
@@ -34,7 +34,8 @@ class Stability:
 def stability(game: Game) -> Stability:
     """Which coalitions would do better by themselves than under the Shapley split."""
     surplus, scale, _ = _normalised(checked(game))
-    core_empty = len(game.players) > 1 and _Programme(surplus, rational=False).solve()[1] > _SLACK
+    programme = _Programme(surplus, rational=False)
+    core_empty = len(game.players) > 1 and programme.solve(for_sign=True)[1] > _SLACK
     alone, shares = game.values - game.baseline, subset_sums(game._shapley)
     advantage = (alone - shares) * _sign(game)
     unhappy = np.flatnonzero(advantage > max(_SLACK * scale, 1e-12 * np.abs(game.values).max()))
@@ -114,12 +115,16 @@ class _Programme:
         probes = np.random.default_rng(0).normal(size=(2, directions.shape[1])) @ directions.T
         return np.asarray(np.hypot(*map(subset_sums, probes)) > 1e-10)
 
-    def solve(self) -> tuple[Floats, float, Bools]:
-        """The shares, the largest excess, and the coalitions that have it in every optimum."""
+    def solve(self, *, for_sign: bool = False) -> tuple[Floats, float, Bools]:
+        """The shares, the largest excess, and the coalitions that have it in every optimum.
+
+        With `for_sign`, it stops as soon as it is known whether that excess is above zero.
+        """
         from scipy.optimize import linprog  # slow to load, and only needed here
 
         self.rows = self.rows[self.free[self.rows]]
         while True:
+            checkpoint()
             members = members_of(self.rows, self.players)
             solution = linprog(
                 np.append(np.zeros(self.players), 1.0),
@@ -137,7 +142,8 @@ class _Programme:
             over = np.where(self.free, self.surplus - subset_sums(shares) - excess, 0.0)
             over[self.rows] = 0.0
             broken = np.flatnonzero(over > _SLACK / 10)
-            if not len(broken):
+            is_decided = excess > _SLACK or excess + over.max() <= _SLACK
+            if not len(broken) or (for_sign and is_decided):
                 # Being tight in this one optimum is not enough (Guajardo and Jörnsten 2015).
                 return shares, excess, members[solution.ineqlin.marginals < -1e-9]
             if len(broken) > _ROWS_PER_ROUND:

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import softmax, stdtrit
 
 from shapdash.arrays import Bools, Floats
-from shapdash.parallel import one_blas_thread
+from shapdash.parallel import checkpoint, one_blas_thread
 
 _SIGNAL_TO_NOISE = 10.0 ** np.append(np.arange(-3, 3, 0.33), np.arange(3, 9))
 _CHUNK_ROWS = 2_000
@@ -92,6 +92,7 @@ def _cross_products(present: Bools, scores: Floats) -> tuple[Floats, Floats, Flo
     split = present.shape[1] + 3
     products = np.zeros((split + len(first), split + len(first)))
     for start in range(0, len(lineups), _CHUNK_ROWS):
+        checkpoint()
         part = slice(start, start + _CHUNK_ROWS)
         rows = lineups[part]
         apart = (rows[:, first] != rows[:, second]) / -2

@@ -8,7 +8,7 @@ import numpy as np
 
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
-from shapdash.parallel import Progress, fan_out
+from shapdash.parallel import Progress, checkpoint, fan_out
 from shapdash.regression.fit import Fit
 from shapdash.regression.sampling import paired_orders, quick_shapley
 
@@ -28,6 +28,7 @@ class Resampled:
 
 def resample_counts(draw: Sequence[int], rows: int) -> Ints:
     """How often each row appears in the resample that `draw` seeds."""
+    checkpoint()
     return np.bincount(np.random.default_rng(draw).integers(rows, size=rows), minlength=rows)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from shapdash.arrays import Floats, Ints
 from shapdash.games.orders import random_orders
-from shapdash.parallel import Progress, fan_out, report, stage
+from shapdash.parallel import Progress, checkpoint, fan_out, report, stage
 from shapdash.regression.fit import Fit
 
 _FEWEST_PAIRS = 32
@@ -38,6 +38,7 @@ def paired_orders(players: int, pairs: int, rng: np.random.Generator) -> Ints:
 
 def quick_shapley(gains_along: Callable[[Ints], Floats], orders: Ints, whole: float) -> Floats:
     """A rough estimate from a few orders, scaled so that it adds up to `whole`."""
+    checkpoint()
     shares = np.sum([np.nanmean(gains_along(order), axis=1) for order in orders], axis=0)
     return np.asarray(shares * whole / max(shares.sum(), 1e-300))
 

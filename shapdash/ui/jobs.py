@@ -2,8 +2,8 @@
 
 Streamlit abandons a script whenever a control moves. Work therefore runs on a thread of its own,
 which the next run finds again by its key. A tab keeps one job for each purpose and no more, so
-nothing is shared between users and memory is freed when they leave. A job stops at its next report
-of progress once its page needs another, or its tab has closed.
+nothing is shared between users and memory is freed when they leave. A job stops at its next
+checkpoint once its page needs another, or its tab has closed.
 """
 
 import os
@@ -19,7 +19,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
-from shapdash.parallel import Progress
+from shapdash.parallel import Progress, stoppable
 from shapdash.ui.session import session
 
 Answer = TypeVar("Answer")
@@ -44,7 +44,7 @@ class Job(Generic[Answer]):
 
     def _run(self, work: Callable[[Progress], Answer]) -> None:
         try:
-            with _slots:
+            with _slots, stoppable(self._check):
                 self._advance(0.0)
                 self.outcome.set_result(work(self._advance))
         except InputError as error:
@@ -55,12 +55,15 @@ class Job(Generic[Answer]):
             self.outcome.set_exception(error)
 
     def _advance(self, done: float) -> None:
+        self._check()
+        self.done = done
+
+    def _check(self) -> None:
         if self._is_connected():
             self._last_seen = time.monotonic()
         self.unwanted |= time.monotonic() - self._last_seen > _RECONNECT_SECONDS
         if self.unwanted:
             raise CancelledError
-        self.done = done
 
 
 def _connection() -> Callable[[], bool]:

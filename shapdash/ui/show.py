@@ -10,6 +10,7 @@ from shapdash.errors import InputError
 from shapdash.reports.blocks import Block, Chart, Format, Sheet, Text, slug
 from shapdash.reports.html import chart_config
 from shapdash.tables.guard import to_csv
+from shapdash.ui.session import session
 from shapdash.ui.text import literal
 
 _NOTES_IN_VIEW = 4
@@ -18,6 +19,7 @@ _ROWS_IN_VIEW = 16
 
 def heading(title: str) -> DeltaGenerator:
     """The page's title. Returns the place beside it, for the export and sharing controls."""
+    session().page = title
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):

@@ -11,7 +11,6 @@ from starlette.formparsers import MultiPartParser
 
 import shapdash
 from shapdash import limits
-from shapdash.ui.session import session
 
 # Drawn here, because a named icon would be fetched from Google.
 _ICON = (
@@ -45,8 +44,7 @@ def keep_uploads_in_memory() -> None:
     MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
 
 
-def set_up_page(title: str) -> None:
-    session().page = title
+def set_up_page() -> None:
     keep_uploads_in_memory()
     st.set_page_config(page_icon=_ICON, layout="wide")
     st.html(_STYLE)

@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, wait
 
 import pytest
 
+from shapdash.parallel import checkpoint, fan_out
 from shapdash.tables.decisions import Choice, Question
 from shapdash.ui import jobs
 
@@ -60,3 +61,28 @@ def test_a_failure_frees_its_slot_and_a_question_keeps_its_choices(monkeypatch):
 
     question = start(ask).outcome.result(PATIENCE)
     assert question.choices[0].label == "This" and question.__traceback__ is None
+
+
+def test_work_that_reports_no_progress_stops_on_every_thread_that_it_uses():
+    running, ended = threading.Event(), threading.Semaphore(0)
+
+    def deep(_):
+        try:
+            endless(lambda _: running.set() or checkpoint())
+        finally:
+            ended.release()
+
+    job = start(lambda _: fan_out(deep, [1, 2]))
+    assert running.wait(PATIENCE)
+    job.unwanted = True
+    assert isinstance(job.outcome.exception(PATIENCE), CancelledError)
+    assert ended.acquire(timeout=PATIENCE)
+
+
+def test_an_edit_or_bad_input_stops_the_job_that_the_page_no_longer_needs(visit):
+    page = visit("voting")
+    for cell in ("46", "lots"):
+        job = page.app.session_state["session"].jobs["voting-what-if"] = start(endless)
+        job.page = "Voting power"
+        page.edit({0: {"rule0": cell}})
+        assert isinstance(job.outcome.exception(PATIENCE), CancelledError)

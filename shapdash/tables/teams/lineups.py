@@ -14,6 +14,7 @@ from shapdash.columns import YES_WORDS
 from shapdash.errors import InputError
 from shapdash.games.roster import NOBODY, Roster
 from shapdash.games.subsets import members_of
+from shapdash.parallel import checkpoint
 from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.guard import unguarded
 from shapdash.tables.guess.totals import TOTAL
@@ -77,6 +78,7 @@ def from_names(
     roster, masks = Roster((), limits.LOG_PLAYERS), np.zeros(len(cells), np.int64)
     aliases = {name_key(spelling): name for spelling, name in same_player.items()}
     for place, lineup in names.items():
+        checkpoint()
         try:
             masks[place] = roster.mask(
                 [aliases.get(name_key(n), n) for n in lineup] if aliases else lineup
@@ -109,8 +111,10 @@ def _split(cells: pd.Series, joiner: str | None) -> tuple[dict[int, list[str]], 
     if not (bare := cells.str.replace(_ROLE, "", regex=True)).equals(cells):
         decisions.append(Decision("A role after a name, such as (c) or (gk), is ignored."))
     pattern, found = choose_joiner(bare.iloc[:2_000], joiner)
-    parts = {place: pattern.split(cell.strip("{}")) for place, cell in bare.items()}
-    names = {place: list(filter(None, map(str.strip, part))) for place, part in parts.items()}
+    names = {}
+    for place, cell in bare.items():
+        checkpoint()
+        names[place] = list(filter(None, map(str.strip, pattern.split(cell.strip("{}")))))
     return names, decisions + found
 
 

@@ -1,0 +1,35 @@
+"""Tabs and exports draw the same sections, and each is worked out once, when it is needed."""
+
+from dataclasses import replace
+
+from shapdash.analyses.voting import report as voting
+from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.scenarios import Scenarios
+from shapdash.reports.html import to_html
+from shapdash.reports.workbook import to_workbook
+from tests.setups import voting_report, voting_setup
+
+SETUP = voting_setup({"A": 45, "B": 25, "C": 15, "D": 12})
+
+
+def test_a_section_is_worked_out_once_for_its_tab_and_all_exports(monkeypatch):
+    calls, real = [], voting.power_by_quota
+    monkeypatch.setattr(voting, "power_by_quota", lambda *a: calls.append(1) or real(*a))
+    result = solve(SETUP.settled.game)
+    first = voting.build_report(SETUP, result)
+    assert first.overview.blocks and not calls
+    (chart,) = first.section("Other quotas").blocks
+
+    chosen = replace(SETUP, scenarios=Scenarios(coalition=(1, 2)))
+    later = voting.build_report(chosen, result).reusing(first)
+    to_workbook(later)
+    page = to_html(later).decode()
+    assert calls == [1] and later.section("Other quotas").blocks == [chart]
+    assert "In the coalition: B and C" in page
+    assert all(f"<h2>{section.title}</h2>" in page for section in later.sections)
+    assert voting_report(SETUP).reusing(later).section("Other quotas").blocks != [chart]
+
+
+def test_a_section_that_fails_says_why_and_spoils_no_export():
+    setup = replace(SETUP, scenarios=Scenarios(what_if="move", amount=99))
+    assert "“D” has only 12 to give." in to_html(voting_report(setup)).decode()
