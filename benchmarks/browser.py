@@ -59,7 +59,7 @@ def _ten_players(known: float) -> str:
 
 def run() -> Iterator[Row]:
     with serve() as (base, _), chromium() as browser:
-        open_tab = partial(Tab, browser, guarded=False)
+        open_tab = partial(Tab, browser)
         for job, address, across in (
             ("Voting: edit seats", "voting", 0.8),
             ("Team bonus: edit points", "team-bonus", 0.8),

@@ -25,7 +25,8 @@ def test_the_python_examples():
 
 
 def test_the_saved_game_examples():
-    voting, team, dataset = re.findall(r"```json\n(.*?)```", text("docs/saved-games.md"), re.DOTALL)
+    guide = text("docs/saved-setups.md")
+    voting, team, dataset = re.findall(r"```json\n(.*?)```", guide, re.DOTALL)
     assert str(opened(voting.encode()).settled.game.rule(0)) == "needs 51 of 100"
     assert opened(team.encode()).game().total == 6
     assert opened(dataset.encode()).arguments["groups"] == {"Shipping": ["Delivery", "Packaging"]}

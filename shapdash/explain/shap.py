@@ -32,6 +32,9 @@ def explain(
 ) -> Explanation:
     """Split each row's prediction between its columns, by interventional SHAP values.
 
+    Returns an `Explanation`, whose `values` and `baseline` add up to each row's prediction
+    (Lundberg and Lee 2017).
+
     Args:
         model: A fitted scikit-learn estimator or pipeline, or any function of a DataFrame.
         rows: The rows to explain.

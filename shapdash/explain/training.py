@@ -62,7 +62,10 @@ def train(
     kind: str = "forest",
     progress: Progress = None,
 ) -> Trained:
-    """`kind` is "forest", "boosting", "linear" or "network"."""
+    """Returns the fitted pipeline, its score on held-out rows, and the rows to explain it on.
+
+    `kind` is "forest", "boosting", "linear" or "network".
+    """
     if kind not in KINDS:
         raise InputError(f"The kind of model must be one of {', '.join(KINDS)}, not {kind!r}.")
     if not 1 <= len(features) <= limits.SAMPLED_FEATURES:

@@ -32,7 +32,10 @@ class Stability:
 
 
 def stability(game: Game) -> Stability:
-    """Which coalitions would do better by themselves than under the Shapley split."""
+    """Which coalitions would do better by themselves than under the Shapley split.
+
+    Returns a `Stability`, which also says whether the core (Gillies 1959) is empty.
+    """
     surplus, scale, _ = _normalised(checked(game))
     programme = _Programme(surplus, rational=False)
     core_empty = len(game.players) > 1 and programme.solve(for_sign=True)[1] > _SLACK
@@ -56,6 +59,8 @@ def stability(game: Game) -> Stability:
 
 def nucleolus(game: Game, *, progress: Progress = None) -> pd.Series:
     """The split that makes the largest complaint as small as it can be, then the next, and so on.
+
+    Returns a Series by player, which sums to the total less the baseline (Schmeidler 1969).
 
     >>> claims = Game({("A",): 0, ("B",): 0, ("C",): 0, ("A", "B"): 0, ("A", "C"): 0,
     ...                ("B", "C"): 100, ("A", "B", "C"): 200})

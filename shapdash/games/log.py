@@ -29,6 +29,9 @@ def game_from_log(
 ) -> Game:
     """Estimate a game from matches, shifts or campaigns, with 95% intervals on the shares.
 
+    Returns a `Game` that is not `exact`. It comes from a Bayesian ridge regression on players and
+    pairs, which docs/methods.md describes.
+
     Args:
         lineups: For each row, the names of those who took part.
         results: For each row, what was scored; NaN if unknown.

@@ -38,6 +38,9 @@ def split_bonus(
 ) -> BonusSplit:
     """Share a pool, or a bill, in proportion to the players' Shapley values.
 
+    Returns a `BonusSplit`, whose `table` has each player's `shapley` and `payout`. Payouts are
+    rounded by largest remainders, so that they add up to the pool.
+
     Args:
         game: What each coalition achieves or costs.
         pool: The amount to share.

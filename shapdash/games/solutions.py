@@ -28,6 +28,8 @@ def by_player(game: Game, amounts: Floats, name: str) -> pd.Series:
 def shapley(game: Game) -> pd.Series:
     """Each player's mean marginal contribution over all orders of arrival.
 
+    Returns a Series by player, which sums to the total less the baseline (Shapley 1953).
+
     >>> shapley(Game({("Ann",): 3, ("Bo",): 1, ("Ann", "Bo"): 6})).to_dict()
     {'Ann': 4.0, 'Bo': 2.0}
     """
@@ -35,7 +37,10 @@ def shapley(game: Game) -> pd.Series:
 
 
 def interactions(game: Game) -> pd.DataFrame:
-    """How much more each pair adds together than apart, on average. The diagonal is zero."""
+    """How much more each pair adds together than apart, on average. The diagonal is zero.
+
+    Returns a symmetric DataFrame of Shapley interaction indices (Grabisch and Roubens 1999).
+    """
     players = list(checked(game).players)
     frame = pd.DataFrame(game._interactions, players, players)
     frame.attrs.update(exact=game.exact, notes=game.notes)

@@ -37,6 +37,9 @@ def attribute_r2(
 ) -> R2Attribution:
     """Split a regression's R² between its predictors by their Shapley values.
 
+    Returns an `R2Attribution`, whose `table` has a row for each predictor or group. The method is
+    that of Lindeman, Merenda and Gold (1980); see Lipovetsky and Conklin (2001) for net effects.
+
     Args:
         data: A row for each observation.
         target: The column to explain.

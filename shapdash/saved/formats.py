@@ -1,4 +1,4 @@
-"""Saved files and shared links. docs/saved-games.md describes both."""
+"""Saved files and shared links. docs/saved-setups.md describes both."""
 
 import base64
 import json

@@ -30,8 +30,8 @@ _STYLE = """<style>
 [data-testid=stLayoutWrapper]:has(> :is(.st-key-preload, .st-key-storage)) {
     position: absolute; visibility: hidden;
 }
-/* It would cover the pickers above the preview. */
-.st-key-pickers [data-testid=stElementToolbar] { display: none; }
+/* It would cover the controls above the grid. */
+:is(.st-key-pickers, .st-key-coalitions) [data-testid=stElementToolbar] { display: none; }
 @media (max-width: 640px) {
     .katex-display { font-size: 0.7rem; }
     .js-plotly-plot .scatterlayer .textpoint text { font-size: 11px !important; }

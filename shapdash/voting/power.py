@@ -48,6 +48,9 @@ def voting_power(
 ) -> VotingPower:
     """Each member's share of the power to decide votes.
 
+    Returns a `VotingPower`, whose `table` has a column for each index, each summing to one. The
+    main two are those of Shapley and Shubik (1954) and Banzhaf (1965).
+
     Args:
         rule: A `Rule`, or several joined by `&` and `|`.
         indices: From shapley_shubik, banzhaf, deegan_packel, holler and johnston.

@@ -20,22 +20,25 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(scope="package")
+def parked():
+    return []
+
+
 @pytest.fixture
-def open_tab(browser, server):
+def open_tab(browser, server, parked):
     """Every tab must end with no traceback and no request to another host."""
     tabs = []
 
-    def open_tab(address, **options):
+    def open_tab(address):
         whole = address if "://" in address else f"{server[0]}/{address}"
-        tabs.append(driver.Tab(browser, whole, **options))
+        tabs.append(parked.pop(0).reopen(whole) if parked else driver.Tab(browser, whole))
         return tabs[-1]
 
     yield open_tab
-    faults = [
-        (tab.outside, tab.page.get_by_test_id("stException").count())
-        for tab in tabs
-        if not tab.page.is_closed()
-    ]
+    faults = [(tab.outside[:], tab.page.get_by_test_id("stException").count()) for tab in tabs]
     for tab in tabs:
-        tab.context.close()
+        tab.outside.clear()
+        tab.park(server[0])
+    parked[:0] = tabs
     assert all(fault == ([], 0) for fault in faults), faults

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
@@ -23,12 +24,16 @@ def find_chromium():
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
-@contextmanager
-def serve(folder=ROOT, environment=None):
-    """Yield the address and process of a new server, started as `shapdash` starts one."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(folder=ROOT, environment=None, port=None):
+    """Yield the address and process of a new server, started as `shapdash` starts one."""
+    port = port or free_port()
     command = [
         sys.executable,
         "-m",
@@ -49,6 +54,9 @@ def serve(folder=ROOT, environment=None):
                 time.sleep(0.1)
         yield f"http://localhost:{port}", process
     finally:
+        for child in psutil.Process(process.pid).children() if process.poll() is None else ():
+            with suppress(psutil.NoSuchProcess):
+                child.kill()  # it warms up the kernels
         process.kill()
         process.wait()
 
@@ -56,6 +64,7 @@ def serve(folder=ROOT, environment=None):
 @contextmanager
 def chromium():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    quiet += ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
@@ -64,23 +73,29 @@ def chromium():
 class Tab:
     """A page in a fresh browser profile. Requests to other hosts are recorded, and never sent."""
 
-    def __init__(self, browser, address, size=(1440, 900), theme="light", guarded=True):
+    def __init__(self, browser, address, size=(1440, 900), theme="light"):
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, color_scheme=theme
         )
         self.outside = []
-        if guarded:  # it slows every request, so the benchmarks do without
-            self.context.route(
-                lambda url: urlsplit(url).hostname not in ("localhost", None), self._refuse
-            )
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.goto(address)
         self.finding = self.page.locator(".st-key-finding")
 
-    def _refuse(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if urlsplit(request.url).hostname not in ("localhost", None):
+            self.outside.append(request.url)
+
+    def reopen(self, address):
+        """A new session with nothing stored. The scripts stay compiled, which halves the cost."""
+        self.page.goto(address)
+        return self
+
+    def park(self, base):
+        self.page.goto(f"{base}/_stcore/health")
+        self.page.evaluate("sessionStorage.clear()")
 
     def settle(self):
         self.page.wait_for_timeout(300)

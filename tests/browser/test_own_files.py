@@ -66,3 +66,5 @@ def test_a_reload_keeps_a_typed_game_and_asks_for_a_file_again(open_tab):
     tab.says("51.8%").upload("mine.csv", (SAMPLES / "region_na.csv").read_bytes())
     tab.says("Staff").page.reload()
     expect(tab.page.get_by_text("Upload “mine.csv” again")).to_be_visible()
+    tab.settle().page.get_by_role("link", name="Voting power").click()
+    tab.says("Reds")  # which the address did not hold

@@ -1,14 +1,19 @@
+import io
 import os
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
+import pyarrow.csv
 import pytest
 from playwright.sync_api import expect
 
 import shapdash as sd
 from tests.browser import driver
+from tests.browser.socket_tab import SocketTab
 from tests.oracles import correlated
 
 FINDINGS = {
@@ -21,20 +26,40 @@ FINDINGS = {
 }
 
 
+_STATE = "data-test-connection-state"
+PORT = driver.free_port()
+
+
 @pytest.mark.parametrize("address", FINDINGS)
-def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(browser, address):
-    with driver.serve() as (base, _):
-        tab = driver.Tab(browser, f"{base}/{address}").says(FINDINGS[address])
+def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(open_tab, address):
+    with driver.serve(port=PORT) as (base, _):
+        tab = open_tab(f"{base}/{address}").says(FINDINGS[address])
         expect(
             tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")
         ).to_be_visible()
         if address:
             expect(tab.page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
-        assert tab.outside == []
-        tab.context.close()
 
 
-def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, tmp_path):
+def test_after_a_restart_a_game_is_whole_and_a_file_is_asked_for_again(open_tab):
+    with driver.serve(port=PORT) as (base, _):
+        game, table = open_tab(f"{base}/voting").says("50.0%"), open_tab(f"{base}/dataset")
+        game.type_cell(0, 0.3, "Reds")
+        game.says("Reds")
+        table.says("51.8%").upload("mine.csv", correlated(50, 2).to_csv(index=False).encode())
+        table.says("variation in y")
+    with driver.serve(port=PORT):
+        for tab in (game, table):  # once it has reconnected, a click begins a new session
+            expect(tab.page.get_by_test_id("stApp")).to_have_attribute(_STATE, "CONNECTED")
+            tab.button("Undo").click()
+        expect(table.page.get_by_text("Upload “mine.csv” again")).to_be_visible()
+        expect(game.button("Undo")).to_be_disabled()
+        game.says("Reds")
+        for tab in (game, table):
+            tab.park(base)
+
+
+def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(open_tab, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
         cwd=driver.ROOT,
@@ -43,11 +68,11 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     page = tmp_path / "site/shapdash/analyses/voting/__init__.py"
     page.write_bytes(page.read_bytes().replace(b'"Voting power"', b'"From the wheel"'))
-    with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}) as (
+    with driver.serve(tmp_path, {**os.environ, "PYTHONPATH": str(tmp_path / "site")}, PORT) as (
         base,
         process,
     ):
-        tab = driver.Tab(browser, f"{base}/voting").says(FINDINGS["voting"])
+        tab = open_tab(f"{base}/voting").says(FINDINGS["voting"])
         listening = {
             c.laddr.ip
             for c in psutil.Process(process.pid).net_connections()
@@ -55,7 +80,6 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(browser, t
         }
         assert listening and listening <= {"127.0.0.1", "::1"}
         expect(tab.page.get_by_role("heading", name="From the wheel")).to_be_visible()
-        tab.context.close()
 
 
 def test_home_loads_plotly_without_showing_a_chart(open_tab):
@@ -105,23 +129,22 @@ def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_ta
     assert table["Net effect"].to_dict() == pytest.approx(expected.table["net_effect"].to_dict())
 
 
-def test_eight_tabs_get_their_own_answers_and_memory_levels_off(open_tab, server):
-    tabs = [open_tab("dataset") for _ in range(8)]
-    for tab in tabs:
-        tab.says("51.8%")
+def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request):
+    request.addfinalizer((stack := ExitStack()).close)
+    tabs = [SocketTab(stack, server[0], "dataset") for _ in range(8)]
+    assert all("51.8%" in tab.text for tab in tabs)
     memory = []
+
+    def visit(turn, place):
+        target = f"target{turn}{place}"
+        data = correlated(30_000, 10, seed=8 * turn + place).round(4).rename(columns={"y": target})
+        pyarrow.csv.write_csv(pyarrow.Table.from_pandas(data), file := io.BytesIO())
+        text = tabs[place].upload("Or upload your own", "same name.csv", file.getvalue())
+        assert f"{sd.attribute_r2(data, target).r2:.1%} of the variation in {target}" in text
+
     for turn in range(6):
-        tables = [
-            correlated(30_000, 10, seed=8 * turn + i)
-            .round(4)
-            .rename(columns={"y": f"target{turn}{i}"})
-            for i in range(8)
-        ]
-        for tab, data in zip(tabs, tables, strict=True):
-            tab.upload("same name.csv", data.to_csv(index=False).encode())
-        for tab, data in zip(tabs, tables, strict=True):
-            r2 = sd.attribute_r2(data, data.columns[-1]).r2
-            expect(tab.finding).to_contain_text(f"{r2:.1%} of the variation in {data.columns[-1]}")
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(visit, [turn] * 8, range(8)))
         memory.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
     # Each turn brings 40 MB of files and tables, so keeping them would add 120 MB over three.
     assert memory[5] - memory[2] < 70, memory

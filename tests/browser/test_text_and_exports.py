@@ -65,16 +65,21 @@ def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
         assert tab.page.locator("[data-testid=stAlert] :is(a, img, em, del, code)").count() == 0
 
 
-def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab):
+def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab, server):
     tab = open_tab("team-bonus").says("Sterling")
     tab.rename(2, "Zoë & Co")
     tab.says("Zoë & Co gets the most")
     tab.button("Save or share").click()
     link = tab.page.locator(".st-key-link code").inner_text().strip()
     saved = tab.download(tab.button("Save as a file")).path().read_bytes()
-    open_tab(link).says("Zoë & Co gets the most, £32,142.86")
-    expect(open_tab(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
-    other = open_tab("team-bonus").says("Sterling")
+
+    def afresh(address):
+        tab.park(server[0])
+        return tab.reopen(address)
+
+    afresh(link).says("Zoë & Co gets the most, £32,142.86")
+    expect(afresh(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
+    other = afresh(f"{server[0]}/team-bonus").says("Sterling")
     other.button("Save or share").click()
     other.page.get_by_text("Open a saved setup").wait_for()
     other.upload("team.json", saved)

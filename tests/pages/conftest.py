@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 APP = Path(__file__).parents[2] / "app.py"
@@ -14,7 +15,7 @@ class Visit:
     """One browser tab's session, which fails the test on any traceback."""
 
     def __init__(self, page, **query):
-        self.app = AppTest.from_file(str(APP), default_timeout=120).run()
+        self.app = AppTest.from_file(str(APP), default_timeout=120)
         self.resent = {}
         self.app.query_params.update(query)
         self.go(page)
@@ -92,5 +93,7 @@ class Visit:
 
 
 @pytest.fixture
-def visit():
+def visit(monkeypatch):
+    # Each AppTest would read every installed package's metadata, in search of components.
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda *_: [])
     return Visit

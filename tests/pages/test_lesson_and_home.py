@@ -3,16 +3,18 @@ import tempfile
 
 import pytest
 from starlette.requests import Request
+from streamlit.testing.v1 import AppTest
 
 from shapdash.analyses import analyses
+from tests.pages.conftest import APP
 
 
 def test_home_has_a_card_for_each_page(visit):
     assert len(visit("home").app.page_link) == len(analyses()) + 1 == 5
 
 
-def test_after_a_first_visit_large_uploads_never_touch_the_disk(visit, monkeypatch):
-    visit("home")
+def test_after_a_first_visit_large_uploads_never_touch_the_disk(monkeypatch):
+    AppTest.from_file(str(APP)).run(timeout=60)
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: pytest.fail("spooled to disk"))
     body = (
         b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n%b\r\n--x--\r\n'

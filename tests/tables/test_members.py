@@ -3,13 +3,15 @@
 import pytest
 
 import shapdash as sd
-from shapdash.reports import voting, voting_depth
+from shapdash.analyses.voting.imports import as_read
+from shapdash.analyses.voting.result import solve
 from shapdash.reports.workbook import to_workbook
-from shapdash.saved.voting import VotingSetup
 from shapdash.tables.decisions import Question
 from shapdash.tables.members import read_members
+from shapdash.tables.origin import Origin
 from shapdash.tables.read import load_table
 from shapdash.tables.table import MEMBERS, ReadOptions
+from tests.setups import voting_report
 
 THREE = {"Reds": 300, "Blues": 200, "Greens": 100}
 HOLDERS = "Founder,28.4 / Fund,17.35 / Bank,9.9 / Staff,4.25 / Free float,40.1"
@@ -130,8 +132,9 @@ def test_one_choice_keeps_a_party_that_looks_like_a_total(text):
 
 
 def test_a_free_float_is_no_bloc_even_in_our_own_export():
-    view = voting.analyse(VotingSetup.of_members(read(HOLDERS)))
-    again = voting.analyse(VotingSetup.of_members(read(to_workbook(voting_depth.report(view)))))
+    setup = as_read(read(HOLDERS), (), Origin())
+    reread = as_read(read(to_workbook(voting_report(setup))), (), Origin())
+    view, again = solve(setup.settled.game), solve(reread.settled.game)
     assert [round(v.index["Founder"], 4) for v in (view, again)] == [0.3569, 0.3569]
     (as_one,) = offers(read(HOLDERS))
     assert sd.voting_power(sd.Rule(seats(HOLDERS, **as_one))).table.iloc[0, 0] == pytest.approx(0.2)

@@ -34,7 +34,7 @@ def edit_values(page: Page[TeamSetup]) -> None:
     setup, labels = page.setup, all_labels(seed.names)
     shown = (cell if isinstance(cell, str) else as_typed(cell) or None for cell in seed.table)
     frame = pd.DataFrame({"coalition": labels, "value": list(shown)}, dtype="str")
-    st.data_editor(
+    st.container(key="coalitions").data_editor(
         frame.assign(inferred=_inferred(page)).iloc[order].reset_index(drop=True),
         column_config={
             "coalition": st.column_config.TextColumn("Coalition", disabled=True),
