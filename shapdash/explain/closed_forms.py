@@ -48,7 +48,8 @@ def _tree_values(
     tasks = list(product(blocks, range(batches)))
     work = partial(_tree_task, forest, owner.astype(np.int64), rows, features, batches)
     values = np.zeros((rows, features))
-    for (block, _), part in zip(tasks, fan_out(work, tasks, progress), strict=True):
+    parts = fan_out(work, tasks, progress, threads=rows > 1)
+    for (block, _), part in zip(tasks, parts, strict=True):
         values[block] += part
     return values / (len(forest.inputs) - rows)
 

@@ -125,6 +125,18 @@ class Page(Generic[AnySetup]):
             {s.title: partial(tabs.get(s.title, self.draw), s) for s in report.sections},
         )
 
+    def catch_up(self, report: Callable[[], Report]) -> Report:
+        """For a fragment, whose edits do not run the rest of the page."""
+        draft, history = self.draft, self.draft.history
+        if draft.report is None or not history.is_at(draft.step):
+            buttons = history.can_move(-1), history.can_move(1)
+            history.record(draft.step)
+            if buttons != (history.can_move(-1), history.can_move(1)):
+                st.rerun()
+            sharing.keep_address(draft)
+            draft.report = report().reusing(draft.report)
+        return draft.report
+
     def blocks(self, section: Section) -> list[Block]:
         if work := section.work:
             compute(f"{self.draft.name}-{slug(section.title)}", work, work.get, work.label)

@@ -79,7 +79,8 @@ def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle:
         if file := widget_value(key):
             _open(draft, opener, lambda: formats.from_json(file.getvalue()))
 
-    with st.popover("Save or share", icon=":material/share:"):
+    # Opening it runs the page, which a fragment's edits do not.
+    with st.popover("Save or share", icon=":material/share:", key="share", on_change="rerun"):
         if obstacle or setup is None:
             st.caption(literal(f"Mend this before you save: {obstacle}"), width=340)
         else:

@@ -1,5 +1,6 @@
 """The Model page."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,7 +10,7 @@ from shapdash.analyses.model.page_row import draw_row
 from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import MODELS, ModelSetup
 from shapdash.explain.training import Trained, train
-from shapdash.reports.report import Section
+from shapdash.reports.report import Report, Section
 from shapdash.ui import show
 from shapdash.ui.data_source import choose_data
 from shapdash.ui.frame import Page, open_page
@@ -35,13 +36,19 @@ def draw() -> None:
             lambda progress: ModelResult(trained, trained.explain(**arguments, progress=progress)),
             "Explaining its predictions…",
         )
-        built = report.build_report(setup, data, result, page.setup.gone(data))
+
+        def build() -> Report:
+            return report.build_report(
+                page.setup.in_effect(data), data, result, page.setup.gone(data)
+            )
+
+        built = build()
         with page.inputs:
             show.notes(built.notes)
         with page.places.guesses:
             show.caption(summary.basis(result))
-        tabs = {
-            report.ROW: partial(draw_row, page, result),
+        tabs: dict[str, Callable[[Section], None]] = {
+            report.ROW: lambda _: draw_row(page, result, build),
             report.OVERALL: partial(_overall, page, result),
         }
         page.present(result, built, tabs)

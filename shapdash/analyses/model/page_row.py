@@ -1,17 +1,19 @@
 """One row's prediction, and the controls that change its values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from shapdash.analyses.model.report import ROW
 from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.reports.blocks import Chart, Text
-from shapdash.reports.report import Section
+from shapdash.reports.report import Report
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page
@@ -20,11 +22,14 @@ from shapdash.ui.text import literal
 _EDITABLE_AT_FIRST = 4
 
 
-def draw_row(page: Page[ModelSetup], result: ModelResult, section: Section) -> None:
+@st.fragment
+def draw_row(page: Page[ModelSetup], result: ModelResult, report: Callable[[], Report]) -> None:
+    """A fragment, so that an edit does not redraw the beeswarm."""
+    section = page.catch_up(report).section(ROW)
     inputs, answer = show.first_screen()
     with inputs:
         refusals = _edit_row(page, result)
-    with answer:
+    with answer, show.errors():
         for block in [Text(refusals[0], "error")] if refusals else page.blocks(section):
             if isinstance(block, Chart):
                 show.chart(block, "row-chart", titled=False)
