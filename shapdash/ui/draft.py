@@ -19,6 +19,7 @@ from shapdash.ui.session import has_widget
 from shapdash.ui.uploads import Upload
 
 AnySetup = TypeVar("AnySetup", bound=Setup)
+_WORTH_COLLECTING = 1_000_000
 
 
 class Binding(NamedTuple):
@@ -102,14 +103,16 @@ class Draft(Generic[AnySetup]):
     def attach(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
         if upload is self.upload:
             return
+        is_large = self.upload is not None and len(self.upload.data) > _WORTH_COLLECTING
         self.upload = upload
         if not from_uploader:
             self.uploader_key = new_key()
         if upload is None:
             for step in ("cells", "names", "table"):
                 forget(f"{self.slot}-{step}")
-        gc.collect()  # past runs hold earlier tables in cycles, and no run collects them
-        pa.default_memory_pool().release_unused()
+        if is_large:
+            gc.collect()  # past runs hold earlier tables in cycles, and no run collects them
+            pa.default_memory_pool().release_unused()
 
     def receive(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
         """A file from the user. If the setup was waiting for one, it is read as that one was."""

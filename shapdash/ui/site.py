@@ -12,6 +12,8 @@ from starlette.formparsers import MultiPartParser
 import shapdash
 from shapdash import limits
 
+_LOADING_SECONDS = 3
+"""A browser on the same machine needs the cores for this long after the first page is sent."""
 # Drawn here, because a named icon would be fetched from Google.
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#2b7bba" d="M1 '
@@ -57,7 +59,9 @@ def warm_up_kernels() -> None:
     folder = Path(shapdash.__file__).parents[1]
     quiet = subprocess.DEVNULL
     compile_them = partial(subprocess.run, command, cwd=folder, stdout=quiet, stderr=quiet)
-    threading.Thread(target=compile_them, daemon=True).start()
+    timer = threading.Timer(_LOADING_SECONDS, compile_them)
+    timer.daemon = True
+    timer.start()
 
 
 def preload_charts() -> None:

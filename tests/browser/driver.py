@@ -75,7 +75,9 @@ class Tab:
 
     def __init__(self, browser, address, size=(1440, 900), theme="light"):
         self.context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]}, color_scheme=theme
+            viewport={"width": size[0], "height": size[1]},
+            color_scheme=theme,
+            reduced_motion="reduce",
         )
         self.outside = []
         self.context.on("request", self._note)

@@ -1,5 +1,6 @@
 """Undo, Redo and a reload."""
 
+import gc
 import weakref
 
 from shapdash import limits
@@ -79,4 +80,5 @@ def test_a_replaced_file_is_let_go(visit):
     first = weakref.ref(page.draft("dataset").upload)
     for name in ("scale_ends.csv", "cover_sheet.xlsx", "multi_select.csv"):
         upload(page, name)
+    gc.collect()
     assert first() is None
