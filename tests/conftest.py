@@ -1,4 +1,9 @@
+import os
+
 from hypothesis import HealthCheck, settings
+
+# The workers fill the cores, and OpenMP's idle threads would spin on them. Workers inherit this.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "quick",

@@ -105,6 +105,8 @@ def _by_pattern(text: pa.Array, mark: str) -> pa.Array:
 def _bare(text: pa.Array) -> pa.Array:
     """Without signs and units, and with every kind of negative as a leading minus."""
     decorated = matches(text, r"[^-\d.,]|.-")
+    if decorated.any():  # words are spared the rewrites, which are slow to compile
+        decorated &= matches(text, r"[\d０-９∞]|(?i:inf)")
     if not decorated.any():
         return text
     encoded = text.filter(decorated).dictionary_encode()

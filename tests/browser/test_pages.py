@@ -37,8 +37,12 @@ def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(open_tab, ad
         expect(
             tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")
         ).to_be_visible()
+        charts = tab.page.locator(".js-plotly-plot")
         if address:
-            expect(tab.page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+            expect(charts.first).to_be_in_viewport(ratio=1)
+        else:  # Home loads Plotly without showing a chart
+            expect(charts).to_have_count(1)
+            expect(charts).to_be_hidden()
 
 
 def test_after_a_restart_a_game_is_whole_and_a_file_is_asked_for_again(open_tab):
@@ -80,12 +84,6 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(open_tab, 
         }
         assert listening and listening <= {"127.0.0.1", "::1"}
         expect(tab.page.get_by_role("heading", name="From the wheel")).to_be_visible()
-
-
-def test_home_loads_plotly_without_showing_a_chart(open_tab):
-    chart = open_tab("").page.locator(".js-plotly-plot")
-    expect(chart).to_have_count(1)
-    expect(chart).to_be_hidden()
 
 
 def test_edits_in_a_row_in_the_voting_grid_survive_a_trip(open_tab):
@@ -146,5 +144,6 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request)
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(visit, [turn] * 8, range(8)))
         memory.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
-    # Each turn brings 40 MB of files and tables, so keeping them would add 120 MB over three.
-    assert memory[5] - memory[2] < 70, memory
+    # Undo's files build up until the fourth turn. Each turn brings 40 MB of files and tables, and
+    # as much again in cells, so keeping them would add well over 80 MB in the last two.
+    assert memory[5] - memory[3] < 70, memory

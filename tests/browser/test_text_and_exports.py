@@ -1,7 +1,6 @@
 import re
 import struct
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.oracles import correlated
@@ -39,13 +38,15 @@ def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
     expect(labels.filter(has_text=as_typed(*NAMES))).to_have_count(4)
 
 
-@pytest.mark.parametrize(
-    "names", [NAMES[:4], [*NAMES[4:], "x"], MARKUP], ids=["usual", "numbers", "markup"]
-)
-def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab, names):
+def test_names_stay_as_typed_in_findings_charts_and_errors(open_tab):
     tab = open_tab("voting").says("50.0%")
     tab.button("Import").click()
     tab.page.get_by_text("Or upload a file").wait_for()
+    for names in (NAMES[:4], [*NAMES[4:], "x"], MARKUP):
+        check_imported_names(tab, names)
+
+
+def check_imported_names(tab, names):
     tab.upload(
         "names.csv",
         "\n".join(["Member\tSeats", *(f"{name}\t1" for name in names), "Big\t99"]).encode(),
@@ -86,9 +87,15 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab, s
     other.says("Zoë & Co gets the most")
 
 
-@pytest.mark.parametrize("address", ["voting", "team-bonus", "dataset", "model"])
-def test_exports(open_tab, tmp_path, address):
-    tab = open_tab(address).says(" ")
+def test_exports(open_tab, tmp_path):
+    tab, report = open_tab("voting"), open_tab(tmp_path.as_uri())
+    pages = {"Voting power": "seats", "Team bonus": "£", "Dataset": "51.8%", "Model": "leans"}
+    for link, words in pages.items():
+        tab.page.get_by_role("banner").get_by_role("link", name=link).click()
+        check_exports(tab.says(words), report, tmp_path / f"{link}.html")
+
+
+def check_exports(tab, other, path):
     finding = shown(tab.finding).strip()
     chart = tab.page.locator(".js-plotly-plot").first
     chart.hover()
@@ -98,8 +105,9 @@ def test_exports(open_tab, tmp_path, address):
 
     tab.button("Export").click()
     assert tab.download(tab.button("Workbook")).path().read_bytes().startswith(b"PK")
-    tab.download(tab.button("Report (HTML)")).save_as(tmp_path / "report.html")
-    report = open_tab((tmp_path / "report.html").as_uri()).page
+    tab.download(tab.button("Report (HTML)")).save_as(path)
+    tab.page.keyboard.press("Escape")
+    report = other.reopen(path.as_uri()).page
     expect(report.locator(".finding")).to_contain_text(finding)
     expect(report.locator(".js-plotly-plot")).to_have_count(report.locator("figure").count())
     expect(report.locator(".js-plotly-plot .point").nth(3)).to_be_attached()
