@@ -3,8 +3,11 @@
 import hashlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypeAlias, TypedDict
 
+import msgspec
+
+from shapdash import limits
 from shapdash.columns import Kind
 from shapdash.tables.decisions import Choice
 from shapdash.tables.table import BY_COLUMN
@@ -13,13 +16,14 @@ from shapdash.words import listing, quoted_listing
 
 _ABOUT_ONE_FILE = ("skip_rows", "keep_rows", "quota", "free_float")
 _NAMING_COLUMNS = ("names", "weights", "result", "players", *BY_COLUMN)
+_HeaderRow: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=limits.CELLS)]
 
 
 class SavedOptions(TypedDict, total=False):
     """The readers' keyword arguments, as a saved document may give them."""
 
     sheet: str
-    header_row: int | list[int]
+    header_row: _HeaderRow | list[_HeaderRow]
     label_row: int
     encoding: str
     separator: str

@@ -105,7 +105,7 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
         st.number_input(
             "Header row",
             0,
-            10**8,
+            limits.CELLS,
             header,
             help="The row with the column names; 0 if there is none.",
             **_on_change(

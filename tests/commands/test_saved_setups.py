@@ -72,6 +72,16 @@ def test_a_voting_game_alone_and_with_new_seats(repeat):
     assert repeat(setup, "seats.csv")["table"] == own["table"]
 
 
+@pytest.mark.parametrize("role", ["giver", "taker"])
+def test_the_free_float_neither_gives_nor_takes(run, role):  # noqa: F811
+    document = json.loads((SAMPLES / "voting-v2.json").read_bytes())
+    document["rules"][0]["weights"][2] = 9
+    document["scenarios"][role] = "Free float"
+    Path("setup.json").write_text(json.dumps(document))
+    run("run setup.json --output report.html")
+    assert "Suppose that 007 gives Reds 2.5" in Path("report.html").read_text(encoding="utf-8")
+
+
 def test_a_table_and_a_log(repeat):
     taxi = repeat(team_example("Shared taxi (costs)"))
     assert [row["payout"] for row in taxi["table"]] == [2, 5, 35]

@@ -78,8 +78,12 @@ def test_a_full_table_of_ten_fits_a_link():
         (b'{"format": "shapdash-voting", "version": 3}', "newer shapdash"),
         (b'{"format": "shapdash-tarot", "version": 2}', "does not have"),
         (b'{"format": "shapdash-voting"}', "no format version"),
+        (
+            b'{"format": "shapdash-voting", "version": 2, "data": {"options": {"header_row": -1}}}',
+            "header_row",
+        ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_unusable_files_name_the_cause(data, cause):
     with pytest.raises(sd.InputError, match=cause):

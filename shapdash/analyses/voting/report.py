@@ -1,6 +1,7 @@
 """The report on a voting game."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -68,7 +69,10 @@ def build_report(
 
 
 def scenarios_of(setup: VotingSetup, result: VotingResult) -> Scenarios[str]:
-    return setup.scenarios.mapped(setup.settled.labels).with_defaults(list(result.body.voters))
+    """The free float can join a coalition, but take no other part."""
+    coalition = setup.scenarios.mapped(setup.settled.labels).coalition
+    chosen = replace(setup.scenarios.mapped(setup.settled.names), coalition=coalition)
+    return chosen.with_defaults(list(result.body.voters))
 
 
 def _winning(result: VotingResult, chosen: Scenarios[str]) -> Section:
