@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar, cast
 
 from shapdash.commands.flags import as_flags
@@ -74,5 +74,5 @@ def read_file(given: Namespace, content: Content, saved: Origin | None = None) -
 def dataset_for(saved: AnyTable, reading: Reading | None) -> tuple[AnyTable, Dataset, list[str]]:
     """The setup in effect, its table, and a warning if any of its columns have gone."""
     data = reading.dataset if reading else load_example(saved.data)
-    setup = (replace(saved, data=reading.origin) if reading else saved).fitted(data)
+    setup = (saved.with_data(reading.origin) if reading else saved).fitted(data)
     return setup.in_effect(data), data, setup.gone(data)

@@ -47,6 +47,10 @@ class GameSetup(Setup):
     """Its `figures` when it was loaded."""
 
     @property
+    def names(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    @property
     def figures(self) -> tuple[object, object]:
         """The names and numbers, and whatever else a source vouches for."""
         raise NotImplementedError

@@ -42,6 +42,10 @@ class TableSetup(Setup):
         predictors = None if self.predictors is None else renamed(self.predictors, rename)
         return replace(self, target=rename(self.target) or "", predictors=predictors)
 
+    def with_data(self, data: Origin) -> Self:
+        """For the same table, or a later version of it."""
+        return replace(self, data=data)
+
     def with_predictors(self, predictors: tuple[str, ...]) -> Self:
         return replace(self, predictors=predictors, automatic=())
 

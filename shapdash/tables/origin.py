@@ -68,6 +68,9 @@ class Origin:
         if self.example == "correlated" and not 0 <= (self.correlation or 0) <= 0.99:
             raise ValueError("the correlation should be from 0 to 0.99")
 
+    def is_same_table(self, other: "Origin") -> bool:
+        return (self.example, self.digest) == (other.example, other.digest)
+
     def choices_for(self, digest: str) -> list[Choice]:
         """One for each option and column. Row numbers hold only in the file that they were for."""
         choices = []

@@ -1,14 +1,17 @@
 """The table that the analyses of a table share: an example, or the user's upload."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.examples import TABLES, load_example
 from shapdash.reports.blocks import Text
+from shapdash.saved import formats
 from shapdash.saved.table_setup import TableSetup
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Question
@@ -25,6 +28,7 @@ from shapdash.words import quoted
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
 _UPLOAD = "upload"
+_LEADER = "table-leader"
 
 
 def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
@@ -32,8 +36,8 @@ def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
     draft = page.draft
     _follow_leader(draft)
     about = _source_controls(page)
-    if draft.setup.needs_file or any(s.setup != draft.setup for s in draft.history.steps[:1]):
-        session().table_leader = draft
+    if draft.is_touched or draft.setup.needs_file:
+        _lead(draft)
     if draft.setup.data.example:
         with about:
             data = _example(page, draft.setup.data)
@@ -54,27 +58,40 @@ def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
 def _follow_leader(draft: Draft[Any]) -> None:
     """Take over the table, target and predictors that were last chosen on another page."""
     leader = session().table_leader
-    if leader is None or leader is draft:
+    theirs = leader.setup if leader else _leader_before_reload(draft)
+    if theirs is None or leader is draft:
         return
-    theirs = leader.setup
     setup = draft.setup
-    if not _is_same_table(setup.data, theirs.data):
+    if draft.is_touched and not draft.history.is_at(draft.step):
+        draft.history.record(draft.step)  # so that Undo reaches what a reload brought back
+    if not setup.data.is_same_table(theirs.data):
         is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
         setup = _earlier(draft, theirs.data) or (setup if is_like else setup.afresh(theirs.data))
-    shared = {name: getattr(theirs, name) for name in ("data", "target", "predictors", "automatic")}
-    if (setup := replace(setup, **shared)) != draft.setup:
+    shared = {name: getattr(theirs, name) for name in ("target", "predictors", "automatic")}
+    if (setup := replace(setup.with_data(theirs.data), **shared)) != draft.setup:
         draft.load(setup)
-    draft.attach(leader.upload)
-    session().table_leader = draft
+    draft.attach(leader.upload if leader else None)
+    _lead(draft)
 
 
-def _is_same_table(one: Origin, other: Origin) -> bool:
-    return (one.example, one.digest) == (other.example, other.digest)
+def _lead(draft: Draft[Any]) -> None:
+    session().table_leader, session().stored[_LEADER] = draft, draft.name
+
+
+def _leader_before_reload(draft: Draft[Any]) -> TableSetup | None:
+    stored = session().stored
+    if (name := stored.get(_LEADER, draft.name)) == draft.name:
+        return None
+    if not stored.get(name):
+        return TableSetup.first()
+    with suppress(InputError):  # that page will say what is wrong with it
+        return TableSetup.from_document(formats.from_token(stored[name], limits.SAVED_BYTES))
+    return None
 
 
 def _earlier(draft: Draft[AnyTable], origin: Origin) -> AnyTable | None:
     """The choices that were last made for this table."""
-    step = draft.history.latest(lambda setup: _is_same_table(setup.data, origin))
+    step = draft.history.latest(lambda setup: setup.data.is_same_table(origin))
     return step.setup if step else None
 
 
@@ -102,7 +119,7 @@ def _source_controls(page: Page[AnyTable]) -> Any:
         if not setup.needs_file:
             setup = _earlier(draft, upload.origin) or setup.afresh(upload.origin)
             upload.inherit(setup.data, is_expected=True)
-        draft.load(replace(setup, data=upload.origin))
+        draft.load(setup.with_data(upload.origin))
         draft.notice = notice
 
     step = latest_file()
@@ -130,7 +147,7 @@ def _uploaded(page: Page[AnyTable], upload: Upload) -> Dataset:
     except Question as question:
         panel.ask(question)
         raise Waiting from None
-    draft.setup = replace(draft.setup, data=upload.origin)
+    draft.setup = draft.setup.with_data(upload.origin)
     data = compute(
         "table-columns",
         (table, upload.name),

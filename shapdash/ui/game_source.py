@@ -12,7 +12,7 @@ from shapdash.errors import InputError
 from shapdash.saved.setup import GameSetup
 from shapdash.tables.decisions import Decision, Question
 from shapdash.tables.table import Content, Table
-from shapdash.ui import guesses
+from shapdash.ui import guesses, set_aside
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel, preview
 from shapdash.ui.frame import Page, Waiting
@@ -20,7 +20,6 @@ from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 
 AnyGame = TypeVar("AnyGame", bound=GameSetup)
-_OWN = "Back to your own"
 
 
 def source_row() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -42,16 +41,18 @@ def example_picker(
     """
     draft, setup = page.draft, page.setup
 
-    def latest_own() -> Any:
-        return draft.history.latest(lambda earlier: not earlier.is_example)
+    current = None if setup.is_example else set_aside.title_of(setup)
+    own = [title for title in set_aside.titles(draft) if title != current]
 
     def choose(title: str | None) -> None:
-        if title == _OWN and (own := latest_own()):
-            draft.restore(own)
+        if title and title in own:
+            set_aside.bring_back(draft, title, page.subject.open)
         elif title and title in titles:
-            example, kept = start(title, draft.setup)
-            way_back = f"Your game is kept under Start from, as “{_OWN}”."
-            draft.load(example, f"{kept} {way_back * (not draft.setup.is_example)}".strip())
+            example, notice = start(title, draft.setup)
+            if not draft.setup.is_example:
+                set_aside.keep(draft)
+                notice += " Your game is kept at the top of the list under Start from."
+            draft.load(example, notice.strip())
             draft.imported = None
             draft.attach(None)
 
@@ -60,7 +61,7 @@ def example_picker(
     unchosen: dict[str, Any] = {} if is_chosen else {"placeholder": instead}
     page.controls.pick_one(
         "Start from",
-        [_OWN, *titles] if is_chosen and latest_own() else titles,
+        [*own, *titles],
         Binding(setup.example if is_chosen else None, choose),
         **unchosen,
     )

@@ -23,7 +23,7 @@ class Session:
     addresses: set[int] = field(default_factory=set)
     """A hash of each that this tab has had, since a quick second edit brings the older one."""
     stored: dict[str, str] = field(default_factory=dict)
-    """By analysis, the setup that the browser keeps for this tab."""
+    """What the browser keeps for this tab: setups by analysis, games set aside, and the leader."""
 
 
 def session() -> Session:

@@ -24,7 +24,7 @@ _TOO_LARGE = Text(
 )
 
 
-def _open(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) -> None:
+def open_saved(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) -> None:
     """Whatever is wrong with the saved setup, the current one stays."""
     try:
         draft.open(opener(read()))
@@ -40,10 +40,10 @@ def open_address(draft: Draft[Any], opener: Opener) -> None:
         if token == _NOT_KEPT:
             draft.notice = _TOO_LARGE
         else:
-            _open(draft, opener, lambda: formats.from_token(token))
+            open_saved(draft, opener, lambda: formats.from_token(token))
     if not draft.is_touched and (stored := state.stored.get(draft.name)):
         notice, state.stored[draft.name] = draft.notice, ""
-        _open(draft, opener, lambda: formats.from_token(stored, limits.SAVED_BYTES))
+        open_saved(draft, opener, lambda: formats.from_token(stored, limits.SAVED_BYTES))
         draft.notice = draft.notice or (None if notice is _TOO_LARGE else notice)
 
 
@@ -77,7 +77,7 @@ def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle:
 
     def arrive() -> None:
         if file := widget_value(key):
-            _open(draft, opener, lambda: formats.from_json(file.getvalue()))
+            open_saved(draft, opener, lambda: formats.from_json(file.getvalue()))
 
     # Opening it runs the page, which a fragment's edits do not.
     with st.popover("Save or share", icon=":material/share:", key="share", on_change="rerun"):

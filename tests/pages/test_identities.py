@@ -5,11 +5,13 @@ from dataclasses import replace
 from shapdash.saved import formats
 from tests.pages.conftest import plain
 from tests.pages.test_corrections import LOG, paste
+from tests.pages.test_lost_work import reloaded_elsewhere
 from tests.pages.test_team_page import add, payouts, remove
 from tests.pages.test_voting_page import power
 from tests.setups import voting_setup
 
 SEATS = {"Reds": 40, "Blues": 30, "Greens": 20, "Greys": 11}
+MINE = "Yours: Reds, Blues and 2 more"
 
 
 def team_of_four(visit):
@@ -136,7 +138,28 @@ def test_the_way_back_from_examples(visit):
     )
     assert "Type each member's name" in page.text and not page.app.error
     page.set("selectbox", "Start from", "EEC Council, 1958")
-    assert power(page.set("selectbox", "Start from", "Back to your own")) == mine
+    assert power(page.set("selectbox", "Start from", MINE)) == mine
+
+
+def test_an_edited_example_and_a_reload_leave_the_way_back_open(visit):
+    page = parliament(visit, quota="2/3")
+    mine = power(page)
+    edited = power(
+        page.set("selectbox", "Start from", "EEC Council, 1958").edit({0: {"rule0": "9"}})
+    )
+    assert MINE in page.widget("selectbox", "Start from").options
+    page.resent.clear()
+    page = reloaded_elsewhere(visit, page.set("selectbox", "Start from", "New game"), "voting")
+    latest, earlier = page.widget("selectbox", "Start from").options[:2]
+    assert power(page.set("selectbox", "Start from", earlier)) == mine
+    assert power(page.set("selectbox", "Start from", latest)) == edited
+
+
+def test_a_new_team_has_neither_the_examples_baseline_nor_its_source(visit):
+    page = visit("team_bonus").set("multiselect", "Players", [])
+    assert "mburaksayici" not in add(page, "Jo, Sam").text and "was cleared" in page.text
+    page.edit({1: {"value": "10"}, 2: {"value": "30"}, 3: {"value": "100"}})
+    assert payouts(page) == {"Jo": 40_000, "Sam": 60_000} and "Manchester" not in page.text
 
 
 def test_terms_outlast_an_example_and_a_cost_stays_a_cost(visit):

@@ -4,6 +4,7 @@ import gc
 import weakref
 
 from shapdash import limits
+from shapdash.ui.session import Session
 from tests.pages.test_corrections import LOG, paste, upload
 from tests.pages.test_team_page import payouts
 from tests.pages.test_voting_page import power
@@ -15,6 +16,13 @@ def reloaded(visit, page, name):
         for key, value in page.app.query_params.items()
     }
     return visit(name, **query)
+
+
+def reloaded_elsewhere(visit, page, name):
+    """Reload on Home, where the browser hands back what it stored, and go to a page."""
+    again = visit("home")
+    again.app.session_state["session"] = Session(stored=page.app.session_state["session"].stored)
+    return again.go(name)
 
 
 def test_undo_and_redo_pass_through_edits_imports_corrections_and_examples(visit):

@@ -7,7 +7,7 @@ from shapdash.saved import formats
 from tests.oracles import correlated
 from tests.pages.test_corrections import LOG, upload
 from tests.pages.test_data_pages import UPLOAD, shares
-from tests.pages.test_lost_work import reloaded
+from tests.pages.test_lost_work import reloaded, reloaded_elsewhere
 from tests.pages.test_team_page import payouts
 
 PREDICTORS, OPEN = "Possible drivers (predictors)", "Open a saved setup"
@@ -35,6 +35,24 @@ def expected(frame, predictors=("x1", "x2", "y")):
 def test_after_a_reload_the_same_file_gives_the_same_answer(visit):
     again = reloaded(visit, set_up(visit), "dataset").upload(UPLOAD, "may.csv", as_csv(MAY))
     assert shares(again) == expected(MAY[3:])
+
+
+@pytest.mark.parametrize("has_earlier_file", [False, True])
+def test_after_a_reload_model_still_follows_dataset(visit, has_earlier_file):
+    page = visit("dataset")
+    if has_earlier_file:
+        page.upload(UPLOAD, "april.csv", as_csv(JUNE.add_prefix("old "))).go("model").go("dataset")
+    again = reloaded_elsewhere(visit, set_up(lambda _: page), "model")
+    assert "Upload “may.csv” again" in again.text and not again.within("finding")
+    assert shares(again.upload(UPLOAD, "may.csv", as_csv(MAY)).go("dataset")) == expected(MAY[3:])
+
+
+def test_a_changed_row_is_changed_only_in_its_own_file(visit):
+    page = visit("model").upload(UPLOAD, "may.csv", as_csv(MAY)).set("text_input", "x0", "7")
+    again = reloaded(visit, page, "model").upload(UPLOAD, "may.csv", as_csv(MAY))
+    assert again.widget("text_input", "x0").value == "7"
+    again.upload(UPLOAD, "june.csv", as_csv(JUNE))
+    assert float(again.widget("text_input", "x0").value) == JUNE["x0"][0]
 
 
 @pytest.mark.parametrize("is_file_first", [False, True])

@@ -41,6 +41,11 @@ class ModelSetup(TableSetup):
     def afresh(self, data: Origin) -> Self:
         return replace(super().afresh(data), explained_class=None, row=1, editable=None)
 
+    def with_data(self, data: Origin) -> Self:
+        """In another file, the edited row's number belongs to another record."""
+        setup = super().with_data(data)
+        return setup if data.is_same_table(self.data) else replace(setup, changes={})
+
     def with_columns(self, rename: Rename) -> Self:
         changes = ((rename(name), value) for name, value in self.changes.items())
         return replace(

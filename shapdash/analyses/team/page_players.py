@@ -25,7 +25,8 @@ def edit_players(page: Page[TeamSetup]) -> None:
             options=setup.names,
             accept_new_options=True,
             placeholder="Type names, such as Ann, Bo, Cy",
-            help="Type a name to add a player. One who is removed comes back with their values.",
+            help="Type a name to add a player. Until you reload the page, one who was removed "
+            "comes back with their values.",
             wrap=True,
         )
         with st.popover("Rename", icon=":material/edit:", disabled=not setup.players):
@@ -46,10 +47,12 @@ def _change_list(draft: Draft[TeamSetup], entries: list[str]) -> None:
         for entry in typed:
             for name in re.split(";" if ";" in entry else "[,\t\n]", entry):
                 setup = setup.adding(name) if name.strip() else setup
-        return setup
+        return setup.without_stale_source()
 
-    former = {player.id for player in draft.setup.former}
+    former, had_baseline = {player.id for player in draft.setup.former}, 0 in draft.setup.cells
     _attempt(draft, change)
+    if had_baseline and 0 not in draft.setup.cells:
+        draft.notice = Text("This is a new team, so the value with nobody was cleared.", "note")
     if back := [player.name for player in draft.setup.players if player.id in former]:
         words = f"{listing(back)} {verb(len(back), 'is', 'are')} back, with the values from before."
         draft.notice = Text(words, "note")

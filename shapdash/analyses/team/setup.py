@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self, cast
 
 import msgspec
 import numpy as np
@@ -116,6 +116,16 @@ class TeamSetup(GameSetup):
         gone = tuple(player for player in self.players if player.id == identity)
         players = tuple(player for player in self.players if player.id != identity)
         return replace(self, players=players, former=(*self.former, *gone))
+
+    def without_stale_source(self) -> Self:
+        """Once all its loaded players are replaced, their source and baseline no longer apply."""
+        names, table = cast(Any, self.original[0] or ((), ()))
+        if not (names and self.players) or any(player.id < len(names) for player in self.players):
+            return self
+        cells = {mask: cell for mask, cell in self.cells.items() if mask or cell != table[0]}
+        return replace(
+            self, cells=cells, example="", source="", data=Origin(), original=(None, None)
+        )
 
     def game_key(self, records: Records | None) -> object:
         return self.kind, (records, self.baseline) if self.has_records else self.figures

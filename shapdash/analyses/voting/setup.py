@@ -79,9 +79,12 @@ class VotingSetup(GameSetup):
         return False
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(member.name for member in self.members)
+
+    @property
     def figures(self) -> tuple[object, object]:
-        names = [member.name for member in self.members]
-        return (names, self.rules[0].weights, self.free_float), self.rules
+        return (self.names, self.rules[0].weights, self.free_float), self.rules
 
     @property
     def is_example(self) -> bool:
