@@ -6,7 +6,7 @@ import numpy as np
 
 import shapdash as sd
 from benchmarks.measure import Row, faster, peak_megabytes, timed, under
-from shapdash.examples import voting_example
+from shapdash.analyses.voting.examples import example
 
 
 def company() -> sd.Rule:
@@ -19,7 +19,7 @@ def company() -> sd.Rule:
 
 
 def imf() -> sd.Rule:
-    return voting_example("IMF, 2022").rule(0)
+    return example("IMF, 2022").settled.game.rule(0)
 
 
 def run() -> Iterator[Row]:
@@ -27,8 +27,8 @@ def run() -> Iterator[Row]:
     from power_bdd.bdd import BDD, WeightedGame
 
     college, council = (
-        voting_example("US Electoral College, 2024"),
-        voting_example("EU Council, 2025"),
+        example("US Electoral College, 2024").settled.game,
+        example("EU Council, 2025").settled.game,
     )
 
     def by_powerindex() -> list[float]:
@@ -46,12 +46,12 @@ def run() -> Iterator[Row]:
         diagram.calc_banzhaf()
         return diagram.calc_shapley()
 
-    for job, setup, peer, name, target in (
+    for job, game, peer, name, target in (
         ("US Electoral College", college, by_powerindex, "powerindex", 10),
         ("EU Council", council, by_bdd, "power-bdd", 3),
     ):
         (ours, result), (theirs, expected) = (
-            timed(lambda s=setup: sd.voting_power(s.condition())),
+            timed(lambda g=game: sd.voting_power(g.condition())),
             timed(peer),
         )
         np.testing.assert_allclose(result.table["shapley_shubik"], expected, atol=1e-9)

@@ -27,6 +27,12 @@ def choices(source):
     return [dict(choice.options) for choice in caught.value.choices]
 
 
+@pytest.mark.parametrize("title", ["", "Season 2024\n\n"])
+@pytest.mark.parametrize("separator", ";\t|")
+def test_commas_between_names_do_not_separate_cells(separator, title):
+    assert shares((title + CLEAN.to_csv(index=False, sep=separator)).encode()) == expected()
+
+
 @pytest.mark.parametrize("name", ["log_clean.csv", "log_slashes.csv", "log_subs.csv"])
 def test_as_the_clean_log(name):
     assert shares(SAMPLES / name) == expected()
