@@ -1,9 +1,11 @@
+import gc
 import os
 
 from hypothesis import HealthCheck, settings
 
 # The workers fill the cores, and OpenMP's idle threads would spin on them. Workers inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each server compiles the package anew
 
 settings.register_profile(
     "quick",
@@ -14,3 +16,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that each full collection need not walk every library

@@ -16,7 +16,9 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser):
-    with driver.serve() as running:
+    # Freed memory then goes back to the system, so that the server's size shows what it holds.
+    allocators = {"MALLOC_MMAP_THRESHOLD_": "65536", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+    with driver.serve(environment=os.environ | allocators) as running:
         yield running
 
 

@@ -31,6 +31,8 @@ class SocketTab:
             self.elements.append(element)
             self.text += f"{element.markdown.body}\n"
             self.session = reply.new_session.initialize.session_id or getattr(self, "session", "")
+            if reply.HasField("navigation"):
+                self.navigation = reply.navigation
             assert not element.HasField("exception")
         return self.text
 

@@ -15,6 +15,7 @@ import shapdash as sd
 from tests.browser import driver
 from tests.browser.socket_tab import SocketTab
 from tests.oracles import correlated
+from tests.pages.conftest import plain
 
 FINDINGS = {
     "": "Shapley value",
@@ -31,18 +32,12 @@ PORT = driver.free_port()
 
 
 @pytest.mark.parametrize("address", FINDINGS)
-def test_each_address_opens_on_a_cold_server_with_its_chart_in_view(open_tab, address):
-    with driver.serve(port=PORT) as (base, _):
-        tab = open_tab(f"{base}/{address}").says(FINDINGS[address])
-        expect(
-            tab.page.get_by_role("banner").get_by_role("link", name="Team bonus")
-        ).to_be_visible()
-        charts = tab.page.locator(".js-plotly-plot")
-        if address:
-            expect(charts.first).to_be_in_viewport(ratio=1)
-        else:  # Home loads Plotly without showing a chart
-            expect(charts).to_have_count(1)
-            expect(charts).to_be_hidden()
+def test_each_address_opens_on_a_cold_server_with_the_navigation(address):
+    with driver.serve() as (base, _), ExitStack() as stack:
+        tab = SocketTab(stack, base, address)
+    assert FINDINGS[address] in plain(tab.text)
+    assert tab.navigation.position == tab.navigation.TOP
+    assert "Team bonus" in [page.page_name for page in tab.navigation.app_pages]
 
 
 def test_after_a_restart_a_game_is_whole_and_a_file_is_asked_for_again(open_tab):
@@ -140,10 +135,10 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request)
         text = tabs[place].upload("Or upload your own", "same name.csv", file.getvalue())
         assert f"{sd.attribute_r2(data, target).r2:.1%} of the variation in {target}" in text
 
-    for turn in range(6):
+    for turn in range(5):
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(visit, [turn] * 8, range(8)))
         memory.append(psutil.Process(server[1].pid).memory_info().rss / 1e6)
-    # Undo's files build up until the fourth turn. Each turn brings 40 MB of files and tables, and
-    # as much again in cells, so keeping them would add well over 80 MB in the last two.
-    assert memory[5] - memory[3] < 70, memory
+    # Undo keeps three files. Each turn brings 40 MB of files and tables, so keeping them all would
+    # add 80 MB over the last two.
+    assert memory[4] - memory[2] < 50, memory

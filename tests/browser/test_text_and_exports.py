@@ -3,6 +3,7 @@ import struct
 
 from playwright.sync_api import expect
 
+from tests.browser.test_pages import FINDINGS
 from tests.oracles import correlated
 
 NAMES = ["__init__", "a*b*c", "<b>R&D</b>", "![x](y)", "007", "=1+1"]
@@ -87,12 +88,17 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab, s
     other.says("Zoë & Co gets the most")
 
 
-def test_exports(open_tab, tmp_path):
-    tab, report = open_tab("voting"), open_tab(tmp_path.as_uri())
-    pages = {"Voting power": "seats", "Team bonus": "£", "Dataset": "51.8%", "Model": "leans"}
-    for link, words in pages.items():
-        tab.page.get_by_role("banner").get_by_role("link", name=link).click()
-        check_exports(tab.says(words), report, tmp_path / f"{link}.html")
+def test_each_page_has_its_chart_in_view_and_exports_it(open_tab, tmp_path):
+    tab, report = open_tab("").says(FINDINGS[""]), open_tab(tmp_path.as_uri())
+    charts = tab.page.locator(".js-plotly-plot")
+    expect(charts).to_have_count(1)  # Home loads Plotly without showing a chart
+    expect(charts).to_be_hidden()
+    for address in filter(None, FINDINGS):
+        tab.page.get_by_role("banner").locator(f"a[href$='/{address}']").click()
+        tab.says(FINDINGS[address])
+        expect(charts.first).to_be_in_viewport(ratio=1)
+        if address != "how-it-works":
+            check_exports(tab, report, tmp_path / f"{address}.html")
 
 
 def check_exports(tab, other, path):

@@ -4,6 +4,8 @@ import pytest
 from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
+from shapdash.ui import site
+
 APP = Path(__file__).parents[2] / "app.py"
 
 
@@ -96,4 +98,5 @@ class Visit:
 def visit(monkeypatch):
     # Each AppTest would read every installed package's metadata, in search of components.
     monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda *_: [])
+    monkeypatch.setattr(site, "warm_up_kernels", lambda: None)
     return Visit
