@@ -27,7 +27,7 @@ def choices(source):
     return [dict(choice.options) for choice in caught.value.choices]
 
 
-@pytest.mark.parametrize("title", ["", "Season 2024\n\n"])
+@pytest.mark.parametrize("title", ["", "Season 2024\n\n", "Season 2024, first team\n"])
 @pytest.mark.parametrize("separator", ";\t|")
 def test_commas_between_names_do_not_separate_cells(separator, title):
     assert shares((title + CLEAN.to_csv(index=False, sep=separator)).encode()) == expected()

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from itertools import islice
+from itertools import dropwhile, islice
 
 import numpy as np
 import pyarrow as pa
@@ -63,14 +63,16 @@ def _score(sample: str, mark: str) -> float:
     leftovers = set('\t;|"' if mark == "," else '\t;|",')
     mixed = [cell for cell in cells if not leftovers.isdisjoint(cell)]
     clean = 1 - (~_numeric(mixed)).sum() / len(cells) / 2
-    if mark == "," and _has_rival_header(rows):
+    if mark == "," and any(_is_header_of(rival, rows) for rival in "\t;|"):
         clean /= 2
     return float((widths[width] + len(split)) / (2 * len(rows)) * clean)
 
 
-def _has_rival_header(rows: list[list[str]]) -> bool:
+def _is_header_of(rival: str, rows: list[list[str]]) -> bool:
     """As in "Team;Points" above "Ann, Bo, Cy;3", where commas cut every row but the header."""
-    first = next(number for number, row in enumerate(rows) if len(row) > 1)
-    return first > 0 and any(
-        all(mark in "".join(row) for row in rows[first - 1 : first + 2]) for mark in "\t;|"
+    below_title = list(islice(dropwhile(lambda row: rival not in "".join(row), rows), 3))
+    return (
+        len(below_title) > 1
+        and len(below_title[0]) == 1
+        and all(rival in "".join(row) for row in below_title)
     )
