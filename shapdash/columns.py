@@ -80,6 +80,18 @@ def _first_values(column: pd.Series) -> str:
     return f"{column.dtype}{column.array[:20].tolist()}"
 
 
+def multi_selects(frame: pd.DataFrame) -> dict[Hashable, str]:
+    """The columns that `score_answers` found to list options, each with its separator."""
+    marked = frame.attrs.get("multi_select", {})
+    return {n: mark for n, mark in marked.items() if n in frame and not is_numeric(frame[n])}
+
+
+def options_in(cell: object, separator: str) -> list[str]:
+    """A separator within brackets is part of an option, as in "Shops (big, small)"."""
+    parts = re.split(rf"{re.escape(separator)}(?![^()]*\))", str(cell))
+    return [part.strip() for part in parts if part.strip()]
+
+
 def is_numeric(column: pd.Series) -> bool:
     """Whether the values are real numbers, whatever the dtype that holds them."""
     if column.dtype == object:

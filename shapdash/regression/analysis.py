@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Floats, Ints
 from shapdash.parallel import Progress, report, stage
 from shapdash.regression import measures
 from shapdash.regression.bootstrap import resample
 from shapdash.regression.cautions import cautions
+from shapdash.regression.control_variates import sample_logistic
 from shapdash.regression.design import Model, build_design
+from shapdash.regression.draws import Draws
 from shapdash.regression.fit import Fit
 from shapdash.regression.linear import LinearFit
 from shapdash.regression.logistic import LogisticFit
+from shapdash.regression.pairwise import PairwiseFit
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
 from shapdash.regression.rows import Missing, select_rows
@@ -35,13 +38,19 @@ class Method:
     seed: int
 
 
-def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress) -> R2Attribution:
+def analyse(
+    data: pd.DataFrame, roles: Roles, method: Method, progress: Progress, strata: Ints | None = None
+) -> R2Attribution:
+    """With `strata`, a number for each row, resamples keep the size of each."""
     rows = select_rows(data, roles, method.missing)
     design = build_design(rows.frame, roles, method.model, " ".join(rows.warnings + rows.notes))
-    linear = LinearFit(design)
+    pairwise = None if design.answered is None else PairwiseFit(design)
+    linear = pairwise or LinearFit(design)
     fit = LogisticFit(design) if method.model == "logistic" else linear
     notes = [*roles.notes, *rows.notes, *design.notes, *_model_notes(roles, method, fit)]
     warnings = list(rows.warnings)
+    if pairwise:
+        notes, warnings = pairwise.notes + notes, warnings + pairwise.warnings
 
     split = 0.2 if method.bootstrap else 1.0
     extra: dict[str, Floats] = {}
@@ -49,7 +58,11 @@ def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
         by_size = np.maximum(fit.gains_by_size(stage(progress, 0, split)), 0)
         shapley = by_size.mean(axis=1)
     else:
-        sample = sample_shapley(fit, method.tolerance, method.seed, stage(progress, 0, split))
+        effort = method.tolerance, method.seed, stage(progress, 0, split)
+        if isinstance(fit, LogisticFit):
+            sample = sample_logistic(fit, *effort)
+        else:
+            sample = sample_shapley(fit, *effort)
         shapley, by_size, extra["std_error"] = (
             sample.shapley,
             sample.gains_by_size,
@@ -71,11 +84,16 @@ def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
     def between_players(matrix: Floats) -> pd.DataFrame:
         return pd.DataFrame(matrix, names, names).loc[wanted, wanted]
 
-    outranks = None
+    outranks = resampled = percent_interval = None
     if method.bootstrap:
-        spread = resample(fit, shapley, method.bootstrap, method.seed, stage(progress, split, 1))
+        strata = np.zeros(len(data), dtype=np.int64) if strata is None else strata
+        draws = Draws(method.seed, strata[rows.frame.index])
+        spread = resample(fit, shapley, method.bootstrap, draws, stage(progress, split, 1))
         extra |= {"low": spread.low, "high": spread.high}
         outranks = between_players(spread.outranks)
+        resampled = pd.DataFrame(spread.percentages, columns=names).loc[:, wanted]
+        low, high = spread.percent_interval
+        percent_interval = pd.DataFrame({"low": low, "high": high}, names).loc[wanted]
         notes += spread.notes
 
     if isinstance(fit, LogisticFit):
@@ -94,7 +112,8 @@ def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
     table = pd.DataFrame({**columns, "relative_weight": relative, **extra}, names).loc[wanted]
     details = measures.player_details(linear, slopes).assign(direct=direct, indirect=net - direct)
     details = details.set_axis(names).loc[wanted]
-    warnings += cautions(design, method.model, fit.r2, table["alone"], details["vif"])
+    base = pairwise.fewest_together if pairwise else len(rows.frame)
+    warnings += cautions(design, method.model, fit.r2, table["alone"], details["vif"], base)
     report(progress, 1.0)
     return R2Attribution(
         table=table,
@@ -111,6 +130,9 @@ def analyse(data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
         correlations=between_players(measures.correlations(linear)),
         gaps=rows.gaps,
         outranks=outranks,
+        resampled=resampled,
+        percent_interval=percent_interval,
+        fewest_rows=pairwise.fewest_together if pairwise else None,
     )
 
 

@@ -13,9 +13,10 @@ from shapdash.parallel import Progress, one_blas_thread, stage
 from shapdash.regression.analysis import Method, analyse
 from shapdash.regression.design import Model
 from shapdash.regression.result import R2Attribution
-from shapdash.regression.roles import Names, assign_roles
+from shapdash.regression.roles import Names, Roles, assign_roles
 from shapdash.regression.rows import Missing
-from shapdash.regression.segments import analyse_segments, segment_rows
+from shapdash.regression.segments import Segments, analyse_segments, segment_rows
+from shapdash.regression.trend import suspect_codes, suspect_warning
 
 
 def attribute_r2(
@@ -53,8 +54,10 @@ def attribute_r2(
         tolerance: Past the exact range, sample until the standard errors of all players
             together (their root sum of squares) are this small.
         seed: Fixes the sampled orders and the resamples.
-        missing: "drop" rows with a gap, or "fill" gaps with the mean or commonest category.
-        segment: A column; the analysis is repeated for each of its values.
+        missing: "drop" rows with a gap, "fill" gaps with the mean or commonest category, or take
+            each correlation from the rows that have both columns ("pairwise"; linear only).
+        segment: A column; the analysis is repeated for each of its values. With a bootstrap,
+            `differences` says which shares really differ.
         progress: Called with the fraction done.
 
     >>> data = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 0, 1], "y": [2, 1, 4, 5]})
@@ -75,16 +78,30 @@ def attribute_r2(
     )
     with one_blas_thread():
         if roles.segment is None:
-            return analyse(data, roles, method, progress)
+            return _analyse_whole(data, roles, method, progress)
         rows = segment_rows(data[roles.segment])
-        whole = analyse(data, roles, method, stage(progress, 0, 0.4))
-        parts, notes = analyse_segments(data, rows, roles, method, stage(progress, 0.4, 1))
-    return replace(whole, segments=parts, notes=(*whole.notes, *notes))
+        split = 1 / (1 + 2 * len(rows)) if bootstrap and len(rows) > 2 else 0.4
+        whole = _analyse_whole(data, roles, method, stage(progress, 0, split))
+        parts = analyse_segments(data, rows, roles, method, stage(progress, split, 1))
+    notes = (*whole.notes, *parts.notes)
+    return replace(whole, segments=parts.results, differences=parts.differences, notes=notes)
+
+
+def _analyse_whole(
+    data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
+) -> R2Attribution:
+    """Codes are checked once, since a check in each segment would multiply the false alarms."""
+    result = analyse(data, roles, method, progress)
+    suspects = suspect_codes(data, roles)
+    found = tuple(suspect_warning(name, codes) for name, codes in suspects.items())
+    return replace(
+        result, suspect_codes=suspects, warnings=found + result.warnings, notes=found + result.notes
+    )
 
 
 def attribute_segments(
     data: pd.DataFrame, *, progress: Progress = None, **arguments: Any
-) -> tuple[dict[Hashable, R2Attribution], list[str]]:
+) -> Segments:
     """The segments that `attribute_r2` gives, and the notes on them, without the whole again."""
     given = {"predictors": None, **(attribute_r2.__kwdefaults__ or {}), **arguments}
     del given["progress"]
@@ -97,8 +114,13 @@ def attribute_segments(
 def _check(method: Method) -> None:
     if method.model not in ("linear", "logistic"):
         raise InputError(f'The model must be "linear" or "logistic", not {method.model!r}.')
-    if method.missing not in ("drop", "fill"):
-        raise InputError(f'missing must be "drop" or "fill", not {method.missing!r}.')
+    if method.missing not in ("drop", "fill", "pairwise"):
+        raise InputError(f'missing must be "drop", "fill" or "pairwise", not {method.missing!r}.')
+    if (method.model, method.missing) == ("logistic", "pairwise"):
+        raise InputError(
+            "A logistic regression needs whole rows, so it cannot use answers pairwise. Drop or "
+            "fill the gaps, or use a linear regression."
+        )
     resamples = method.bootstrap
     if not isinstance(resamples, Integral) or not (
         resamples == 0 or 2 <= resamples <= limits.RESAMPLES

@@ -1,6 +1,5 @@
 """How far the shares would move with another sample of rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,13 +7,15 @@ import numpy as np
 
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
-from shapdash.parallel import Progress, checkpoint, fan_out
+from shapdash.parallel import Progress, fan_out
+from shapdash.regression.draws import Draws
 from shapdash.regression.fit import Fit
 from shapdash.regression.sampling import paired_orders, quick_shapley
 
 _ORDER_PAIRS = 8
 _TASK_SECONDS = 0.5
 _TASK_FLOATS = 2**20
+_TASK_COUNTS = 2**26
 _EXACT_SECONDS = 20.0
 
 
@@ -22,31 +23,31 @@ _EXACT_SECONDS = 20.0
 class Resampled:
     low: Floats
     high: Floats
+    percentages: Floats
+    """Of each resample's own shared R², as [resample, player]; NaN where it has none."""
+    percent_interval: tuple[Floats, Floats]
     outranks: Floats
     notes: tuple[str, ...]
 
 
-def resample_counts(draw: Sequence[int], rows: int) -> Ints:
-    """How often each row appears in the resample that `draw` seeds."""
-    checkpoint()
-    return np.bincount(np.random.default_rng(draw).integers(rows, size=rows), minlength=rows)
-
-
-def resample(fit: Fit, shapley: Floats, resamples: int, seed: int, progress: Progress) -> Resampled:
+def resample(
+    fit: Fit, shapley: Floats, resamples: int, draws: Draws, progress: Progress
+) -> Resampled:
     """95% intervals around `shapley`, and how often each player comes out above each other."""
     seconds = 2 * _ORDER_PAIRS * fit.order_seconds
     orders = None
     if fit.can_be_exact and fit.exact_seconds <= max(2 * seconds, _EXACT_SECONDS / resamples):
         seconds = fit.exact_seconds
     else:
-        orders = paired_orders(len(shapley), _ORDER_PAIRS, np.random.default_rng([seed, 0]))
+        orders = paired_orders(len(shapley), _ORDER_PAIRS, np.random.default_rng([draws.seed, 0]))
 
-    size = max(1, int(min(128, _TASK_SECONDS / seconds, _TASK_FLOATS / sum(fit.widths) ** 2)))
-    draws = [(seed, 1, number) for number in range(resamples)]
-    batches = [draws[start : start + size] for start in range(0, resamples, size)]
-    work = partial(fit.resampled_shapley, orders=orders, resamples=resamples)
+    room = min(_TASK_FLOATS / sum(fit.widths) ** 2, _TASK_COUNTS / len(draws.strata))
+    size = max(1, int(min(128, _TASK_SECONDS / seconds, room)))
+    batches = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
+    work = partial(_shares, fit, draws, orders, resamples)
     shares = np.vstack(fan_out(work, batches, progress))
-    shares = shares[~np.isnan(shares).any(axis=1)]
+    has_fit = ~np.isnan(shares).any(axis=1)
+    shares = shares[has_fit]
     if len(shares) < 2:
         raise InputError("The target is constant in nearly every resample. Use more resamples.")
 
@@ -60,7 +61,27 @@ def resample(fit: Fit, shapley: Floats, resamples: int, seed: int, progress: Pro
             f"To save time, each resample is estimated from {len(orders)} orders of entry."
         )
     low, high = _interval(shares, shapley)
-    return Resampled(low, high, _outranks(shares), tuple(notes))
+    percentages = np.full((resamples, len(shapley)), np.nan)
+    percentages[has_fit] = _percentages(shares)
+    in_percent = _percent_interval(percentages, _percentages(shapley))
+    return Resampled(low, high, percentages, in_percent, _outranks(shares), tuple(notes))
+
+
+def _shares(fit: Fit, draws: Draws, orders: Ints | None, resamples: int, batch: range) -> Floats:
+    return fit.resampled_shapley(draws.counts(batch), orders, resamples)
+
+
+def _percentages(shares: Floats) -> Floats:
+    whole = shares.sum(axis=-1, keepdims=True)
+    return np.asarray(100 * shares / np.where(whole > 1e-12, whole, np.nan))
+
+
+def _percent_interval(resampled: Floats, estimate: Floats) -> tuple[Floats, Floats]:
+    """As `_interval`, but at both ends, since no percentage is ever above 100 either."""
+    resampled = resampled[~np.isnan(resampled[:, 0])]
+    if not len(resampled):
+        return estimate, estimate
+    return _interval(resampled, estimate)[0], 100 - _interval(100 - resampled, 100 - estimate)[0]
 
 
 def _interval(shares: Floats, estimate: Floats) -> tuple[Floats, Floats]:

@@ -13,15 +13,16 @@ _NEARLY_REDUNDANT = 1e4
 
 
 def cautions(
-    design: Design, model: Model, r2: float, alone: pd.Series, vif: pd.Series
+    design: Design, model: Model, r2: float, alone: pd.Series, vif: pd.Series, base: int
 ) -> list[str]:
+    """`base` is the fewest rows that any correlation rests on."""
     found = []
     if r2 < _WEAK_FIT[model]:
         found.append(
             f"The fit is weak: all predictors together explain only {percent(r2)}. "
             "Most of what drives the target is not in this model."
         )
-    found += _few_rows(design, model)
+    found += _few_rows(design, model, base)
     for name in alone.index[alone >= _NEARLY_THE_TARGET][:3] if len(alone) > 1 else ():
         found.append(
             f"{quoted(name)} is nearly the target itself: alone it explains "
@@ -36,11 +37,13 @@ def cautions(
     return found
 
 
-def _few_rows(design: Design, model: Model) -> list[str]:
+def _few_rows(design: Design, model: Model, base: int) -> list[str]:
     columns = design.matrix.shape[1] - 1
     rows, what = 1 / float(design.weights @ design.weights), "rows"
     if np.ptp(design.weights) > 0:
         what = "effective rows (after weighting)"
+    if base < len(design.matrix):
+        rows, what = rows * base / len(design.matrix), f"{what} behind the thinnest correlation,"
     if model == "logistic":
         rows, what = (
             rows * min(design.means[-1], 1 - design.means[-1]),

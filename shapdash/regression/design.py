@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from shapdash import limits
-from shapdash.arrays import Floats, Ints
-from shapdash.columns import describe, is_numeric, positive_level
+from shapdash.arrays import Bools, Floats, Ints
+from shapdash.columns import describe, is_numeric, options_in, positive_level
 from shapdash.errors import InputError
 from shapdash.regression.roles import Roles
+from shapdash.regression.rows import is_absent
 from shapdash.words import count, quoted, quoted_listing, verb
 
 Model = Literal["linear", "logistic"]
@@ -22,7 +23,8 @@ class Design:
     """Controls, then each player's columns (widest player first), then the target.
 
     `matrix` is centred and scaled to variance one under `weights`, which sum to one. A constant
-    column is all zeros. A category is one indicator for each level but the first.
+    column is all zeros. A category is one indicator for each level but the first, and a
+    multi-select one for each option. A gap is zero, and has no part in the centring and scaling.
     """
 
     matrix: Floats
@@ -34,6 +36,12 @@ class Design:
     numeric: list[bool]
     ratings: list[bool]
     notes: tuple[str, ...]
+    names: list[Hashable]
+    """The table's columns, in the order of `matrix`."""
+    sources: list[int]
+    """Which of those each column of `matrix` comes from."""
+    answered: Bools | None
+    """As [row, name], if there are any gaps."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +50,30 @@ class _Coded:
 
     values: Floats | Ints
     levels: list[Hashable] | None = None
+    options: Bools | None = None
+    """For a multi-select, which options each level holds."""
 
     @property
     def width(self) -> int:
+        if self.options is not None:
+            return self.options.shape[1]
         return 1 if self.levels is None else max(1, len(self.levels) - 1)
+
+    def column(self, number: int) -> Floats | Ints | Bools:
+        if self.options is not None:
+            return np.asarray(self.options[self.values, number])
+        return self.values if self.levels is None else self.values == number + 1
 
 
 def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str = "") -> Design:
-    """Code the complete rows in `frame`. `context` explains missing rows in an error."""
+    """Code the rows in `frame`. `context` explains missing rows in an error."""
     _check_rows(len(frame), len(roles.inputs), context)
-    coded = {name: _code(frame[name], name in roles.categorical) for name in roles.inputs}
+    coded = {
+        name: _code_options(frame[name], roles.multi_select[name])
+        if name in roles.multi_select
+        else _code(frame[name], name in roles.categorical)
+        for name in roles.inputs
+    }
     width = {player: sum(coded[n].width for n in names) for player, names in roles.players.items()}
     players = sorted(width, key=lambda player: -width[player])
     ordered = [*roles.controls, *(name for player in players for name in roles.players[player])]
@@ -65,18 +87,18 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
     weights /= weights.sum()
     matrix = np.empty((len(frame), columns + 1), order="F")
     means: list[float] = []
-    constant = []
-    for name in ordered:
-        column = coded[name]
-        for level in range(1, column.width + 1):
+    sources: list[int] = []
+    names, constant = [*ordered, roles.target], []
+    answered = np.array([~is_absent(frame[name]) for name in names]).T
+    for source, column in enumerate([*map(coded.__getitem__, ordered), _Coded(target)]):
+        for number in range(column.width):
             out = matrix[:, len(means)]
-            out[:] = column.values if column.levels is None else column.values == level
-            means.append(_standardise(out, weights))
-        if not out.any():
-            constant.append(name)
-    matrix[:, -1] = target
-    means.append(_standardise(matrix[:, -1], weights))
-    if not matrix[:, -1].any():
+            out[:] = column.column(number)
+            means.append(_standardise_answers(out, weights, answered[:, source]))
+            sources.append(source)
+        if not matrix[:, len(means) - column.width : len(means)].any():
+            constant.append(names[source])
+    if roles.target in constant:
         raise InputError(
             f"The target {quoted(roles.target)} is constant: it has the same value in every row "
             "used, so there is nothing to explain. Choose another target."
@@ -96,7 +118,18 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
         [v if plain else None for v, plain in zip(firsts, numeric, strict=True)]
     )
     return Design(
-        matrix, weights, np.array(means), controls, players, widths, numeric, ratings, (*notes,)
+        matrix,
+        weights,
+        np.array(means),
+        controls,
+        players,
+        widths,
+        numeric,
+        ratings,
+        (*notes,),
+        names,
+        sources,
+        None if answered.all() else answered,
     )
 
 
@@ -104,11 +137,14 @@ def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
     """Which columns look like ratings on the commonest of the scales up to 5, 7 and 10."""
 
     def scale(values: Floats | Ints | None) -> int:
-        # A filled gap adds one value that is not whole.
-        if values is None or values[:1000].min() < 0 or not 2 < values[:1000].max() <= 10:
+        if values is None or np.nanmax(values[:1000], initial=0) > 10:
             return 0
+        values = values[np.isfinite(values)]
+        if values.max(initial=0) <= 2 or values.min() < 0:
+            return 0
+        # A filled gap adds one value that is not whole.
         fractions = np.unique(values[values != np.round(values)])
-        fits = len(fractions) <= 1 and values.min() >= 0 and values.max() <= 10
+        fits = len(fractions) <= 1 and values.max() <= 10
         return int(fits) and next(top for top in (5, 7, 10) if values.max() <= top)
 
     scales = [scale(values) for values in columns]
@@ -118,7 +154,7 @@ def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
 
 def _code(column: pd.Series, as_category: bool) -> _Coded:
     if is_numeric(column) and not as_category:
-        return _Coded(column.to_numpy(dtype=float))
+        return _Coded(column.to_numpy(dtype=float, na_value=np.nan))
     if not as_category and describe(column).kind == "date":
         raise InputError(
             f"{quoted(column.name)} holds dates. Leave it out, turn it into a number such as the "
@@ -137,11 +173,25 @@ def _code(column: pd.Series, as_category: bool) -> _Coded:
     return _Coded(codes, list(levels))
 
 
+def _code_options(column: pd.Series, separator: str) -> _Coded:
+    codes, cells = pd.factorize(column)
+    ticked = [set(options_in(cell, separator)) for cell in cells]
+    options = sorted(set().union(*ticked))
+    if len(options) > limits.CATEGORIES:
+        raise InputError(
+            f"{quoted(column.name)} lists {len(options):,} different options, and a multi-select "
+            f"can have at most {limits.CATEGORIES}. Leave it out."
+        )
+    if not options:
+        return _Coded(codes, [])
+    return _Coded(codes, [], np.array([[option in cell for option in options] for cell in ticked]))
+
+
 def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Floats, list[str]]:
     numeric = is_numeric(column) and not as_category
     if numeric and model == "linear":
-        return column.to_numpy(dtype=float), []
-    levels = list(column.unique())
+        return column.to_numpy(dtype=float, na_value=np.nan), []
+    levels = list(column[~is_absent(column)].unique()) or [0]
     if len(levels) > 2:
         need = "Logistic regression needs" if model == "logistic" else "It must be numbers, or have"
         raise InputError(
@@ -150,7 +200,17 @@ def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Fl
         )
     high = max(levels) if is_numeric(column) else positive_level(levels)
     note = f"The target is whether {quoted(column.name)} is {quoted(high)}."
-    return (column == high).to_numpy(dtype=float), [note]
+    return (column == high).to_numpy(dtype=float, na_value=0), [note]
+
+
+def _standardise_answers(column: Floats, weights: Floats, answered: Bools) -> float:
+    if answered.all():
+        return _standardise(column, weights)
+    answers, own = column[answered], weights[answered]
+    mean = _standardise(answers, own / own.sum()) if len(answers) else np.nan
+    column[:] = 0.0
+    column[answered] = answers
+    return mean
 
 
 def _standardise(column: Floats, weights: Floats) -> float:

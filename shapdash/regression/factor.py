@@ -41,6 +41,13 @@ def cross_product_root(columns: Floats, weights: Floats) -> Floats:
     return root
 
 
+def roots_of_products(products: Floats) -> Floats:
+    """A square root of each of a stack of cross-products. What is only rounding counts as zero."""
+    values, vectors = np.linalg.eigh(products)
+    lengths = np.sqrt(np.where(values > 1e-12, values, 0.0))
+    return np.asarray(lengths[..., None] * vectors.transpose(0, 2, 1))
+
+
 def triangle_of(columns: Floats) -> Floats:
     """The R of a QR factorisation."""
     return np.asarray(np.linalg.qr(columns, mode="r"))

@@ -1,22 +1,30 @@
 """What the Shapley machinery needs from a model: the game whose value is its R²."""
 
-from collections.abc import Sequence
 from typing import Protocol
 
 from shapdash.arrays import Floats, Ints
 from shapdash.parallel import Progress
+from shapdash.regression.draws import Counts
 
 
-class Fit(Protocol):
+class _Game(Protocol):
     widths: list[int]
     r2: float
     """Of the full model, controls included."""
     controls_r2: float
-    exact_seconds: float
-    """A rough price for visiting every subset. It follows from sizes alone, never from a clock,
-    so that the choice of method is the same on every machine."""
     order_seconds: float
-    """Likewise, for one order of entry."""
+    """A rough price for one order of entry. It follows from sizes alone, never from a clock, so
+    that the choice of method is the same on every machine."""
+
+
+class Sampled(_Game, Protocol):
+    def follow(self, orders: Ints) -> tuple[Floats, Floats, Floats]:
+        """Each order's estimate, and the sums and counts of the gains by size."""
+
+
+class Fit(_Game, Protocol):
+    exact_seconds: float
+    """Like `order_seconds`, for visiting every subset."""
 
     @property
     def can_be_exact(self) -> bool: ...
@@ -32,10 +40,8 @@ class Fit(Protocol):
 
     def alone_and_last(self) -> tuple[Floats, Floats]: ...
 
-    def resampled_shapley(
-        self, draws: Sequence[Sequence[int]], orders: Ints | None, resamples: int
-    ) -> Floats:
-        """A row of Shapley values for each seeded resample of the rows; NaN if it has no fit.
+    def resampled_shapley(self, counts: Counts, orders: Ints | None, resamples: int) -> Floats:
+        """A row of Shapley values for each resample of the rows; NaN if it has no fit.
 
         With `orders`, the mean gain along those stands in for the exact value. `resamples` is the
         size of the whole job, of which this is one batch.

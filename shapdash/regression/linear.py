@@ -1,7 +1,6 @@
 """The game of a least-squares regression."""
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,27 +9,33 @@ from scipy import linalg
 from shapdash.arrays import Floats, Ints
 from shapdash.parallel import Progress
 from shapdash.regression import exact
-from shapdash.regression.bootstrap import resample_counts
 from shapdash.regression.design import Design
+from shapdash.regression.draws import Counts, cross_products
 from shapdash.regression.factor import (
     REDUNDANT,
+    WELL_CONDITIONED,
     cross_product_root,
     factorise,
     root_of,
+    roots_of_products,
+    triangle_of,
 )
 from shapdash.regression.orders import Orders
-from shapdash.regression.sampling import quick_shapley
+from shapdash.regression.sampling import follow, quick_shapley
 
 EXACT_PLAYERS = 30
 _EXACT_COST = 2.0**33
 _SECONDS_PER_COST = 1e-9
+_WORTH_LANES = 16
 
 
 class LinearFit:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, root: Floats | None = None) -> None:
         self.design = design
         self.widths = design.widths
-        self.whole_root = cross_product_root(design.matrix, design.weights)
+        self.whole_root = (
+            cross_product_root(design.matrix, design.weights) if root is None else root
+        )
         controls = design.controls
         self.factor = factorise(self.whole_root[..., None])[controls:, controls:]
         self.root = root_of(self.factor[..., 0])
@@ -70,6 +75,9 @@ class LinearFit:
     def gains_along(self, order: Ints) -> Floats:
         return self.orders.gains(order)
 
+    def follow(self, orders: Ints) -> tuple[Floats, Floats, Floats]:
+        return follow(self.gains_along, orders)
+
     def alone_and_last(self) -> tuple[Floats, Floats]:
         target, fitted = self.root[:, -1], self.orders.ridged[:-1, -1]
         alone = [basis(self.root[:, span]).T @ target for span in self.spans]
@@ -83,30 +91,40 @@ class LinearFit:
         orthonormal, triangle = np.linalg.qr(columns * np.sqrt(self.design.weights)[:, None])
         return orthonormal, triangle
 
-    def resampled_shapley(
-        self, draws: Sequence[Sequence[int]], orders: Ints | None, resamples: int
-    ) -> Floats:
+    def resampled_roots(self, counts: Counts) -> Floats:
+        """For each resample, a matrix with the cross-products of its centred columns."""
         rows, triangle = self._row_basis
-        counts = (resample_counts(draw, len(rows)) for draw in draws)
-        products = np.array([(rows * times[:, None]).T @ rows for times in counts])
-        values, vectors = np.linalg.eigh(products)
-        lengths = np.sqrt(np.where(values > 1e-12, values, 0.0))
-        roots = (lengths[..., None] * vectors.transpose(0, 2, 1)) @ triangle
-        factors = factorise(roots.transpose(1, 2, 0))
-        variance = np.array([np.sum(root_of(f)[1:, -1] ** 2) for f in factors.transpose(2, 0, 1)])
-        start = 1 + self.design.controls
-        factors = factors[start:, start:]
+        roots = roots_of_products(cross_products(rows, counts)) @ triangle
+        return triangle_of(roots)[:, 1:, 1:]
+
+    def resampled_shapley(self, counts: Counts, orders: Ints | None, resamples: int) -> Floats:
+        roots = self.resampled_roots(counts)
+        variance = np.sum(roots[:, :, -1] ** 2, axis=1)
+        start = self.design.controls
+        factors = factorise(roots.transpose(1, 2, 0))[start:, start:]
         if orders is None:
             compiled = self.cost * resamples > exact.WORTH_COMPILING
             shares = exact.gains_by_size(factors, self.widths, compiled=compiled).mean(axis=1).T
         else:
             roots = np.array([root_of(factor) for factor in factors.transpose(2, 0, 1)])
-            shared = np.sum(roots[:, :-1, -1] ** 2, axis=1)
-            walkers = (Orders(root, self.widths).gains for root in roots)
-            shares = np.array(
-                [quick_shapley(w, orders, r2) for w, r2 in zip(walkers, shared, strict=True)]
-            )
+            shares = self._along_orders(roots, orders)
         return np.asarray(shares / np.where(variance > 1e-12, variance, np.nan)[:, None])
+
+    def _along_orders(self, roots: Floats, orders: Ints) -> Floats:
+        from shapdash.regression.orders_kernel import mean_gains  # loading Numba takes a moment
+
+        shared = np.sum(roots[:, :-1, -1] ** 2, axis=1)
+        products = roots.transpose(0, 2, 1) @ roots
+        is_plain = np.linalg.eigvalsh(products[:, :-1, :-1])[:, 0] > WELL_CONDITIONED
+        is_plain &= len(roots) >= _WORTH_LANES
+        shares = np.empty((len(roots), len(self.widths)))
+        if is_plain.any():
+            lanes = np.ascontiguousarray(products[is_plain].transpose(1, 2, 0))
+            sums = mean_gains(lanes, np.cumsum([0, *self.widths]), np.ascontiguousarray(orders))
+            shares[is_plain] = (sums * shared[is_plain] / np.maximum(sums.sum(axis=0), 1e-300)).T
+        for i in np.flatnonzero(~is_plain):
+            shares[i] = quick_shapley(Orders(roots[i], self.widths).gains, orders, shared[i])
+        return shares
 
 
 def basis(columns: Floats) -> Floats:

@@ -1,15 +1,14 @@
 """The game of a logistic regression, whose value is McFadden's R²."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.games.subsets import gains_by_size, membership
-from shapdash.parallel import Progress, fan_out
-from shapdash.regression.bootstrap import resample_counts
+from shapdash.parallel import Progress, checkpoint, fan_out
 from shapdash.regression.design import Design
+from shapdash.regression.draws import Counts
 from shapdash.regression.newton import Newton
 from shapdash.regression.sampling import quick_shapley
 
@@ -70,23 +69,26 @@ class LogisticFit:
     def gains_by_size(self, progress: Progress) -> Floats:
         return gains_by_size(self._values(membership(len(self.widths)), progress))
 
-    def gains_along(self, order: Ints) -> Floats:
+    def own_gains(self, order: Ints) -> Floats:
+        """Each player's gain at their own place in the order."""
         position = np.argsort(order)
         between = self._values(position < np.arange(1, len(order))[:, None])
+        return np.diff([self.controls_r2, *between, self.r2])[position]
+
+    def gains_along(self, order: Ints) -> Floats:
         gains = np.full((len(order), len(order)), np.nan)
-        gains[order, np.arange(len(order))] = np.diff([self.controls_r2, *between, self.r2])
+        gains[order, np.arange(len(order))] = self.own_gains(order)[order]
         return gains
 
     def alone_and_last(self) -> tuple[Floats, Floats]:
         single = np.eye(len(self.widths), dtype=bool)
         return self._values(single) - self.controls_r2, self.r2 - self._values(~single)
 
-    def resampled_shapley(
-        self, draws: Sequence[Sequence[int]], orders: Ints | None, resamples: int
-    ) -> Floats:
-        shares = np.full((len(draws), len(self.widths)), np.nan)
-        for i, draw in enumerate(draws):
-            weights = self.design.weights * resample_counts(draw, len(self.design.matrix))
+    def resampled_shapley(self, counts: Counts, orders: Ints | None, resamples: int) -> Floats:
+        shares = np.full((len(counts), len(self.widths)), np.nan)
+        for i, times in enumerate(counts):
+            checkpoint()
+            weights = self.design.weights * times
             drawn = weights > 0
             matrix = self.design.matrix[drawn]
             if np.ptp(matrix[:, -1]) == 0:

@@ -26,9 +26,15 @@ class R2Attribution:
     gaps: pd.DataFrame = field(repr=False)
     outranks: pd.DataFrame | None = field(default=None, repr=False)
     segments: Mapping[Hashable, "R2Attribution"] = field(default_factory=dict, repr=False)
+    differences: pd.DataFrame | None = field(default=None, repr=False)
+    suspect_codes: Mapping[Hashable, list[int]] = field(default_factory=dict, repr=False)
+    resampled: pd.DataFrame | None = field(default=None, repr=False)
+    percent_interval: pd.DataFrame | None = field(default=None, repr=False)
+    fewest_rows: int | None = field(default=None, repr=False)
 
     @property
     def percentages(self) -> pd.DataFrame:
         """`table` in per cent of the R² that is shared out, which excludes the controls' part."""
         shared = self.r2 - self.controls_r2
-        return self.table * (100 / shared if shared > 1e-12 else float("nan"))
+        table = self.table * (100 / shared if shared > 1e-12 else float("nan"))
+        return table if self.percent_interval is None else table.assign(**self.percent_interval)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import describe, find_column, unsuitable_predictors
+from shapdash.columns import describe, find_column, multi_selects, unsuitable_predictors
 from shapdash.errors import InputError
 from shapdash.words import quoted, quoted_listing
 
@@ -23,6 +23,8 @@ class Roles:
     weights: Hashable | None
     segment: Hashable | None
     notes: tuple[str, ...]
+    multi_select: Mapping[Hashable, str]
+    """The separator between the options, for each column that lists several."""
 
     @property
     def inputs(self) -> list[Hashable]:
@@ -66,7 +68,7 @@ def assign_roles(
     if predictors is None:
         taken = {target, weights, segment, *control_names}
         free = [name for name in data.columns if name not in taken]
-        asked_for = {*grouped, *marked}
+        asked_for = {*grouped, *marked, *multi_selects(data)}
         kinds = {name: describe(data[name]).kind for name in free if name not in asked_for}
         is_trend = len(free) == 1 and "row number" in kinds.values()  # such as time
         left_out = {} if is_trend else unsuitable_predictors(kinds)
@@ -76,7 +78,10 @@ def assign_roles(
         chosen = [n for n in _find_all(data, predictors, "a predictor") if n not in control_names]
 
     players = _form_players([*chosen, *grouped], members)
-    roles = Roles(target, players, control_names, frozenset(marked), weights, segment, tuple(notes))
+    lists = {name: mark for name, mark in multi_selects(data).items() if name not in marked}
+    roles = Roles(
+        target, players, control_names, frozenset(marked), weights, segment, tuple(notes), lists
+    )
     _check(roles)
     return roles
 

@@ -1,4 +1,4 @@
-"""Which rows a regression uses: gaps dropped or filled, weights checked."""
+"""Which rows a regression uses: gaps dropped, filled or kept, weights checked."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from shapdash.errors import InputError
 from shapdash.regression.roles import Roles
 from shapdash.words import count, listing, number, quoted, verb
 
-Missing = Literal["drop", "fill"]
-_MANY_LOST = 0.2
+Missing = Literal["drop", "fill", "pairwise"]
+MANY_LOST = 0.2
+_ADVICE = " Use every answer (pairwise), leave out the worst columns, or fill the gaps."
 
 
 @dataclass(frozen=True)
@@ -29,22 +30,29 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
     essential = [roles.target, *([] if roles.weights is None else [roles.weights])]
     names = list(dict.fromkeys([*essential, *roles.inputs]))
     frame = data[names].reset_index(drop=True)
-    absent = np.array([_is_absent(frame[name]) for name in names]).reshape(len(names), len(frame))
+    absent = np.array([is_absent(frame[name]) for name in names]).reshape(len(names), len(frame))
     alone = absent[:, absent.sum(axis=0) == 1].sum(axis=1)
     gaps = pd.DataFrame({"missing": absent.sum(axis=1), "only_gap": alone}, index=names)
     gaps = gaps[gaps["missing"] > 0].sort_values("missing", ascending=False, kind="stable")
 
     dropped = np.asarray(absent[: len(essential) if missing == "fill" else None].any(axis=0))
+    if missing == "pairwise":
+        # A row with one value is part of no correlation.
+        values = (~absent[[name != roles.weights or name in roles.inputs for name in names]]).sum(0)
+        dropped = (values < 2) | absent[1 : len(essential)].any(axis=0)
     notes, warnings = [], []
     if lost := int(dropped.sum()):
-        causes = gaps if missing == "drop" else gaps[gaps.index.isin(essential)]
+        causes = gaps[gaps.index.isin(essential)] if missing == "fill" else gaps
+        if missing == "pairwise":
+            causes = pd.DataFrame({"missing": absent[:, dropped].sum(axis=1)}, index=names)
+            causes = causes[causes["missing"] > 0]
         worst = listing((f"{quoted(n)} ({k:,})" for n, k in causes["missing"].items()), 4)
         sentence = (
             f"{lost:,} of {count(len(frame), 'row')} {verb(lost, 'is', 'are')} left out for a "
             f"missing or infinite value in {worst}."
         )
-        if lost >= _MANY_LOST * len(frame):
-            advice = " Leave out the worst columns, or fill the gaps." if missing == "drop" else ""
+        if lost >= MANY_LOST * len(frame):
+            advice = _ADVICE if missing == "drop" and absent[len(essential) :].any() else ""
             warnings.append(f"{sentence} The rest may not be typical.{advice}")
         else:
             notes.append(sentence)
@@ -56,12 +64,12 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
         dropped = dropped | weightless
     if dropped.any():
         frame, absent = frame[~dropped], absent[:, ~dropped]
-    if absent.any():
+    if absent.any() and missing == "fill":
         notes.append(_fill(frame, absent, roles))
     return Rows(frame, gaps, tuple(notes), tuple(warnings))
 
 
-def _is_absent(column: pd.Series) -> np.ndarray:
+def is_absent(column: pd.Series) -> np.ndarray:
     if is_numeric(column):
         return ~np.isfinite(column.to_numpy(dtype=float, na_value=np.nan))
     return np.asarray(column.isna())

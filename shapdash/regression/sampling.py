@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from shapdash.arrays import Floats, Ints
 from shapdash.games.orders import random_orders
 from shapdash.parallel import Progress, checkpoint, fan_out, report, stage
-from shapdash.regression.fit import Fit
+from shapdash.regression.fit import Sampled
 
 _FEWEST_PAIRS = 32
 _MOST_SECONDS = 120.0
@@ -43,22 +42,24 @@ def quick_shapley(gains_along: Callable[[Ints], Floats], orders: Ints, whole: fl
     return np.asarray(shares * whole / max(shares.sum(), 1e-300))
 
 
-def sample_shapley(fit: Fit, tolerance: float, seed: int, progress: Progress) -> Sample:
+def sample_shapley(
+    fit: Sampled, tolerance: float, seed: int, progress: Progress, fewest_pairs: int = _FEWEST_PAIRS
+) -> Sample:
     """Draw orders until `error` is within the tolerance, or the work allowed is spent."""
     players = len(fit.widths)
     rng = np.random.default_rng(seed)
-    most = max(_FEWEST_PAIRS, int(_MOST_SECONDS / fit.order_seconds / 2))
+    most = max(fewest_pairs, int(_MOST_SECONDS / fit.order_seconds / 2))
     task_orders = max(2, int(_TASK_SECONDS / fit.order_seconds))
     means = np.empty((0, players))
     by_size, seen = np.zeros((2, players, players))
-    wanted, shown = _FEWEST_PAIRS, 0.0
+    wanted, shown = fewest_pairs, 0.0
     while len(means) < wanted:
-        batch = min(wanted - len(means), max(_FEWEST_PAIRS, len(means)))
+        batch = min(wanted - len(means), max(fewest_pairs, len(means)))
         orders = paired_orders(players, batch, rng)
         tasks = np.array_split(orders, min(_MOST_TASKS, -(-len(orders) // task_orders)))
         goal = max(shown, (len(means) + batch) / wanted if len(means) else 0.05)
         estimates, sums, counts = zip(
-            *fan_out(partial(_follow, fit), tasks, stage(progress, shown, goal)), strict=True
+            *fan_out(fit.follow, tasks, stage(progress, shown, goal)), strict=True
         )
         shown = goal
         by_size += sum(sums)
@@ -73,12 +74,12 @@ def sample_shapley(fit: Fit, tolerance: float, seed: int, progress: Progress) ->
     return Sample(balanced.mean(axis=0), np.sqrt(variance / len(means)), by_size, 2 * len(means))
 
 
-def _follow(fit: Fit, orders: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each order's estimate, and the sums and counts of the gains by size."""
+def follow(gains_along: Callable[[Ints], Floats], orders: Ints) -> tuple[Floats, Floats, Floats]:
+    """See `Sampled.follow`."""
     estimates = np.empty(orders.shape)
     sums, counts = np.zeros((2, orders.shape[1], orders.shape[1]))
     for i, order in enumerate(orders):
-        gains = fit.gains_along(order)
+        gains = gains_along(order)
         known = ~np.isnan(gains)
         gains[~known] = 0.0
         estimates[i] = gains.sum(axis=1) / np.count_nonzero(known, axis=1)

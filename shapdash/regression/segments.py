@@ -2,18 +2,26 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from shapdash import limits
-from shapdash.arrays import Ints
+from shapdash.arrays import Bools, Ints
 from shapdash.errors import InputError
-from shapdash.parallel import Progress, fan_out
+from shapdash.parallel import Progress, fan_out, stage
 from shapdash.regression.analysis import Method, analyse
+from shapdash.regression.differences import differences
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
-from shapdash.words import count, quoted
+from shapdash.words import count, quoted, quoted_listing
+
+
+class Segments(NamedTuple):
+    results: dict[Hashable, R2Attribution]
+    notes: list[str]
+    differences: pd.DataFrame | None = None
 
 
 def segment_rows(column: pd.Series) -> dict[Hashable, Ints]:
@@ -30,24 +38,78 @@ def segment_rows(column: pd.Series) -> dict[Hashable, Ints]:
 
 def analyse_segments(
     data: pd.DataFrame, rows: dict[Hashable, Ints], roles: Roles, method: Method, progress: Progress
-) -> tuple[dict[Hashable, R2Attribution], list[str]]:
-    """Each segment's result, and a note for each that has none."""
-    answers = fan_out(partial(_attempt, data, roles, method), list(rows.values()), progress)
-    results, notes = {}, []
-    for level, answer in zip(rows, answers, strict=True):
-        if isinstance(answer, str):
-            notes.append(f"The segment {quoted(level)} is left out of the comparison. {answer}")
-        else:
-            results[level] = answer
-    if unplaced := len(data) - sum(map(len, rows.values())):
+) -> Segments:
+    """Each segment's result, a note for each that has none, and with a bootstrap what differs."""
+    strata = np.zeros(len(data), dtype=np.int64)
+    for stratum, members in enumerate(rows.values(), 1):
+        strata[members] = stratum
+    inside = {level: strata == stratum for stratum, level in enumerate(rows, 1)}
+    unplaced = int((strata == 0).sum())
+    is_pair = len(rows) == 2 and not unplaced
+    split = 1 / max(2, len(rows)) if method.bootstrap and not is_pair else 1.0
+    attempt = partial(_attempt, roles, method, strata)
+
+    answers = _each(partial(attempt, data), inside, method, stage(progress, 0, split))
+    results = {level: found for level, found in answers.items() if not isinstance(found, str)}
+    notes = [
+        f"The segment {quoted(level)} is left out of the comparison. {found}"
+        for level, found in answers.items()
+        if isinstance(found, str)
+    ]
+    if unplaced:
         notes.append(
             f"In no segment, for lack of {quoted(roles.segment)}: {count(unplaced, 'row')}."
         )
-    return results, notes
+    if not method.bootstrap:
+        return Segments(results, notes)
+
+    if is_pair:
+        rests = dict(zip(answers, reversed(answers.values()), strict=True))
+    else:
+        if roles.segment in roles.inputs and roles.segment not in roles.controls:
+            # It explains nothing within a segment, so it must get no credit outside one.
+            data = data.copy(deep=False)
+            data[roles.segment] = np.where(strata > 0, 1.0, np.nan)
+        outside = {level: ~inside[level] for level in results}
+        rests = _each(partial(attempt, data), outside, method, stage(progress, split, 1))
+    sides = {
+        level: (own, rest)
+        for level, own in results.items()
+        if not isinstance(rest := rests[level], str)
+    }
+    table = differences(sides)
+    tested = () if table is None else table.index.unique("segment")
+    if untested := [level for level in results if level not in tested]:
+        notes.append(
+            f"Not tested for differences, as one side has no shares: {quoted_listing(untested)}."
+        )
+    return Segments(results, notes, table)
 
 
-def _attempt(data: pd.DataFrame, roles: Roles, method: Method, rows: Ints) -> R2Attribution | str:
+def _each(
+    attempt: partial[R2Attribution | str],
+    chosen: dict[Hashable, Bools],
+    method: Method,
+    progress: Progress,
+) -> dict[Hashable, R2Attribution | str]:
+    if not method.bootstrap:
+        return dict(zip(chosen, fan_out(attempt, list(chosen.values()), progress), strict=True))
+    # In turn, since each spreads its own resamples over the cores.
+    return {
+        level: attempt(rows, stage(progress, number / len(chosen), (number + 1) / len(chosen)))
+        for number, (level, rows) in enumerate(chosen.items())
+    }
+
+
+def _attempt(
+    roles: Roles,
+    method: Method,
+    strata: Ints,
+    data: pd.DataFrame,
+    rows: Bools,
+    progress: Progress = None,
+) -> R2Attribution | str:
     try:
-        return analyse(data.iloc[rows], roles, method, None)
+        return analyse(data[rows], roles, method, progress, strata[rows])
     except InputError as error:
         return str(error)

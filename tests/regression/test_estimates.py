@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 
 import shapdash as sd
 from shapdash.regression import bootstrap, linear, logistic
+from shapdash.regression.draws import resample_counts
 from tests.oracles import brute_shapley, correlated, model_matrix
 
 
@@ -96,7 +97,7 @@ def test_each_resample_equals_an_analysis_of_those_rows(monkeypatch, model):
     monkeypatch.setattr(bootstrap, "_interval", lambda *a: seen.append(a[0]) or interval(*a))
     sd.attribute_r2(data, "y", bootstrap=15, seed=3, **options)
     for number, shares in enumerate(seen[0]):
-        rows = data.index.repeat(bootstrap.resample_counts((3, 1, number), 60))
+        rows = data.index.repeat(resample_counts((3, 1, number), 60))
         expected = sd.attribute_r2(data.loc[rows], "y", ["kind", "x1", "x2"], **options)
         assert shares == pytest.approx(expected.table["shapley"].to_numpy(), abs=1e-7)
 

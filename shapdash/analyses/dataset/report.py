@@ -94,7 +94,7 @@ def _segments(setup: DatasetSetup, data: Dataset, view: R2View) -> Section:
         return attribute_segments(data.frame, **setup.arguments, progress=progress)
 
     def build(found: Segments) -> Iterator[Block]:
-        parts, notes = found
+        parts, notes = found[:2]
         if parts:
             yield sections.segment_chart(view, parts)
             yield sections.segment_sheet(view, parts)

@@ -1,0 +1,62 @@
+"""Telling a rating from other whole numbers, and its points from the codes that stand beside it."""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Floats
+from shapdash.columns import is_numeric
+
+_MOST_CODES = 18
+_GLANCE = 500
+_FAR_CODE = re.compile(r"-?(66|77|88|9[5-9]|666|777|888|99[5-9]|999[5-9]|9999[5-9])")
+_COUNTED = re.compile(
+    r"\b(age|alter|âge|edad|leeftijd|years?|days?|hours?|minutes|count|number of|how many|how old"
+    r"|size|children|anzahl|nombre de|aantal)\b"
+)
+
+
+def codes_of(column: pd.Series) -> Floats:
+    """The sorted values of a column of a few whole numbers; none for any other column."""
+    if is_numeric(column) and column.dtype.kind != "b":
+        for part in (column.iloc[:_GLANCE], column):  # most measurements fail at a glance
+            values = pd.unique(part.to_numpy(dtype=float, na_value=np.nan))
+            values = np.sort(values[np.isfinite(values)])
+            if len(values) > _MOST_CODES or (values != np.round(values)).any():
+                break
+        else:
+            return np.asarray(values)
+    return np.empty(0)
+
+
+def is_rating(codes: Floats) -> bool:
+    """Whether they are most of the steps of a scale that lies within -5 to 11."""
+    if len(codes) < 2 or codes[0] < -5 or codes[-1] > 11:
+        return False
+    return bool(2 * len(codes) > codes[-1] - codes[0] + 1)
+
+
+def stray_codes(codes: Floats, title: Hashable) -> list[int]:
+    """Those that stand apart from a rating and are customary for "no answer", such as 99 or -1.
+
+    `title` is the column's name and question: an age or a count can really be 99.
+    """
+    if _COUNTED.search(str(title).casefold().replace("_", " ")):
+        return []
+    points = np.array([code for code in codes if not _FAR_CODE.fullmatch(f"{code:.0f}")])
+    if len(points) < 2:
+        return []
+    # A scale around zero, such as -2 to 2, reaches about as far on each side.
+    depth = 0
+    while -depth - 1 in points:
+        depth += 1
+    is_centred = depth > 0 and points[-1] <= 2 * depth + (0 in points)
+    points = points[points >= (-depth if is_centred else 0)]
+    # So are 8 and 9 after a gap, where the scale stops at 4, 5 or 7.
+    low = points[points < 8]
+    is_short = len(low) > 2 and low[0] >= 1 and low[-1] in (4, 5, 7) and points[-1] <= 9
+    if is_short and (low[-1] < 7 or 8 not in points):
+        points = low
+    return [int(code) for code in codes if code not in points] if is_rating(points) else []

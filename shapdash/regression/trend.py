@@ -1,0 +1,96 @@
+"""Finding a code at the end of a rating that is no rating, such as 6 for "never used"."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from shapdash.arrays import Floats
+from shapdash.columns import describe, is_numeric
+from shapdash.ratings import codes_of, is_rating, stray_codes
+from shapdash.regression.roles import Roles
+from shapdash.words import listing, quoted, verb
+
+_FALSE_ALARMS = 0.04
+"""Over all ends of all ratings, were each as flat as can be. A rising end gives far fewer."""
+_CLEAR_TREND = 3.0
+_FEWEST_AT_END = 5
+_ENOUGH_BESIDE = 30
+
+
+def suspect_codes(data: pd.DataFrame, roles: Roles) -> dict[Hashable, list[int]]:
+    """For each rating in use, the codes that stand far from its scale or break its trend."""
+    names = [name for name in (roles.target, *roles.inputs) if name not in roles.categorical]
+    codes = {name: found for name in names if len(found := codes_of(data[name])) > 2}
+    if not codes:
+        return {}
+    suspects = {n: stray_codes(c, f"{n} {describe(data[n]).label}") for n, c in codes.items()}
+
+    def values(name: Hashable) -> Floats:
+        if not is_numeric(data[name]):
+            levels, found = pd.factorize(data[name])
+            return np.where((levels >= 0) & (len(found) == 2), levels, np.nan)
+        numbers = data[name].to_numpy(dtype=float, na_value=np.nan)
+        is_usable = np.isfinite(numbers) & ~np.isin(numbers, suspects.get(name, []))
+        numbers = np.where(is_usable, numbers, np.nan)
+        return (
+            numbers if name in codes else numbers / (np.abs(numbers[is_usable]).max(initial=0) or 1)
+        )
+
+    ratings = [n for n, c in codes.items() if is_rating(np.setdiff1d(c, suspects[n]))]
+    chance = _FALSE_ALARMS / (2 * max(1, len(ratings)))
+    target = values(roles.target)
+    for name in ratings:
+        if name != roles.target:
+            suspects[name] += _broken_ends(values(name), target, chance)
+    if roles.target in ratings:
+        # The target has no target, so it is judged by the other ratings.
+        others = [name for name in ratings if name != roles.target and not suspects[name]]
+        for name in others:
+            suspects[roles.target] += _broken_ends(target, values(name), chance / len(others))
+    return {name: sorted(set(found)) for name, found in suspects.items() if found}
+
+
+def _broken_ends(rating: Floats, outcome: Floats, chance: float) -> list[int]:
+    """End codes where the outcome turns back, against the trend that the other codes show."""
+    both = ~np.isnan(rating + outcome)
+    if both.sum() < 4 * _FEWEST_AT_END:
+        return []
+    lowest, outcome = rating[both].min(), outcome[both] - outcome[both].mean()
+    places = (rating[both] - lowest).astype(int)
+    codes = np.flatnonzero(np.bincount(places))
+    rows, sums, squares = (np.bincount(places, outcome**power)[codes] for power in range(3))
+    scatter = np.maximum(squares - sums**2 / rows, 0)
+    variance = scatter.sum() / (rows.sum() - len(codes))
+    if len(codes) < 4 or variance <= 0:
+        return []
+    broken = []
+    for inwards in (np.arange(len(codes)), np.arange(len(codes))[::-1]):
+        end, rest = inwards[0], inwards[1:]
+        steps = np.abs(codes[rest] - codes[end])
+        steps = steps - np.average(steps, weights=rows[rest])
+        trend = steps @ sums[rest] / np.sqrt(variance * (rows[rest] @ steps**2))
+        if rows[end] < _FEWEST_AT_END or abs(trend) < _CLEAR_TREND:
+            continue
+        # Not a straight line's forecast: a trend may flatten out, as long as it does not turn.
+        beside = rest[: 1 + (rows[rest[0]] < _ENOUGH_BESIDE)]
+        turn = np.sign(trend) * (sums[end] / rows[end] - sums[beside].sum() / rows[beside].sum())
+        error = np.sqrt(
+            sum(
+                max(variance, scatter[part].sum() / rows[part].sum()) / rows[part].sum()
+                for part in ([end], beside)
+            )
+        )
+        if turn / error > -special.stdtrit(rows.sum() - len(codes), chance):
+            broken.append(int(codes[end] + lowest))
+    return broken
+
+
+def suspect_warning(name: Hashable, codes: list[int]) -> str:
+    return (
+        f"In {quoted(name)}, {verb(len(codes), 'the code', 'the codes')} {listing(codes)} "
+        f"{verb(len(codes), 'breaks', 'break')} the trend of the other ratings. If "
+        f"{verb(len(codes), 'it means', 'they mean')} something like “don't know” or “never used”, "
+        f"mark {verb(len(codes), 'it', 'them')} as not answered: the shares are wrong until then."
+    )
