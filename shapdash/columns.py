@@ -10,7 +10,7 @@ from pandas.api import types
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.words import name_key, quoted, suggestion
+from shapdash.words import name_key, quoted, quoted_listing, suggestion
 
 Kind = Literal["number", "category", "row number", "ID", "date", "free text", "empty"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -170,6 +170,14 @@ def unsuitable_predictors(kinds: Mapping[Any, Kind]) -> dict[Hashable, str]:
         for name, kind in kinds.items()
         if kind in _LEFT_OUT_BECAUSE
     }
+
+
+def check_table(data: object) -> None:
+    if not isinstance(data, pd.DataFrame):
+        raise InputError("The data must be a pandas DataFrame. read_table makes one from a file.")
+    if data.columns.has_duplicates:
+        twice = data.columns[data.columns.duplicated()].unique()
+        raise InputError(f"More than one column is called {quoted_listing(twice)}. Rename them.")
 
 
 def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:

@@ -14,6 +14,7 @@ LAYERS = [
     {"games"},
     {"voting", "regression", "explain"},
     {"tables"},
+    {"survey"},
     {"examples"},
     {"saved"},
     {"charts"},

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 import pandas as pd
 
+from shapdash.arrays import Floats
 from shapdash.regression.result import R2Attribution
 
 _CONFIDENCE = 0.95
@@ -18,28 +19,37 @@ def differences(
     The largest standardised difference in each resample gives one threshold for the whole table
     (Westfall and Young 1993), so all the intervals hold together 95% of the time.
     """
-    estimates, draws = {}, []
+    pairs, values, angles, strays, widening = [], [], [], [], []
     for segment, (own, rest) in sides.items():
         assert own.resampled is not None and rest.resampled is not None
-        difference = own.percentages["shapley"] - rest.percentages["shapley"]
-        drawn = (own.resampled - rest.resampled).to_numpy()
-        if difference.notna().all() and (~np.isnan(drawn[:, 0])).sum() > 1:
-            estimates[segment] = difference
-            draws.append(drawn)
-    if not estimates:
+        ours, theirs = own.percentages["shapley"], rest.percentages["shapley"]
+        angle = _angle(ours) - _angle(theirs)
+        stray = _angle(own.resampled) - _angle(rest.resampled) - angle
+        if (~np.isnan(stray[:, 0])).sum() > 1:
+            pairs += [(segment, player) for player in ours.index]
+            values.append((ours - theirs).to_numpy())
+            angles.append((angle, _angle(ours) + _angle(theirs)))
+            strays.append(stray)
+            # Residuals understate the noise in a small sample, and so does a bootstrap of it.
+            rows = min(own.n_rows, rest.n_rows)
+            widening += [rows / max(rows - len(ours) - 1, 1)] * len(ours)
+    if not pairs:
         return None
-    resampled = np.hstack(draws)
-    errors = np.nanstd(resampled, axis=0, ddof=1)
-    strays = np.abs(resampled - np.nanmean(resampled, axis=0)) / np.maximum(errors, 1e-9)
-    threshold = np.quantile(np.nan_to_num(strays).max(axis=1), _CONFIDENCE, method="higher")
-    values, margin = np.concatenate(list(estimates.values())), threshold * errors
-    pairs = [(segment, player) for segment, found in estimates.items() for player in found.index]
+    stray, value, (angle, total) = np.hstack(strays), np.hstack(values), np.hstack(angles)
+    errors = np.maximum(np.nanstd(stray, axis=0, ddof=1), 1e-7)
+    largest = np.nan_to_num(np.abs(stray) / errors).max(axis=1)
+    margin = np.quantile(largest, _CONFIDENCE, method="higher") * errors * widening
+    # Back in points, since sin²a − sin²b = sin(a + b) sin(a − b).
+    low, high = (
+        100 * np.sin(total) * np.sin(np.clip(angle + side * margin, -np.pi / 2, np.pi / 2))
+        for side in (-1, 1)
+    )
     return pd.DataFrame(
-        {
-            "difference": values,
-            "low": values - margin,
-            "high": values + margin,
-            "differs": np.abs(values) > margin + 1e-9,
-        },
+        {"difference": value, "low": low, "high": high, "differs": (low > 1e-9) | (high < -1e-9)},
         pd.MultiIndex.from_tuples(pairs, names=["segment", "player"]),
     )
+
+
+def _angle(percentages: pd.Series | pd.DataFrame) -> Floats:
+    """The arcsine scale, on which a small share is about as uncertain as a large one."""
+    return np.asarray(np.arcsin(np.sqrt(np.clip(percentages.to_numpy() / 100, 0, 1))))

@@ -7,9 +7,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import describe, find_column, multi_selects, unsuitable_predictors
+from shapdash.columns import (
+    check_table,
+    describe,
+    find_column,
+    multi_selects,
+    unsuitable_predictors,
+)
 from shapdash.errors import InputError
-from shapdash.words import quoted, quoted_listing
+from shapdash.words import quoted
 
 Names = Iterable[Hashable] | str | int | None
 
@@ -44,12 +50,7 @@ def assign_roles(
     segment: Hashable | None,
 ) -> Roles:
     """Check the caller's column names, and choose the predictors if they did not."""
-    if not isinstance(data, pd.DataFrame):
-        raise InputError("The data must be a pandas DataFrame. read_table makes one from a file.")
-    if data.columns.has_duplicates:
-        twice = data.columns[data.columns.duplicated()].unique()
-        raise InputError(f"More than one column is called {quoted_listing(twice)}. Rename them.")
-
+    check_table(data)
     if not isinstance(groups or {}, Mapping):
         raise InputError('Give the groups by name, such as {"Service": ["speed", "care"]}.')
 

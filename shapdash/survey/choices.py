@@ -1,0 +1,71 @@
+"""What the user has said about a survey's answers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any, Literal, Self, get_args
+
+from shapdash.words import name_key
+
+AnswerKind = Literal["scale", "number", "category", "tick box", "multi-select"]
+ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
+
+
+def answer_text(answer: object) -> str:
+    """6, 6.0 and "6" are one answer."""
+    is_number = isinstance(answer, Real) and not isinstance(answer, bool)
+    return f"{answer:.15g}" if is_number else str(answer)
+
+
+def answer_keys(answers: Iterable[object]) -> list[str]:
+    return [name_key(answer_text(answer)) for answer in answers]
+
+
+@dataclass(frozen=True)
+class AnswerChoices:
+    """By column. Each is a keyword of `score_answers`."""
+
+    scales: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    not_answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    kinds: Mapping[str, AnswerKind] = field(default_factory=dict)
+
+    @property
+    def keywords(self) -> dict[str, dict[str, Any]]:
+        return {
+            option.name: {n: v if isinstance(v, str) else list(v) for n, v in given.items()}
+            for option in fields(self)
+            if (given := getattr(self, option.name))
+        }
+
+    def with_columns(self, rename: Callable[[str], str | None]) -> Self:
+        changes: dict[str, Any] = {
+            option.name: {
+                new: value
+                for name, value in getattr(self, option.name).items()
+                if (new := rename(name))
+            }
+            for option in fields(self)
+        }
+        return replace(self, **changes)
+
+    def updated(self, options: Mapping[str, Mapping[str, Any]]) -> Self:
+        """With more choices. An answer marked one way loses its other mark; nothing clears one."""
+        now = {option.name: dict(getattr(self, option.name)) for option in fields(self)}
+        opposites = {"answered": "not_answered", "not_answered": "answered"}
+        for option, by_column in options.items():
+            for name, value in by_column.items():
+                if option in opposites:
+                    own, other = now[option], now[opposites[option]]
+                    keys = answer_keys(value)
+                    other[name] = tuple(a for a in other.get(name, ()) if name_key(a) not in keys)
+                    own[name] = tuple(dict.fromkeys([*own.get(name, ()), *map(answer_text, value)]))
+                elif option == "scales":
+                    now["scales"][name], now["kinds"][name] = tuple(map(answer_text, value)), None
+                else:
+                    now["scales"][name], now["kinds"][name] = (), value
+        changes: dict[str, Any] = {
+            option: {name: value for name, value in by_column.items() if value}
+            for option, by_column in now.items()
+        }
+        return replace(self, **changes)

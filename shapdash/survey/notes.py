@@ -1,0 +1,116 @@
+"""What scoring did, in sentences, with the choices that correct each guess."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+from shapdash.survey.choices import answer_text
+from shapdash.survey.scoring import Scoring
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.words import count, listing, quoted, quoted_listing, verb
+
+Scorings = Mapping[Any, Scoring]
+
+
+def scoring_notes(scorings: Scorings) -> list[Decision]:
+    """Columns that were treated alike share a note."""
+    notes = (_outsiders, _strays, _directions, _kinds, _scales, _non_answers)
+    return [decision for note in notes for decision in note(scorings)]
+
+
+def _alike(scorings: Scorings, fact: Callable[[Scoring], Hashable]) -> list[tuple[Any, list[Any]]]:
+    groups: dict[Hashable, list[Any]] = {}
+    for name, scoring in scorings.items():
+        if found := fact(scoring):
+            groups.setdefault(found, []).append(name)
+    return list(groups.items())
+
+
+def _named(names: list[Any]) -> str:
+    return listing((quoted(name, 40) for name in names), 3)
+
+
+def _choice(label: str, option: str, names: list[Any], value: object) -> tuple[Choice]:
+    return (Choice(label, {option: dict.fromkeys(names, value)}),)
+
+
+def _cells(
+    scorings: Scorings, names: list[Any], answers: Callable[[Scoring], tuple[Any, ...]]
+) -> str:
+    return count(sum(scorings[n].counts[a] for n in names for a in answers(scorings[n])), "answer")
+
+
+def _outsiders(scorings: Scorings) -> Iterator[Decision]:
+    for (kind, odd), names in _alike(scorings, lambda s: s.outsiders and (s.kind, s.outsiders)):
+        mark = _choice("It is no answer", "not_answered", names, list(odd))
+        shown = quoted_listing(map(answer_text, odd))
+        note = f"{_named(names)} would be a scale but for {shown}, so is read as a category."
+        if kind == "scale":
+            cells = _cells(scorings, names, lambda s: s.outsiders)
+            note = f"Not on the scale given for {_named(names)}, so missing: {shown} ({cells})."
+        yield Decision(note, True, mark)
+
+
+def _strays(scorings: Scorings) -> Iterator[Decision]:
+    for codes, names in _alike(scorings, lambda s: s.strays):
+        note = (
+            f"In {_named(names)}, {listing(map(answer_text, codes))} "
+            f"{verb(len(codes), 'is off the scale, and counts', 'are off the scale, and count')} "
+            f"as not answered ({_cells(scorings, names, lambda s: s.strays)})."
+        )
+        yield Decision(note, True, _choice("Keep as a value", "answered", names, list(codes)))
+
+
+def _directions(scorings: Scorings) -> Iterator[Decision]:
+    def order(scoring: Scoring) -> Hashable:
+        return scoring.basis in ("backwards", "shuffled") and (scoring.basis, *scoring.points)
+
+    for (basis, *codes), names in _alike(scorings, order):
+        how = "run from high to low" if basis == "backwards" else "are out of order"
+        note = (
+            f"The codes of {_named(names)} {how}, and are kept so: {answer_text(codes[-1])} is "
+            f"{quoted(scorings[names[0]].title(codes[-1]))}."
+        )
+        yield Decision(note, True, _choice("Score from low to high", "scales", names, codes))
+
+
+def _kinds(scorings: Scorings) -> Iterator[Decision]:
+    said = {
+        "blanks": ("Read as tick boxes, where a blank means no", "A blank is missing", "category"),
+        "lists": (
+            "Read as lists of options, each list one driver",
+            "Read as a category",
+            "category",
+        ),
+        "labels": ("Labelled codes that are no scale are categories", "Use the numbers", "number"),
+        "numbered": ("Numbered answers count as their numbers", "Read as a category", "category"),
+    }
+    for basis, names in _alike(scorings, lambda s: s.basis in said and s.basis):
+        note, label, kind = said[basis]
+        yield Decision(f"{note}: {_named(names)}.", True, _choice(label, "kinds", names, kind))
+
+
+def _scales(scorings: Scorings) -> Iterator[Decision]:
+    for length, names in _alike(scorings, lambda s: s.kind == "scale" and s.length):
+        wordings: list[tuple[dict[str, float], list[Any]]] = []
+        for name in sorted(names, key=lambda name: -len(scorings[name].points)):
+            own = {scorings[name].title(a): n for a, n in scorings[name].points.items()}
+            wording = next((w for w in wordings if own.items() <= w[0].items()), None)
+            if wording:
+                wording[1].append(name)
+            else:
+                wordings.append((own, [name]))
+        for points, columns in wordings:
+            steps = ", ".join(f"{number} {quoted(title, 40)}" for title, number in points.items())
+            columns.sort(key=names.index)
+            yield Decision(f"Scored from 1 to {length} in {_named(columns)}: {steps}.")
+
+
+def _non_answers(scorings: Scorings) -> Iterator[Decision]:
+    def said(scoring: Scoring) -> tuple[Any, ...]:
+        return tuple(answer for answer in scoring.missing if answer not in scoring.strays)
+
+    for titles, names in _alike(scorings, lambda s: tuple(map(s.title, said(s)))):
+        yield Decision(
+            f"In {_named(names)}, {quoted_listing(titles)} {verb(len(titles), 'counts', 'count')} "
+            f"as not answered ({_cells(scorings, names, said)})."
+        )

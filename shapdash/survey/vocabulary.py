@@ -1,0 +1,81 @@
+"""What a single answer means, by the words in words.toml."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+_LONGEST_ANSWER = 120
+_MOST_WORDS = 7
+
+
+class Phrase(NamedTuple):
+    """An answer such as "Very dissatisfied": a modifier, and the word that it modifies."""
+
+    modifier: str
+    word: str
+    family: str = ""
+    is_low: bool = False
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    return tomllib.loads(files("shapdash.survey").joinpath("words.toml").read_text("utf-8"))
+
+
+def plain(answer: object) -> str:
+    letters = unicodedata.normalize("NFKD", str(answer).replace("´", "").casefold())
+    kept = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’`")
+    return " ".join(re.findall(r"[^\W_]+", kept))
+
+
+def _matches(patterns: Iterable[str], words: str) -> bool:
+    return len(words) <= _LONGEST_ANSWER and bool(re.fullmatch("|".join(patterns), words))
+
+
+def _first_match(table: Mapping[str, list[str]], words: str) -> str | None:
+    return next((name for name, patterns in table.items() if _matches(patterns, words)), None)
+
+
+@lru_cache(maxsize=4096)
+def is_non_answer(answer: str, *, beside_scale: bool = False) -> bool:
+    """Such as "Don't know", "99 - Refused" or "Not sure / no opinion"."""
+    known = vocabulary()["not_answered"] + vocabulary()["beside_a_scale"] * beside_scale
+    answer = re.sub(r"^-?\d+\W+|\W+\d+\W*$", "", answer[: 2 * _LONGEST_ANSWER])
+    parts = re.split(r"[/,;(]| or | - ", answer.replace("N/A", "n a"))
+    return _matches(known, plain(answer)) or all(_matches(known, plain(part)) for part in parts)
+
+
+def step_on(ladder: str, answer: str) -> str | None:
+    return _first_match(vocabulary()["ladders"][ladder]["steps"], plain(answer))
+
+
+@lru_cache(maxsize=4096)
+def phrase_of(answer: str) -> Phrase | None:
+    """The modifier may stand around the word ("not rude at all") or inside it ("stimme eher zu")."""
+    known, words = vocabulary(), plain(answer)
+    if _matches(known["middle"], words):
+        return Phrase("middle", "")
+    tokens = [token for token in words.split() if not re.fullmatch(known["fillers"], token)]
+    if not 0 < len(tokens) <= _MOST_WORDS:
+        return None
+    found = []
+    for length in range(min(len(tokens), 3) + 1):
+        for start in range(len(tokens) - length + 1):
+            rest = " ".join(tokens[:start] + tokens[start + length :])
+            if modifier := _first_match(known["modifiers"], rest):
+                found.append(_with_pole(modifier, " ".join(tokens[start : start + length])))
+    phrase = next((phrase for phrase in found if phrase.family), found[0] if found else None)
+    if phrase and phrase.modifier == "plain" and words == f"no {phrase.word}":  # Spanish
+        return phrase._replace(modifier="not")
+    return phrase
+
+
+def _with_pole(modifier: str, word: str) -> Phrase:
+    for family, poles in vocabulary()["poles"].items():
+        if pole := _first_match(poles, word):
+            return Phrase(modifier, word, family, pole == "low")
+    return Phrase(modifier, word)
