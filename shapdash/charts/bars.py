@@ -43,6 +43,7 @@ def bar_chart(
     *,
     tick_format: str = "",
     tick_labels: Sequence[Hashable] | None = None,
+    wrap: bool = False,
 ) -> go.Figure:
     width = _GROUP_WIDTH / len(series)
     traces: list[dict[str, Any]] = []
@@ -78,7 +79,7 @@ def bar_chart(
                 "legendgroup": str(place),
                 "hovertext": [
                     text(f"{n} · {bars.name}: {v}{s}")
-                    for n, v, s in zip(names, labels, spans, strict=True)
+                    for n, v, s in zip(tick_labels or names, labels, spans, strict=True)
                 ],
             }
         )
@@ -115,7 +116,7 @@ def bar_chart(
             range=[min(reach) - span / 50 * (min(reach) < 0), max(reach) + span / 50],
             fixedrange=True,
         ),
-        yaxis=name_axis(names if tick_labels is None else tick_labels),
+        yaxis=name_axis(names if tick_labels is None else tick_labels, wrap=wrap),
         barmode="overlay",
         showlegend=len(series) > 1,
         # Labels overhang into the margin, which unlike the axis keeps its size on a narrow screen.

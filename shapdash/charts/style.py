@@ -35,6 +35,21 @@ def label(value: object, longest: int = _LONGEST_LABEL) -> str:
     return text(name)
 
 
+def two_lines(value: object, longest: int) -> str:
+    """Like `label`, with twice the room."""
+    name = " ".join(str(value).split())
+    if len(name) <= longest or " " not in name[:longest]:
+        return label(name, longest)
+    split = name.rindex(" ", 0, min(longest, max(len(name) // 2 + 4, name.index(" ") + 1)))
+    rest = name[split + 1 :]
+    rest = (
+        rest
+        if len(rest) <= longest + 6
+        else f"…{rest[-longest - 5 :].partition(' ')[2] or rest[-longest:]}"
+    )
+    return f"{text(name[:split])}<br>{text(rest)}"
+
+
 def player_colours(players: Iterable[Hashable]) -> dict[Hashable, str]:
     """A colour each while they last. A repeat would suggest a link, so the rest are grey."""
     return {name: PALETTE[i] if i < len(PALETTE) else GREY for i, name in enumerate(players)}
@@ -59,13 +74,14 @@ def name_axis(
     *,
     downwards: bool = True,
     longest: int = _LONGEST_LABEL,
+    wrap: bool = False,
 ) -> dict[str, Any]:
     """Names sit at positions 0, 1, 2…, so that "007" or "2024-01" is never read as a value."""
     ends = [-0.5, len(names) - 0.5]
     return axis(
         title,
         tickvals=list(range(len(names))),
-        ticktext=[label(name, longest) for name in names],
+        ticktext=[(two_lines if wrap else label)(name, longest) for name in names],
         tickfont={"size": FONT_SIZE},
         range=ends[::-1] if downwards else ends,
         autotickangles=[0, -45, -90],

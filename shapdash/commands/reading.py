@@ -1,7 +1,7 @@
 """Reading the file that a command was given."""
 
 from argparse import Namespace
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar, cast
 
@@ -17,6 +17,7 @@ from shapdash.tables.read import table_from_grid
 from shapdash.tables.table import BY_COLUMN, Content, ReadOptions, Table
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
+Prepared = TypeVar("Prepared", bound=Dataset)
 _FILE_FLAGS = {field.name for field in fields(ReadOptions)}
 
 
@@ -71,8 +72,11 @@ def read_file(given: Namespace, content: Content, saved: Origin | None = None) -
     return Reading(table, origin, saved is not None, warnings)
 
 
-def dataset_for(saved: AnyTable, reading: Reading | None) -> tuple[AnyTable, Dataset, list[str]]:
+def dataset_for(
+    saved: AnyTable, reading: Reading | None, prepare: Callable[[Dataset], Prepared] | None = None
+) -> tuple[AnyTable, Prepared, list[str]]:
     """The setup in effect, its table, and a warning if any of its columns have gone."""
     data = reading.dataset if reading else load_example(saved.data)
+    data = prepare(data) if prepare else data
     setup = (saved.with_data(reading.origin) if reading else saved).fitted(data)
-    return setup.in_effect(data), data, setup.gone(data)
+    return setup.in_effect(data), cast(Prepared, data), setup.gone(data)

@@ -12,32 +12,43 @@ class Example:
     title: str
     about: str
     origin: Origin
+    target: str
     set_aside: tuple[str, ...] = ()
 
 
 _ALL = (
     Example(
+        "Hotel guest survey (synthetic)",
+        "Made-up answers in words, as a survey tool exports them.",
+        Origin(example="hotel_survey"),
+        "Overall",
+        ("Recommend", "Trip", "Wave"),
+    ),
+    Example(
         "Diabetes progression",
-        "442 patients, from Efron et al. (2004) through scikit-learn. bp is blood pressure; s1 "
-        "to s6 are blood tests.",
+        "442 patients, from Efron et al. (2004) through scikit-learn.",
         Origin(example="diabetes"),
+        "progression",
     ),
     Example(
         "Correlated predictors (synthetic)",
         "Made-up data. Watch the two measures part as the overlap grows.",
         Origin(example="correlated", correlation=0.7),
+        "y",
     ),
     Example(
         "Customer survey (synthetic)",
         "Made-up ratings from 1 to 10, with weights, regions, plans and gaps.",
         Origin(example="customer_survey"),
+        "Satisfaction",
         ("Weight", "Region", "Renewed", "Satisfaction"),
     ),
 )
 TABLES: dict[str, Example] = {example.origin.example: example for example in _ALL}
-FIRST_TABLE = _ALL[0].origin
 
 
 def load_example(origin: Origin) -> Dataset:
     example, frame = TABLES[origin.example], getattr(datasets, origin.example)
-    return Dataset(example.title, frame(**origin.example_options), set_aside=example.set_aside)
+    return Dataset(
+        example.title, frame(**origin.example_options), (), example.set_aside, example.target
+    )

@@ -3,14 +3,84 @@
 import numpy as np
 import pandas as pd
 
+from shapdash.columns import Column, attach_descriptions, column_kind
+
+_DIABETES_LABELS = {
+    "age": "Age",
+    "sex": "Sex",
+    "bmi": "Body mass index",
+    "bp": "Blood pressure",
+    "s1": "Total cholesterol",
+    "s2": "LDL cholesterol",
+    "s3": "HDL cholesterol",
+    "s4": "Total to HDL ratio",
+    "s5": "Triglycerides (log)",
+    "s6": "Blood sugar",
+    "progression": "Disease progression",
+}
+_SATISFACTION = (
+    "Very dissatisfied",
+    "Dissatisfied",
+    "Neither satisfied nor dissatisfied",
+    "Satisfied",
+    "Very satisfied",
+)
+
+
+def _labelled(frame: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:
+    described = {name: Column(column_kind(frame[name]), labels.get(name, "")) for name in frame}
+    attach_descriptions(frame, described)
+    return frame
+
+
+def hotel_survey() -> pd.DataFrame:
+    """Answers in words. Décor only echoes the room, and business guests care more about Wi-Fi."""
+    rng = np.random.default_rng(6)
+    rows = 900
+    trip = rng.choice(["Business", "Leisure"], rows, p=[0.4, 0.6])
+    mood, room, service = rng.normal(size=(3, rows))
+    felt = pd.DataFrame(
+        {
+            "Room comfort": room,
+            "Cleanliness": 0.75 * room,
+            "Décor": 0.9 * room,
+            "Staff": service,
+            "Check-in": 0.7 * service,
+            "Breakfast": 0.6 * rng.normal(size=rows),
+            "Wi-Fi": 0.9 * rng.normal(size=rows),
+        }
+    )
+    felt += 0.6 * mood[:, None] + 0.45 * rng.normal(size=felt.shape)
+    overall = felt @ [0.42, 0.22, -0.24, 0.34, 0.04, 0.10, 0.02] + 0.5 * rng.normal(size=rows)
+    overall += 0.35 * felt["Wi-Fi"] * (trip == "Business")
+
+    def in_words(feeling: pd.Series) -> np.ndarray:
+        return np.array(_SATISFACTION)[np.digitize(feeling / feeling.std(), [-1.6, -0.8, 0, 0.9])]
+
+    labels = {
+        f"Q1_{n}": f"How satisfied were you with these? - {item}" for n, item in enumerate(felt, 1)
+    }
+    answers = pd.DataFrame(
+        {name: in_words(felt[item]) for name, item in zip(labels, felt, strict=True)}
+    )
+    answers.loc[rng.random(rows) < 0.04, "Q1_6"] = "Not applicable"
+    answers.loc[rng.random(rows) < 0.02, "Q1_7"] = "Don't know"
+    frame = answers.assign(
+        Overall=in_words(overall),
+        Recommend=(7.6 + 1.5 * overall + rng.normal(size=rows)).round().clip(0, 10).astype(int),
+        Trip=trip,
+        Wave=rng.choice(["Spring", "Autumn"], rows),
+    )
+    more = {"Overall": "Overall satisfaction", "Recommend": "Likelihood to recommend"}
+    return _labelled(frame, labels | more)
+
 
 def diabetes() -> pd.DataFrame:
     """Efron, Hastie, Johnstone and Tibshirani (2004), as shipped with scikit-learn."""
     from sklearn.datasets import load_diabetes
 
-    return load_diabetes(as_frame=True, scaled=False).frame.rename(
-        columns={"target": "progression"}
-    )
+    frame = load_diabetes(as_frame=True, scaled=False).frame
+    return _labelled(frame.rename(columns={"target": "progression"}), _DIABETES_LABELS)
 
 
 def correlated(correlation: float = 0.7) -> pd.DataFrame:

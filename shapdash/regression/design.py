@@ -101,7 +101,7 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
     if roles.target in constant:
         raise InputError(
             f"The target {quoted(roles.target)} is constant: it has the same value in every row "
-            "used, so there is nothing to explain. Choose another target."
+            f"used, so there is nothing to explain. Choose another target. {context}".strip()
         )
 
     if constant:

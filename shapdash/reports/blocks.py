@@ -51,6 +51,12 @@ class Sheet:
     def format_of(self, column: str) -> Format | None:
         return self.formats.get(column, PLAIN) if self.frame[column].dtype.kind in "iuf" else None
 
+    def as_numbers(self) -> pd.DataFrame:
+        """For a file with no formats. Under a header that says per cent, 46% is 46."""
+        shown = {name: self.format_of(name) for name in self.frame if name.endswith("(%)")}
+        scaled = {name: self.frame[name] * 100 for name, f in shown.items() if f and f.percent}
+        return pd.DataFrame({**self.frame, **scaled})
+
     def as_text(self, most_rows: int | None = None) -> pd.DataFrame:
         """Every cell as text."""
 

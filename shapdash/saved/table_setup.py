@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from shapdash.errors import InputError
-from shapdash.examples import FIRST_TABLE, TABLES
+from shapdash.examples import TABLES
 from shapdash.saved.setup import Document, Setup, damaged, document_of, validated
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
@@ -26,7 +26,7 @@ class TableSetup(Setup):
 
     @classmethod
     def first(cls) -> Self:
-        return cls().afresh(FIRST_TABLE)
+        return cls().afresh(TABLES["diabetes"].origin)
 
     def afresh(self, data: Origin) -> Self:
         """For another table: only the choices that name no column are kept."""
@@ -46,15 +46,27 @@ class TableSetup(Setup):
         """For the same table, or a later version of it."""
         return replace(self, data=data)
 
+    def with_target(self, target: str) -> Self:
+        return replace(self, target=target)
+
+    @property
+    def reserved(self) -> set[str | None]:
+        """The columns that have another role than predictor."""
+        return {self.target}
+
     def with_predictors(self, predictors: tuple[str, ...]) -> Self:
         return replace(self, predictors=predictors, automatic=())
 
-    def fitted(self, data: Dataset) -> Self:
-        """With what is automatic filled in, and columns in the table's own case and spacing."""
+    def named_as(self, data: Dataset) -> Self:
+        """With columns in the table's own case and spacing."""
         by_key = {name_key(name): name for name in data.kinds}
-        setup = self.with_columns(lambda n: n if n in data.kinds else by_key.get(name_key(n), n))
+        return self.with_columns(lambda n: n if n in data.kinds else by_key.get(name_key(n), n))
+
+    def fitted(self, data: Dataset) -> Self:
+        """Named as in the table, and with what is automatic filled in."""
+        setup = self.named_as(data)
         if "target" in self.automatic:
-            setup = replace(setup, target=data.likeliest_target)
+            setup = replace(setup, target=data.evident_target)
         if "predictors" in self.automatic or setup.predictors is None:
             setup = replace(setup, predictors=data.default_predictors(setup.target))
         return setup
@@ -71,6 +83,10 @@ class TableSetup(Setup):
         return {"target": self.target}
 
     def check_required(self, data: Dataset) -> None:
+        if not self.target:
+            raise InputError(
+                "This setup has no target yet. Choose what to explain, and save it again."
+            )
         for role, name in self.required.items():
             if name is not None and name not in data.kinds:
                 raise InputError(
@@ -98,7 +114,8 @@ class TableSetup(Setup):
     def left_out(self, data: Dataset) -> list[str]:
         """A note on each unsuitable column that is not in use."""
         used = self.columns if self.predictors is not None else data.kinds
-        return [note for name, note in data.unsuitable.items() if name not in used]
+        notes = data.follow_ups(self.target) | data.unsuitable
+        return [note for name, note in notes.items() if name not in used]
 
     def to_document(self) -> Document:
         return {name: value for name, value in document_of(self).items() if name != "automatic"}

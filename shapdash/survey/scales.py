@@ -107,15 +107,15 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
         if p.modifier != "middle"
     }
     sides = {sign: {m for side, m in placed.values() if side == sign} for sign in (-1, 1)}
-    short, full = sorted(sides.values(), key=len)
-    if len(short) < len(full):
-        # "Strongly" on one side and "completely" on the other are the same point.
-        short |= full - (_STRONG if short & _STRONG and len(full & _STRONG) == 1 else set())
-        if len(short) > len(full):
-            full |= short - (_STRONG if full & _STRONG else set())
-    if len(full) == 1 and full != {"plain"}:  # a modifier implies a second strength
-        for side in sides.values():
-            side.add("plain" if side & _STRONG else "very")
+    # Strong and mild points are matched apart: "strongly" may face "completely", but not "agree".
+    for strength in (_STRONG, set(order) - _STRONG):
+        short, full = sorted((side & strength for side in sides.values()), key=len)
+        if len(short) < len(full):
+            sides = {sign: side | short | full for sign, side in sides.items()}
+    if len(sides[1]) == 1 and sides[1] != {"plain"}:  # a modifier implies a second strength
+        sides = {
+            sign: side | {"plain" if side & _STRONG else "very"} for sign, side in sides.items()
+        }
     has_middle = len(placed) < len(phrases) or len({sign for sign, _ in placed.values()}) == 1
     whole = [
         *((-1, modifier) for modifier in reversed(order) if modifier in sides[-1]),

@@ -52,7 +52,8 @@ def score_answers(
         kinds: By column: "scale", "number", "category", "tick box" or "multi-select".
         automatic: False applies only the arguments above.
 
-    >>> score_answers(pd.DataFrame({"Q": ["Agree", "Don't know", "Strongly disagree", "Neutral"]}))["Q"].tolist()
+    >>> survey = pd.DataFrame({"Q": ["Agree", "Don't know", "Strongly disagree", "Neutral"]})
+    >>> score_answers(survey)["Q"].tolist()
     [4.0, nan, 1.0, 3.0]
     """
     check_table(data)
@@ -97,8 +98,9 @@ def answer_choices(
 
 
 def _listed(answers: object) -> tuple[str, ...]:
-    is_one = isinstance(answers, str) or not isinstance(answers, Iterable)
-    return tuple(map(answer_text, [answers] if is_one else answers))  # type: ignore[arg-type]
+    if isinstance(answers, Iterable) and not isinstance(answers, str):
+        return tuple(map(answer_text, answers))
+    return (answer_text(answers),)
 
 
 def check_scales(scorings: Mapping[Any, Scoring]) -> None:
@@ -142,9 +144,10 @@ def _apply(column: pd.Series, scoring: Scoring) -> tuple[pd.Series, Column]:
     if scoring.missing:
         column = column.mask(column.isin(scoring.missing))
     if kind in ("category", "multi-select"):
-        if scoring.titles or is_numeric(column):
-            column = column.map(scoring.title, na_action="ignore").astype(object)
-        return column, Column("category", description.label)
+        if scoring.titles or (is_numeric(column) and description.kind != "category"):
+            titles = column.map(scoring.title, na_action="ignore").astype(object)
+            return titles, Column("category", description.label)
+        return column, description._replace(kind="category")
     if kind == "number" and not is_numeric(column):
         numbers = pd.to_numeric(column, errors="coerce")
         if (words := column[numbers.isna()].dropna()).size:

@@ -18,6 +18,7 @@ from shapdash.survey.vocabulary import is_non_answer
 
 _word_scale = lru_cache(maxsize=1024)(scales.word_scale)
 _MOST_SEARCHED = 12
+_FEW_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ def score_columns(
                 scoring = _by_another_column(scoring, choices)
             if kind and scoring.kind != "scale" and scoring.counts:
                 scoring = _in_order(scoring, [answer_text(answer) for answer in scoring.answers])
+        elif scoring.kind == "number":
+            scoring = _as_rating(replace(scoring, titles={}))
+        else:
+            scoring = replace(scoring, titles={})
         scorings[name] = scoring
     lists = multi_selects(data)
     return scorings | {
@@ -92,6 +97,10 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
     labels = {answer_text(code): label for code, label in description.value_labels.items()}
     marked = choices.not_answered.get(name, ())
     counts: dict[Any, int] = {}
+    # In a handful of rows, answers that all differ pass for IDs or free text.
+    is_few = description.kind in ("ID", "free text") and column.count() <= _FEW_ROWS
+    if is_few and not is_numeric(column) and _has_answers(column):
+        description = description._replace(kind="category")
     if description.kind == "category" or len(codes) or labels or marked or name in choices.scales:
         counted = column.value_counts(sort=False)
         counted = counted[counted > 0]
@@ -121,6 +130,12 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
             is_coded_category = len(titles) == len(counts)
             strays = [a for a in found if a not in kept and not is_coded_category]
     return replace(scoring, missing=tuple(dict.fromkeys(missing + strays)), strays=tuple(strays))
+
+
+def _has_answers(column: pd.Series) -> bool:
+    texts = set(map(answer_text, column.dropna()))
+    rest = frozenset(text for text in texts if not is_non_answer(text, beside_scale=True))
+    return bool(len(rest) < len(texts) or _word_scale(rest) or scales.numbered(rest))
 
 
 def _in_order(scoring: Scoring, order: Iterable[str]) -> Scoring:
@@ -191,8 +206,13 @@ def _guess_codes(column: pd.Series, scoring: Scoring) -> Scoring:
             or column.name in column.attrs.get("scales", ())
         ):
             return replace(scoring, kind="category", basis="labels")
+    return _as_rating(scoring)
+
+
+def _as_rating(scoring: Scoring) -> Scoring:
+    answers = scoring.answers
     if len(answers) > 2 and is_rating(codes_of(pd.Series(answers))):
-        return replace(scoring, kind="scale", points=points)
+        return replace(scoring, kind="scale", points={answer: answer for answer in answers})
     return scoring
 
 

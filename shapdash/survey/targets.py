@@ -50,7 +50,10 @@ def recode_rating(name: str, scoring: Scoring, outcome: Outcome) -> Recoding:
         need = "a rating from 0 to 10" if outcome == "nps" else "a rating with more points"
         raise InputError(f"{OUTCOMES[outcome]} needs {need}, which {quoted(name)} is not.")
     if outcome == "nps":
-        note = f"The target is the Net Promoter Score of {quoted(name)}: 9 and 10 count as 100, 7 and 8 as 0, and the rest as −100."
+        note = (
+            f"The target is the Net Promoter Score of {quoted(name)}: 9 and 10 count as 100, 7 and "
+            "8 as 0, and the rest as −100."
+        )
         return Recoding(dict(zip(values, _NPS, strict=True)), "NPS", note)
     top = values[-1 if outcome == "top-box" else -2 :]
     titles = {number: scoring.title(answer) for answer, number in scoring.points.items()}

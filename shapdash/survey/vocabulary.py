@@ -55,7 +55,7 @@ def step_on(ladder: str, answer: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def phrase_of(answer: str) -> Phrase | None:
-    """The modifier may stand around the word ("not rude at all") or inside it ("stimme eher zu")."""
+    """The modifier may come before the word, after it or around it, as in "not rude at all"."""
     known, words = vocabulary(), plain(answer)
     if _matches(known["middle"], words):
         return Phrase("middle", "")

@@ -7,9 +7,10 @@ import pandas as pd
 
 from shapdash import limits
 from shapdash.columns import Column, Kind, describe, unsuitable_predictors
-from shapdash.words import name_key
+from shapdash.tables import purposes
+from shapdash.words import quoted
 
-_TARGET_WORDS = ("target", "outcome", "overall", "satisfaction", "recommend", "churn")
+_NEARLY_EMPTY = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Dataset:
     """On how it was read."""
     set_aside: tuple[str, ...] = ()
     """Columns of an example that are no predictors by default."""
+    target: str = ""
+    """That of an example."""
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -29,13 +32,13 @@ class Dataset:
     def kinds(self) -> dict[str, Kind]:
         return {name: column.kind for name, column in self.columns.items()}
 
-    @cached_property
-    def targets(self) -> list[str]:
-        return [name for name, kind in self.kinds.items() if kind != "empty"]
+    def label(self, name: str) -> str:
+        return self.columns[name].label
 
     def titled(self, name: str) -> str:
-        label = self.columns[name].label
-        return label if label.startswith(f"{name} (") else f"{name}: {label}" if label else name
+        label = self.label(name)
+        is_named = f"{label.casefold()} ".startswith(f"{name.casefold()} ")
+        return label if is_named else f"{name}: {label}" if label else name
 
     @cached_property
     def _levels(self) -> dict[str, int]:
@@ -51,19 +54,75 @@ class Dataset:
         return self._levels[name]
 
     @cached_property
-    def likeliest_target(self) -> str:
-        def suitability(name: str) -> tuple[bool, bool, bool]:
-            key, kind = name_key(name), self.kinds[name]
-            fits = kind == "number" or (kind == "category" and self.levels(name) == 2)
-            return fits, key == "y" or any(word in key for word in _TARGET_WORDS), kind == "number"
+    def weights(self) -> list[str]:
+        """The columns that look like survey weights."""
+        in_survey = (
+            bool(self._metadata) or sum(bool(c.value_labels) for c in self.columns.values()) > 2
+        )
+        return [
+            name for name in self.kinds if purposes.is_weight(self.frame[name], in_survey=in_survey)
+        ]
 
-        return max(reversed(self.targets), key=suitability)
+    @cached_property
+    def _metadata(self) -> list[str]:
+        return purposes.metadata(self.kinds)
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """The likeliest first. Among equals that is the last, as a summing-up question is."""
+
+        def likelihood(name: str) -> tuple[bool, int, bool, bool]:
+            is_number = self.kinds[name] == "number"
+            fits = is_number or (self.kinds[name] == "category" and self.levels(name) == 2)
+            named = purposes.target_likelihood(f"{name} {self.columns[name].label}")
+            return name not in self.unsuitable, named if fits else min(named, 0), fits, is_number
+
+        filled = [name for name, kind in self.kinds.items() if kind != "empty"]
+        return sorted(filled, key=likelihood)[::-1]
+
+    @cached_property
+    def evident_target(self) -> str:
+        """Empty where the user has to be asked, which is in nearly every file."""
+        named = (name for name in self.targets if purposes.is_plainly_target(name))
+        return self.target or next(named, "")
+
+    @cached_property
+    def _filled(self) -> pd.Series:
+        return self.frame.count()
 
     @cached_property
     def unsuitable(self) -> dict[str, str]:
         """The columns that make no sense as predictors, each with a note that says why."""
-        return {str(name): note for name, note in unsuitable_predictors(self.kinds).items()}
+        filled = self._filled
+        reasons = {
+            **dict.fromkeys(
+                filled.index[filled < _NEARLY_EMPTY * len(self.frame)], "it is nearly empty"
+            ),
+            **dict.fromkeys(self._metadata, "it is the survey tool's own record"),
+            **dict.fromkeys(self.weights, "it looks like survey weights"),
+        }
+        notes = {name: f"{quoted(name)} is left out: {why}." for name, why in reasons.items()}
+        return notes | {str(n): note for n, note in unsuitable_predictors(self.kinds).items()}
+
+    @cached_property
+    def _follow_ups(self) -> dict[str, dict[str, str]]:
+        return {}
+
+    def follow_ups(self, target: str) -> dict[str, str]:
+        """Notes on the columns that were asked only after one answer to the target."""
+        if target not in self.kinds or not 1 < self.levels(target) <= limits.CATEGORIES:
+            return {}
+        if target in self._follow_ups:
+            return self._follow_ups[target]
+        asked = self.frame[target]
+        gappy = self._filled.index[self._filled < len(self.frame)].drop(target, errors="ignore")
+        self._follow_ups[target] = {
+            name: f"{quoted(name)} is left out: it has values for only one answer to the target."
+            for name in gappy
+            if asked[self.frame[name].notna()].nunique() == 1
+        }
+        return self._follow_ups[target]
 
     def default_predictors(self, target: str) -> tuple[str, ...]:
-        barred = {target, *self.unsuitable, *self.set_aside}
+        barred = {target, *self.unsuitable, *self.follow_ups(target), *self.set_aside}
         return tuple(name for name in self.kinds if name not in barred)

@@ -55,7 +55,7 @@ class Origin:
     digest: str = ""
     """Tells whether a later file is the same one."""
     options: SavedOptions = field(default_factory=SavedOptions)
-    example: Literal["", "diabetes", "correlated", "customer_survey", "season"] = ""
+    example: Literal["", "hotel_survey", "diabetes", "correlated", "customer_survey", "season"] = ""
     """A function in `shapdash.examples.datasets`."""
     correlation: float | None = None
     """For the example of that name."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -14,10 +14,10 @@ from shapdash.reports.blocks import Text
 from shapdash.saved import formats
 from shapdash.saved.table_setup import TableSetup
 from shapdash.tables.dataset import Dataset
-from shapdash.tables.decisions import Question
+from shapdash.tables.decisions import Choice, Question
 from shapdash.tables.origin import Origin
 from shapdash.tables.table import MEASUREMENTS
-from shapdash.ui import show
+from shapdash.ui import guesses, show
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
 from shapdash.ui.frame import Page, Waiting
@@ -27,22 +27,29 @@ from shapdash.ui.uploads import Upload
 from shapdash.words import quoted
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
+Prepared = TypeVar("Prepared", bound=Dataset)
+_LIKELY_TARGETS = 4
 _UPLOAD = "upload"
 _LEADER = "table-leader"
 
 
-def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
-    """Draw the pickers of the table, its target and its predictors."""
+def choose_table(
+    page: Page[AnyTable], prepare: Callable[[Dataset], Prepared] | None = None
+) -> Prepared:
+    """Draw the picker of the table. A page that prepares it has its own view of the columns."""
     draft = page.draft
     _follow_leader(draft)
     about = _source_controls(page)
-    if draft.is_touched or draft.setup.needs_file:
+    # Each page keeps its own first example until the user has chosen a table.
+    is_chosen = draft.setup.data != draft.first.data or session().table_leader is not None
+    if draft.setup.needs_file or (draft.is_touched and is_chosen):
         _lead(draft)
     if draft.setup.data.example:
         with about:
             data = _example(page, draft.setup.data)
+        data = prepare(data) if prepare else data
     elif draft.upload:
-        data = _uploaded(page, draft.upload)
+        data = _uploaded(page, draft.upload, prepare)
     else:
         raise Waiting(
             f"Upload {quoted(draft.setup.data.file_name)} again, or a later version of it, and "
@@ -51,8 +58,7 @@ def choose_data(page: Page[AnyTable], predictors_label: str) -> Dataset:
     draft.setup = draft.setup.fitted(data)
     if draft.setup.data == draft.first.data:
         draft.first = draft.first.fitted(data)
-    _choose_columns(page, data, predictors_label)
-    return data
+    return cast(Prepared, data)
 
 
 def _follow_leader(draft: Draft[Any]) -> None:
@@ -67,8 +73,9 @@ def _follow_leader(draft: Draft[Any]) -> None:
     if not setup.data.is_same_table(theirs.data):
         is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
         setup = _earlier(draft, theirs.data) or (setup if is_like else setup.afresh(theirs.data))
-    shared = {name: getattr(theirs, name) for name in ("target", "predictors", "automatic")}
-    if (setup := replace(setup.with_data(theirs.data), **shared)) != draft.setup:
+    setup = setup.with_data(theirs.data).with_target(theirs.target)
+    setup = replace(setup, predictors=theirs.predictors, automatic=theirs.automatic)
+    if setup != draft.setup:
         draft.load(setup)
     draft.attach(leader.upload if leader else None)
     _lead(draft)
@@ -80,10 +87,8 @@ def _lead(draft: Draft[Any]) -> None:
 
 def _leader_before_reload(draft: Draft[Any]) -> TableSetup | None:
     stored = session().stored
-    if (name := stored.get(_LEADER, draft.name)) == draft.name:
+    if (name := stored.get(_LEADER, draft.name)) == draft.name or not stored.get(name):
         return None
-    if not stored.get(name):
-        return TableSetup.first()
     with suppress(InputError):  # that page will say what is wrong with it
         return TableSetup.from_document(formats.from_token(stored[name], limits.SAVED_BYTES))
     return None
@@ -140,8 +145,11 @@ def _example(page: Page[AnyTable], origin: Origin) -> Dataset:
     return compute("table-example", origin, lambda _: load_example(origin), "Loading…")
 
 
-def _uploaded(page: Page[AnyTable], upload: Upload) -> Dataset:
-    draft, panel = page.draft, FilePanel(page.draft, upload, page.places)
+def _uploaded(
+    page: Page[AnyTable], upload: Upload, prepare: Callable[[Dataset], Dataset] | None
+) -> Dataset:
+    draft = page.draft
+    panel = FilePanel(draft, upload, page.places, edits_columns=prepare is None)
     try:
         table = panel.read(MEASUREMENTS)
     except Question as question:
@@ -155,7 +163,7 @@ def _uploaded(page: Page[AnyTable], upload: Upload) -> Dataset:
         "Reading…",
     )
     decisions = table.layout.decisions
-    if len(data.targets) < 2:
+    if sum(kind != "empty" for kind in data.kinds.values()) < 2:
         panel.show(decisions, lambda _: True)  # one of them may be the cause
         raise InputError(
             f"The table has only one column with values ({quoted(table.frame.columns[0])}), "
@@ -164,9 +172,11 @@ def _uploaded(page: Page[AnyTable], upload: Upload) -> Dataset:
     if upload.is_unknown:
         upload.is_unknown = False
         _judge_newcomer(draft, data)
+    data = prepare(data) if prepare else data
     # A guess about a column can change the answer only if that column is in use.
     in_use = {None, *draft.setup.fitted(data).columns}
-    panel.show(decisions, lambda decision: decision.matters and decision.column in in_use)
+    standing = [decision for decision in decisions if decision.note in data.notes]
+    panel.show(standing, lambda decision: decision.matters and decision.column in in_use)
     return data
 
 
@@ -184,27 +194,39 @@ def _judge_newcomer(draft: Draft[AnyTable], data: Dataset) -> None:
         )
 
 
-def _choose_columns(page: Page[AnyTable], data: Dataset, label: str) -> None:
+def choose_target(page: Page[AnyTable], data: Dataset) -> None:
     draft, setup = page.draft, page.setup
-    has_defaults = setup.predictors == data.default_predictors(setup.target)
+    has_defaults = "predictors" in setup.automatic or setup.predictors == data.default_predictors(
+        setup.target
+    )
 
-    def with_target(target: str) -> Callable[[AnyTable], AnyTable]:
-        return lambda now: replace(now, target=target, automatic=("predictors",) * has_defaults)
+    def choose(target: str) -> None:
+        automatic = ("predictors",) * has_defaults
+        draft.change(lambda now: replace(now.with_target(target), automatic=automatic))
 
-    titles = {name: data.titled(name) for name in data.kinds}
-    targets = {name: titles[name] for name in data.targets}
-    if setup.target in titles:
-        targets.setdefault(setup.target, titles.pop(setup.target))
+    targets = {n: data.titled(n) for n in (*data.targets, setup.target) if n in data.kinds}
     unchosen: dict[str, Any] = {} if setup.target in targets else {"placeholder": "Choose a column"}
     page.controls.pick_one(
-        "What to explain (target)",
-        targets,
-        Binding(setup.target, lambda target: draft.change(with_target(target))),
-        **unchosen,
+        "What to explain (target)", targets, Binding(setup.target, choose), **unchosen
     )
+    if not setup.target:
+        likely = [name for name in data.targets if name not in data.unsuitable] or data.targets
+        choices = (
+            Choice(quoted(targets[n], 160)[1:-1], {"target": n}) for n in likely[:_LIKELY_TARGETS]
+        )
+        text = "What do you want to explain? These look likely, and the list has every column."
+        with page.places.finding:
+            guesses.ask(
+                Question(text, tuple(choices)), lambda c: choose(c.options["target"]), "target"
+            )
+        raise Waiting
+
+
+def choose_predictors(page: Page[AnyTable], data: Dataset, label: str) -> None:
+    draft, setup = page.draft, page.setup
     page.controls.pick_many(
         label,
-        titles,
+        {name: data.titled(name) for name in data.kinds if name not in setup.reserved},
         Binding(setup.predictors, lambda names: draft.change(lambda s: s.with_predictors(names))),
         placeholder="Choose columns",
     )

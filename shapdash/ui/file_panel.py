@@ -31,17 +31,22 @@ class Places(NamedTuple):
 
     file: DeltaGenerator
     finding: DeltaGenerator
+    remedies: DeltaGenerator
     guesses: DeltaGenerator
 
     @classmethod
     def within(cls, answer: DeltaGenerator) -> "Places":
-        return cls(answer.container(), answer.container(), answer.container())
+        return cls(*(answer.container() for _ in cls._fields))
 
 
 class FilePanel:
     """The sheet and the user's choices in view, and every other override folded away."""
 
-    def __init__(self, draft: Draft[Any], upload: Upload, places: Places) -> None:
+    def __init__(
+        self, draft: Draft[Any], upload: Upload, places: Places, *, edits_columns: bool = True
+    ) -> None:
+        """`edits_columns` is off on a page that has its own view of them."""
+        self._edits_columns = edits_columns
         self.purpose, self.upload, self.places = draft.slot, upload, places
         self._cancel = draft.cancel
         self.table: Table | None = None
@@ -99,7 +104,7 @@ class FilePanel:
                 show.caption(_summary(table))
                 preview(table, 5)
             overrides.file_controls(upload, table.layout if table else None)
-            if table:
+            if table and self._edits_columns:
                 overrides.column_editor(upload, table.layout)
 
     def show(

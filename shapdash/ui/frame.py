@@ -18,7 +18,7 @@ from shapdash.ui.controls import Controls
 from shapdash.ui.draft import AnySetup, Draft
 from shapdash.ui.export import export_control
 from shapdash.ui.file_panel import Places
-from shapdash.ui.jobs import compute, stop_unfinished
+from shapdash.ui.jobs import Stopped, compute, stop_unfinished
 from shapdash.ui.session import session
 from shapdash.ui.text import literal
 
@@ -164,6 +164,6 @@ def open_page(subject: Subject, first: Callable[[], AnySetup]) -> Iterator[Page[
         with page.actions:
             export_control(None)  # so that Undo stays under the pointer
         if str(obstacle):
-            box = st.info if isinstance(obstacle, Waiting) else st.error
+            box = st.info if isinstance(obstacle, Waiting | Stopped) else st.error
             with page.places.finding:
                 box(literal(obstacle))

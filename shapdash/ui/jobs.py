@@ -6,9 +6,11 @@ nothing is shared between users and memory is freed when they leave. A job stops
 checkpoint once its page needs another, or its tab has closed.
 """
 
+import math
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from copy import copy
@@ -26,8 +28,14 @@ Answer = TypeVar("Answer")
 _QUIET_SECONDS = 0.5
 _POLL_SECONDS = 0.15
 _RECONNECT_SECONDS = 4
+_ESTIMATE_AFTER_SECONDS = 2
+_MARKS, _MARK_SECONDS = 10, 0.5
 # More than the cores, so that a quick edit seldom waits behind other people's long jobs.
 _slots = threading.BoundedSemaphore(2 * (os.cpu_count() or 1) + 2)
+
+
+class Stopped(InputError):
+    """The user stopped the work."""
 
 
 class Job(Generic[Answer]):
@@ -37,7 +45,9 @@ class Job(Generic[Answer]):
         self, key: object, work: Callable[[Progress], Answer], is_connected: Callable[[], bool]
     ) -> None:
         self.key, self.done, self.unwanted = key, 0.0, False
-        self.page = ""
+        self.page, self.is_stopped = "", False
+        self._started = time.monotonic()
+        self._marks = deque([(self._started, 0.0)], maxlen=_MARKS)
         self.outcome: Future[Answer | InputError] = Future()
         self._is_connected, self._last_seen = is_connected, time.monotonic()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
@@ -56,7 +66,19 @@ class Job(Generic[Answer]):
 
     def _advance(self, done: float) -> None:
         self._check()
-        self.done = done
+        self.done, now = done, time.monotonic()
+        if now - self._marks[-1][0] > _MARK_SECONDS:
+            self._marks.append((now, done))
+
+    def time_left(self) -> str:
+        """At the recent pace, since the stages of a job differ."""
+        now, (since, before) = time.monotonic(), self._marks[0]
+        if now - self._started < _ESTIMATE_AFTER_SECONDS or self.done <= before:
+            return ""
+        left = (1 - self.done) * (now - since) / (self.done - before)
+        if left > 90:
+            return f"About {left / 60:.0f} minutes left."
+        return f"About {5 * math.ceil(max(left, 1) / 5)} seconds left."
 
     def _check(self) -> None:
         if self._is_connected():
@@ -73,6 +95,22 @@ def _connection() -> Callable[[], bool]:
     return partial(st.runtime.get_instance().is_active_session, context.session_id)
 
 
+def _job(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
+    jobs = session().jobs
+    job = jobs.get(purpose)
+    if job is None or job.key != key or (job.unwanted and not job.is_stopped):
+        forget(purpose)
+        stop_unfinished()
+        job = jobs[purpose] = Job(key, work, _connection())
+    job.page = session().page
+    return job
+
+
+def is_ready(purpose: str, key: object, work: Callable[[Progress], object]) -> bool:
+    """Start what `compute` would, and wait only a moment."""
+    return bool(wait([_job(purpose, key, work).outcome], _QUIET_SECONDS).done)
+
+
 def compute(
     purpose: str,
     key: object,
@@ -82,23 +120,19 @@ def compute(
 ) -> Answer:
     """The answer of `work`, which starts again only when `key` changes.
 
-    With `cancel`, a wait has a button that stops the work and calls it.
+    A wait has a button that stops the work. That calls `cancel`, which takes back the choice that
+    began it; without one, the work stays stopped until it is asked for again.
     """
-    jobs = session().jobs
-    if purpose not in jobs or jobs[purpose].key != key or jobs[purpose].unwanted:
-        forget(purpose)
-        stop_unfinished()
-        jobs[purpose] = Job(key, work, _connection())
-    job = jobs[purpose]
-    job.page = session().page
-    place = st.empty()
+    job, place = _job(purpose, key, work), st.empty()
+    if job.is_stopped:
+        place.button("Start again", f"again-{purpose}", on_click=forget, args=(purpose,))
+        raise Stopped("Stopped before it finished. Change the choices, or start it again.")
     if not wait([job.outcome], _QUIET_SECONDS).done:
         with place.container(horizontal=True, vertical_alignment="bottom"):
             bar = st.empty()
-            if cancel:
-                st.button("Cancel", f"cancel-{purpose}", on_click=_stop, args=(purpose, cancel))
+            st.button("Cancel", f"cancel-{purpose}", on_click=_stop, args=(purpose, cancel))
         while not wait([job.outcome], _POLL_SECONDS).done:
-            bar.progress(job.done, label)
+            bar.progress(job.done, f"{label} {job.time_left()}".strip())
         place.empty()
     answer: Answer | InputError = job.outcome.result()
     if isinstance(answer, InputError):
@@ -106,9 +140,12 @@ def compute(
     return answer
 
 
-def _stop(purpose: str, cancel: Callable[[], None]) -> None:
-    forget(purpose)
-    cancel()
+def _stop(purpose: str, cancel: Callable[[], None] | None) -> None:
+    if cancel:
+        forget(purpose)
+        cancel()
+    elif job := session().jobs.get(purpose):
+        job.unwanted = job.is_stopped = True
 
 
 def stop_unfinished() -> None:

@@ -10,6 +10,7 @@ from shapdash.errors import InputError
 from shapdash.reports.blocks import Block, Chart, Format, Sheet, Text, slug
 from shapdash.reports.html import chart_config
 from shapdash.tables.guard import to_csv
+from shapdash.ui.jobs import Stopped
 from shapdash.ui.session import session
 from shapdash.ui.text import literal
 
@@ -38,7 +39,8 @@ def errors(place: DeltaGenerator | None = None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        (place or st).error(literal(error))
+        box = (place or st).info if isinstance(error, Stopped) else (place or st).error
+        box(literal(error))
 
 
 def finding(sentence: str) -> None:
@@ -50,10 +52,10 @@ def caption(text: str) -> None:
         st.caption(literal(text))
 
 
-def notes(lines: Sequence[str]) -> None:
-    for line in lines[:_NOTES_IN_VIEW]:
+def notes(lines: Sequence[str], in_view: int = _NOTES_IN_VIEW) -> None:
+    for line in lines[:in_view]:
         st.caption(f":material/info: {literal(line)}")
-    if rest := lines[_NOTES_IN_VIEW:]:
+    if rest := lines[in_view:]:
         st.expander(f"More notes ({len(rest)})").caption("\n\n".join(map(literal, rest)))
 
 
@@ -104,7 +106,7 @@ def csv_button(label: str, sheet: Sheet, key: str) -> None:
     # The byte order mark is how Excel knows that the file is UTF-8.
     st.download_button(
         label,
-        lambda: to_csv(sheet.frame).encode("utf-8-sig"),
+        lambda: to_csv(sheet.as_numbers()).encode("utf-8-sig"),
         f"{slug(sheet.title)}.csv",
         "text/csv",
         key=f"{key}-csv",

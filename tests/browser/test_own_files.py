@@ -6,20 +6,19 @@ from tests.tables import SAMPLES
 
 
 def test_a_survey_with_two_header_rows_from_upload_to_bars(open_tab):
-    tab = open_tab("dataset").says("51.8%")
+    tab = open_tab("dataset").says("Room comfort")
     tab.upload("survey.csv", (SAMPLES / "two_header_rows.csv").read_bytes())
-    tab.says("Staff (66%)")
-    tab.page.get_by_text("What was read from your file").click()
-    tab.settle().settle()  # the grid moves while the expander opens
-    columns = tab.page.get_by_test_id("stExpander").get_by_test_id("stDataFrame").last
+    tab.button("Overall").click()
+    tab.says("Staff (66%)").page.get_by_role("tab", name="Columns").click()
+    columns = tab.settle().page.get_by_test_id("stDataFrame").last
     columns.scroll_into_view_if_needed()
-    tab.start_cell(5, 0.75, "East; West", columns)
+    tab.start_cell(5, 0.87, "East; West", columns)
     tab.page.keyboard.press("Enter")
-    expect(tab.button("Missing if East; West")).to_be_visible()
     expect(tab.page.locator(".st-key-figures")).to_contain_text("· 48 ")
-    tab.button("Missing if East; West").click()
+    tab.button("Undo").click()
     expect(tab.page.locator(".st-key-figures")).to_contain_text("· 150 rows")
     tab.button("Remove Where do you live?").click()
+    tab.settle().page.get_by_text("As percentages").click()
     for words in ("Fair share (Shapley)", "Net effect", "0.424", "0.143", "0.070"):
         expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(words)
 
@@ -48,13 +47,13 @@ def test_a_total_pasted_into_the_grid_is_no_member(open_tab):
 
 
 def test_a_long_read_can_be_cancelled(open_tab, tmp_path):
-    tab = open_tab("dataset").says("51.8%")
+    tab = open_tab("dataset").says("Room comfort")
     # Cells cut by spaces go through the slow reader.
     (path := tmp_path / "long.txt").write_bytes(b"a b c d\n" + b"1 22 3.5 4\n" * 8_000_000)
     tab.page.locator("input[type=file]").set_input_files(path)
     expect(tab.page.get_by_text("Reading the file…")).to_be_visible()
     tab.page.get_by_role("button", name="Cancel", exact=True).click()
-    tab.says("51.8%")
+    tab.says("Room comfort")
     expect(tab.page.get_by_text("long.txt")).to_have_count(0)
 
 
@@ -63,8 +62,9 @@ def test_a_reload_keeps_a_typed_game_and_asks_for_a_file_again(open_tab):
     tab.type_cell(0, 0.3, "Reds")
     tab.says("Reds").page.reload()
     tab.says("Reds").page.get_by_role("link", name="Dataset").click()
-    tab.says("51.8%").upload("mine.csv", (SAMPLES / "region_na.csv").read_bytes())
-    tab.says("Staff").page.reload()
+    tab.says("Room comfort").upload("mine.csv", (SAMPLES / "region_na.csv").read_bytes())
+    tab.button("Overall").click()
+    tab.says("of the variation in Overall.").page.reload()
     expect(tab.page.get_by_text("Upload “mine.csv” again")).to_be_visible()
     tab.settle().page.get_by_role("link", name="Voting power").click()
     tab.says("Reds")  # which the address did not hold

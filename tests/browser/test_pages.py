@@ -21,7 +21,7 @@ FINDINGS = {
     "": "Shapley value",
     "voting": "46.4% of the seats and 50.0% of the power",
     "team-bonus": "£32,142.86",
-    "dataset": "explain 51.8% of the variation",
+    "dataset": "variation in Overall satisfaction",
     "model": "leans most on bmi",
     "how-it-works": "De Bruyne adds 11",
 }
@@ -45,7 +45,9 @@ def test_after_a_restart_a_game_is_whole_and_a_file_is_asked_for_again(open_tab)
         game, table = open_tab(f"{base}/voting").says("50.0%"), open_tab(f"{base}/dataset")
         game.type_cell(0, 0.3, "Reds")
         game.says("Reds")
-        table.says("51.8%").upload("mine.csv", correlated(50, 2).to_csv(index=False).encode())
+        table.says("Room comfort").upload(
+            "mine.csv", correlated(50, 2).to_csv(index=False).encode()
+        )
         table.says("variation in y")
     with driver.serve(port=PORT):
         for tab in (game, table):  # once it has reconnected, a click begins a new session
@@ -109,23 +111,25 @@ def test_edits_in_a_row_in_the_team_grid(open_tab):
 def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_tab):
     data = correlated(200, 4)
     expected = sd.attribute_r2(data, "y")
-    tab = open_tab("dataset").says("51.8%")
+    tab = open_tab("dataset").says("Room comfort")
     tab.upload(
         "mine.csv",
         ("My title\n\n" + data.to_csv(index=False, sep=";", decimal=",")).encode("utf-16"),
     )
     tab.says(f"explain {expected.r2:.1%} of the variation in y")
     expect(tab.page.locator(".js-plotly-plot").first).to_contain_text(
-        f"{expected.table['shapley'].max():.3f}"
+        f"{expected.percentages['shapley'].max():.1f}%"
     )
     table = sd.read_table(tab.download(tab.button("Download CSV")).path()).set_index("Predictor")
-    assert table["Net effect"].to_dict() == pytest.approx(expected.table["net_effect"].to_dict())
+    assert table["Net effect (%)"].to_dict() == pytest.approx(
+        expected.percentages["net_effect"].to_dict()
+    )
 
 
 def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request):
     request.addfinalizer((stack := ExitStack()).close)
     tabs = [SocketTab(stack, server[0], "dataset") for _ in range(8)]
-    assert all("51.8%" in tab.text for tab in tabs)
+    assert all("Room comfort" in tab.text for tab in tabs)
     memory = []
 
     def visit(turn, place):

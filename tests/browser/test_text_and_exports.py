@@ -27,8 +27,9 @@ def expect_ticks(tab, names):
 
 def test_names_stay_as_typed_on_the_dataset_and_model_pages(open_tab):
     data = correlated(90, 6).set_axis([*NAMES, "<i>y</i>"], axis=1)
-    tab = open_tab("dataset").says("51.8%")
+    tab = open_tab("dataset").says("Room comfort")
     tab.upload("names.csv", data.to_csv(index=False).encode())
+    tab.button("<i>y</i>").click()
     tab.says("variation in <i>y</i>")
     for link, words in (("Dataset", "variation in"), ("Model", "leans most")):
         tab.page.get_by_role("link", name=link).click()

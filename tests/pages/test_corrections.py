@@ -20,6 +20,10 @@ def upload(page, name, label=UPLOAD):
     return page.upload(label, name, (SAMPLES / name).read_bytes())
 
 
+def survey(visit, name):
+    return upload(visit("dataset"), name).choose("Overall")
+
+
 def paste(page, text):
     page.widget("text_area", "Paste names and weights").set_value(text.replace(" / ", "\n"))
     page.resent.clear()
@@ -27,7 +31,7 @@ def paste(page, text):
 
 
 def test_a_guess_about_a_column_stands_by_the_finding_only_while_it_is_used(visit, monkeypatch):
-    page = upload(visit("dataset"), "region_na.csv")
+    page = survey(visit, "region_na.csv")
     assert "“NA” is read as a place" in page.within("guesses") and "150 rows" in page.text
     assert "102 rows" in page.choose("It means missing").text
     monkeypatch.chdir(SAMPLES)
@@ -39,7 +43,7 @@ def test_a_guess_about_a_column_stands_by_the_finding_only_while_it_is_used(visi
 
 
 def test_every_override_reaches_the_answer_and_the_python(visit, monkeypatch):
-    page = upload(visit("dataset"), "cover_sheet.xlsx")
+    page = survey(visit, "cover_sheet.xlsx")
     assert page.widget("selectbox", "Sheet").value == "Answers"
     page.set("text_input", "Leave out more rows", "2, 10-12")
     stated = {"read_as": {"Price": "category"}, "missing_words": {"Speed": ["5"]}}
@@ -53,13 +57,13 @@ def test_every_override_reaches_the_answer_and_the_python(visit, monkeypatch):
     monkeypatch.chdir(SAMPLES)
     assert page.reproduce().table["shapley"].to_dict() == expected
     # Choices about one sheet's columns neither break another sheet nor get lost.
-    assert "no column" not in page.set("selectbox", "Sheet", "About").text
+    assert "is no column" not in page.set("selectbox", "Sheet", "About").text
     page.set("selectbox", "Sheet", "Answers")
     assert shares(page) == expected
 
 
 def test_the_row_below_the_header(visit):
-    page = upload(visit("dataset"), "two_header_rows.csv")
+    page = survey(visit, "two_header_rows.csv")
     assert "go to Staff (66%), Price (22%) and Speed (11%)" in page.within("finding")
     assert "Column 3" in shares(page.set("selectbox", "The row below it holds", "labels"))
     assert "151 rows" in page.set("selectbox", "The row below it holds", "data").text
@@ -172,8 +176,8 @@ def test_a_correction_keeps_what_was_typed(visit):
 
 
 def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
-    page = upload(visit("dataset"), "region_na.csv").choose("It means missing")
-    assert "no column" not in page.set("number_input", "Header row", 2).text
+    page = survey(visit, "region_na.csv").choose("It means missing")
+    assert "is no column" not in page.set("number_input", "Header row", 2).text
     assert not [button for button in page.app.button if "Region: It means" in plain(button.label)]
     assert "102 rows" in page.set("number_input", "Header row", 1).text
 

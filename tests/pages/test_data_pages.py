@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.dataset import page as dataset_page
+from shapdash.analyses.dataset import study
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.explain.training import KINDS
 from shapdash.saved.formats import to_token
@@ -19,6 +19,7 @@ TABS = [
     "Segments",
     "Priorities",
     "Missing values",
+    "Columns",
     "Table",
 ]
 UPLOAD = "Or upload your own"
@@ -26,15 +27,24 @@ CSV = correlated(80, 3).to_csv(index=False, sep=";", decimal=",").encode()
 
 
 def shares(page):
-    return page.table("shares")[SHARE].to_dict()
+    """In R² points, however they are shown."""
+    table, result = page.table("shares"), page.draft("dataset").result
+    table = table.set_index("Column") if "Column" in table else table
+    if SHARE in table:
+        return table[SHARE].to_dict()
+    return (table[f"{SHARE} (%)"] / 100 * (result.r2 - result.controls_r2)).to_dict()
 
 
-def test_the_default_finding(visit):
-    page = visit("dataset")
+def diabetes(visit):
+    return visit("dataset").set("selectbox", "Data", "diabetes")
+
+
+def test_the_diabetes_finding(visit):
+    page = diabetes(visit)
     assert shares(page)["bmi"] == pytest.approx(0.151673443898921)
     for words in (
-        "bmi (29%), s5 (23%) and bp (14%)",
-        "s1, s3, sex and age have negative",
+        "Body mass index (29%), Triglycerides (log) (23%) and Blood pressure (14%)",
+        "Total cholesterol, HDL cholesterol, Sex and Age have negative",
         "442 rows",
     ):
         assert words in page.text
@@ -66,7 +76,9 @@ def test_the_survey_with_every_option_on_every_tab(visit, target):
     result = page.reproduce()
     assert shares(page) == pytest.approx(result.table["shapley"].to_dict())
     assert list(result.segments) == ["North", "South", "West"] and "Group 1" in result.table.index
-    assert sum(shares(page.set("toggle", "As percentages", True)).values()) == pytest.approx(100)
+    assert page.table("shares")[f"{SHARE} (%)"].sum() == pytest.approx(100)
+    points = page.set("toggle", "As percentages", False).table("shares")[SHARE]
+    assert points.sum() == pytest.approx(result.r2 - result.controls_r2)
 
 
 def test_an_upload_is_read_once_and_shared_with_the_model_page(visit, monkeypatch, tmp_path):
@@ -108,11 +120,11 @@ def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
     threads = []
     real = sd.attribute_r2
     monkeypatch.setattr(
-        dataset_page,
+        study,
         "attribute_r2",
         lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k),
     )
-    visit("dataset").set("toggle", "As percentages", True).open("dataset-tab", "Why they differ")
+    visit("dataset").set("toggle", "As percentages", False).open("dataset-tab", "Why they differ")
     assert len(threads) == 1
 
 
@@ -147,7 +159,7 @@ def test_editing_a_row_changes_its_prediction(visit):
 
 
 def test_a_group_gets_its_column_back_when_that_stops_being_the_target(visit):
-    page = visit("dataset").set("multiselect", "Columns that play as one (group 1)", ["bmi", "bp"])
+    page = diabetes(visit).set("multiselect", "Columns that play as one (group 1)", ["bmi", "bp"])
     before = shares(page)
     page.set("selectbox", "What to explain (target)", "bp")
     assert shares(

@@ -1,20 +1,26 @@
 """`shapdash r2`, and a saved setup of the Dataset page."""
 
+import csv
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.dataset import report, sections
+from shapdash.analyses.dataset import report
+from shapdash.analyses.dataset.segment_sections import segment_warnings
 from shapdash.analyses.dataset.setup import DatasetSetup, Group
+from shapdash.analyses.dataset.study import Study, score
+from shapdash.columns import find_column
 from shapdash.commands import flags
 from shapdash.commands.output import Printout, records
 from shapdash.commands.reading import Reading, dataset_for
 from shapdash.errors import InputError
-from shapdash.regression.attribute import attribute_r2
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import Format, sheet
-from shapdash.tables.dataset import Dataset
+from shapdash.survey.choices import ANSWER_KINDS
+from shapdash.survey.score import answer_choices, check_scales
+from shapdash.survey.targets import OUTCOMES
 from shapdash.tables.table import MEASUREMENTS
 from shapdash.words import quoted
 
@@ -31,14 +37,25 @@ def add_flags(command: ArgumentParser) -> None:
     ):
         add(flag, nargs="+", action="extend", metavar="COLUMN", help=meaning)
     add("--group", action="append", default=[], metavar="NAME=A,B", help="columns that play as one")
+    add("--survey", action="store_true", help="score word scales, non-answers and tick boxes")
+    for flag, metavar, meaning in (
+        ("--scale", "COLUMN=LOW,…,HIGH", "the order of a column's answers"),
+        ("--not-answered", "[COLUMN=]A,B", "codes that are missing, in one column or all"),
+        ("--answered", "[COLUMN=]A,B", "codes to keep although they look like non-answers"),
+        ("--kind", "COLUMN=KIND", f"one of: {', '.join(ANSWER_KINDS)}"),
+        ("--only", "COLUMN=A,B", "keep just the rows with one of these values"),
+    ):
+        add(flag, action="append", default=[], metavar=metavar, help=meaning)
+    add("--outcome", choices=tuple(OUTCOMES), default="rating", help="the form of a rated target")
+    add("--event", metavar="ANSWER", help="explain whether the target is this answer")
     add("--weights", metavar="COLUMN", help="survey weights")
     add("--segment", metavar="COLUMN", help="repeat the analysis for each of its values")
     add("--model", choices=("linear", "logistic"), default="linear")
     add(
         "--missing",
-        choices=("drop", "fill"),
+        choices=("drop", "fill", "pairwise"),
         default="drop",
-        help="drop rows, or fill with mean or mode",
+        help="drop rows, fill with mean or mode, or use every answer pairwise",
     )
     add("--bootstrap", type=int, default=0, metavar="N", help="resamples for 95%% intervals")
     add(
@@ -77,17 +94,63 @@ def run_flags(given: Namespace, reading: Reading) -> Printout:
         tolerance=given.tolerance,
         seed=given.seed,
         as_percentages=given.percent,
+        survey=given.survey,
+        answers=answer_choices(
+            frame,
+            _by_column(given.scale, frame),
+            _by_column(given.not_answered, frame, needs_column=False),
+            _by_column(given.answered, frame, needs_column=False),
+            {name: kinds[-1] for name, kinds in _by_column(given.kind, frame).items()},
+        ),
+        outcome=given.outcome,
+        event=given.event,
+        only={name: tuple(v) for name, v in _by_column(given.only, frame).items()},
     )
-    return _printout(setup, reading.dataset, [], given.details)
+    if given.event is not None and given.outcome != "rating":
+        raise InputError("Give either --event or --outcome, not both.")
+    data = score(reading.dataset, setup)
+    if setup.predictors is None and (setup.survey or setup.only):
+        named = setup.named_as(data)
+        barred = {*named.reserved, named.segment}
+        usual = tuple(name for name in data.default_predictors("") if name not in barred)
+        setup = replace(setup, predictors=usual)
+    return _printout(Study(setup, data), [], given.details)
+
+
+def _by_column(
+    given: list[str], frame: pd.DataFrame, *, needs_column: bool = True
+) -> dict[str, Any]:
+    """From flags such as Region=North,West. A value that holds a comma goes in double quotes."""
+    found: dict[str, Any] = {}
+    for text in given:
+        name, equals, values = text.partition("=")
+        known = max((n for n in frame if text.startswith(f"{n}=")), key=len, default=None)
+        name, values = (
+            (known, text[len(known) + 1 :]) if known else (name, values if equals else text)
+        )
+        listed = [
+            v.strip()
+            for v in next(csv.reader([values.replace("\n", " ")], skipinitialspace=True))
+            if v.strip()
+        ]
+        if not listed or (needs_column and not equals):
+            raise InputError(
+                f"Give a column and its values, as in Region=North,West; not {quoted(text)}."
+            )
+        for column in [find_column(frame, name, "a column")] if equals else frame:
+            found[str(column)] = [*found.get(str(column), ()), *listed]
+    return found
 
 
 def run_saved(setup: DatasetSetup, reading: Reading | None) -> Printout:
-    return _printout(*dataset_for(setup, reading), details=False)
+    setup, data, warnings = dataset_for(setup, reading, lambda d: score(d, setup.named_as(d)))
+    return _printout(Study(setup, data), warnings, details=False)
 
 
-def _printout(setup: DatasetSetup, data: Dataset, warnings: list[str], details: bool) -> Printout:
-    result = attribute_r2(data.frame, **setup.arguments)
-    built = report.build_report(setup, data, result, warnings)
+def _printout(study: Study, warnings: list[str], details: bool) -> Printout:
+    check_scales(study.data.scorings)
+    setup, result = study.setup, study.run()
+    built, view = report.build_report(study, result, warnings), report.view_of(study, result)
     titles = [report.TABLE, *[report.REASONS] * details, report.SEGMENTS, report.GAPS]
     sheets = [table for title in titles for table in built.section(title).sheets]
     if details:
@@ -106,7 +169,16 @@ def _printout(setup: DatasetSetup, data: Dataset, warnings: list[str], details: 
         document["segments"] = {n: _facts(part, setup, details) for n, part in segments.items()}
         parts = (_shares(part, setup).assign(segment=name) for name, part in segments.items())
         rows = pd.concat([rows.assign(segment=""), *parts], ignore_index=True)
-    return Printout(built, sheets, rows, document, sections.segment_warnings(result.segments))
+    if setup.as_percentages:
+        rows["percent_of"] = view.r2_name  # the other headers stay, for programs that read them
+    if result.differences is not None:
+        tested = result.differences.rename(str, level="segment").rename_axis(
+            ["segment", "predictor"]
+        )
+        document["differences"] = records(tested.reset_index())
+        ends = {"low": "difference_low", "high": "difference_high"}
+        rows = rows.join(tested.rename(columns=ends), on=["segment", "predictor"])
+    return Printout(built, sheets, rows, document, segment_warnings(view, result.segments))
 
 
 def _shares(part: R2Attribution, setup: DatasetSetup) -> pd.DataFrame:

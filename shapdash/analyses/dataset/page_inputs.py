@@ -8,48 +8,101 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.setup import DatasetSetup, Group
+from shapdash.analyses.dataset.study import Scored
+from shapdash.columns import positive_level
 from shapdash.regression.linear import EXACT_PLAYERS
-from shapdash.tables.dataset import Dataset
+from shapdash.survey.targets import OUTCOMES, outcomes_for
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page
+from shapdash.words import quoted
 
-_MISSING = {"drop": "Leave those rows out", "fill": "Fill with the mean, or the commonest category"}
+_MISSING = {
+    "drop": "Leave those rows out",
+    "pairwise": "Use every answer (pairwise)",
+    "fill": "Fill with the mean, or the commonest category",
+}
 _TOLERANCES = (0.003, 0.001, 0.0003, 0.0001)
 _RESAMPLES = (200, 1000, 5000, limits.RESAMPLES)
 _MOST_GROUPS = 20
 
 
-def choose_options(page: Page[DatasetSetup], data: Dataset) -> None:
+def choose_outcome(page: Page[DatasetSetup], data: Scored) -> None:
+    """The form of the target, and the model that suits it."""
+    controls, draft, setup = page.controls, page.draft, page.setup
+    if setup.target not in data.kinds:
+        return
+    scoring, levels = data.scorings[setup.target], data.levels(setup.target)
+    outcomes = {*outcomes_for(scoring), setup.outcome}
+    if len(outcomes) > 1:
+        controls.pick_one(
+            "Explain it as",
+            {outcome: title for outcome, title in OUTCOMES.items() if outcome in outcomes},
+            draft.bind("outcome"),
+            widget=st.radio,
+            horizontal=True,
+            label_visibility="collapsed",
+        )
+    is_category = scoring.kind == "category" and 2 < levels <= limits.CATEGORIES
+    if levels == 2 or is_category or setup.event is not None:
+        titles = data.values(setup.target)
+        usual = titles[positive_level(titles) if scoring.kind == "category" else max(titles)]
+        controls.pick_one(
+            "The answer to explain",
+            list(titles.values()),
+            draft.bind("event")._replace(value=setup.event or (usual if levels == 2 else None)),
+            none="" if levels == 2 else "(all of them, in order)",
+        )
+    if setup.is_yes_or_no(data):
+        is_logistic = Binding(
+            setup.model == "logistic", lambda on: draft.edit(model="logistic" if on else "linear")
+        )
+        controls.draw(st.toggle, "Use logistic regression", is_logistic)
+        if setup.model != "logistic":
+            st.caption("The target has two values, so a logistic regression suits it better.")
+
+
+def _choose_filter(page: Page[DatasetSetup], data: Scored) -> None:
+    draft, only = page.draft, page.setup.only
+
+    def choose_columns(names: tuple[str, ...]) -> None:
+        draft.edit(only={name: draft.setup.only.get(name, ()) for name in names})
+
+    def choose_values(name: str, values: tuple[str, ...]) -> None:
+        draft.edit(only={**draft.setup.only, name: values})
+
+    columns = {
+        name: data.titled(name)
+        for name in data.kinds
+        if name in only or 1 < data.levels(name) <= limits.CATEGORIES
+    }
+    page.controls.pick_many("Filter the rows by", columns, Binding(tuple(only), choose_columns))
+    for name in [name for name in only if name in columns]:
+        page.controls.pick_many(
+            f"Keep rows where {quoted(name, 40)} is",
+            dict.fromkeys([*data.values(name).values(), *only[name]]).keys(),
+            Binding(only[name], partial(choose_values, name)),
+            key=name,
+            placeholder="Anything",
+        )
+
+
+def choose_options(page: Page[DatasetSetup], data: Scored) -> None:
     controls, draft, setup = page.controls, page.draft, page.setup.in_effect(data)
     predictors = setup.predictors or ()
     others = [name for name in data.kinds if name != setup.target]
     words = ("category", "free text", "date", "empty")
     numbers = [name for name in others if data.kinds[name] not in words or name == setup.weights]
-    if data.levels(setup.target) == 2:
-        st.caption(
-            "The target has two values, so a logistic regression suits it better than a linear one."
-        )
-        is_logistic = Binding(
-            setup.model == "logistic", lambda on: draft.edit(model="logistic" if on else "linear")
-        )
-        controls.draw(st.toggle, "Use logistic regression", is_logistic)
-
-    with st.expander("Weights, groups and more", icon=":material/tune:"):
+    with st.expander("Filter, weights and more", icon=":material/tune:"):
+        _choose_filter(page, data)
         controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")
         controls.pick_many(
             "Always in the model (controls)",
-            others,
+            {name: data.titled(name) for name in others},
             draft.bind("controls"),
             help="Allowed for, but given no share.",
         )
-        controls.pick_many(
-            "Treat as categories",
-            [name for name in (*predictors, *setup.controls) if data.kinds[name] != "category"],
-            draft.bind("categorical"),
-            help="For numeric codes, such as 1 = North and 2 = South. Text needs no marking.",
-        )
         controls.pick_one("Missing values", _MISSING, draft.bind("missing"))
-        _choose_groups(page, list(predictors))
+        _choose_groups(page, {name: data.titled(name) for name in predictors})
         if len(predictors) > (12 if setup.model == "logistic" else EXACT_PLAYERS):
             tolerance = setup.tolerance or 0.001
             controls.pick_one(
@@ -69,7 +122,7 @@ def choose_options(page: Page[DatasetSetup], data: Dataset) -> None:
         )
 
 
-def _choose_groups(page: Page[DatasetSetup], free: list[str]) -> None:
+def _choose_groups(page: Page[DatasetSetup], free: dict[str, str]) -> None:
     """There is always one empty group on offer, after those in use."""
     groups = page.setup.groups
     for position, group in enumerate([*groups, *[Group("", ())] * (len(groups) < _MOST_GROUPS)]):
@@ -83,7 +136,7 @@ def _choose_groups(page: Page[DatasetSetup], free: list[str]) -> None:
         if set(group.columns) & set(free):
             name, label = Binding(group.name, partial(change, "name")), f"Name of group {number}"
             page.controls.draw(st.text_input, label, name, placeholder=f"Group {number}")
-        free = [column for column in free if column not in group.columns]
+        free = {column: title for column, title in free.items() if column not in group.columns}
 
 
 def _change_group(draft: Draft[DatasetSetup], position: int, field: str, value: Any) -> None:

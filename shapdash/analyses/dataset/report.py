@@ -1,41 +1,63 @@
 """The report on a split of R²."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from shapdash.analyses.dataset import sections, summary
-from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.dataset.view import R2View
+from shapdash.analyses.dataset.codebook import codebook
+from shapdash.analyses.dataset.segment_sections import segment_blocks, segment_warnings
+from shapdash.analyses.dataset.study import Study
+from shapdash.analyses.dataset.view import R2View, Wording
+from shapdash.columns import find_column
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import attribute_segments
 from shapdash.regression.result import R2Attribution
-from shapdash.reports.blocks import Block, Text
-from shapdash.reports.code import call, read_data, script
+from shapdash.regression.segments import Segments
+from shapdash.reports.blocks import Block, Text, sheet
+from shapdash.reports.code import call, script
 from shapdash.reports.report import Lazy, Report, Section
-from shapdash.tables.dataset import Dataset
 
-TABLE, REASONS, RANKING, SEGMENTS, GAPS = (
+TABLE, COLUMNS, REASONS, RANKING, SEGMENTS, GAPS = (
     "Table",
+    "Columns",
     "Why they differ",
     "Ranking",
     "Segments",
     "Missing values",
 )
-Segments = tuple[Mapping[Hashable, R2Attribution], Sequence[str]]
 _NO_RANKING = "Resampling the rows shows how often each driver outranks each other one."
 _NO_RATINGS = "This needs two or more predictors that are ratings on one scale, such as 1 to 5."
-_FILL = "To keep every row, choose to fill missing values under “Weights, groups and more”."
+_FILL = "What is done about missing values is chosen under “Filter, weights and more”."
+_PRINT = """
+print(f"R² {result.r2:.3f}, from {result.n_rows:,} rows", result.table.to_string(), sep="\\n")
+print("In per cent of R²", result.percentages.to_string(), *result.notes, sep="\\n")"""
+_PRINT_SEGMENTS = """for name, part in result.segments.items():
+    print(f"{name}: R² {part.r2:.3f}, from {part.n_rows:,} rows")
+    print(part.table.to_string(), "In per cent of R²", part.percentages.to_string(), sep="\\n")"""
 
 
-def build_report(
-    setup: DatasetSetup, data: Dataset, result: R2Attribution, warnings: Sequence[str] = ()
-) -> Report:
-    """`setup` is the one in effect. Its segments are analysed when needed, if they are not yet."""
-    view = R2View(result, as_shares=setup.as_percentages)
+def view_of(study: Study, result: R2Attribution) -> R2View:
+    setup, data = study.setup, study.data
+    segment = setup.segment and str(find_column(data.frame, setup.segment, "the segment"))
+    wording = Wording(
+        study.title(study.target),
+        study.recoding.title if study.recoding else "",
+        study.titles(result),
+        data.values(segment) if segment else {},
+        f" where {study.filter_text}" * bool(study.kept) + ", weighted" * bool(setup.weights),
+    )
+    return R2View(result, as_shares=setup.as_percentages, wording=wording)
+
+
+def build_report(study: Study, result: R2Attribution, warnings: Sequence[str] = ()) -> Report:
+    """Segments are analysed when needed, if `result` does not have them yet."""
+    setup, data, view = study.setup, study.data, view_of(study, result)
     key = (result, view.as_shares)
     described = summary.describe_options({**setup.arguments, "missing": setup.missing})
+    filtered = {"Only": study.filter_text} if study.kept else {}
+    guesses = [decision.note for decision in study.decisions if decision.matters]
     return Report(
-        title=f"What drives {result.target}?",
+        title=f"What drives {view.target}?",
         finding=summary.finding(view),
         remark=summary.disagreement(view),
         overview=Section("", key, lambda: [summary.main_chart(view)]),
@@ -44,25 +66,53 @@ def build_report(
             Section("Other measures", key, lambda: [sections.measures_chart(view)]),
             Section(REASONS, key, partial(_reasons, view)),
             Section(RANKING, key, partial(_ranking, view)),
-            _segments(setup, data, view),
+            _segments(study, view),
             Section(
                 "Priorities",
                 key,
                 lambda: [sections.priorities_chart(view) or Text(_NO_RATINGS, "hint")],
             ),
             Section(GAPS, result, partial(_gaps, result)),
+            Section(
+                COLUMNS, result, lambda: [sheet(COLUMNS, "Column", codebook(data, study.in_use))]
+            ),
         ],
-        settings={"Data": data.name, **described, **summary.describe_fit(view)},
+        settings={"Data": data.name, **described, **filtered, **summary.describe_fit(view)},
         warnings=[*warnings, *result.warnings],
-        notes=[*result.notes[len(result.warnings) :], *setup.left_out(data)],
-        closing_notes=[*data.notes, summary.NOT_CAUSAL],
-        code=lambda: script(
-            setup.data,
-            read_data(setup.data),
-            f"result = {call('sd.attribute_r2', 'data', **setup.arguments)}",
-            "print(result.table)",
-        ),
+        notes=[
+            *study.notes,
+            *(
+                note
+                for note in result.notes[len(result.warnings) :]
+                if not _is_recoded(study, note)
+            ),
+            *(decision.note for decision in study.decisions if not decision.matters),
+            *setup.left_out(data),
+        ],
+        closing_notes=[*guesses, *data.notes, summary.NOT_CAUSAL],
+        code=partial(_code, study),
     )
+
+
+def _is_recoded(study: Study, note: str) -> bool:
+    """The regression knows a recoded target only as 0 and 1; the study's own note says more."""
+    return study.recoding is not None and note.startswith("The target is whether")
+
+
+def _code(study: Study) -> str:
+    setup = study.setup
+    lines = [
+        *study.code(),
+        f"result = {call('sd.attribute_r2', 'data', **setup.arguments)}",
+        _PRINT,
+    ]
+    if setup.segment:
+        lines.append(_PRINT_SEGMENTS)
+    if setup.segment and setup.intervals:
+        lines.append(
+            "if result.differences is not None:\n    print(result.differences.to_string())"
+        )
+    return script(setup.data, *lines)
 
 
 def _reasons(view: R2View) -> Iterator[Block]:
@@ -84,21 +134,21 @@ def _gaps(result: R2Attribution) -> list[Block]:
     return [sections.gaps_sheet(result), Text(_FILL, "hint")]
 
 
-def _segments(setup: DatasetSetup, data: Dataset, view: R2View) -> Section:
+def _segments(study: Study, view: R2View) -> Section:
+    setup, result = study.setup, view.result
     if not setup.segment:
         return Section(SEGMENTS, None, list)
 
     def work(progress: Progress) -> Segments:
-        if view.result.segments:
-            return view.result.segments, ()
-        return attribute_segments(data.frame, **setup.arguments, progress=progress)
+        if result.segments:
+            return Segments(dict(result.segments), [], result.differences)
+        return attribute_segments(study.frame, **setup.arguments, progress=progress)
 
     def build(found: Segments) -> Iterator[Block]:
-        parts, notes = found[:2]
-        if parts:
-            yield sections.segment_chart(view, parts)
-            yield sections.segment_sheet(view, parts)
-        yield from (Text(note, "note") for note in (*notes, *sections.segment_warnings(parts)))
+        if found.results:
+            yield from segment_blocks(view, found.results, found.differences)
+        notes = (*found.notes, *segment_warnings(view, found.results))
+        yield from (Text(note, "note") for note in notes)
 
-    lazy = Lazy((view.result, setup.segment), work, "Analysing each segment…")
+    lazy = Lazy((result, setup.segment), work, "Analysing each segment…")
     return Section(SEGMENTS, view.as_shares, build, lazy)

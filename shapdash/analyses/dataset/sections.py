@@ -1,6 +1,6 @@
 """The closer looks at a split of R²."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 import pandas as pd
 
@@ -12,11 +12,9 @@ from shapdash.charts.heat_map import heat_map
 from shapdash.charts.plots import guide, line_chart, named_points
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import Chart, Format, Sheet, sheet, shown_part
-from shapdash.words import quoted
 
 _MOST_IN_SQUARE = 25
 _MOST_LINES = 8
-_MOST_SEGMENT_BARS = 36
 
 
 def measures_chart(view: R2View) -> Chart:
@@ -30,7 +28,9 @@ def measures_chart(view: R2View) -> Chart:
         "Alone gives a predictor all that it has in common with others, and added last gives it "
         "none. The Shapley value averages those and every case between."
     )
-    return Chart("The measures side by side", chart.figure, chart.caption + caption)
+    return Chart(
+        "The measures side by side", chart.figure, f"{chart.caption}{caption} Base: {view.base}."
+    )
 
 
 def details_sheet(view: R2View) -> Sheet:
@@ -39,8 +39,8 @@ def details_sheet(view: R2View) -> Sheet:
         {
             "Correlation with target": details["correlation"],
             "Standardised coefficient": details["coefficient"],
-            "Net effect, direct": details["direct"] * view.scale,
-            "Net effect, indirect": details["indirect"] * view.scale,
+            view.header("Net effect, direct"): details["direct"] * view.scale,
+            view.header("Net effect, indirect"): details["indirect"] * view.scale,
             "Overlap (VIF)": details["vif"],
         }
     ).dropna(axis=1, how="all")
@@ -50,13 +50,19 @@ def details_sheet(view: R2View) -> Sheet:
         "that runs through other predictors. A variance inflation factor (VIF) above 5 marks heavy "
         "overlap."
     )
-    return sheet("Behind the shares", "Predictor", frame, formats, caption=caption)
+    return sheet("Behind the shares", "Predictor", view.titled(frame), formats, caption=caption)
+
+
+def _square(view: R2View, frame: pd.DataFrame, names: list[Hashable]) -> pd.DataFrame:
+    return view.titled(frame.loc[names, names]).rename(columns=view.short)
 
 
 def correlation_chart(view: R2View) -> Chart:
     names = view.order[:_MOST_IN_SQUARE]
     figure = heat_map(
-        view.result.correlations.loc[names, names], lambda r: f"{r:.2f}".replace("0.", "."), reach=1
+        _square(view, view.result.correlations, names),
+        lambda r: f"{r:.2f}".replace("0.", "."),
+        reach=1,
     )
     caption = (
         "The more they overlap, the more the measures differ. A category or group shows its "
@@ -72,8 +78,8 @@ def correlation_chart(view: R2View) -> Chart:
 def gain_chart(view: R2View) -> Chart:
     names = view.order[:_MOST_LINES]
     figure = line_chart(
-        view.result.gain_by_size.loc[names].T,
-        style.player_colours(names),
+        view.titled(view.result.gain_by_size.loc[names]).T,
+        style.player_colours(view.short[name] for name in names),
         style.axis(
             "Other predictors already in the model",
             tickformat="d",
@@ -98,7 +104,7 @@ def ranking_chart(view: R2View) -> Chart | None:
         return None
     names = view.order[:MOST_BARS]
     figure = heat_map(
-        view.result.outranks.loc[names, names], "{:.0%}".format, middle=0.5, reach=0.5
+        _square(view, view.result.outranks, names), "{:.0%}".format, middle=0.5, reach=0.5
     )
     caption = (
         "How often the row had a larger share than the column across resamples. Between 5% and "
@@ -115,8 +121,8 @@ def priorities_chart(view: R2View) -> Chart | None:
         return None
     means, shares = details.loc[rated, "mean"], view.table.loc[rated, "shapley"]
     figure = named_points(
-        means,
-        shares,
+        view.titled(means),
+        view.titled(shares),
         style.axis("Performance: average rating", zeroline=False),
         style.axis(
             "Importance: fair share (Shapley)",
@@ -137,50 +143,9 @@ def priorities_chart(view: R2View) -> Chart | None:
         )
     caption = (
         "Predictors that look like ratings: whole numbers on one scale, where higher is taken as "
-        "better. Dotted lines are the averages."
+        f"better. Dotted lines are the averages. Base: {view.base}."
     )
     return Chart("Importance against performance", figure, caption)
-
-
-def segment_chart(view: R2View, segments: Mapping[Hashable, R2Attribution]) -> Chart:
-    shown = sorted(segments, key=lambda name: -segments[name].n_rows)[: len(style.PALETTE)]
-    parts = {
-        name: R2View(part, as_shares=view.as_shares)
-        for name, part in segments.items()
-        if name in shown
-    }
-    colours = style.player_colours(parts)
-    series = [
-        Bars(str(name), part.table["shapley"], colours[name], part.ranges())
-        for name, part in parts.items()
-    ]
-    chart = view.bars(series, min(MOST_BARS, _MOST_SEGMENT_BARS // len(parts)))
-    chart.figure.update_layout(showlegend=True)
-    caption = (
-        f"{chart.caption}{shown_part(len(parts), len(segments), 'segments')}Each segment has its "
-        "own regression."
-    )
-    return Chart("Drivers by segment", chart.figure, caption)
-
-
-def segment_sheet(view: R2View, segments: Mapping[Hashable, R2Attribution]) -> Sheet:
-    shares = {
-        name: R2View(part, as_shares=view.as_shares).table["shapley"]
-        for name, part in segments.items()
-    }
-    frame = pd.DataFrame(shares).loc[view.order].T.rename(columns=str)
-    formats = dict.fromkeys(frame.columns, view.format) | {"(R²)": Format(3)}
-    frame.insert(0, "(R²)", [part.r2 for part in segments.values()])
-    frame.insert(0, "(Rows)", [part.n_rows for part in segments.values()])
-    return sheet("Segments", "Segment", frame, formats)
-
-
-def segment_warnings(segments: Mapping[Hashable, R2Attribution]) -> list[str]:
-    return [
-        f"In {quoted(name)}: {warning}"
-        for name, part in segments.items()
-        for warning in part.warnings
-    ]
 
 
 def gaps_sheet(result: R2Attribution) -> Sheet:

@@ -1,18 +1,22 @@
 """Everything that the user chose on the Dataset page."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Self
 
 import msgspec
 
 from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.examples import TABLES
 from shapdash.regression.design import Model
 from shapdash.regression.rows import Missing
 from shapdash.saved.table_setup import Rename, TableSetup, renamed
+from shapdash.survey.choices import AnswerChoices
+from shapdash.survey.targets import Outcome
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
-from shapdash.words import quoted
+from shapdash.words import listing, quoted
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,24 @@ class DatasetSetup(TableSetup):
     tolerance: float | None = None
     seed: int = 0
     as_percentages: bool = False
+    survey: bool = False
+    """Whether answers are recognised and scored."""
+    answers: AnswerChoices = field(default_factory=AnswerChoices)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    outcome: Outcome = "rating"
+    event: str | None = None
+    """The answer to explain, where the target is a category."""
+    only: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The filter: by column, the values to keep. None chosen keeps all."""
+
+    @classmethod
+    def first(cls) -> Self:
+        return cls(survey=True, as_percentages=True).afresh(TABLES["hotel_survey"].origin)
 
     def afresh(self, data: Origin) -> Self:
-        setup = replace(super().afresh(data), groups=())
+        setup = replace(super().afresh(data).with_target(""), groups=(), survey=True)
+        if data.example == "hotel_survey":
+            return replace(setup, segment="Trip")
         if data.example == "customer_survey":
             return replace(setup, weights="Weight", segment="Region")
         return setup
@@ -52,17 +71,60 @@ class DatasetSetup(TableSetup):
             categorical=renamed(self.categorical, rename),
             groups=tuple(Group(g.name, renamed(g.columns, rename)) for g in self.groups),
             segment=self.segment and rename(self.segment),
+            answers=self.answers.with_columns(rename),
+            labels={new: label for name, label in self.labels.items() if (new := rename(name))},
+            only={new: values for name, values in self.only.items() if (new := rename(name))},
         )
+
+    def fitted(self, data: Dataset) -> Self:
+        """Answers go pairwise where the default predictors leave too few whole rows to fit."""
+        setup = super().fitted(data)
+        is_default = "predictors" in setup.automatic and (setup.missing, setup.model) == (
+            "drop",
+            "linear",
+        )
+        if not is_default or setup.target not in data.kinds:
+            return setup
+        names = [setup.target, *(setup.predictors or ())]
+        columns = sum(data.levels(n) - 1 if data.kinds[n] == "category" else 1 for n in names)
+        whole_rows = data.frame[names].notna().all(axis=1).sum()
+        return (
+            replace(setup, missing="pairwise")
+            if whole_rows <= columns < len(data.frame) / 2
+            else setup
+        )
+
+    def with_target(self, target: str) -> Self:
+        if target == self.target:
+            return self
+        return replace(self, target=target, outcome="rating", event=None)
+
+    def with_answers(self, options: Mapping[str, Any]) -> Self:
+        """See `AnswerChoices.updated`."""
+        restated = {*options.get("kinds", ()), *options.get("scales", ())}
+        categorical = tuple(name for name in self.categorical if name not in restated)
+        return replace(self, answers=self.answers.updated(options), categorical=categorical)
+
+    @property
+    def reserved(self) -> set[str | None]:
+        """A filter that keeps one value leaves its column nothing to explain."""
+        constant = (name for name, values in self.only.items() if len(values) == 1)
+        return {self.target, self.weights, *self.controls, *constant}
+
+    def is_yes_or_no(self, data: Dataset) -> bool:
+        is_recoded = self.event is not None or self.outcome in ("top-box", "top-two")
+        return is_recoded or data.levels(self.target) == 2
 
     @property
     def required(self) -> dict[str, str | None]:
-        return {**super().required, "weights": self.weights}
+        filters = {f"filter on {listing(values)}": n for n, values in self.only.items() if values}
+        return {**super().required, "weights": self.weights, **filters}
 
     def in_effect(self, data: Dataset) -> Self:
         """A column has one role, and a group holds only predictors."""
         setup = super().in_effect(data)
-        taken = {setup.weights, *setup.controls}
-        predictors = tuple(name for name in setup.predictors or () if name not in taken)
+        present = self.with_columns(lambda name: name if name in data.kinds else None)
+        predictors = tuple(name for name in setup.predictors or () if name not in setup.reserved)
         free, groups = set(predictors), []
         for group in setup.groups:
             groups.append(Group(group.name, tuple(name for name in group.columns if name in free)))
@@ -73,7 +135,10 @@ class DatasetSetup(TableSetup):
             predictors=predictors,
             groups=tuple(groups),
             categorical=tuple(name for name in setup.categorical if name in inputs),
-            model=setup.model if data.levels(setup.target) == 2 else "linear",
+            model=setup.model if setup.is_yes_or_no(data) else "linear",
+            answers=present.answers,
+            labels=present.labels,
+            only=present.only,
         )
 
     @property

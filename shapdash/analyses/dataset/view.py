@@ -1,56 +1,97 @@
-"""A split of R² as it is shown: in R² points, or as percentages."""
+"""A split of R² as it is shown: in R² points or as percentages, and in the survey's own words."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Chart, Format, shown_part
+from shapdash.survey.choices import answer_text
+from shapdash.survey.questions import short_titles
+from shapdash.words import quoted
 
 MOST_BARS = 12
-_ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
+ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
+
+
+def _in_sentence(title: str, longest: int) -> str:
+    """A question or a long name is quoted, and loses its middle, where it is least telling."""
+    if len(title) > longest:
+        title = f"{title[: longest // 2].rstrip()}…{title[1 - longest // 2 :].lstrip()}"
+    return quoted(title, longest) if title.endswith("?") or len(title) > 40 else title
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What a result does not know about its table."""
+
+    target: str = ""
+    form: str = ""
+    """Of the target, such as "top two"."""
+    drivers: Mapping[Hashable, str] = field(default_factory=dict)
+    segments: Mapping[Hashable, str] = field(default_factory=dict)
+    rows: str = ""
+    """How they were filtered and weighted."""
 
 
 class R2View:
     """A result in R² points, or as shares of the R² that is shared out."""
 
-    def __init__(self, result: R2Attribution, *, as_shares: bool = False) -> None:
+    def __init__(
+        self, result: R2Attribution, *, as_shares: bool = False, wording: Wording | None = None
+    ) -> None:
         shared = result.r2 - result.controls_r2
-        self.result = result
+        self.result, self.wording = result, wording or Wording()
         self.as_shares = as_shares and shared > 1e-12
         self.scale = 1 / shared if self.as_shares else 1.0
-        self.table = result.table.dropna(axis=1, how="all") * self.scale
+        table = result.percentages / 100 if self.as_shares else result.table
+        self.table = table.dropna(axis=1, how="all")
         self.order = ranked(self.table["shapley"])
         self.r2_name = "McFadden's R²" if result.model == "logistic" else "R²"
         self.format = SHARE if self.as_shares else Format(3)
+        self.short = self.wording.drivers or short_titles(dict.fromkeys(self.order, ""))
 
-    @cached_property
-    def short(self) -> dict[Hashable, str]:
-        """Each name, less a question that it shares: "Rate these - Staff" is Staff."""
-        parts = {name: str(name).rpartition(" - ") for name in self.order}
-        stems = Counter(stem for stem, _, _ in parts.values())
-        ends = Counter(end for _, _, end in parts.values())
-        return {
-            name: end if stems[stem] > 1 and ends[end] == 1 else str(name)
-            for name, (stem, _, end) in parts.items()
-        }
+    @property
+    def target(self) -> str:
+        """As part of a sentence."""
+        title, form = self.wording.target or str(self.result.target), self.wording.form
+        return f"{_in_sentence(title, 120)} ({form})" if form else _in_sentence(title, 120)
 
-    def bars(self, series: Sequence[Bars], most: int = MOST_BARS) -> Chart:
+    def named(self, driver: Hashable) -> str:
+        return _in_sentence(self.short[driver], 70)
+
+    @property
+    def base(self) -> str:
+        rows, fewest = self.result.n_rows, self.result.fewest_rows
+        pairs = f", at least {fewest:,} for each pair" if fewest else ""
+        return f"{rows:,} rows{pairs}{self.wording.rows}"
+
+    def segment_title(self, segment: Hashable) -> str:
+        return self.wording.segments.get(segment) or answer_text(segment)
+
+    def header(self, title: str) -> str:
+        """A file of percentages must not look like one of R² points."""
+        return f"{title} (%)" if self.as_shares else title
+
+    def titled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.rename(index=self.short)
+
+    def bars(self, series: Sequence[Bars], most: int = MOST_BARS, *, arrows: bool = True) -> Chart:
         names = self.order[:most]
-        directions = self.result.details["direction"]
+        marks = self.result.details["direction"].map(ARROWS)
         chart = bar_chart(
             series,
             names,
             self.format.text,
             f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
             tick_format=".0%" if self.as_shares else "",
-            tick_labels=[f"{self.short[name]}{_ARROWS[directions[name]]}" for name in names],
+            tick_labels=[f"{self.short[name]}{marks[name] * arrows}" for name in names],
+            wrap=len(series) > 1,
         )
         return Chart(
-            f"Drivers of {self.result.target}",
+            f"Drivers of {self.target}",
             chart,
             shown_part(len(names), len(self.order), "predictors"),
         )

@@ -5,6 +5,7 @@ from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.commands.output import Printout, records
 from shapdash.commands.reading import Reading, dataset_for
+from shapdash.tables.dataset import Dataset
 from shapdash.tables.table import MEASUREMENTS
 
 NAME, CONTENT = None, MEASUREMENTS
@@ -13,6 +14,7 @@ NAME, CONTENT = None, MEASUREMENTS
 def run_saved(saved: ModelSetup, reading: Reading | None) -> Printout:
     from shapdash.explain.training import train  # loads scikit-learn
 
+    data: Dataset
     setup, data, warnings = dataset_for(saved, reading)
     trained = train(data.frame, setup.target, setup.predictors or (), setup.kind)
     explained = trained.explain(**setup.arguments(trained))

@@ -11,8 +11,9 @@ from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import MODELS, ModelSetup
 from shapdash.explain.training import Trained, train
 from shapdash.reports.report import Report, Section
+from shapdash.tables.dataset import Dataset
 from shapdash.ui import show
-from shapdash.ui.data_source import choose_data
+from shapdash.ui.data_source import choose_predictors, choose_table, choose_target
 from shapdash.ui.frame import Page, open_page
 from shapdash.ui.text import literal
 
@@ -20,7 +21,9 @@ from shapdash.ui.text import literal
 def draw() -> None:
     with open_page(ANALYSIS, ModelSetup.first) as page:
         with page.editing():
-            data = choose_data(page, "Columns the model may use")
+            data: Dataset = choose_table(page)
+            choose_target(page, data)
+            choose_predictors(page, data, "Columns the model may use")
             page.controls.pick_one("Kind of model", MODELS, page.draft.bind("kind"))
         setup = page.setup.in_effect(data)
         task = (setup.target, setup.predictors or (), setup.kind)

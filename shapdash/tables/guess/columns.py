@@ -123,7 +123,11 @@ def _why_text(name: str, evidence: Evidence) -> list[Decision]:
 def _coded(name: str, body: Grid, description: Column, options: ReadOptions) -> list[Decision]:
     if name not in body.value_labels or description.kind != "number" or name in options.read_as:
         return []
-    code, label = next(iter(description.value_labels.items()))
-    note = f"{quoted(name)} is read as its numeric codes, such as {code:g} for {quoted(label)}."
     undo = Choice("It is a category", {"read_as": {name: "category"}})
-    return [Decision(note, True, (undo,), name)]
+    return [Decision(coded_note(name, description), True, (undo,), name)]
+
+
+def coded_note(name: str, description: Column) -> str:
+    code, label = next(iter(description.value_labels.items()))
+    example = f"{code:g}" if isinstance(code, float | int) else code
+    return f"{quoted(name)} is read as its numeric codes, such as {example} for {quoted(label)}."

@@ -1,0 +1,72 @@
+"""Each column in words: its label, kind, scale and what counts as no answer."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.dataset.study import Scored
+from shapdash.columns import is_numeric, options_in
+from shapdash.survey.scoring import Scoring
+
+STEP = " < "
+_MOST_BARS = 12
+_PICTURED_ROWS = 20_000
+
+
+def codebook(data: Scored, names: Iterable[str]) -> pd.DataFrame:
+    rows = {
+        name: (
+            data.columns[name].label,
+            scoring.kind,
+            STEP.join(map(scoring.title, scoring.points)),
+            "; ".join(map(scoring.title, scoring.missing)),
+            int(data.frame[name].count()),
+        )
+        for name in names
+        if (scoring := data.scorings[name])
+    }
+    headers = ["Label", "Kind", "Scale, low to high", "Not answered", "Answers"]
+    return pd.DataFrame(list(rows.values()), list(rows), headers)
+
+
+def picture(column: pd.Series, scoring: Scoring) -> list[float]:
+    """The heights of a small bar chart of a scored column, the tallest being one."""
+    values = column.iloc[:: max(1, len(column) // _PICTURED_ROWS)].dropna()
+    if scoring.kind == "scale":
+        heights = [scoring.counts[answer] for answer in scoring.points]
+    elif scoring.separator:
+        options = values.map(lambda cell: options_in(cell, scoring.separator)).explode()
+        heights = options.value_counts().tolist()[:_MOST_BARS]
+    elif scoring.kind in ("category", "tick box") or (scoring.kind == "number" and scoring.counts):
+        counts = values.value_counts()
+        heights = (counts.sort_index() if is_numeric(values) else counts[:_MOST_BARS]).tolist()
+    elif scoring.kind == "number":
+        numbers = values.to_numpy(dtype=float)
+        numbers = numbers[np.isfinite(numbers)]
+        span = np.ptp(numbers / 2) if len(numbers) else 0
+        places = ((numbers / 2 - numbers.min() / 2) / span * (_MOST_BARS - 0.5)) if span else []
+        heights = np.bincount(np.array(places, dtype=int)).tolist()
+    else:
+        heights = []
+    return [height / max(heights) for height in heights]
+
+
+def sharing(data: Scored, name: str) -> list[str]:
+    """The columns with the same answers, unused points aside: those of a battery."""
+
+    def answers(column: str) -> set[str]:
+        scoring = data.scorings[column]
+        is_answered = scoring.kind in ("scale", "category", "number")
+        return set(map(scoring.title, scoring.counts)) if is_answered else set()
+
+    own = answers(name)
+    return [
+        other
+        for other in data.scorings
+        if other == name
+        or (
+            data.scorings[other].kind == data.scorings[name].kind
+            and 3 * len(own & (theirs := answers(other))) >= 2 * len(own | theirs) > 0
+        )
+    ]

@@ -1,0 +1,173 @@
+"""From a table and a setup to the rows and numbers that the regression is given."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.columns import find_column
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+from shapdash.regression.attribute import attribute_r2
+from shapdash.regression.result import R2Attribution
+from shapdash.reports.code import call, literal, read_data
+from shapdash.survey import targets
+from shapdash.survey.notes import scoring_notes
+from shapdash.survey.questions import question_text, short_titles
+from shapdash.survey.score import apply_scorings
+from shapdash.survey.scoring import Scoring, score_columns
+from shapdash.tables.dataset import Dataset
+from shapdash.tables.decisions import Decision
+from shapdash.tables.guess.columns import coded_note
+from shapdash.words import listing, quoted, suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Scored(Dataset):
+    """A table whose answers have been scored."""
+
+    scorings: Mapping[str, Scoring] = field(default_factory=dict)
+
+    @cached_property
+    def _short_labels(self) -> dict[Any, str]:
+        return short_titles({name: c.label for name, c in self.columns.items() if c.label})
+
+    def label(self, name: str) -> str:
+        return self._short_labels.get(name, "")
+
+    def values(self, name: str) -> dict[Any, str]:
+        return targets.value_titles(self.frame[name], self.columns[name].value_labels)
+
+
+def score(data: Dataset, setup: DatasetSetup) -> Scored:
+    scorings = score_columns(data.frame, setup.answers, automatic=setup.survey)
+    for name in setup.labels.keys() & scorings.keys():
+        described = scorings[name].description._replace(label=setup.labels[name])
+        scorings[name] = replace(scorings[name], description=described)
+    # Scoring has its own say on labelled codes, in place of the reader's.
+    settled = tuple(
+        coded_note(name, scoring.description)
+        for name, scoring in scorings.items()
+        if scoring.titles
+    )
+    notes = tuple(note for note in data.notes if not note.startswith(settled))
+    frame = apply_scorings(data.frame, scorings)
+    return Scored(data.name, frame, notes, data.set_aside, data.target, scorings)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    setup: DatasetSetup
+    """The one in effect."""
+    data: Scored
+
+    def run(self, progress: Progress = None) -> R2Attribution:
+        return attribute_r2(self.frame, **self.setup.arguments, progress=progress)
+
+    @property
+    def key(self) -> object:
+        """Equal keys give equal results."""
+        return self.data, self.kept, self.recoding, self.setup.arguments
+
+    @cached_property
+    def target(self) -> str:
+        return str(find_column(self.data.frame, self.setup.target, "the target"))
+
+    @cached_property
+    def kept(self) -> dict[str, list[Any]]:
+        """The values that the filter keeps, by column."""
+        kept: dict[str, list[Any]] = {}
+        for name, wanted in self.setup.only.items():
+            titles = self.data.values(name) if wanted else {}
+            for words in wanted:
+                if not (found := targets.values_named(titles, words)):
+                    raise InputError(
+                        f"The filter asks for {quoted(words)}, which no row has in {quoted(name)}. "
+                        f"{suggestion(words, titles.values())}"
+                    )
+                kept[name] = [*kept.get(name, ()), *found]
+        return kept
+
+    @cached_property
+    def recoding(self) -> targets.Recoding | None:
+        setup, name = self.setup, self.target
+        if setup.event is not None:
+            return targets.recode_event(name, self.data.values(name), setup.event)
+        if setup.outcome != "rating":
+            return targets.recode_rating(name, self.data.scorings[name], setup.outcome)
+        return None
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        frame = self.data.frame
+        for name, values in self.kept.items():
+            frame = frame[frame[name].isin(values)]
+        if self.kept and frame.empty:
+            raise InputError(f"No row passes the whole filter: {self.filter_text}.")
+        if self.recoding:
+            frame = frame.copy(deep=False)
+            frame[self.target] = frame[self.target].map(self.recoding.numbers).astype(float)
+        return frame
+
+    @property
+    def filter_text(self) -> str:
+        return "; ".join(
+            f"{self.title(name)} is {listing(map(self.data.values(name).get, values), joiner='or')}"
+            for name, values in self.kept.items()
+        )
+
+    def title(self, name: str) -> str:
+        return question_text(name, self.data.columns[name].label)
+
+    def titles(self, result: R2Attribution) -> dict[Any, str]:
+        """A short one for each driver."""
+        columns = self.data.columns
+        names = [*result.table.index]
+        return short_titles({n: columns[n].label if n in columns else "" for n in names})
+
+    @property
+    def in_use(self) -> list[str]:
+        setup = self.setup
+        if setup.predictors is None:
+            return list(self.data.kinds)
+        grouped = (name for group in setup.groups for name in group.columns)
+        used = {
+            self.target,
+            setup.segment,
+            *setup.predictors,
+            *setup.controls,
+            *grouped,
+            *self.kept,
+        }
+        return [name for name in self.data.kinds if name in used]
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return scoring_notes({name: self.data.scorings[name] for name in self.in_use})
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if self.recoding:
+            yield self.recoding.note
+        if self.kept:
+            yield (
+                f"The filter keeps {len(self.frame):,} of {len(self.data.frame):,} rows: "
+                f"{self.filter_text}."
+            )
+
+    def code(self) -> Iterator[str]:
+        """Python that ends with `data` as `frame` is."""
+        setup = self.setup
+        yield read_data(setup.data)
+        options: dict[str, Any] = setup.answers.keywords
+        if setup.survey or options:
+            options |= {} if setup.survey else {"automatic": False}
+            yield f"data = {call('sd.score_answers', 'data', **options)}"
+        for name, values in self.kept.items():
+            yield f"data = data[data[{name!r}].isin({literal(values)})].copy()"
+        if self.recoding:
+            column = f"data[{self.target!r}]"
+            yield f"{column} = {column}.map({literal(self.recoding.numbers)}).astype(float)"

@@ -1,0 +1,72 @@
+"""What a column is for, as far as its name tells: metadata, a weight, a trait, or the target."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from shapdash.columns import is_numeric
+
+# As Qualtrics, SurveyMonkey, LimeSurvey and Microsoft Forms name them, without spaces.
+_METADATA = re.compile(
+    r"(start|end|recorded|submit)(date|time)|completiontime|ipaddr(ess)?|durationinseconds|loi"
+    r"|(response|collector|respondent)id|recipient(firstname|lastname|email)|emailaddress"
+    r"|external(data)?reference|location(latitude|longitude|accuracy)|distributionchannel"
+    r"|(user|start)language|lastpage|interviewtime|customdata\d*|responsetype|q(recaptcha|relevantid).*"
+    r"|.*(firstclick|lastclick|pagesubmit|clickcount)"
+)
+_METADATA_IN_COMPANY = re.compile(r"status|progress|finished|duration|seed|language|timetaken")
+_WEIGHT = re.compile(r"weights?|wt|wgt|wght|gewicht(ung)?|poids|peso|weging|ponderation|pond")
+_SURELY_WEIGHT = re.compile(
+    r"(survey|sampl(e|ing)|final|design|case|person|rim|raked?|post|p)(weight|wt|wgt|wght)\d*"
+)
+_TRAIT = re.compile(
+    r"\b(gender|sex|age|income|education|region|country|wave|geschlecht|alter|sexe|sexo|edad"
+    r"|geslacht|leeftijd)\b"
+)
+_TARGET_WORDS = (
+    re.compile(r"satisf|zufrieden|tevreden|loyal|renew"),
+    re.compile(
+        r"\b(nps|csat|osat|target|outcome)\b|recommend|churn|empfehl|recomm?[ae]nd|aanbevel"
+    ),
+    re.compile(r"overall|insgesamt|gesamt|globale|en general|algeme"),
+)
+_PLAINLY_TARGET = re.compile(r"y|target\d*")
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def metadata(names: Iterable[str]) -> list[str]:
+    """A name such as Status is the survey tool's only beside others that surely are."""
+    squashed = {name: _squashed(name) for name in names}
+    sure = [name for name, key in squashed.items() if _METADATA.fullmatch(key)]
+    likely = [name for name, key in squashed.items() if _METADATA_IN_COMPANY.fullmatch(key)]
+    return sure + likely * (bool(sure) and len(sure + likely) > 2)
+
+
+def is_weight(column: pd.Series, *, in_survey: bool) -> bool:
+    """A survey weight, which unlike the weight of a car is usually scaled to average one."""
+    key = _squashed(str(column.name))
+    if not is_numeric(column) or not (
+        _SURELY_WEIGHT.fullmatch(key) or _WEIGHT.fullmatch(key.rstrip("0123456789"))
+    ):
+        return False
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    values = values[np.isfinite(values)]
+    if not len(values) or values.min() < 0:
+        return False
+    return bool(in_survey or _SURELY_WEIGHT.fullmatch(key) or 0.5 < values.mean() < 2)
+
+
+def target_likelihood(title: str) -> int:
+    """From a column's name and question: below zero for a trait of the respondent."""
+    words = title.casefold().replace("_", " ")
+    found = [rank for rank, pattern in enumerate(_TARGET_WORDS, 1) if pattern.search(words)]
+    return max(found, default=-bool(_TRAIT.search(words)))
+
+
+def is_plainly_target(name: str) -> bool:
+    return bool(_PLAINLY_TARGET.fullmatch(name.strip().casefold()))
