@@ -4,7 +4,16 @@ import argparse
 import warnings
 from importlib import import_module
 
-GROUPS = ("regression", "reading", "voting", "games", "explaining", "browser", "accuracy")
+GROUPS = (
+    "regression",
+    "surveys",
+    "reading",
+    "voting",
+    "games",
+    "explaining",
+    "browser",
+    "accuracy",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))

@@ -118,12 +118,12 @@ class Page(Generic[AnySetup]):
             for chart in report.overview.blocks:
                 assert isinstance(chart, Chart)
                 show.chart(chart, "main-chart", titled=False)
-        with self.actions:
-            export_control(report)
         show.tabs(
             f"{draft.name}-tab",
             {s.title: partial(tabs.get(s.title, self.draw), s) for s in report.sections},
         )
+        with self.actions:
+            export_control(report)
 
     def catch_up(self, report: Callable[[], Report]) -> Report:
         """For a fragment, whose edits do not run the rest of the page."""

@@ -117,3 +117,23 @@ GUIDE = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding=
 @pytest.mark.parametrize("line", re.findall(r"^\$ shapdash (.*)", GUIDE, re.MULTILINE))
 def test_the_documented_examples(run, line):
     assert "shapley" in run(line).out.lower()
+
+
+def test_r2_scores_filters_and_compares_a_survey(run):
+    datasets.hotel_survey().to_csv("hotel.csv", index=False)
+    line = "r2 hotel.csv --target overall --predictors Q1_1,Q1_6,Q1_7"
+    assert "must be numbers" in run(line, status=2).err
+    line += " --survey --only wave=spring --not-answered Q1_1=Dissatisfied --outcome top-two"
+    line += " --missing pairwise --segment Trip --bootstrap 50"
+    data = sd.score_answers(datasets.hotel_survey(), not_answered={"Q1_1": ["Dissatisfied"]})
+    data = data.query("Wave == 'Spring'").assign(Overall=lambda rows: rows["Overall"] >= 4)
+    options = {"missing": "pairwise", "segment": "Trip", "bootstrap": 50}
+    expected = sd.attribute_r2(data, "Overall", ["Q1_1", "Q1_6", "Q1_7"], **options)
+    found = json.loads(run(f"{line} --format json").out)
+    assert [row["shapley"] for row in found["table"]] == pytest.approx(expected.table["shapley"])
+    assert [row["low"] for row in found["differences"]] == pytest.approx(
+        list(expected.differences["low"])
+    )
+    points, percent = (run(f"{line} --format csv {more}").out for more in ("", "--percent"))
+    assert "differs" in points and points.splitlines()[0] != percent.splitlines()[0]
+    assert "Did you mean “Spring”?" in run(f"{line} --only Wave=Sprng", status=2).err

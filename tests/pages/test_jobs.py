@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import CancelledError, wait
+from types import SimpleNamespace
 
 import pytest
 
@@ -86,3 +87,15 @@ def test_an_edit_or_bad_input_stops_the_job_that_the_page_no_longer_needs(visit)
         job.page = "Voting power"
         page.edit({0: {"rule0": cell}})
         assert isinstance(job.outcome.exception(PATIENCE), CancelledError)
+
+
+def test_the_time_left_follows_the_recent_pace(monkeypatch):
+    job = start(lambda _: None)
+    job.outcome.result(PATIENCE)
+    now = time.monotonic()
+    monkeypatch.setattr(jobs, "time", SimpleNamespace(monotonic=lambda: now))
+    assert job.time_left() == ""
+    for second in range(1, 21):
+        now += 1
+        job._advance(0.3 + second / 100)
+    assert job.time_left() in ("About 50 seconds left.", "About 55 seconds left.")
