@@ -17,7 +17,7 @@ def differences(
     """A row for each segment and player, from the results of the segment and of all other rows.
 
     The largest standardised difference in each resample gives one threshold for the whole table
-    (Westfall and Young 1993), so all the intervals hold together 95% of the time.
+    (the max-T method), so all the intervals hold together 95% of the time.
     """
     pairs, values, angles, strays, widening = [], [], [], [], []
     for segment, (own, rest) in sides.items():

@@ -11,7 +11,7 @@ def mean_gains(products: Floats, starts: Ints, orders: Ints) -> Floats:
     """What `Orders.gains` gives, averaged over places and summed over orders: [player, lane].
 
     `products[column, column, lane]` has the target last, and `starts` each player's first column
-    and then the target's. Once some columns are swept in (Goodnight 1979), a column's entry beside
+    and then the target's. Once some columns are swept into the model, a column's entry beside
     the target, squared and over its diagonal, is what it would gain by joining or lose by leaving.
     """
     size, _, lanes = products.shape

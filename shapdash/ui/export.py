@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
 from shapdash.reports.blocks import slug
 from shapdash.reports.html import to_html
 from shapdash.reports.report import Report, Section
-from shapdash.errors import InputError
-from shapdash.parallel import Progress
+from shapdash.reports.workbook import to_workbook
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
-from shapdash.reports.workbook import to_workbook
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -32,7 +32,9 @@ def export_control(report: Report | None) -> None:
         # Slow sections are worked out here, where they can show the time left and be stopped.
         for section in report.sections:
             if work := section.work:
-                compute(f"export-{slug(section.title)}", work, partial(_finish, section), work.label)
+                compute(
+                    f"export-{slug(section.title)}", work, partial(_finish, section), work.label
+                )
         for label, write, extension, mime in (
             ("Report (HTML)", to_html, "html", "text/html"),
             ("Workbook (Excel)", to_workbook, "xlsx", _WORKBOOK),
