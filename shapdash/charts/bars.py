@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from html import unescape
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ def bar_chart(
 
     span = (max(reach) - min(reach)) or 1.0
     row_height = max(30, 17 * len(series) + 7)
-    return figure(
+    chart = figure(
         traces,
         height=int(np.clip(len(names) * row_height * 2.2, 150, max(330, len(names) * row_height)))
         + 80,
@@ -122,6 +123,12 @@ def bar_chart(
         # Labels overhang into the margin, which unlike the axis keeps its size on a narrow screen.
         right_margin=16 + 8 * longest,
     )
+    ticks = chart.layout.yaxis.ticktext
+    if any("<br>" in tick for tick in ticks):
+        # Plotly's own margin would be as wide as both lines end to end.
+        widest = max(len(unescape(line)) for tick in ticks for line in tick.split("<br>"))
+        chart.update_layout(yaxis_automargin=False, margin_l=int(16 + 0.5 * FONT_SIZE * widest))
+    return chart
 
 
 def _whiskers(low: np.ndarray, high: np.ndarray, rows: np.ndarray) -> dict[str, Any]:

@@ -17,10 +17,13 @@ _FALSE_ALARMS = 0.04
 _CLEAR_TREND = 3.0
 _FEWEST_AT_END = 5
 _ENOUGH_BESIDE = 30
+_ENOUGH_ROWS = 100_000
 
 
 def suspect_codes(data: pd.DataFrame, roles: Roles) -> dict[Hashable, list[int]]:
     """For each rating in use, the codes that stand far from its scale or break its trend."""
+    if len(data) > _ENOUGH_ROWS:
+        data = data.sample(_ENOUGH_ROWS, random_state=0)
     names = [name for name in (roles.target, *roles.inputs) if name not in roles.categorical]
     codes = {name: found for name in names if len(found := codes_of(data[name])) > 2}
     if not codes:

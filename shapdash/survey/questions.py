@@ -14,7 +14,7 @@ _STEM_AND_ITEM = tuple(
     )
 )
 _NUMBERED_NAME = re.compile(r"([^\W\d_]+\d+)(?:[_.r]\d+|_?[a-z])", re.IGNORECASE)
-_MOST_TELLING_WORDS = 4
+_LONG_ITEM = 50
 
 
 def split_question(question: str) -> tuple[str, str]:
@@ -40,21 +40,25 @@ def short_titles(labels: Mapping[Hashable, str]) -> dict[Hashable, str]:
     parts = {name: split_question(text) for name, text in texts.items()}
     stems = Counter(stem for stem, _ in parts.values())
     titles = {
-        name: item if stem and stems[stem] > 1 else texts[name]
+        name: _without_examples(item) if stem and stems[stem] > 1 else texts[name]
         for name, (stem, item) in parts.items()
     }
     for title, uses in Counter(titles.values()).items():
         alike = [name for name in titles if titles[name] == title] if uses > 1 else []
         for name in alike:
             others = [parts[other][0] for other in alike if other != name]
-            titles[name] = f"{title} ({_telling_words(parts[name][0], others) or name})"
+            word = _telling_word(parts[name][0], others)
+            titles[name] = f"{title} ({word or name})" if word or labels[name] else texts[name]
     uses_of = Counter(titles.values())
     return {name: title if uses_of[title] == 1 else str(name) for name, title in titles.items()}
 
 
-def _telling_words(stem: str, others: list[str]) -> str:
-    """The words of a stem that not all the others have."""
+def _without_examples(item: str) -> str:
+    return re.sub(r" \([^()]*,[^()]*\)$", "", item) if len(item) > _LONG_ITEM else item
+
+
+def _telling_word(stem: str, others: list[str]) -> str:
+    """The first word of a stem that no other has, a long one if possible."""
     own, *theirs = (re.findall(r"[\w'’]+", text) for text in (stem, *others))
-    common = set(own).intersection(*theirs)
     unique = [word for word in own if not any(word in other for other in theirs)]
-    return " ".join((unique or [word for word in own if word not in common])[:_MOST_TELLING_WORDS])
+    return max(unique, key=lambda word: len(word) > 3, default="")

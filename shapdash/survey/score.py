@@ -57,6 +57,7 @@ def score_answers(
     [4.0, nan, 1.0, 3.0]
     """
     check_table(data)
+    data = _without_blanks(data)
     choices = answer_choices(data, scales, not_answered, answered, kinds)
     scorings = score_columns(data, choices, automatic=automatic)
     check_scales(scorings)
@@ -64,6 +65,18 @@ def score_answers(
     notes = (decision.note for decision in scoring_notes(scorings))
     scored.attrs["notes"] = (*data.attrs.get("notes", ()), *notes)
     return scored
+
+
+def _without_blanks(data: pd.DataFrame) -> pd.DataFrame:
+    """An empty string is a blank, as it is in a file."""
+    data = data.copy(deep=False)
+    for name, column in data.items():
+        is_text = column.dtype.kind == "O"
+        if is_text and (
+            blanks := [v for v in column.unique() if isinstance(v, str) and not v.strip()]
+        ):
+            data[name] = column.mask(column.isin(blanks))
+    return data
 
 
 def answer_choices(
@@ -138,7 +151,9 @@ def _apply(column: pd.Series, scoring: Scoring) -> tuple[pd.Series, Column]:
         return ticks, as_number._replace(value_labels={0: "No", 1: "Yes"})
     if kind == "scale" and (scoring.length or not is_numeric(column)):
         numbers = np.array([*scoring.points.values(), np.nan])
-        places = pd.Index(list(scoring.points), dtype=object).get_indexer(column.astype(object))
+        codes, answers = pd.factorize(column)
+        places = pd.Index(list(scoring.points), dtype=object).get_indexer(answers.astype(object))
+        places = np.append(places, -1)[codes]
         labels = {number: scoring.title(answer) for answer, number in scoring.points.items()}
         return pd.Series(numbers[places], column.index), as_number._replace(value_labels=labels)
     if scoring.missing:

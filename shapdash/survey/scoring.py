@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import Column, describe, is_numeric, multi_selects
+from shapdash.columns import Column, column_kind, describe, is_numeric, multi_selects
 from shapdash.ratings import codes_of, is_rating, stray_codes
 from shapdash.survey import scales
 from shapdash.survey.choices import AnswerChoices, answer_keys, answer_text
@@ -18,7 +18,8 @@ from shapdash.survey.vocabulary import is_non_answer
 
 _word_scale = lru_cache(maxsize=1024)(scales.word_scale)
 _MOST_SEARCHED = 12
-_FEW_ROWS = 40
+_ANSWER_KINDS = ("number", "category", "free text")
+_GLANCE = 2_000
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,8 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
     labels = {answer_text(code): label for code, label in description.value_labels.items()}
     marked = choices.not_answered.get(name, ())
     counts: dict[Any, int] = {}
-    # In a handful of rows, answers that all differ pass for IDs or free text.
-    is_few = description.kind in ("ID", "free text") and column.count() <= _FEW_ROWS
-    if is_few and not is_numeric(column) and _has_answers(column):
-        description = description._replace(kind="category")
-    if description.kind == "category" or len(codes) or labels or marked or name in choices.scales:
+    has_answers = description.kind == "category" or _may_hold_answers(column, description)
+    if has_answers or len(codes) or labels or marked or name in choices.scales:
         counted = column.value_counts(sort=False)
         counted = counted[counted > 0]
         counts = dict(zip(counted.index.tolist(), counted.tolist(), strict=True))
@@ -132,10 +130,12 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
     return replace(scoring, missing=tuple(dict.fromkeys(missing + strays)), strays=tuple(strays))
 
 
-def _has_answers(column: pd.Series) -> bool:
-    texts = set(map(answer_text, column.dropna()))
-    rest = frozenset(text for text in texts if not is_non_answer(text, beside_scale=True))
-    return bool(len(rest) < len(texts) or _word_scale(rest) or scales.numbered(rest))
+def _may_hold_answers(column: pd.Series, description: Column) -> bool:
+    """Ages, or the answers of a handful of rows, can pass for IDs or free text."""
+    if description.kind not in ("ID", "free text") or is_numeric(column):
+        return False
+    is_few = column.iloc[:_GLANCE].nunique() <= 2 * limits.CATEGORIES
+    return is_few and column_kind(column) == description.kind  # and not because the user said so
 
 
 def _in_order(scoring: Scoring, order: Iterable[str]) -> Scoring:
@@ -166,7 +166,8 @@ def _as_kind(column: pd.Series, scoring: Scoring, kind: str) -> Scoring:
 
 def _guess(column: pd.Series, scoring: Scoring, wording: "_Wording") -> Scoring:
     answers = scoring.answers
-    if column.dtype.kind in "bmM" or scoring.kind not in ("number", "category", "free text"):
+    is_text_id = scoring.kind == "ID" and not is_numeric(column) and scoring.counts
+    if column.dtype.kind in "bmM" or not (scoring.kind in _ANSWER_KINDS or is_text_id):
         return scoring
     if len(scoring.counts) == 1 and answers and column.isna().any():
         is_tick = not is_numeric(column) or answers[0] in range(1, 100)
@@ -178,6 +179,8 @@ def _guess(column: pd.Series, scoring: Scoring, wording: "_Wording") -> Scoring:
         return scoring
     if scoring.counts and (scaled := _guess_words(column.name, scoring, wording)):
         return scaled
+    if scoring.missing and answers and pd.to_numeric(pd.Series(answers), "coerce").notna().all():
+        return replace(scoring, kind="number")
     if separator := list_separator(column):
         return replace(scoring, kind="multi-select", separator=separator, basis="lists")
     return replace(scoring, outsiders=_outsiders(answers))

@@ -121,7 +121,7 @@ def test_an_upload_gives_the_right_numbers_on_screen_and_in_the_download(open_ta
         f"{expected.percentages['shapley'].max():.1f}%"
     )
     table = sd.read_table(tab.download(tab.button("Download CSV")).path()).set_index("Predictor")
-    assert table["Net effect (%)"].to_dict() == pytest.approx(
+    assert table["Net effect, %"].to_dict() == pytest.approx(
         expected.percentages["net_effect"].to_dict()
     )
 

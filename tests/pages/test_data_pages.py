@@ -32,7 +32,7 @@ def shares(page):
     table = table.set_index("Column") if "Column" in table else table
     if SHARE in table:
         return table[SHARE].to_dict()
-    return (table[f"{SHARE} (%)"] / 100 * (result.r2 - result.controls_r2)).to_dict()
+    return (table[f"{SHARE}, %"] / 100 * (result.r2 - result.controls_r2)).to_dict()
 
 
 def diabetes(visit):
@@ -76,7 +76,7 @@ def test_the_survey_with_every_option_on_every_tab(visit, target):
     result = page.reproduce()
     assert shares(page) == pytest.approx(result.table["shapley"].to_dict())
     assert list(result.segments) == ["North", "South", "West"] and "Group 1" in result.table.index
-    assert page.table("shares")[f"{SHARE} (%)"].sum() == pytest.approx(100)
+    assert page.table("shares")[f"{SHARE}, %"].sum() == pytest.approx(100)
     points = page.set("toggle", "As percentages", False).table("shares")[SHARE]
     assert points.sum() == pytest.approx(result.r2 - result.controls_r2)
 

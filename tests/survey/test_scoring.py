@@ -104,6 +104,11 @@ def test_bad_choices_name_their_cause(options, cause):
 
 def test_a_tick_box_is_yes_or_no():
     assert scored(["App", None, None, "App"]) == scored([1, None, None, 1]) == [1, 0, 0, 1]
+    assert scored(["App", "", " ", "App"]) == [1, 0, 0, 1]
+
+
+def test_numbers_among_non_answers_are_numbers():
+    assert scored(["Refused", *map(str, range(20, 90))])[:2] == same([NAN, 20])
 
 
 @pytest.mark.parametrize("missing", ["drop", "pairwise"])

@@ -55,18 +55,14 @@ def picture(column: pd.Series, scoring: Scoring) -> list[float]:
 def sharing(data: Scored, name: str) -> list[str]:
     """The columns with the same answers, unused points aside: those of a battery."""
 
-    def answers(column: str) -> set[str]:
-        scoring = data.scorings[column]
-        is_answered = scoring.kind in ("scale", "category", "number")
-        return set(map(scoring.title, scoring.counts)) if is_answered else set()
-
-    own = answers(name)
+    kind, own = data.scorings[name].kind, data.answer_sets[name]
     return [
         other
-        for other in data.scorings
+        for other, theirs in data.answer_sets.items()
         if other == name
         or (
-            data.scorings[other].kind == data.scorings[name].kind
-            and 3 * len(own & (theirs := answers(other))) >= 2 * len(own | theirs) > 0
+            (common := len(own & theirs))
+            and 3 * common >= 2 * len(own | theirs)
+            and data.scorings[other].kind == kind
         )
     ]

@@ -43,6 +43,7 @@ def view_of(study: Study, result: R2Attribution) -> R2View:
         study.title(study.target),
         study.recoding.title if study.recoding else "",
         study.titles(result),
+        study.highs(result),
         data.values(segment) if segment else {},
         f" where {study.filter_text}" * bool(study.kept) + ", weighted" * bool(setup.weights),
     )

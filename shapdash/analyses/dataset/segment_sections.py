@@ -83,7 +83,7 @@ def _intervals_sheet(
     view: R2View, views: Mapping[Hashable, R2View], differences: pd.DataFrame | None
 ) -> Sheet:
     shares = {"shapley": "Fair share", "low": "95% low", "high": "95% high"}
-    gaps = {"difference": "Against the rest (%)", "low": "From (%)", "high": "To (%)"}
+    gaps = {"difference": "Against the rest, %", "low": "From, %", "high": "To, %"}
     headers = {key: view.header(title) for key, title in shares.items()}
     tables = []
     for name, part in views.items():

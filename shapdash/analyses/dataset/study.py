@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import find_column
+from shapdash.columns import YES_WORDS, find_column, positive_level
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import attribute_r2
@@ -22,7 +22,9 @@ from shapdash.survey.scoring import Scoring, score_columns
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Decision
 from shapdash.tables.guess.columns import coded_note
-from shapdash.words import listing, quoted, suggestion
+from shapdash.words import listing, name_key, quoted, suggestion
+
+_SHORT_ANSWER = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,10 @@ class Scored(Dataset):
     @cached_property
     def _short_labels(self) -> dict[Any, str]:
         return short_titles({name: c.label for name, c in self.columns.items() if c.label})
+
+    @cached_property
+    def answer_sets(self) -> dict[str, set[str]]:
+        return {name: set(map(s.title, s.counts)) for name, s in self.scorings.items()}
 
     def label(self, name: str) -> str:
         return self._short_labels.get(name, "")
@@ -127,6 +133,16 @@ class Study:
         columns = self.data.columns
         names = [*result.table.index]
         return short_titles({n: columns[n].label if n in columns else "" for n in names})
+
+    def highs(self, result: R2Attribution) -> dict[Any, str]:
+        data, names = self.data, result.table.index
+        pairs = (n for n in names if data.kinds.get(n) == "category" and data.levels(n) == 2)
+        highs = {name: str(positive_level(data.values(name))) for name in pairs}
+        return {
+            n: high
+            for n, high in highs.items()
+            if name_key(high) not in YES_WORDS and len(high) <= _SHORT_ANSWER
+        }
 
     @property
     def in_use(self) -> list[str]:

@@ -19,7 +19,8 @@ ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
 def _in_sentence(title: str, longest: int) -> str:
     """A question or a long name is quoted, and loses its middle, where it is least telling."""
     if len(title) > longest:
-        title = f"{title[: longest // 2].rstrip()}…{title[1 - longest // 2 :].lstrip()}"
+        start, end = title[: longest // 2 - 1], title[2 - longest // 2 :]
+        title = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
     return quoted(title, longest) if title.endswith("?") or len(title) > 40 else title
 
 
@@ -31,6 +32,8 @@ class Wording:
     form: str = ""
     """Of the target, such as "top two"."""
     drivers: Mapping[Hashable, str] = field(default_factory=dict)
+    highs: Mapping[Hashable, str] = field(default_factory=dict)
+    """For a driver with two answers, such as Gender, the one that its arrow speaks of."""
     segments: Mapping[Hashable, str] = field(default_factory=dict)
     rows: str = ""
     """How they were filtered and weighted."""
@@ -73,7 +76,7 @@ class R2View:
 
     def header(self, title: str) -> str:
         """A file of percentages must not look like one of R² points."""
-        return f"{title} (%)" if self.as_shares else title
+        return f"{title}, %" if self.as_shares else title
 
     def titled(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.rename(index=self.short)
@@ -81,13 +84,16 @@ class R2View:
     def bars(self, series: Sequence[Bars], most: int = MOST_BARS, *, arrows: bool = True) -> Chart:
         names = self.order[:most]
         marks = self.result.details["direction"].map(ARROWS)
+        highs = {name: f": {high}" for name, high in self.wording.highs.items()}
         chart = bar_chart(
             series,
             names,
             self.format.text,
             f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
             tick_format=".0%" if self.as_shares else "",
-            tick_labels=[f"{self.short[name]}{marks[name] * arrows}" for name in names],
+            tick_labels=[
+                f"{self.short[name]}{highs.get(name, '')}{marks[name] * arrows}" for name in names
+            ],
             wrap=len(series) > 1,
         )
         return Chart(
