@@ -1,6 +1,7 @@
 """What scoring did, in sentences, with the choices that correct each guess."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 from shapdash.survey.choices import answer_text
@@ -61,16 +62,12 @@ def _strays(scorings: Scorings) -> Iterator[Decision]:
 
 
 def _directions(scorings: Scorings) -> Iterator[Decision]:
-    def order(scoring: Scoring) -> Hashable:
-        return scoring.basis in ("backwards", "shuffled") and (scoring.basis, *scoring.points)
-
-    for (basis, *codes), names in _alike(scorings, order):
-        how = "run from high to low" if basis == "backwards" else "are out of order"
+    for codes, names in _alike(scorings, lambda s: s.basis == "backwards" and tuple(s.points)):
         note = (
-            f"The codes of {_named(names)} {how}, and are kept so: {answer_text(codes[-1])} is "
-            f"{quoted(scorings[names[0]].title(codes[-1]))}."
+            f"The numbers of {_named(names)} run from high to low, and are kept so: a higher "
+            f"number is further from {quoted(scorings[names[0]].title(codes[-1]))}."
         )
-        yield Decision(note, True, _choice("Score from low to high", "scales", names, codes))
+        yield Decision(note, True, _choice("Score from low to high", "scales", names, list(codes)))
 
 
 def _kinds(scorings: Scorings) -> Iterator[Decision]:
@@ -82,6 +79,11 @@ def _kinds(scorings: Scorings) -> Iterator[Decision]:
             "category",
         ),
         "labels": ("Labelled codes that are no scale are categories", "Use the numbers", "number"),
+        "recoded": (
+            "Scored from low to high by their labels, not their codes",
+            "Use the codes",
+            "number",
+        ),
         "numbered": ("Numbered answers count as their numbers", "Read as a category", "category"),
     }
     for basis, names in _alike(scorings, lambda s: s.basis in said and s.basis):
@@ -102,7 +104,13 @@ def _scales(scorings: Scorings) -> Iterator[Decision]:
         for points, columns in wordings:
             steps = ", ".join(f"{number} {quoted(title, 40)}" for title, number in points.items())
             columns.sort(key=names.index)
-            yield Decision(f"Scored from 1 to {length} in {_named(columns)}: {steps}.")
+            note = f"Scored from 1 to {length} in {_named(columns)}: {steps}."
+            # Two answers on one point, or a point between them that nobody chose, may be misread.
+            numbers = list(points.values())
+            is_even = all(b - a == 1 for a, b in pairwise(numbers))
+            is_doubtful = not is_even and scorings[columns[0]].basis == "words"
+            even = _choice("Number them one by one", "scales", columns, list(points))
+            yield Decision(note, is_doubtful, even if is_doubtful else ())
 
 
 def _non_answers(scorings: Scorings) -> Iterator[Decision]:

@@ -9,6 +9,7 @@ from shapdash.survey.vocabulary import Phrase, phrase_of, step_on, vocabulary
 _MOST_ANSWERS = 24
 _AGAINST = {"none": "extremely", "not": "plain", "little": "somewhat"}
 _STRONG = {"very", "extremely"}
+_HALFWAY = {"moderately", "partly"}
 _OPPOSITES = ("un", "dis", "in", "im", "on")
 _USUAL_ONE_SIDED = [
     ["none", "slightly", "moderately", "very", "extremely"],
@@ -18,11 +19,14 @@ _USUAL_ONE_SIDED = [
     ["none", "slightly", "somewhat", "very", "extremely"],
     ["none", "slightly", "moderately", "plain", "very"],
     ["none", "little", "somewhat", "fairly", "very"],
+    ["none", "little", "somewhat", "considerably", "very"],
+    ["none", "little", "considerably", "very"],
     ["none", "little", "middle", "somewhat", "very"],
     ["none", "little", "middle", "plain", "very"],
     ["not", "slightly", "moderately", "plain", "very"],
     ["not", "slightly", "moderately", "very", "extremely"],
     ["none", "little", "somewhat", "very"],
+    ["none", "little", "somewhat", "extremely"],
     ["none", "little", "fairly", "very"],
     ["none", "little", "plain", "very"],
     ["none", "slightly", "moderately", "very"],
@@ -86,12 +90,12 @@ def _modified_scale(phrases: dict[str, Phrase]) -> Scale | None:
         if high - {"middle"}:
             return None
         name = "degree"
-    elif low == {"plain"} and len(high) > 2 and not has_middle and not against:
+    elif low == {"plain"} and len(high) > 2 and not has_middle and against <= {"little"}:
         steps |= {answer: "not" for answer, phrase in phrases.items() if phrase.is_low}
     elif low or name == "agreement" or (not against and (has_middle or len(high) < 3)):
         return _two_sided(name, phrases)
     order = list(vocabulary()["modifiers"])
-    order.insert(order.index("somewhat"), "middle")
+    order.insert(order.index("partly"), "middle")
     return _place(name, steps, order, _USUAL_ONE_SIDED)
 
 
@@ -107,10 +111,16 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
         if p.modifier != "middle"
     }
     sides = {sign: {m for side, m in placed.values() if side == sign} for sign in (-1, 1)}
+    halfway = sides[1] & _HALFWAY - sides[-1]
+    if halfway and len(placed) == len(phrases) and len(sides[1]) == len(sides[-1]) + 1:
+        # With no other middle and nothing to face it, "moderately satisfied" is the middle.
+        placed = {answer: place for answer, place in placed.items() if place != (1, min(halfway))}
+        sides[1].remove(min(halfway))
+    is_whole = len(sides[1]) == len(sides[-1]) > 1
     # Strong and mild points are matched apart: "strongly" may face "completely", but not "agree".
     for strength in (_STRONG, set(order) - _STRONG):
         short, full = sorted((side & strength for side in sides.values()), key=len)
-        if len(short) < len(full):
+        if len(short) < len(full) and not is_whole:
             sides = {sign: side | short | full for sign, side in sides.items()}
     if len(sides[1]) == 1 and sides[1] != {"plain"}:  # a modifier implies a second strength
         sides = {
@@ -123,6 +133,17 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
         *((1, modifier) for modifier in order if modifier in sides[1]),
     ]
     return Scale(name, {a: whole.index(placed.get(a, (0, ""))) + 1 for a in phrases}, len(whole))
+
+
+def runs_backwards(labels: Mapping[float, str]) -> bool:
+    """Whether the labels of a numbered scale, be it only its ends, put the highest answer first."""
+    first, last = (labels[end(labels)] for end in (min, max)) if labels else ("", "")
+    for name, ladder in vocabulary()["ladders"].items():
+        steps = [step_on(name, label) for label in (first, last)]
+        if all(steps):
+            return bool([*ladder["steps"]].index(steps[0]) > [*ladder["steps"]].index(steps[1]))
+    scale = word_scale({first, last})
+    return scale is not None and scale.points[first] > scale.points[last]
 
 
 def numbered(answers: Collection[str]) -> dict[str, tuple[int, str]] | None:

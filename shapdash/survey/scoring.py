@@ -189,27 +189,35 @@ def _guess(column: pd.Series, scoring: Scoring, wording: "_Wording") -> Scoring:
 def _guess_codes(column: pd.Series, scoring: Scoring) -> Scoring:
     scoring = _without_experience(scoring, scoring.titles) or scoring
     answers, titles = scoring.answers, scoring.titles
-    points = {answer: answer for answer in answers}
     if answers and all(answer in titles for answer in answers):
         labels = [titles[answer] for answer in answers]
         if scale := _word_scale(frozenset(labels)):
-            points = dict(sorted(points.items(), key=lambda item: scale.points[titles[item[0]]]))
-            basis = (
-                "backwards"
-                if list(points) == answers[::-1]
-                else ""
-                if list(points) == answers
-                else "shuffled"
+            points = {a: scale.points[titles[a]] for a in answers}
+            if list(points.values()) == sorted(points.values()):
+                return replace(scoring, kind="scale", points={a: a for a in answers})
+            points = dict(sorted(points.items(), key=lambda item: item[1]))
+            return replace(
+                scoring, kind="scale", points=points, length=scale.length, basis="recoded"
             )
-            return replace(scoring, kind="scale", points=points, basis=basis)
         is_own_number = sum(titles[a] == answer_text(a) for a in answers) >= len(answers) / 2
-        if not (
-            is_own_number
-            or scales.numbered(labels)
-            or column.name in column.attrs.get("scales", ())
-        ):
+        is_scored = column.name in column.attrs.get("scales", ())
+        if not (is_own_number or is_scored or scales.numbered(labels)):
             return replace(scoring, kind="category", basis="labels")
-    return _as_rating(scoring)
+    numbered = scales.numbered(list(titles.values())) or {}
+    words = {a: numbered[titles[a]][1] if numbered else titles[a] for a in answers if a in titles}
+    return _with_direction(_as_rating(scoring), words)
+
+
+def _with_direction(scoring: Scoring, labels: Mapping[Any, str]) -> Scoring:
+    """Numbered answers keep their numbers, but their top box is where the labels say."""
+    by_number = {
+        number: labels[a]
+        for a, number in scoring.points.items()
+        if any(map(str.isalpha, labels.get(a, "")))
+    }
+    if not scales.runs_backwards(by_number):
+        return scoring
+    return replace(scoring, points=dict(reversed([*scoring.points.items()])), basis="backwards")
 
 
 def _as_rating(scoring: Scoring) -> Scoring:
@@ -223,11 +231,14 @@ def _without_experience(scoring: Scoring, words: Mapping[Any, str]) -> Scoring |
     """Less an answer such as "Never used it", if the others form a scale."""
     left = [answer for answer in scoring.answers if answer in words]
     aside = [answer for answer in left if is_non_answer(words[answer], beside_scale=True)]
+    whole = _word_scale(frozenset(words[answer] for answer in left)) if aside else None
+    if not aside or (whole and len(set(whole.points.values())) == len(left)):
+        return None  # "Trifft nicht zu" can be a point of its own
     rest = [words[answer] for answer in left if answer not in aside]
     is_scale = (
         len(left) < len(scoring.answers) or _word_scale(frozenset(rest)) or scales.numbered(rest)
     )
-    return replace(scoring, missing=(*scoring.missing, *aside)) if aside and is_scale else None
+    return replace(scoring, missing=(*scoring.missing, *aside)) if is_scale else None
 
 
 def _guess_words(name: Hashable, scoring: Scoring, wording: "_Wording") -> Scoring | None:
@@ -239,13 +250,9 @@ def _guess_words(name: Hashable, scoring: Scoring, wording: "_Wording") -> Scori
         numbers = pd.Series({a: found[text][0] for a, text in texts.items()}).sort_values()
         strays = stray_codes(codes_of(numbers), f"{name} {scoring.description.label}")
         aside = tuple(numbers.index[numbers.isin(strays)])
-        return replace(
-            scoring,
-            kind="scale",
-            points=numbers.drop(list(aside)).to_dict(),
-            missing=scoring.missing + aside,
-            basis="numbered",
-        )
+        points, missing = numbers.drop(list(aside)).to_dict(), scoring.missing + aside
+        scoring = replace(scoring, kind="scale", points=points, missing=missing, basis="numbered")
+        return _with_direction(scoring, {a: found[text][1] for a, text in texts.items()})
     if scale := wording.scale(name, scoring):
         points = {
             a: scale.points[texts[a]] for a in sorted(texts, key=lambda a: scale.points[texts[a]])

@@ -32,9 +32,7 @@ def whole_scale(scoring: Scoring) -> list[float]:
     if scoring.length:
         return list(range(1, scoring.length + 1))
     values = list(dict.fromkeys(scoring.points.values()))
-    is_to_ten = (
-        bool(values) and values == sorted(values) and values[0] >= 0 and 7 < values[-1] <= 10
-    )
+    is_to_ten = values == sorted(values) and values[-1:] == [10] and values[0] >= 0
     return list(range(11)) if is_to_ten else values
 
 

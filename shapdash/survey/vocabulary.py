@@ -59,6 +59,8 @@ def phrase_of(answer: str) -> Phrase | None:
     known, words = vocabulary(), plain(answer)
     if _matches(known["middle"], words):
         return Phrase("middle", "")
+    if _matches(known["essential"], words):
+        return Phrase("extremely", words, "importance")
     tokens = [token for token in words.split() if not re.fullmatch(known["fillers"], token)]
     if not 0 < len(tokens) <= _MOST_WORDS:
         return None

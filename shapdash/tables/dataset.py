@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import Column, Kind, describe, unsuitable_predictors
+from shapdash.columns import Column, Kind, describe, multi_selects, unsuitable_predictors
 from shapdash.tables import purposes
 from shapdash.words import quoted
 
@@ -71,11 +71,15 @@ class Dataset:
     def targets(self) -> list[str]:
         """The likeliest first. Among equals that is the last, as a summing-up question is."""
 
+        lists = multi_selects(self.frame)
+
         def likelihood(name: str) -> tuple[bool, int, bool, bool]:
             is_number = self.kinds[name] == "number"
             fits = is_number or (self.kinds[name] == "category" and self.levels(name) == 2)
             named = purposes.target_likelihood(f"{name} {self.columns[name].label}")
-            return name not in self.unsuitable, named if fits else min(named, 0), fits, is_number
+            could_fit = fits or (self.kinds[name] == "category" and self.levels(name) <= 11)
+            is_usable = name not in self.unsuitable and name not in lists
+            return is_usable, named if could_fit else min(named, 0), fits, is_number
 
         filled = [name for name, kind in self.kinds.items() if kind != "empty"]
         return sorted(filled, key=likelihood)[::-1]

@@ -14,7 +14,7 @@ _METADATA = re.compile(
     r"|(response|collector|respondent)id|recipient(firstname|lastname|email)|emailaddress"
     r"|external(data)?reference|location(latitude|longitude|accuracy)|distributionchannel"
     r"|(user|start)language|lastpage|interviewtime|customdata\d*|responsetype|q(recaptcha|relevantid).*"
-    r"|.*(firstclick|lastclick|pagesubmit|clickcount)"
+    r"|.*(npsgroup|firstclick|lastclick|pagesubmit|clickcount)"
 )
 _METADATA_IN_COMPANY = re.compile(r"status|progress|finished|duration|seed|language|timetaken")
 _WEIGHT = re.compile(r"weights?|wt|wgt|wght|gewicht(ung)?|poids|peso|weging|ponderation|pond")

@@ -51,6 +51,20 @@ Helemaal mee oneens|Mee oneens|Niet eens, niet oneens|Mee eens|Helemaal mee eens
 Zeer ontevreden|Ontevreden|Neutraal|Tevreden|Zeer tevreden
 Zeer onwaarschijnlijk|Onwaarschijnlijk|Neutraal|Waarschijnlijk|Zeer waarschijnlijk
 Nooit|Zelden|Soms|Vaak|Altijd
+Très insatisfait|Plutôt insatisfait|Moyennement satisfait|Plutôt satisfait|Très satisfait
+Stimme nicht zu|Stimme eher nicht zu|Stimme teilweise zu|Stimme eher zu|Stimme voll zu
+Trifft nicht zu|Trifft eher nicht zu|Trifft teilweise zu|Trifft eher zu|Trifft voll zu
+Slecht|Matig|Redelijk|Voldoende|Goed
+Nada satisfecho|Poco satisfecho|Satisfecho|Bastante satisfecho|Muy satisfecho
+Unzufrieden|Weniger zufrieden|Zufrieden|Sehr zufrieden|Vollkommen zufrieden
+Muy poco probable|Poco probable|Ni probable ni improbable|Probable|Muy probable
+Nada|Poco|Regular|Bastante|Mucho
+Non, pas du tout|Non, plutôt pas|Oui, plutôt|Oui, tout à fait
+Not important|Slightly important|Moderately important|Very important|Essential
+Do not agree at all|Do not agree|Neutral|Agree|Fully agree
+Very low quality|Low quality|Average quality|High quality|Very high quality
+Much worse|Somewhat worse|About the same|Somewhat better|Much better
+Muy en desacuerdo|Bastante en desacuerdo|Bastante de acuerdo|Muy de acuerdo
 """
 SCALES = [line.split("|") for line in SCALES.strip().splitlines()]
 

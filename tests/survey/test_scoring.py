@@ -44,6 +44,7 @@ def test_a_survey_in_words_and_in_codes_gives_the_same_shares():
         "NS/NC",
         "N.v.t.",
         "Never used it",
+        "Trifft nicht zu",
     ],
 )
 def test_non_answers(word):
@@ -134,6 +135,6 @@ def test_labelled_spss_codes(tmp_path):
     pyreadstat.write_sav(data, tmp_path / "a.sav", variable_value_labels=labels)
     found = sd.score_answers(sd.read_table(tmp_path / "a.sav"))
     assert found["region"][:3].tolist() == ["North", "South", "West"]
-    assert found["back"][:6].tolist() == same([1, 2, 3, 4, 5, NAN])
+    assert found["back"][:6].tolist() == same([5, 4, 3, 2, 1, NAN])
     assert found["ends"].tolist() == data["ends"].tolist()
-    assert any("run from high to low" in note for note in found.attrs["notes"])
+    assert any("by their labels, not their codes" in note for note in found.attrs["notes"])

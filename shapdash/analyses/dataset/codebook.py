@@ -7,6 +7,7 @@ import pandas as pd
 
 from shapdash.analyses.dataset.study import Scored
 from shapdash.columns import is_numeric, options_in
+from shapdash.survey.questions import battery_of
 from shapdash.survey.scoring import Scoring
 
 STEP = " < "
@@ -52,8 +53,12 @@ def picture(column: pd.Series, scoring: Scoring) -> list[float]:
     return [height / max(heights) for height in heights]
 
 
+def _battery(data: Scored, name: str) -> str:
+    return battery_of(name, data.columns[name].label)
+
+
 def sharing(data: Scored, name: str) -> list[str]:
-    """The columns with the same answers, unused points aside: those of a battery."""
+    """The columns with the same answers, unused points aside; for a scale, within its battery."""
 
     kind, own = data.scorings[name].kind, data.answer_sets[name]
     return [
@@ -64,5 +69,6 @@ def sharing(data: Scored, name: str) -> list[str]:
             (common := len(own & theirs))
             and 3 * common >= 2 * len(own | theirs)
             and data.scorings[other].kind == kind
+            and (kind == "category" or _battery(data, other) == _battery(data, name))
         )
     ]

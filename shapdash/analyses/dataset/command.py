@@ -22,7 +22,7 @@ from shapdash.survey.choices import ANSWER_KINDS
 from shapdash.survey.score import answer_choices, check_scales
 from shapdash.survey.targets import OUTCOMES
 from shapdash.tables.table import MEASUREMENTS
-from shapdash.words import quoted
+from shapdash.words import quoted, quoted_listing
 
 NAME, SUMMARY, CONTENT = "r2", "split a regression's R² between its predictors", MEASUREMENTS
 
@@ -149,7 +149,15 @@ def run_saved(setup: DatasetSetup, reading: Reading | None) -> Printout:
 
 def _printout(study: Study, warnings: list[str], details: bool) -> Printout:
     check_scales(study.data.scorings)
-    setup, result = study.setup, study.run()
+    setup, data, target = study.setup, study.data, study.target
+    if data.kinds[target] == "category" and data.levels(target) > 2 and setup.event is None:
+        raise InputError(
+            f"The target {quoted(target)} has {data.levels(target):,} different values "
+            f"({quoted_listing(data.values(target).values(), 4)}). It must be numbers, or have "
+            "exactly two values. Score a scale with --survey, give its order with --scale, or "
+            "explain one answer with --event."
+        )
+    result = study.run()
     built, view = report.build_report(study, result, warnings), report.view_of(study, result)
     titles = [report.TABLE, *[report.REASONS] * details, report.SEGMENTS, report.GAPS]
     sheets = [table for title in titles for table in built.section(title).sheets]

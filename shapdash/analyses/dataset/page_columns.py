@@ -14,6 +14,7 @@ from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
 from shapdash.ui.frame import Page
 from shapdash.ui.session import widget_value
+from shapdash.ui.text import literal
 from shapdash.words import count, listing, quoted, quoted_listing
 
 _ROWS_IN_VIEW = 10
@@ -73,11 +74,25 @@ def _edit(draft: Draft[DatasetSetup], data: Scored, name: str, header: str, valu
     elif header == "Kind":
         _set_kind(draft, data, name, value)
     elif header == "Not answered":
-        _mark(draft, data, [name], [part.strip() for part in value.split(";") if part.strip()])
+        _mark(draft, data, [name], _typed_answers(data, name, value))
     elif len(order := [part.strip() for part in value.split(STEP) if part.strip()]) > 1:
-        _order(draft, data, sharing(data, name), order)
+        _order(draft, [name], order)  # unordered columns in the same words follow by themselves
     else:
         _set_kind(draft, data, name, "category")
+
+
+def _typed_answers(data: Scored, name: str, text: str) -> list[str]:
+    """Commas divide answers too, unless they are part of one."""
+    scoring, answers = data.scorings[name], []
+    for part in text.split(";"):
+        answers += [
+            a.strip() for a in ([part] if scoring.among([part]) else part.split(",")) if a.strip()
+        ]
+    if scoring.counts and (
+        unknown := [answer for answer in answers if not scoring.among([answer])]
+    ):
+        st.toast(literal(f"No row has {quoted_listing(unknown)} in that column."))
+    return answers
 
 
 def _set_kind(draft: Draft[DatasetSetup], data: Scored, name: str, kind: str) -> None:
@@ -96,9 +111,7 @@ def _set_kind(draft: Draft[DatasetSetup], data: Scored, name: str, kind: str) ->
         draft.change(lambda setup: setup.with_answers({"kinds": {name: stated}}))
 
 
-def _order(
-    draft: Draft[DatasetSetup], data: Scored, names: list[str], order: Sequence[str]
-) -> None:
+def _order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -> None:
     if len(set(answer_keys(order))) < len(order):
         st.toast("A scale has each answer once.")
         return
@@ -150,6 +163,19 @@ def _battery_controls(page: Page[DatasetSetup], data: Scored) -> None:
             key=f"{draft.name}-battery",
         )
         names = batteries[first]
+        if len(names) > 1:
+            shown = {name: data.titled(name) for name in names}
+            key = f"{draft.name}-battery-{hash(tuple(shown.values()))}"
+            names = (
+                st.multiselect(
+                    "Only these",
+                    names,
+                    format_func=lambda n: shown.get(n, n),
+                    key=key,
+                    placeholder="All of them",
+                )
+                or names
+            )
         ordering, marking = st.columns([3, 2])
         with ordering:
             order_picker(page, data, names, "view")
@@ -182,18 +208,19 @@ def order_picker(page: Page[DatasetSetup], data: Scored, names: list[str], place
     )
 
     def use(chosen: list[str]) -> None:
-        _order(draft, data, names, chosen)
+        _order(draft, names, chosen)
         rest = [answer for answer in answers if answer not in chosen]
         draft.change(lambda s: s.with_answers({"not_answered": dict.fromkeys(names, rest)}))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         is_short = len(picked) < 2
+        is_backwards = any(data.scorings[name].basis == "backwards" for name in names)
         st.button(
             "Use this order",
             f"{key}-use",
             on_click=use,
             args=(picked,),
-            disabled=is_short or picked == order,
+            disabled=is_short or (picked == order and not is_backwards),
         )
         st.button(
             "Reverse",

@@ -73,13 +73,15 @@ def _choose_filter(page: Page[DatasetSetup], data: Scored) -> None:
     columns = {
         name: data.titled(name)
         for name in data.kinds
-        if name in only or 1 < data.levels(name) <= limits.CATEGORIES
+        if name in only
+        or data.scorings[name].separator
+        or 1 < data.levels(name) <= limits.CATEGORIES
     }
     page.controls.pick_many("Filter the rows by", columns, Binding(tuple(only), choose_columns))
     for name in [name for name in only if name in columns]:
         page.controls.pick_many(
             f"Keep rows where {quoted(name, 40)} is",
-            dict.fromkeys([*data.values(name).values(), *only[name]]).keys(),
+            dict.fromkeys([*data.filter_options(name).values(), *only[name]]).keys(),
             Binding(only[name], partial(choose_values, name)),
             key=name,
             placeholder="Anything",

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import YES_WORDS, find_column, positive_level
+from shapdash.columns import YES_WORDS, find_column, options_in, positive_level
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import attribute_r2
@@ -43,6 +43,15 @@ class Scored(Dataset):
 
     def label(self, name: str) -> str:
         return self._short_labels.get(name, "")
+
+    def filter_options(self, name: str) -> dict[Any, str]:
+        """For a multi-select, each option, whatever else was ticked with it."""
+        if separator := self.scorings[name].separator:
+            options = {
+                option for cell in self.values(name) for option in options_in(cell, separator)
+            }
+            return {option: option for option in sorted(options)}
+        return self.values(name)
 
     def values(self, name: str) -> dict[Any, str]:
         return targets.value_titles(self.frame[name], self.columns[name].value_labels)
@@ -87,14 +96,17 @@ class Study:
         """The values that the filter keeps, by column."""
         kept: dict[str, list[Any]] = {}
         for name, wanted in self.setup.only.items():
-            titles = self.data.values(name) if wanted else {}
+            titles = self.data.filter_options(name) if wanted else {}
             for words in wanted:
                 if not (found := targets.values_named(titles, words)):
                     raise InputError(
                         f"The filter asks for {quoted(words)}, which no row has in {quoted(name)}. "
                         f"{suggestion(words, titles.values())}"
                     )
-                kept[name] = [*kept.get(name, ()), *found]
+                if separator := self.data.scorings[name].separator:
+                    cells = self.data.values(name)
+                    found = [c for c in cells if {*found} & {*options_in(c, separator)}]
+                kept[name] = list(dict.fromkeys([*kept.get(name, ()), *found]))
         return kept
 
     @cached_property
@@ -120,10 +132,13 @@ class Study:
 
     @property
     def filter_text(self) -> str:
-        return "; ".join(
-            f"{self.title(name)} is {listing(map(self.data.values(name).get, values), joiner='or')}"
-            for name, values in self.kept.items()
-        )
+        conditions = []
+        for name in self.kept:
+            titles = self.data.filter_options(name)
+            named = (titles[targets.values_named(titles, w)[0]] for w in self.setup.only[name])
+            link = "includes" if self.data.scorings[name].separator else "is"
+            conditions.append(f"{self.title(name)} {link} {listing(named, joiner='or')}")
+        return "; ".join(conditions)
 
     def title(self, name: str) -> str:
         return question_text(name, self.data.columns[name].label)

@@ -1,0 +1,30 @@
+import pandas as pd
+import pytest
+
+from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.dataset.study import Study, score
+from shapdash.errors import InputError
+from shapdash.tables.dataset import Dataset
+
+
+def frame(answers, **choices):
+    setup = DatasetSetup(target="Q", survey=True, **choices)
+    return Study(setup, score(Dataset("", pd.DataFrame({"Q": answers * 9})), setup)).frame["Q"]
+
+
+@pytest.mark.parametrize("ends", [("Very satisfied", "Very dissatisfied"), ("Excellent", "Poor")])
+def test_the_top_is_where_the_labels_say(ends):
+    answers = [f"1 - {ends[0]}", "2", "3", "4", f"5 - {ends[1]}"]
+    assert frame(answers)[:5].tolist() == [1, 2, 3, 4, 5]
+    assert frame(answers, outcome="top-two")[:5].tolist() == [1, 1, 0, 0, 0]
+
+
+def test_nine_points_are_not_ten():
+    assert frame(list(range(9, 0, -1)), outcome="top-two")[:3].tolist() == [1, 1, 0]
+    with pytest.raises(InputError, match="NPS needs"):
+        frame(list(range(9, 0, -1)), outcome="nps")
+
+
+def test_a_filter_keeps_all_who_ticked_an_option():
+    kept = frame(["Web", "App;Web", "App", "Web;Shop"], only={"Q": ("web",)})
+    assert set(kept) == {"Web", "App;Web", "Web;Shop"}
