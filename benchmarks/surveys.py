@@ -60,7 +60,7 @@ def _speeds() -> Iterator[Row]:
 
 
 def _differs(sizes: tuple[int, ...], slopes: tuple[float, ...], seed: int) -> bool:
-    data = waves(sizes, slopes, np.random.default_rng(seed))
+    data = waves(sizes, slopes, np.random.default_rng([1, seed]))
     with parallel_config(n_jobs=1):
         result = sd.attribute_r2(data, "y", segment="wave", bootstrap=250, seed=seed)
     return bool(result.differences["differs"].any())

@@ -9,6 +9,8 @@ from shapdash.arrays import Floats
 from shapdash.regression.result import R2Attribution
 
 _CONFIDENCE = 0.95
+_LOST_ROWS = 5
+"""Set by simulation, to hold that confidence in segments of 60 rows."""
 
 
 def differences(
@@ -30,9 +32,9 @@ def differences(
             values.append((ours - theirs).to_numpy())
             angles.append((angle, _angle(ours) + _angle(theirs)))
             strays.append(stray)
-            # Residuals understate the noise in a small sample, and so does a bootstrap of it.
+            # In a small sample, a bootstrap's error is both too low and itself uncertain.
             rows = min(own.n_rows, rest.n_rows)
-            widening += [rows / max(rows - len(ours) - 1, 1)] * len(ours)
+            widening += [rows / max(rows - len(ours) - _LOST_ROWS, 1)] * len(ours)
     if not pairs:
         return None
     stray, value, (angle, total) = np.hstack(strays), np.hstack(values), np.hstack(angles)

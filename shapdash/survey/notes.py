@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from shapdash.survey.choices import answer_text
-from shapdash.survey.scoring import Scoring
+from shapdash.survey.scoring import Scoring, spaced
 from shapdash.tables.decisions import Choice, Decision
 from shapdash.words import count, listing, quoted, quoted_listing, verb
 
@@ -67,7 +67,8 @@ def _directions(scorings: Scorings) -> Iterator[Decision]:
             f"The numbers of {_named(names)} run from high to low, and are kept so: a higher "
             f"number is further from {quoted(scorings[names[0]].title(codes[-1]))}."
         )
-        yield Decision(note, True, _choice("Score from low to high", "scales", names, list(codes)))
+        order = spaced({answer_text(a): n for a, n in scorings[names[0]].points.items()})
+        yield Decision(note, True, _choice("Score from low to high", "scales", names, order))
 
 
 def _kinds(scorings: Scorings) -> Iterator[Decision]:
@@ -105,6 +106,9 @@ def _scales(scorings: Scorings) -> Iterator[Decision]:
             steps = ", ".join(f"{number} {quoted(title, 40)}" for title, number in points.items())
             columns.sort(key=names.index)
             note = f"Scored from 1 to {length} in {_named(columns)}: {steps}."
+            if scorings[columns[0]].basis == "alphabet":
+                yield Decision(f"{note} That order is only alphabetical.", True)
+                continue
             # Two answers on one point, or a point between them that nobody chose, may be misread.
             numbers = list(points.values())
             is_even = all(b - a == 1 for a, b in pairwise(numbers))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from shapdash.survey.vocabulary import Phrase, phrase_of, step_on, vocabulary
@@ -26,7 +27,6 @@ _USUAL_ONE_SIDED = [
     ["not", "slightly", "moderately", "plain", "very"],
     ["not", "slightly", "moderately", "very", "extremely"],
     ["none", "little", "somewhat", "very"],
-    ["none", "little", "somewhat", "extremely"],
     ["none", "little", "fairly", "very"],
     ["none", "little", "plain", "very"],
     ["none", "slightly", "moderately", "very"],
@@ -48,7 +48,8 @@ class Scale(NamedTuple):
     """Unused points included."""
 
 
-def word_scale(answers: Collection[str]) -> Scale | None:
+@lru_cache(maxsize=1024)
+def word_scale(answers: frozenset[str]) -> Scale | None:
     if not 1 < len(answers) <= _MOST_ANSWERS:
         return None
     for name, ladder in vocabulary()["ladders"].items():
@@ -142,7 +143,7 @@ def runs_backwards(labels: Mapping[float, str]) -> bool:
         steps = [step_on(name, label) for label in (first, last)]
         if all(steps):
             return bool([*ladder["steps"]].index(steps[0]) > [*ladder["steps"]].index(steps[1]))
-    scale = word_scale({first, last})
+    scale = word_scale(frozenset({first, last}))
     return scale is not None and scale.points[first] > scale.points[last]
 
 
@@ -158,7 +159,7 @@ def numbered(answers: Collection[str]) -> dict[str, tuple[int, str]] | None:
     if not found or len(found) < len(answers):
         return None
     points = {answer: (int(m["number"]), m["label"] or "") for answer, m in found.items()}
-    labels = {label for _, label in points.values()}
+    labels = frozenset(label for _, label in points.values())
     is_marked = all(match["mark"] != " " for match in found.values())
     is_distinct = len({number for number, _ in points.values()}) >= len(labels - {""})
     # "2 children" and "5 or more" are not numbered points.

@@ -22,8 +22,9 @@ from shapdash.survey.choices import (
     answer_keys,
     answer_text,
 )
+from shapdash.survey.columns import score_columns
 from shapdash.survey.notes import scoring_notes
-from shapdash.survey.scoring import Scoring, score_columns
+from shapdash.survey.scoring import Scoring
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 Answers = Iterable[object]

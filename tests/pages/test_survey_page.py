@@ -177,3 +177,13 @@ def test_shares_are_drawn_while_slow_intervals_are_still_running(visit, monkeypa
     monkeypatch.setattr(jobs, "_QUIET_SECONDS", 0.01)
     assert "of resamples" in page.set("toggle", "95% intervals", True).within("finding")
     assert len(drawn) == 1 and "largest shares" in drawn[0] and "resamples" not in drawn[0]
+
+
+def test_reversing_keeps_an_unused_point_and_a_non_answer(visit):
+    data = survey().assign(q0=lambda rows: rows["q0"].replace(2, 3))
+    words = {1: "Strongly disagree", 3: "Neutral", 4: "Agree", 5: "Strongly agree"}
+    data.loc[::10, "q0"] = np.nan
+    page = upload(visit, data.assign(q0=data["q0"].map(words).fillna("Never used it")))
+    page.open("dataset-tab", "Columns").click("Reverse").open("dataset-tab", "Table")
+    assert shares(page) == expected(data) and "Not on the scale" not in page.text
+    assert page.table("shares").loc["q0", "Direction"] == "negative"

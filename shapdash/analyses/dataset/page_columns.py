@@ -9,6 +9,7 @@ from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Scored
 from shapdash.columns import KINDS, is_numeric
 from shapdash.survey.choices import ANSWER_KINDS, answer_keys
+from shapdash.survey.scoring import spaced
 from shapdash.tables.decisions import Choice
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
@@ -102,6 +103,8 @@ def _set_kind(draft: Draft[DatasetSetup], data: Scored, name: str, kind: str) ->
     needs_reader = kind not in ANSWER_KINDS or (kind == "number" and is_text and not scoring.titles)
     if kind == "scale" and not 1 < len(scoring.answers) <= _MOST_POINTS:
         st.toast(f"A scale has from 2 to {_MOST_POINTS} different answers.")
+    elif kind == "number" and scoring.kind == "scale" and needs_reader:
+        st.toast("A scale counts as numbers already.")
     elif needs_reader and not (draft.upload and draft.setup.needs_file):
         st.toast("An example's columns can be scales, categories, tick boxes or multi-selects.")
     else:
@@ -132,9 +135,16 @@ def _mark(
 
 
 def _answers_of(data: Scored, names: list[str], part: str) -> list[str]:
-    """From the column that has most of them first, so that a scale's order is whole."""
-    scorings = sorted((data.scorings[name] for name in names), key=lambda s: -len(s.points))
+    scorings = (data.scorings[name] for name in names)
     return list(dict.fromkeys(s.title(answer) for s in scorings for answer in getattr(s, part)))
+
+
+def _scale_of(data: Scored, names: list[str]) -> dict[str, float]:
+    """Each answer's number, from the lowest answer to the highest, over all these columns."""
+    scorings = [data.scorings[name] for name in names]
+    numbers = {s.title(a): n for s in reversed(scorings) for a, n in s.points.items()}
+    is_backwards = scorings[0].basis == "backwards"
+    return dict(sorted(numbers.items(), key=lambda point: point[1], reverse=is_backwards))
 
 
 def _battery_controls(page: Page[DatasetSetup], data: Scored) -> None:
@@ -191,11 +201,8 @@ def _battery_controls(page: Page[DatasetSetup], data: Scored) -> None:
 
 
 def order_picker(page: Page[DatasetSetup], data: Scored, names: list[str], place: str) -> None:
-    draft, answers, order = (
-        page.draft,
-        _answers_of(data, names, "answers"),
-        _answers_of(data, names, "points"),
-    )
+    draft, answers, scale = page.draft, _answers_of(data, names, "answers"), _scale_of(data, names)
+    order = list(scale)
     key = draft.key("order", place, hash((*names, *order, *answers)))
     picked = st.multiselect(
         "The scale, from low to high",
@@ -208,7 +215,8 @@ def order_picker(page: Page[DatasetSetup], data: Scored, names: list[str], place
     )
 
     def use(chosen: list[str]) -> None:
-        _order(draft, names, chosen)
+        is_same_scale = chosen in (order, order[::-1])
+        _order(draft, names, spaced({a: scale[a] for a in chosen}) if is_same_scale else chosen)
         rest = [answer for answer in answers if answer not in chosen]
         draft.change(lambda s: s.with_answers({"not_answered": dict.fromkeys(names, rest)}))
 

@@ -15,10 +15,11 @@ from shapdash.regression.attribute import attribute_r2
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.code import call, literal, read_data
 from shapdash.survey import targets
+from shapdash.survey.columns import score_columns
 from shapdash.survey.notes import scoring_notes
 from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.score import apply_scorings
-from shapdash.survey.scoring import Scoring, score_columns
+from shapdash.survey.scoring import Scoring
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Decision
 from shapdash.tables.guess.columns import coded_note
