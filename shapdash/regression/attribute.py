@@ -16,7 +16,7 @@ from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Names, Roles, assign_roles
 from shapdash.regression.rows import Missing
 from shapdash.regression.segments import Segments, analyse_segments, segment_rows
-from shapdash.regression.trend import suspect_codes, suspect_warning
+from shapdash.regression.trend import suspect_codes, with_suspects
 
 
 def attribute_r2(
@@ -91,12 +91,7 @@ def _analyse_whole(
     data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
 ) -> R2Attribution:
     """Codes are checked once, since a check in each segment would multiply the false alarms."""
-    result = analyse(data, roles, method, progress)
-    suspects = suspect_codes(data, roles)
-    found = tuple(suspect_warning(name, codes) for name, codes in suspects.items())
-    return replace(
-        result, suspect_codes=suspects, warnings=found + result.warnings, notes=found + result.notes
-    )
+    return with_suspects(analyse(data, roles, method, progress), suspect_codes(data, roles))
 
 
 def attribute_segments(

@@ -1,6 +1,7 @@
 """Finding a code at the end of a rating that is no rating, such as 6 for "never used"."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import special
 from shapdash.arrays import Floats
 from shapdash.columns import describe, is_numeric
 from shapdash.ratings import codes_of, is_rating, stray_codes
+from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
 from shapdash.words import listing, quoted, verb
 
@@ -90,7 +92,17 @@ def _broken_ends(rating: Floats, outcome: Floats, chance: float) -> list[int]:
     return broken
 
 
-def suspect_warning(name: Hashable, codes: list[int]) -> str:
+def with_suspects(result: R2Attribution, suspects: dict[Hashable, list[int]]) -> R2Attribution:
+    found = tuple(_warning(name, codes) for name, codes in suspects.items())
+    return replace(
+        result,
+        suspect_codes={**suspects, **result.suspect_codes},
+        warnings=found + result.warnings,
+        notes=found + result.notes,
+    )
+
+
+def _warning(name: Hashable, codes: list[int]) -> str:
     return (
         f"In {quoted(name)}, {verb(len(codes), 'the code', 'the codes')} {listing(codes)} "
         f"{verb(len(codes), 'breaks', 'break')} the trend of the other ratings. If "

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -5,6 +6,7 @@ from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Study, score
 from shapdash.errors import InputError
 from shapdash.tables.dataset import Dataset
+from tests.surveys import ratings
 
 
 def frame(answers, **choices):
@@ -28,3 +30,10 @@ def test_nine_points_are_not_ten():
 def test_a_filter_keeps_all_who_ticked_an_option():
     kept = frame(["Web", "App;Web", "App", "Web;Shop"], only={"Q": ("web",)})
     assert set(kept) == {"Web", "App;Web", "Web;Shop"}
+
+
+def test_a_top_box_that_is_no_rating_is_warned_of():
+    data = ratings(1000, 3, np.random.default_rng(0))
+    data.loc[::4, "y"] = 6
+    setup = DatasetSetup(target="y", outcome="top-box")
+    assert Study(setup, score(Dataset("", data), setup)).run().suspect_codes["y"] == [6]

@@ -34,7 +34,8 @@ def draw() -> None:
             with page.editing():
                 data = choose_table(page, partial(_scored, page))
                 choose_target(page, data)
-                choose_outcome(page, data)
+                with st.container():  # its controls come and go, and must not shift the rest
+                    choose_outcome(page, data)
                 choose_predictors(page, data, "Possible drivers (predictors)")
                 choose_options(page, data)
             _answer(page, Study(page.setup.in_effect(data), data))

@@ -1,6 +1,6 @@
 """From a table and a setup to the rows and numbers that the regression is given."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,8 @@ from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import attribute_r2
 from shapdash.regression.result import R2Attribution
+from shapdash.regression.roles import Roles
+from shapdash.regression.trend import suspect_codes, with_suspects
 from shapdash.reports.code import call, literal, read_data
 from shapdash.survey import targets
 from shapdash.survey.columns import score_columns
@@ -81,7 +83,18 @@ class Study:
     data: Scored
 
     def run(self, progress: Progress = None) -> R2Attribution:
-        return attribute_r2(self.frame, **self.setup.arguments, progress=progress)
+        result = attribute_r2(self.frame, **self.setup.arguments, progress=progress)
+        if self.setup.outcome == "rating":
+            return result
+        # A top box hides the target's own codes from the regression's check of them.
+        players: dict[Hashable, list[Hashable]] = {
+            n: [n] for n in result.table.index if n in self.frame
+        }
+        roles = Roles(
+            self.target, players, [], frozenset(self.setup.categorical), None, None, (), {}
+        )
+        codes = suspect_codes(self.data.frame, roles).get(self.target)
+        return with_suspects(result, {self.target: codes} if codes else {})
 
     @property
     def key(self) -> object:
