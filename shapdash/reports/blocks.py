@@ -53,7 +53,7 @@ class Sheet:
 
     def as_numbers(self) -> pd.DataFrame:
         """For a file with no formats. Under a header that says per cent, 46% is 46."""
-        shown = {name: self.format_of(name) for name in self.frame if name.endswith("(%)")}
+        shown = {name: self.format_of(name) for name in self.frame if name.endswith(", %")}
         scaled = {name: self.frame[name] * 100 for name, f in shown.items() if f and f.percent}
         return pd.DataFrame({**self.frame, **scaled})
 
