@@ -9,6 +9,7 @@ from shapdash.games.payouts import split_bonus
 from shapdash.games.solutions import interactions, shapley
 from shapdash.regression.attribute import attribute_r2
 from shapdash.survey.score import score_answers
+from shapdash.tables.models import read_model
 from shapdash.tables.read import read_table
 from shapdash.tables.teams import read_game
 from shapdash.voting.power import voting_power
@@ -25,6 +26,7 @@ __all__ = [
     "interactions",
     "nucleolus",
     "read_game",
+    "read_model",
     "read_table",
     "score_answers",
     "shapley",

@@ -10,7 +10,7 @@ from shapdash.arrays import Bools, Floats
 from shapdash.errors import InputError
 from shapdash.explain import kernel
 from shapdash.explain.masking import Masker
-from shapdash.games.subsets import membership, shapley_values
+from shapdash.games.subsets import membership, pair_interactions, shapley_values
 from shapdash.parallel import Progress, fan_out
 
 _USUAL_BUDGET = 2_048
@@ -25,6 +25,8 @@ class Values:
     method: str
     errors: Floats | None = None
     coalitions: int = 0
+    pairs: Floats | None = None
+    """Each pair's interaction index, as [row, feature, feature] with zeros on the diagonal."""
 
 
 def from_outputs(
@@ -33,6 +35,7 @@ def from_outputs(
     features: int,
     *,
     prefer_exact: bool,
+    with_pairs: bool,
     budget: int | None,
     seed: int,
     progress: Progress,
@@ -43,6 +46,12 @@ def from_outputs(
         allowed = max(allowed, min(2**_MOST_ENUMERATED, int(_AFFORDABLE_CALLS / calls_each)))
     if 2**features - 2 <= allowed:
         coalitions, work, spent = membership(features), _enumerated, 2**features
+    elif with_pairs:
+        raise InputError(
+            "Interactions are exact, so they need a sum of trees, or every coalition of the "
+            f"columns, and {features} columns have too many for this job. Use fewer columns, rows "
+            "or background rows, or a larger budget."
+        )
     else:
         pairs = _check_sample(features, to_sample) // 2
         coalitions = kernel.draw_coalitions(features, pairs, np.random.default_rng(seed))
@@ -53,14 +62,11 @@ def from_outputs(
             f"{limits.MODEL_CALLS:,}. Use fewer rows, a smaller background or a smaller budget."
         )
     tasks = np.array_split(np.arange(rows), min(rows, 1 + spent * calls_each // _TASK_CALLS))
-    values, errors = np.concatenate(
-        fan_out(partial(work, masker, coalitions), tasks, progress)
-    ).transpose(1, 0, 2)
-    return (
-        Values(values, "enumeration")
-        if work is _enumerated
-        else Values(values, "kernel", errors, spent)
-    )
+    is_exact, work = work is _enumerated, _with_pairs if with_pairs else work
+    found = np.concatenate(fan_out(partial(work, masker, coalitions), tasks, progress))
+    if is_exact:
+        return Values(found[:, 0], "enumeration", pairs=found[:, 1:] if with_pairs else None)
+    return Values(found[:, 0], "kernel", found[:, 1], spent)
 
 
 def _check_sample(features: int, budget: int) -> int:
@@ -76,8 +82,12 @@ def _check_sample(features: int, budget: int) -> int:
 
 
 def _enumerated(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
-    values = np.array([shapley_values(masker.values(row, coalitions)) for row in rows])
-    return np.stack([values, np.zeros_like(values)], axis=1)
+    return np.array([[shapley_values(masker.values(row, coalitions))] for row in rows])
+
+
+def _with_pairs(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+    tables = (masker.values(row, coalitions) for row in rows)
+    return np.array([[shapley_values(table), *pair_interactions(table)] for table in tables])
 
 
 def _sampled(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:

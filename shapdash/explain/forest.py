@@ -12,7 +12,13 @@ from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from shapdash.arrays import Bools, Floats, Ints
-from shapdash.explain.structure import BOOSTING, FORESTS, HISTOGRAM_BOOSTING, SINGLE_TREES
+from shapdash.explain.structure import (
+    BOOSTING,
+    FORESTS,
+    HISTOGRAM_BOOSTING,
+    SINGLE_TREES,
+    library_of,
+)
 
 _CATEGORIES = 256
 
@@ -43,6 +49,9 @@ class Forest(NamedTuple):
 def read_forest(estimator: Any, table: pd.DataFrame, output: int) -> Forest | None:
     """The trees behind one column of the estimator's output; None if it is not their plain sum."""
     kind = type(estimator)
+    if library_of(estimator):
+        forest: Forest | None = estimator.forest(table, output)
+        return forest
     if kind in HISTOGRAM_BOOSTING:
         return (
             None

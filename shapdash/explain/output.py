@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, is_classifier, is_outlier_detector
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
-from shapdash.explain.structure import is_boosting, is_linear
+from shapdash.explain.structure import is_boosting, is_linear, library_of
 from shapdash.words import quoted, quoted_listing
 
 _METHODS = {
@@ -22,7 +22,9 @@ _METHODS = {
     "probability": "predict_proba",
     "log-odds": "decision_function",
     "score": "decision_function",
+    "log": "decision_function",
 }
+_LINK_SCALES = {"log": "log", "logit": "log-odds", "other": "score"}
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,15 @@ def check_model(model: Any) -> None:
 
 
 def choose_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, scale: str) -> Output:
-    if scale not in ("auto", "probability"):
-        raise InputError(f'The scale must be "auto" or "probability", not {scale!r}.')
+    if scale not in ("auto", "probability", "prediction"):
+        raise InputError(f'The scale must be "auto", "probability" or "prediction", not {scale!r}.')
     if not (isinstance(model, BaseEstimator) and is_classifier(model)):
-        if scale != "auto":
+        if scale == "probability":
             raise InputError("Only a scikit-learn classifier has a probability scale.")
-        return _plain_output(model, sample, wanted)
+        own = _own_scale(model) if scale == "auto" else "prediction"
+        return _plain_output(model, sample, wanted, own)
+    if scale == "prediction":
+        raise InputError('A classifier predicts labels. Use the scale "probability".')
     if isinstance(model.classes_, list):
         raise InputError("For a classifier with several targets, pass a function that returns one.")
 
@@ -91,10 +96,7 @@ def choose_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, sca
         )
     scores = _call(model, "decision_function", sample)
     if len(classes) > 2:
-        if (
-            scores.shape[1] != len(classes)
-            or getattr(final, "decision_function_shape", "") == "ovo"
-        ):
+        if scores.shape[1] != len(classes) or _is_one_against_one(final):
             raise InputError(
                 "The model does not give one score for each class. Pass a function instead."
             )
@@ -104,14 +106,31 @@ def choose_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, sca
     return Output("log-odds" if is_log_odds else "score", classes[column], sign=1 if column else -1)
 
 
-def _plain_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None) -> Output:
-    width = _call(model, "predict", sample).shape[1]
+def _is_one_against_one(model: Any) -> bool:
+    """With three classes there are also three pairs, so the scores' shape does not tell."""
+    model = last_step(model)
+    inner = getattr(model, "estimator_", getattr(model, "estimator", None))
+    if inner is not None and not hasattr(model, "estimators_"):  # a wrapper, such as RFE
+        return _is_one_against_one(inner)
+    return bool(getattr(model, "decision_function_shape", "") == "ovo")
+
+
+def _own_scale(model: Any) -> str:
+    """An outlier detector predicts only ±1, and boosted trees add up before their link."""
+    if library_of(final := last_step(model)):
+        return _LINK_SCALES.get(final.ensemble.link, "prediction")
+    is_detector = isinstance(final, BaseEstimator) and is_outlier_detector(final)
+    return "score" if is_detector and hasattr(model, "decision_function") else "prediction"
+
+
+def _plain_output(model: Any, sample: pd.DataFrame, wanted: Hashable | None, scale: str) -> Output:
+    width = _call(model, _METHODS[scale], sample).shape[1]
     if width == 1 and wanted is None:
-        return Output("prediction", None)
-    raw = _raw(model, "predict", sample)
+        return Output(scale, None)
+    raw = _raw(model, _METHODS[scale], sample)
     labels = list(raw.columns) if isinstance(raw, pd.DataFrame) else list(range(width))
     column = _position(labels, wanted, "output")
-    return Output("prediction", labels[column], column)
+    return Output(scale, labels[column], column)
 
 
 def _position(labels: list[Hashable], wanted: Hashable | None, noun: str) -> int:
@@ -131,6 +150,8 @@ def _raw(model: Any, method: str, data: Any) -> Any:
         data = data.set_axis(range(data.shape[1]), axis=1)
     try:
         return getattr(model, method, model)(data)
+    except InputError:
+        raise
     except NotFittedError as error:
         raise InputError("The model is not fitted. Call its fit method first.") from error
     except (ValueError, TypeError, KeyError, IndexError) as error:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from shapdash.arrays import Floats
+
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
@@ -18,9 +20,12 @@ class Explanation:
     notes: tuple[str, ...]
     predictions: pd.Series = field(repr=False)
     scale: str
-    """One of "prediction", "probability", "log-odds" or "score"."""
+    """One of "prediction", "probability", "log-odds", "log" or "score"."""
     output: Hashable | None
     """The class explained, or the one of several outputs."""
     method: str
     """One of "linear", "tree", "enumeration" or "kernel"."""
     background_rows: int
+    interactions: Floats | None = field(default=None, repr=False)
+    """If asked for, as [row, column, column]. Half of a pair's index is on each side of the
+    diagonal, and each line adds up to that column's value."""

@@ -27,7 +27,8 @@ def explain(
     budget: int | None = None,
     seed: int = 0,
     output: Hashable | None = None,
-    scale: Literal["auto", "probability"] = "auto",
+    scale: Literal["auto", "probability", "prediction"] = "auto",
+    interactions: bool = False,
     progress: Progress = None,
 ) -> Explanation:
     """Split each row's prediction between its columns, by interventional SHAP values.
@@ -36,7 +37,8 @@ def explain(
     (Lundberg and Lee 2017).
 
     Args:
-        model: A fitted scikit-learn estimator or pipeline, or any function of a DataFrame.
+        model: A fitted estimator, pipeline or search of scikit-learn, XGBoost, LightGBM or
+            CatBoost, a Booster, a model from `read_model`, or any function of a DataFrame.
         rows: The rows to explain.
         background: Rows that stand in for a column's value when it is left out; 100 is usual.
         method: "auto" is exact wherever that is affordable. "kernel" asks for KernelSHAP.
@@ -44,7 +46,11 @@ def explain(
         seed: Fixes the sampled coalitions.
         output: The class to explain, or which of several outputs. By default, the last.
         scale: "auto" explains a linear or boosted classifier's score (log-odds, with two
-            classes) and any other's probability. "probability" always explains that.
+            classes) and any other's probability. "probability" always explains that. Likewise,
+            the three boosting libraries' regressors are explained before their link (on the log
+            scale, for a Poisson model) unless it is "prediction".
+        interactions: Also split each value into exact pairwise interactions (Lundberg, Erion and
+            Lee 2018), for trees, linear models, and any model small enough to enumerate.
         progress: Called with the fraction done.
 
     >>> rows, background = pd.DataFrame({"a": [2], "b": [3]}), pd.DataFrame({"a": [0], "b": [0]})
@@ -52,15 +58,23 @@ def explain(
     [5.0, 3.0]
     """
     # scikit-learn takes a second to load, which the other three games should not pay for.
-    from shapdash.explain.any_model import Values, from_outputs
+    from shapdash.explain.any_model import from_outputs
     from shapdash.explain.closed_forms import structural_values
+    from shapdash.explain.fallback import why_sampled
     from shapdash.explain.masking import CALL_CELLS, Masker
-    from shapdash.explain.output import check_model, choose_output
-    from shapdash.explain.structure import expose
+    from shapdash.explain.output import check_model, choose_output, last_step
+    from shapdash.explain.structure import expose, library_of
+    from shapdash.explain.unwrap import unwrap
 
     _check(method, budget, seed)
+    model = unwrap(model, list(rows.keys()) if isinstance(rows, pd.DataFrame | pd.Series) else ())
     check_model(model)
     cases = gather(model, rows, background)
+    if interactions and cases.count * cases.table.shape[1] ** 2 > limits.INTERACTION_CELLS:
+        raise InputError(
+            f"Interactions take a number for each row and two columns, and the limit is "
+            f"{limits.INTERACTION_CELLS:,}. Explain fewer rows at a time."
+        )
     step = max(1, CALL_CELLS // cases.table.shape[1])
     chosen = choose_output(model, cases.table.iloc[: min(20, step)], output, scale)
     outputs = np.concatenate(
@@ -70,20 +84,25 @@ def explain(
     shape = cases.count, cases.table.shape[1]
 
     exposed = expose(model, cases.table)
-    known = structural_values(exposed, chosen, *shape, progress) if method == "auto" else None
+    known = (
+        structural_values(exposed, chosen, *shape, interactions, progress)
+        if method == "auto"
+        else None
+    )
     # If the model's own predictions disagree, its structure was not what it seemed.
     if (
         known
-        and np.abs(known[0].sum(axis=1) + baseline - predictions).max()
+        and np.abs(known.values.sum(axis=1) + baseline - predictions).max()
         <= _ROUNDING * np.abs(outputs).max()
     ):
-        found = Values(*known)
+        found = known
     else:
         masker = Masker(exposed, chosen, cases.count)
         found = from_outputs(
             masker,
             *shape,
             prefer_exact=method == "auto",
+            with_pairs=interactions,
             budget=budget,
             seed=seed,
             progress=progress,
@@ -93,19 +112,27 @@ def explain(
         return pd.DataFrame(values, cases.rows.index, cases.table.columns)[cases.rows.columns]
 
     size = len(outputs) - cases.count
-    subject = "the model's prediction"
+    measure = "log of the prediction" if chosen.scale == "log" else chosen.scale
+    subject = f"the model's {measure}" if chosen.scale != "log" else f"the {measure}"
     if chosen.label is not None:
-        noun = "output" if chosen.scale == "prediction" else "class"
-        subject = f"the {chosen.scale} for the {noun} {quoted(chosen.label)}"
+        noun = "class" if hasattr(model, "classes_") else "output"
+        subject = f"the {measure} for the {noun} {quoted(chosen.label)}"
     notes = [f"These values explain {subject}, against a background of {count(size, 'row')}."]
     if found.errors is not None:
         notes.append(
             f"They are estimated by KernelSHAP from {found.coalitions:,} coalitions; see the "
             "standard errors."
         )
+        notes += why_sampled(
+            exposed, chosen.scale, was_asked=method != "auto", disagreed=bool(known)
+        )
+    if library_of(final := last_step(model)):
+        notes += final.ensemble.notes
+    values = labelled(_balanced(found.values, predictions - baseline))
+    order = cases.table.columns.get_indexer(cases.rows.columns)
     report(progress, 1.0)
     return Explanation(
-        values=labelled(_balanced(found.values, predictions - baseline)),
+        values=values,
         baseline=baseline,
         std_errors=labelled(np.zeros(shape) if found.errors is None else found.errors),
         exact=found.errors is None,
@@ -115,7 +142,17 @@ def explain(
         output=chosen.label,
         method=found.method,
         background_rows=size,
+        interactions=None if found.pairs is None else _split(values, found.pairs, order),
     )
+
+
+def _split(values: pd.DataFrame, pairs: Floats, order: np.ndarray) -> Floats:
+    """Half of each pair's index on each side, and what is left of a value on the diagonal."""
+    halves, own = pairs[:, order[:, None], order], np.arange(len(order))
+    halves /= 2
+    halves[:, own, own] = 0.0
+    halves[:, own, own] = values.to_numpy() - halves.sum(axis=2)
+    return halves
 
 
 def _balanced(values: Floats, totals: Floats) -> Floats:

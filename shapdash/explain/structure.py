@@ -49,8 +49,13 @@ _COLUMN_BY_COLUMN = (
 )
 
 
+def library_of(estimator: Any) -> str:
+    """For a model that one of the adapters in `boosters` has read."""
+    return str(getattr(getattr(estimator, "ensemble", None), "library", ""))
+
+
 def is_boosting(estimator: Any) -> bool:
-    return type(estimator) in (*BOOSTING, *HISTOGRAM_BOOSTING)
+    return type(estimator) in (*BOOSTING, *HISTOGRAM_BOOSTING) or library_of(estimator) != ""
 
 
 def is_linear(estimator: Any) -> bool:
@@ -109,7 +114,10 @@ def _transform(model: Pipeline, table: pd.DataFrame) -> pd.DataFrame | None:
     if sparse.issparse(result):
         if np.prod(result.shape) > limits.CELLS:
             return None
-        result = result.toarray()
+        stored, result = result.tocoo(), result.toarray()
+        if library_of(model[-1]) == "XGBoost":  # to which a cell that is not stored is missing
+            result = np.full(result.shape, np.nan)
+            result[stored.row, stored.col] = stored.data
     return pd.DataFrame(result, columns=getattr(result, "columns", None))
 
 

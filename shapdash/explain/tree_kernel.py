@@ -2,7 +2,9 @@
 
 A row x and a background row z reach a leaf together unless both fail the tests on some feature.
 If z fails on a features and x on b others, each of the first gains value * weight[a - 1, b] and
-each of the second loses value * weight[a, b - 1].
+each of the second loses value * weight[a, b - 1]. A pair's interaction index is value times
+weight[a - 2, b] among the first, weight[a, b - 2] among the second, and across them
+-weight[a - 1, b - 1].
 
 Rows that have failed on the same features travel down the tree as one group. A group carries a
 bit for each background row that it can still be paired with, and is dropped when none is left.
@@ -83,8 +85,25 @@ class _Background(NamedTuple):
 
 
 @_compile
-def add_tree(tree: Any, owner: Ints, x: Floats, z: Floats, weight: Floats, out: Floats) -> None:
-    """Add the tree's values, summed over `z`, to `out[row, feature]`. Inputs are [column, row]."""
+def add_predictions(tree: Any, inputs: Floats, out: Floats) -> None:
+    """Add the value of each row's leaf to `out`. Inputs are [row, column]."""
+    left, right, column, threshold, missing_left, category_set, value, sets = tree
+    for row in range(len(inputs)):
+        node = 0
+        while left[node] >= 0:
+            test = threshold[node], missing_left[node], category_set[node], True
+            node = right[node] if _fails(inputs[row, column[node]], test, sets) else left[node]
+        out[row] += value[node]
+
+
+@_compile
+def add_tree(
+    tree: Any, owner: Ints, x: Floats, z: Floats, weight: Floats, out: Floats, pairs: Floats
+) -> None:
+    """Add the tree's values, summed over `z`, to `out[row, feature]`. Inputs are [column, row].
+
+    Unless it is empty, `pairs[row, i * features + j]` gains the index of each pair with i < j.
+    """
     left, right, column, threshold, missing_left, category_set, value, sets = tree
     n_rows, n_features = out.shape
     levels = depth_of(left, right) + 1
@@ -93,6 +112,8 @@ def add_tree(tree: Any, owner: Ints, x: Floats, z: Floats, weight: Floats, out: 
     path, path_feature = np.zeros(levels, np.int64), np.zeros(levels, np.int64)
     uses, features, feature_count = np.zeros(n_features, np.int64), np.empty(levels, np.int64), 0
     becomes, credit = np.empty(2 * n_rows, np.int32), np.empty((n_rows, min(levels, n_features)))
+    most_pairs = min(levels, n_features) * (min(levels, n_features) - 1) // 2 if pairs.size else 0
+    pair_credit, slots = np.empty((n_rows, most_pairs)), np.empty(most_pairs, np.int64)
 
     visits, level = np.zeros(levels, np.int64), 0
     while level >= 0:
@@ -101,6 +122,10 @@ def add_tree(tree: Any, owner: Ints, x: Floats, z: Floats, weight: Floats, out: 
             tested = features[:feature_count]
             _credit_groups(xs, zs, level, tested, on_path, value[node], weight, credit)
             _credit_rows(xs, level, tested, credit, out)
+            if pairs.size:
+                count = _pair_slots(tested, n_features, slots)
+                _credit_pairs(xs, zs, level, tested, on_path, value[node], weight, pair_credit)
+                _credit_rows(xs, level, slots[:count], pair_credit, pairs)
 
         if left[node] < 0 or visits[level] == 2 or not xs.row_count[level]:
             if level:
@@ -238,6 +263,50 @@ def _credit_groups(
                         gain += weight[zs.fails[64 * word + _lowest_bit(bits)] - 1, b]
                         bits &= bits - _ONE
             credit[group, place] = gain * value
+
+
+@_helper
+def _pair_slots(tested: Ints, n_features: int, slots: Ints) -> int:
+    count = 0
+    for first in range(len(tested)):
+        for second in range(first):
+            i, j = tested[first], tested[second]
+            slots[count] = min(i, j) * n_features + max(i, j)
+            count += 1
+    return count
+
+
+@_helper
+def _credit_pairs(
+    xs: _Explained,
+    zs: _Background,
+    level: int,
+    tested: Ints,
+    on_path: Bools,
+    value: float,
+    weight: Floats,
+    credit: Floats,
+) -> None:
+    """As `_credit_groups`, for each pair of those features, in the order of `_pair_slots`."""
+    for group in range(xs.group_count[level]):
+        b, member, place = xs.fails[level, group], xs.member[level, group], 0
+        for first in range(len(tested)):
+            x_fails_first = on_path[xs.failed_at[tested[first], member]]
+            for second in range(first):
+                x_fails_second = on_path[xs.failed_at[tested[second], member]]
+                among_b, index = np.int64(x_fails_first) + np.int64(x_fails_second), 0.0
+                for word in range(WORDS):
+                    bits = xs.partners[level, group, word]
+                    if not x_fails_first:
+                        bits &= zs.failed[tested[first], word]
+                    if not x_fails_second:
+                        bits &= zs.failed[tested[second], word]
+                    while bits:
+                        a = zs.fails[64 * word + _lowest_bit(bits)]
+                        index += weight[a - 2 + among_b, b - among_b]
+                        bits &= bits - _ONE
+                credit[group, place] = -index * value if among_b == 1 else index * value
+                place += 1
 
 
 @_helper

@@ -31,7 +31,7 @@ def read_cells(
     source: Source, options: ReadOptions, content: Content, progress: Progress = None
 ) -> Grid:
     """Of the options, only the sheet, encoding and separator bear on this step."""
-    data, encoding = _load(source), options.encoding
+    data, encoding = load_source(source), options.encoding
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
     check_bytes(len(data))
@@ -61,7 +61,7 @@ def load_bytes(path: str | os.PathLike[str]) -> bytes:
         raise InputError(f"Cannot open {quoted(path, 200)}: {reason}.") from error
 
 
-def _load(source: Source) -> bytes | str:
+def load_source(source: Source) -> bytes | str:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if isinstance(source, str | os.PathLike):

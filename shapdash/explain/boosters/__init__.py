@@ -1,0 +1,1 @@
+"""XGBoost, LightGBM and CatBoost models as plain trees. No library is needed to read a file."""

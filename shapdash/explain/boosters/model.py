@@ -1,0 +1,229 @@
+"""A boosted model with scikit-learn's methods, whichever library it came from."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+
+from shapdash import limits
+from shapdash.arrays import Floats
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.explain.boosters.trees import Input
+from shapdash.explain.forest import Forest, Tree
+from shapdash.words import name_key, quoted, quoted_listing
+
+Link = Literal["identity", "log", "logit", "softmax", "other"]
+"""How the sum of the trees relates to the prediction."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """What an adapter reads from a model."""
+
+    library: str
+    features: int
+    names: list[str] | None
+    link: Link
+    is_classifier: bool
+    base: Floats
+    """A constant for each output."""
+    trees: list[Tree] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
+    """Which output each tree adds to."""
+    inputs: list[Input] = field(default_factory=list)
+    levels: Mapping[int, list[Any] | None] = field(default_factory=dict)
+    """For each feature that was a category, its levels in the order of their codes, if stored."""
+    unplaced_levels: Sequence[list[Any]] = ()
+    """Those of the table's category columns in turn, where the model does not say which."""
+    is_float32: bool = True
+    missing: float = np.nan
+    obstacle: str = ""
+    """Why the model is no plain sum of trees, if it is not."""
+    notes: tuple[str, ...] = ()
+
+    @staticmethod
+    def check_size(features: int, outputs: int, names: list[str] | None) -> None:
+        """Before anything is made to the sizes that a file states."""
+        if features < 1 or outputs < 1 or (names and len(names) != features):
+            raise ValueError("its columns are not as many as it says")
+        if features > limits.FEATURES or outputs > limits.MODEL_OUTPUTS:
+            raise InputError(
+                f"The model has {features:,} columns and {outputs:,} outputs. The limits are "
+                f"{limits.FEATURES:,} and {limits.MODEL_OUTPUTS:,}."
+            )
+
+    def check_sum(self) -> None:
+        owners = range(len(self.base))
+        if len(self.outputs) != len(self.trees) or not all(o in owners for o in self.outputs):
+            raise ValueError("a tree belongs to none of its outputs")
+        if not np.isfinite(self.base).all():
+            raise ValueError("its base score is out of range")
+        if any(
+            known and len(set(known)) < len(known)
+            for known in (*self.levels.values(), *self.unplaced_levels)
+        ):
+            raise ValueError("it lists a category twice")
+
+
+class Boosted(BaseEstimator):
+    """`margins` is the library's own sum of the trees. Without it, the trees are walked here."""
+
+    def __init__(
+        self,
+        ensemble: Ensemble,
+        margins: Callable[[Any], Any] | None = None,
+        predictions: Callable[[Any], Any] | None = None,
+    ) -> None:
+        self.ensemble, self.margins, self.predictions = ensemble, margins, predictions
+        self.n_features_in_ = ensemble.features
+        if ensemble.names:
+            self.feature_names_in_ = np.array(ensemble.names, dtype=object)
+
+    def fit(self, *_: object) -> Self:
+        raise InputError("This model was trained elsewhere, and cannot be fitted again.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def matched_to(self, columns: Sequence[Hashable]) -> Self:
+        """With the table's spelling of its columns. LightGBM writes spaces as underscores."""
+        if not self.ensemble.names:
+            return self
+
+        def key(name: Hashable) -> str:
+            return re.sub(r"[\s_]+", " ", name_key(name))
+
+        by_key, by_text = {key(c): c for c in columns}, {str(c): c for c in columns}
+        matched = copy(self)
+        names = (by_text.get(name, by_key.get(key(name), name)) for name in self.ensemble.names)
+        matched.feature_names_in_ = np.fromiter(names, dtype=object)
+        return matched
+
+    def _frame(self, data: Any) -> pd.DataFrame:
+        """The model's columns, in its order, with categories as it was trained on them."""
+        frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
+        if self.ensemble.names and not all(isinstance(name, int) for name in frame.columns):
+            names = self.matched_to(frame.columns).feature_names_in_.tolist()
+            if absent := [name for name in names if name not in frame]:
+                raise InputError(f"The model needs the columns {quoted_listing(absent)}.")
+            frame = frame[names]
+        if frame.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"The model takes {self.n_features_in_} columns, not {frame.shape[1]}."
+            )
+        frame, levels = frame.copy(deep=False), dict(self.ensemble.levels)
+        if stored := self.ensemble.unplaced_levels:
+            worded = {i for i, (_, column) in enumerate(frame.items()) if _is_category(column)}
+            places = sorted(worded if len(worded) == len(stored) else worded | levels.keys())
+            if len(places) != len(stored):
+                raise InputError(
+                    f"The model was trained on {len(stored)} category columns, and it is not "
+                    "clear which those are. Give just those the dtype “category”."
+                )
+            levels = dict(zip(places, stored, strict=True))
+        for place, known in levels.items():
+            if known is not None:
+                frame.isetitem(place, self._as_category(frame.iloc[:, place], known))
+        return frame
+
+    def _as_category(self, column: pd.Series, known: list[Any]) -> pd.Categorical:
+        codes, found = pd.factorize(column)
+        exact = {level: code for code, level in enumerate(known)}
+        loose = {name_key(level): code for level, code in exact.items()}
+        places = [exact.get(level, loose.get(name_key(level), -1)) for level in found]
+        unknown = [level for level, place in zip(found, places, strict=True) if place < 0]
+        if unknown and self.ensemble.library != "LightGBM":  # which takes them for missing
+            raise InputError(
+                f"The model has not seen {quoted_listing(unknown)} in {quoted(column.name)}. It "
+                f"knows {quoted_listing(known)}."
+            )
+        return pd.Categorical.from_codes(np.array([*places, -1])[codes], known)
+
+    def _inputs(self, data: Any) -> Floats:
+        ensemble, columns = self.ensemble, []
+        for name, column in self._frame(data).items():
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                column = column.cat.codes.where(column.notna())
+            elif _is_category(column):
+                raise InputError(f"The model needs numbers in {quoted(name)}, which holds text.")
+            values = column.to_numpy(dtype=float, na_value=np.nan)
+            with np.errstate(over="ignore"):
+                values = values.astype(np.float32 if ensemble.is_float32 else float)
+            columns.append(np.where(values == ensemble.missing, np.nan, values).astype(float))
+        return np.column_stack([way.of(columns[way.feature]) for way in ensemble.inputs])
+
+    def forest(self, table: pd.DataFrame, output: int) -> Forest | None:
+        ensemble = self.ensemble
+        if ensemble.obstacle:
+            return None
+        trees = [
+            t for t, own in zip(ensemble.trees, ensemble.outputs, strict=True) if own == output
+        ]
+        source = np.array([way.feature for way in ensemble.inputs])
+        return Forest(trees, self._inputs(table), source)
+
+    def _given(self, data: Any) -> Any:
+        return self._frame(data) if isinstance(data, pd.DataFrame) else data
+
+    def decision_function(self, data: Any) -> Floats:
+        """The sum of the trees."""
+        if self.margins:
+            return np.asarray(self.margins(self._given(data)), dtype=float)
+        from shapdash.explain.tree_kernel import add_predictions  # loads Numba
+
+        inputs = self._inputs(data)
+        sums = np.repeat(self.ensemble.base[:, None], len(inputs), axis=1)
+        for tree, output in zip(self.ensemble.trees, self.ensemble.outputs, strict=True):
+            add_predictions(tuple(tree), inputs, sums[output])
+        return sums[0] if len(sums) == 1 else sums.T
+
+    def _responses(self, data: Any) -> Floats:
+        if self.predictions:
+            return np.asarray(self.predictions(self._given(data)), dtype=float)
+        sums, link = self.decision_function(data), self.ensemble.link
+        if link == "other":
+            raise InputError("For this model's objective, only the sum of its trees is known.")
+        if link == "softmax":
+            return np.asarray(softmax(sums, axis=1))
+        return sums if link == "identity" else np.exp(sums) if link == "log" else expit(sums)
+
+
+class BoostedRegressor(RegressorMixin, Boosted):
+    def predict(self, data: Any) -> Floats:
+        return self._responses(data)
+
+
+class BoostedClassifier(ClassifierMixin, Boosted):
+    classes_: np.ndarray
+
+    def predict_proba(self, data: Any) -> Floats:
+        chances = self._responses(data)
+        return chances if chances.ndim == 2 else np.column_stack([1 - chances, chances])
+
+    def predict(self, data: Any) -> np.ndarray:
+        return np.asarray(self.classes_[self.predict_proba(data).argmax(axis=1)])
+
+
+def as_estimator(
+    ensemble: Ensemble, *calls: Callable[[Any], Any] | None, classes: Any = None
+) -> Boosted:
+    if not ensemble.is_classifier:
+        return BoostedRegressor(ensemble, *calls)
+    model = BoostedClassifier(ensemble, *calls)
+    model.classes_ = (
+        np.arange(max(2, len(ensemble.base))) if classes is None else np.asarray(classes)
+    )
+    return model
+
+
+def _is_category(column: pd.Series) -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    return not is_numeric(column) and bool(column.notna().any())

@@ -1,0 +1,50 @@
+"""Reading a model from a file, without the library that wrote it."""
+
+import re
+from typing import TYPE_CHECKING
+
+from shapdash import limits
+from shapdash.errors import InputError
+from shapdash.tables.cells.source import Source, load_source
+
+if TYPE_CHECKING:
+    from shapdash.explain.boosters.model import Boosted
+
+_SAVE = "Save it with XGBoost's save_model('model.json'), or LightGBM's save_model('model.txt')."
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+def read_model(source: Source) -> "Boosted":
+    """Read an XGBoost JSON or LightGBM text model from a path, bytes or an open file.
+
+    Returns an estimator that `explain` takes, with scikit-learn's `predict`, and `predict_proba`
+    for a classifier. It finds its columns and category levels by name. Nothing in the file is run.
+    """
+    from shapdash.explain.boosters import from_lightgbm, from_xgboost  # these load scikit-learn
+    from shapdash.explain.boosters.model import as_estimator
+
+    data = load_source(source)
+    data = data.encode() if isinstance(data, str) else data
+    if len(data) > limits.MODEL_BYTES:
+        raise InputError(f"The model is larger than the limit of {limits.MODEL_BYTES // 10**6} MB.")
+    start = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if start.startswith(b"\x80"):
+        raise InputError(f"This is a pickle, which could run code, so it is not opened. {_SAVE}")
+    is_json = bool(re.match(rb'\{\s*"', start)) and b'"learner"' in data
+    if not is_json and not re.match(rb"tree\s+version=", start):
+        raise InputError(f"This is neither an XGBoost JSON nor a LightGBM text model. {_SAVE}")
+    try:
+        text = data.decode("utf-8-sig")
+        ensemble = from_xgboost.read_json(text) if is_json else from_lightgbm.read_text(text)[0]
+        ensemble.check_sum()
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:120]
+        raise InputError(f"The model file is damaged: {reason}.") from error
+    if ensemble.obstacle:
+        raise InputError(
+            f"This model cannot be read from its file, since {ensemble.obstacle}. In Python, "
+            "pass the model itself to explain."
+        )
+    return as_estimator(ensemble)
