@@ -1,25 +1,33 @@
 """A dot for each explained row: the beeswarm and the dependence plot."""
 
+import re
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from shapdash.arrays import Floats
-from shapdash.charts.style import BLUE, GREY, RED, axis, figure, name_axis, text
+from shapdash.charts.style import BLUE, GREY, PALETTE, RED, axis, figure, label, name_axis, text
 from shapdash.columns import is_numeric
 from shapdash.words import number
 
 _BINS = 90
 _SHADES = (BLUE, "#5985b7", "#8790b3", "#b59ab0", "#c08675", "#ca723b", RED)
+_THIRDS = _SHADES[::3]
 MISSING = "(missing)"
+_CODE_NAME = re.compile(r"(?<![a-z])(id|code|zip|postcode|year)(?![a-z])", re.IGNORECASE)
 
 
-def format_cell(value: object) -> str:
+def format_cell(value: Any, name: Hashable = "") -> str:
+    """A year or a code has no thousands separator. `name` is the column's."""
     if pd.isna(value):
         return MISSING
-    return number(float(value), 6) if isinstance(value, float | int | np.number) else str(value)
+    if isinstance(value, bool | np.bool_) or not isinstance(value, float | int | np.number):
+        return str(value)
+    is_label = 1000 <= value <= 2200 or _CODE_NAME.search(str(name))
+    return f"{value:.0f}" if is_label and float(value).is_integer() else number(float(value), 6)
 
 
 def _offsets(values: Floats, low: float, high: float) -> Floats:
@@ -57,7 +65,11 @@ def beeswarm(
     )
     shades = ((ranks - ranks.min()) / (ranks.max() - ranks.min())).to_numpy().T.ravel()
     hover = np.array(
-        [f"Row {row}: {format_cell(cell)}" for name in names for row, cell in rows[name].items()]
+        [
+            f"Row {row}: {format_cell(cell, name)}"
+            for name in names
+            for row, cell in rows[name].items()
+        ]
     )
     # A trace of one colour draws several times faster than a colour scale over single dots.
     shade = np.where(np.isnan(shades), -1, np.round(shades * (len(_SHADES) - 1)))
@@ -93,9 +105,42 @@ def beeswarm(
     )
 
 
-def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
+def _by_partner(x: Floats, y: Floats, hover: list[str], partner: pd.Series) -> list[dict[str, Any]]:
+    """A trace for each of the partner's categories, or for each third of its numbers."""
+    labels = partner.map(lambda cell: format_cell(cell, partner.name))
+    if is_numeric(partner) and partner.nunique() > len(_THIRDS):
+        thirds = np.ceil(partner.rank(pct=True) * len(_THIRDS)) - 1
+        colours = {}
+        for third, part in partner.groupby(thirds):
+            span = " to ".join(dict.fromkeys(labels[[part.idxmin(), part.idxmax()]]))
+            labels[part.index], colours[span] = span, _THIRDS[int(third)]
+    else:
+        colours = dict(
+            zip(
+                sorted(labels[partner.notna()].value_counts().index[: len(PALETTE)]),
+                PALETTE,
+                strict=False,
+            )
+        )
+    is_other = ~labels.isin(colours)
+    groups = {name: (labels == name, colour) for name, colour in colours.items()}
+    groups |= (
+        {MISSING if partner[is_other].isna().all() else "(others)": (is_other, GREY)}
+        if is_other.any()
+        else {}
+    )
+    lines = np.array(hover)
+    return [
+        _dots(x[mask], y[mask], lines[mask].tolist(), color=colour) | {"name": label(name)}
+        for name, (mask, colour) in groups.items()
+    ]
+
+
+def dependence(
+    feature: pd.Series, values: pd.Series, title: str, partner: pd.Series | None = None
+) -> go.Figure:
     """A feature's effect against its own value. Missing numbers stand apart, on the left."""
-    hover = [f"Row {row}: {format_cell(cell)}" for row, cell in feature.items()]
+    hover = [f"Row {row}: {format_cell(cell, feature.name)}" for row, cell in feature.items()]
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(feature))
     name = str(feature.name)
     if is_numeric(feature) and feature.notna().any():
@@ -109,7 +154,8 @@ def dependence(feature: pd.Series, values: pd.Series, title: str) -> go.Figure:
         gaps, x = np.zeros(len(feature), dtype=bool), pd.Index(levels).get_indexer(labels) + jitter
         along = name_axis(levels, name, downwards=False, longest=16)
     dots = _dots(x, values.to_numpy(), hover, color=np.where(gaps, GREY, BLUE).tolist())
-    chart = figure([dots], 380, xaxis=along, yaxis=axis(title), showlegend=False)
+    traces = [dots] if partner is None else _by_partner(x, values.to_numpy(), hover, partner)
+    chart = figure(traces, 380, xaxis=along, yaxis=axis(title), showlegend=partner is not None)
     if gaps.any():
         chart.add_annotation(
             x=aside, y=1, yref="paper", yanchor="bottom", text=MISSING, showarrow=False

@@ -24,7 +24,7 @@ class Explanation:
     output: Hashable | None
     """The class explained, or the one of several outputs."""
     method: str
-    """One of "linear", "tree", "enumeration" or "kernel"."""
+    """One of "linear", "tree", "enumeration" or "kernel"; or "given", if computed elsewhere."""
     background_rows: int
     interactions: Floats | None = field(default=None, repr=False)
     """If asked for, as [row, column, column]. Half of a pair's index is on each side of the

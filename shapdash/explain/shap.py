@@ -157,7 +157,7 @@ def _split(values: pd.DataFrame, pairs: Floats, order: np.ndarray) -> Floats:
 
 def _balanced(values: Floats, totals: Floats) -> Floats:
     """Spread the rounding error, which float32 models make visible, in proportion to size."""
-    sizes = np.abs(values) + 1e-300
+    sizes = np.abs(values) + ~values.any(axis=1, keepdims=True)
     return np.asarray(
         values + (totals - values.sum(axis=1))[:, None] * (sizes / sizes.sum(axis=1, keepdims=True))
     )

@@ -12,17 +12,19 @@ from shapdash import limits
 from shapdash.arrays import Ints
 from shapdash.columns import describe, is_numeric
 from shapdash.errors import InputError
+from shapdash.explain.background import typical_rows
 from shapdash.explain.estimators import fit_estimator, preparation
 from shapdash.explain.result import Explanation
 from shapdash.explain.shap import explain
 from shapdash.parallel import Progress
-from shapdash.words import count, quoted
+from shapdash.words import count, quoted, quoted_listing
 
 KINDS = ("forest", "boosting", "linear", "network")
 _FEWEST_ROWS = 20
 _MOST_ROWS = 50_000
 _MOST_CELLS = 5_000_000
 _HELD_OUT = 0.25
+_BOOSTING_BACKGROUND = 40
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Trained:
     rows: pd.DataFrame
     """A sample to explain."""
     background: pd.DataFrame
-    """A sample of the training rows."""
+    """A sample of the rows; for classes, one with the average chance of each."""
     classes: list[object]
     score: Score
     notes: tuple[str, ...]
@@ -61,10 +63,13 @@ def train(
     features: Sequence[str],
     kind: str = "forest",
     progress: Progress = None,
+    *,
+    as_classes: bool = False,
 ) -> Trained:
     """Returns the fitted pipeline, its score on held-out rows, and the rows to explain it on.
 
-    `kind` is "forest", "boosting", "linear" or "network".
+    `kind` is "forest", "boosting", "linear" or "network". `as_classes` is for a target whose
+    numbers are codes.
     """
     if kind not in KINDS:
         raise InputError(f"The kind of model must be one of {', '.join(KINDS)}, not {kind!r}.")
@@ -74,12 +79,20 @@ def train(
         )
     data = data.set_axis(pd.RangeIndex(1, len(data) + 1))
     x = pd.DataFrame({name: _feature(data[name]) for name in features})
-    y, classify = _target(data[target])
+    y, classify = _target(data[target], as_classes)
     categories = [i for i, name in enumerate(x) if not is_numeric(x[name])]
     width = x.shape[1] + sum(x.iloc[:, i].nunique() for i in categories)
     learn, held, notes = _split(y, min(_MOST_ROWS, _MOST_CELLS // width))
 
-    prepare = preparation(kind, [i for i in range(x.shape[1]) if i not in categories], categories)
+    is_empty = x.iloc[learn].isna().all().to_numpy()
+    if is_empty.all():
+        raise InputError("The chosen columns are empty in the rows that the model learns from.")
+    if is_empty.any():
+        notes.append(
+            f"Not used, being empty in the rows learnt from: {quoted_listing(x.columns[is_empty])}."
+        )
+    numbers = [i for i in range(x.shape[1]) if i not in categories and not is_empty[i]]
+    prepare = preparation(kind, numbers, categories)
     known = y.iloc[learn].to_numpy(dtype=None if classify else float)
     estimator = fit_estimator(
         kind, prepare.fit_transform(x.iloc[learn]), known, classify, len(categories), progress
@@ -98,7 +111,11 @@ def train(
     sample = x.iloc[np.sort(np.concatenate([held, learn])[:rows])]
     classes = estimator.classes_.tolist() if classify else []
     score = _score(model, x.iloc[held], y.iloc[held].to_numpy(), known, classes)
-    return Trained(model, x, y, sample, x.iloc[learn[:background]], classes, score, tuple(notes))
+    others = x.iloc[learn[:background]]
+    if classify:  # so that the baseline is the average chance
+        size = _BOOSTING_BACKGROUND if kind == "boosting" else background
+        others = typical_rows(model, x.iloc[np.concatenate([learn, held])], size)
+    return Trained(model, x, y, sample, others, classes, score, tuple(notes))
 
 
 def _feature(column: pd.Series) -> pd.Series:
@@ -115,13 +132,13 @@ def _feature(column: pd.Series) -> pd.Series:
     return column.astype("str").astype(object)
 
 
-def _target(column: pd.Series) -> tuple[pd.Series, bool]:
+def _target(column: pd.Series, as_classes: bool) -> tuple[pd.Series, bool]:
     levels = column.nunique()
     if levels < 2:
         raise InputError(
             f"The target {quoted(column.name)} is constant, so there is nothing to predict."
         )
-    if is_numeric(column) and levels > 2:
+    if is_numeric(column) and levels > 2 and not as_classes:
         return column.astype(float), False
     if levels > limits.CLASSES:
         raise InputError(

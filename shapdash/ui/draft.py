@@ -51,6 +51,8 @@ class Draft(Generic[AnySetup]):
     renewed: dict[str, str] = field(default_factory=dict)
     """For a control that had to start again within a generation, the end of its key."""
     upload: Upload | None = None
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    """Further files that its setups name, by digest."""
     uploader_key: str = field(default_factory=new_key)
     imported: Imported | None = None
     history: History = field(default_factory=History)

@@ -1,4 +1,4 @@
-"""A model that is trained on a table, and its predictions explained."""
+"""A model's predictions on a table, explained."""
 
 from shapdash.analyses import Analysis, PageLink
 
@@ -9,6 +9,6 @@ ANALYSIS = Analysis(
         "model",
         ":material/network_node:",
         "Why this prediction?",
-        "Train a model on your table, and see what pushes each of its predictions up or down.",
+        "Train a model or bring your own, and see what pushes each prediction up or down.",
     ),
 )

@@ -5,16 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from shapdash.analyses.model import ANALYSIS, report, summary
+from shapdash import limits
+from shapdash.analyses.model import ANALYSIS, explaining, report, summary
 from shapdash.analyses.model.page_row import draw_row
+from shapdash.analyses.model.page_source import choose_source
 from shapdash.analyses.model.result import ModelResult
-from shapdash.analyses.model.setup import MODELS, ModelSetup
-from shapdash.explain.training import Trained, train
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.analyses.model.sources import Source, make_source
+from shapdash.parallel import Progress
 from shapdash.reports.report import Report, Section
 from shapdash.tables.dataset import Dataset
 from shapdash.ui import show
-from shapdash.ui.data_source import choose_predictors, choose_table, choose_target
+from shapdash.ui.data_source import choose_table
+from shapdash.ui.draft import Binding
 from shapdash.ui.frame import Page, open_page
+from shapdash.ui.jobs import compute
 from shapdash.ui.text import literal
 
 
@@ -22,23 +27,20 @@ def draw() -> None:
     with open_page(ANALYSIS, ModelSetup.first) as page:
         with page.editing():
             data: Dataset = choose_table(page)
-            choose_target(page, data)
-            choose_predictors(page, data, "Columns the model may use")
-            page.controls.pick_one("Kind of model", MODELS, page.draft.bind("kind"))
+            file = choose_source(page, data)
         setup = page.setup.in_effect(data)
-        task = (setup.target, setup.predictors or (), setup.kind)
-        trained = page.solve(
-            (data, task), partial(train, data.frame, *task), "Training the model…", "training"
+        label = "Training the model…" if setup.is_trained else "Reading…"
+        source = page.solve(
+            (data, setup.task), partial(make_source, setup, data, file), label, "source"
         )
         with page.inputs:
-            _choose_options(page, trained)
-            st.container(key="score").markdown(literal(summary.score_line(trained)))
-        arguments = setup.arguments(trained)
-        result = page.solve(
-            (trained, arguments),
-            lambda progress: ModelResult(trained, trained.explain(**arguments, progress=progress)),
-            "Explaining its predictions…",
+            _choose_options(page, source)
+            st.container(key="score").markdown(literal(summary.score_line(source)))
+        key = (source, explaining.arguments(setup, source), setup.all_rows)
+        batches = page.solve(
+            key, partial(_first_rows, setup, source), "Explaining its predictions…"
         )
+        following, result = batches.next, batches.result
 
         def build() -> Report:
             return report.build_report(
@@ -50,34 +52,47 @@ def draw() -> None:
             show.notes(built.notes)
         with page.places.guesses:
             show.caption(summary.basis(result))
+            waiting = st.empty()
         tabs: dict[str, Callable[[Section], None]] = {
             report.ROW: lambda _: draw_row(page, result, build),
             report.OVERALL: partial(_overall, page, result),
+            report.PAIRS: partial(_pairs, page),
+            report.GROUPS: partial(_groups, page, data),
+            report.TABLE: partial(_table, page, data, source),
         }
         page.present(result, built, tabs)
+        if following is not None:
+            with waiting.container(), show.errors():
+                work = partial(batches.work_out, following)
+                compute("model-more", (batches, following), work, "Adding the other rows…")
+                st.rerun()
 
 
-def _choose_options(page: Page[ModelSetup], trained: Trained) -> None:
-    controls, bind, setup = page.controls, page.draft.bind, page.setup
-    arguments = setup.arguments(trained)
-    if trained.classes:
-        bound = bind("explained_class")._replace(value=arguments["output"])
-        controls.pick_one("Class to explain", trained.classes, bound)
-    if setup.has_scores(trained):
+def _first_rows(setup: ModelSetup, source: Source, progress: Progress) -> explaining.Batches:
+    batches = explaining.Batches(setup, source)
+    if batches.next is not None:
+        batches.work_out(0, progress)
+    return batches
+
+
+def _choose_options(page: Page[ModelSetup], source: Source) -> None:
+    controls, draft, setup = page.controls, page.draft, page.setup
+    arguments = explaining.arguments(setup, source)
+    if source.classes:
+        bound = draft.bind("explained_class")._replace(value=str(arguments["output"]))
+        controls.pick_one("Class to explain", [str(label) for label in source.classes], bound)
+    if source.quick_scale:
         controls.draw(
             st.toggle,
-            "Explain the probability (slower)",
-            bind("as_probability"),
-            help=(
-                "This model adds up its evidence as a score (log-odds), which is quick to "
-                "explain exactly."
-            ),
+            f"Explain the {source.quick_scale} instead",
+            Binding(not setup.as_probability, lambda on: draft.edit(as_probability=not on)),
+            help="The model adds up its evidence on that scale, which is quick to explain exactly.",
         )
-    if budgets := setup.budgets(trained):
+    if budgets := explaining.budgets(setup, source):
         controls.pick_one(
             "Coalitions to try for each row",
             budgets,
-            bind("budget")._replace(value=arguments["budget"]),
+            draft.bind("budget")._replace(value=arguments["budget"]),
             help="More is slower and more precise. If that covers them all, the values are exact.",
         )
 
@@ -86,4 +101,40 @@ def _overall(page: Page[ModelSetup], result: ModelResult, section: Section) -> N
     bound = page.draft.bind("examined")._replace(value=report.examined_column(page.setup, result))
     with st.container(horizontal_alignment="right"):
         page.controls.pick_one("Column to look at", result.order, bound, width=320)
+    page.draw(section)
+
+
+def _pairs(page: Page[ModelSetup], section: Section) -> None:
+    blocks = page.blocks(section)
+    if section.work and (pairs := section.work.get()) and pairs.ranked:
+        titles = {pair: f"{pair[0]} and {pair[1]}" for pair in pairs.ranked}
+        bound = page.draft.bind("pair")._replace(value=pairs.chosen(page.setup.pair))
+        with st.container(horizontal_alignment="right"):
+            page.controls.pick_one("Pair to look at", titles, bound, width=320)
+    show.blocks(blocks, "interactions")
+
+
+def _groups(page: Page[ModelSetup], data: Dataset, section: Section) -> None:
+    columns = [name for name in data.kinds if 1 < data.levels(name) <= limits.SEGMENTS]
+    if not columns:
+        st.info(
+            f"Groups need a column with 2 to {limits.SEGMENTS} different values, such as a region."
+        )
+        return
+    page.controls.pick_one(
+        "Compare by", columns, page.draft.bind("group"), none="(choose a column)", width=320
+    )
+    page.draw(section)
+
+
+def _table(page: Page[ModelSetup], data: Dataset, source: Source, section: Section) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        bound = Binding(page.setup.id_column(data), lambda name: page.draft.edit(row_id=name or ""))
+        page.controls.pick_one(
+            "Name the rows by", list(data.kinds), bound, none="(their numbers only)", width=320
+        )
+        if len(source.rows) < len(source.features):
+            page.controls.draw(
+                st.toggle, f"Explain all {len(source.features):,} rows", page.draft.bind("all_rows")
+            )
     page.draw(section)

@@ -10,6 +10,7 @@ import streamlit as st
 from shapdash.analyses.model.report import ROW
 from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
+from shapdash.charts.swarm import format_cell
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.reports.blocks import Chart, Text
@@ -20,6 +21,8 @@ from shapdash.ui.frame import Page
 from shapdash.ui.text import literal
 
 _EDITABLE_AT_FIRST = 4
+_LARGEST = 1e38
+"""Trees compare in float32."""
 
 
 @st.fragment
@@ -41,11 +44,15 @@ def draw_row(page: Page[ModelSetup], result: ModelResult, report: Callable[[], R
 
 def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
     """Returns a message for each box that cannot be read. An emptied box is a missing value."""
-    draft, setup, features = page.draft, page.setup, result.trained.features
-    row = setup.changed_row(result.trained)
-    own, position = setup.own_row(result.trained), int(row.index[0])
-    bound = Binding(position, lambda chosen: draft.edit(row=chosen, changes={}))
-    page.controls.draw(st.number_input, "Row", bound, min_value=1, max_value=len(features))
+    draft, setup, features = page.draft, page.setup, result.source.features
+    row = setup.changed_row(features)
+    own, position = setup.own_row(features), int(row.index[0])
+    bound = Binding(position, lambda chosen: draft.change(lambda now: now.with_row(chosen)))
+    page.controls.draw(
+        st.number_input, "Row", bound, min_value=1, max_value=int(features.index[-1])
+    )
+    if result.source.given:  # without the model, nothing can be predicted anew
+        return []
     usual = [str(name) for name in result.order[:_EDITABLE_AT_FIRST]]
     wanted = [*(usual if setup.editable is None else setup.editable), *setup.changes]
     names = [name for name in dict.fromkeys(wanted) if name in row]
@@ -60,14 +67,22 @@ def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
         for name in names:
             value, key = row[name].iloc[0], f"cell-{position}-{own[name].iloc[0]}"
             bound = Binding(None if pd.isna(value) else value, partial(_change, draft, name))
-            try:
-                if is_numeric(features[name]):
-                    page.controls.number_box(name, bound, key=key, placeholder="Missing")
-                else:
-                    levels = sorted({*features[name].dropna().unique(), *row[name].dropna()})
-                    page.controls.pick_one(name, levels, bound, key, none="(missing)")
-            except InputError as error:
-                refusals.append(str(error))
+            with st.container(gap="xxsmall"):
+                try:
+                    if is_numeric(features[name]):
+                        page.controls.number_box(
+                            name, bound, -_LARGEST, _LARGEST, key, placeholder="Missing"
+                        )
+                    else:
+                        levels = sorted(
+                            {*features[name].dropna().unique(), *row[name].dropna()}, key=str
+                        )
+                        page.controls.pick_one(name, levels, bound, key, none="(missing)")
+                except InputError as error:
+                    refusals.append(str(error))
+                if not row[name].equals(own[name]):
+                    was = literal(format_cell(own[name].iloc[0], name))
+                    st.caption(f":orange[:material/edit: Changed from {was}]")
     st.button(
         "Back to its own values",
         disabled=not (setup.changes or refusals),

@@ -1,30 +1,45 @@
 """The report on a model's predictions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from shapdash.analyses.model import sections, summary
+from shapdash.analyses.model import explaining, sections, summary
+from shapdash.analyses.model.groups import group_blocks
+from shapdash.analyses.model.pairs import find_pairs, pair_blocks
 from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.setup import MODELS, ModelSetup
 from shapdash.charts.swarm import format_cell
 from shapdash.explain.result import Explanation
 from shapdash.explain.shap import explain
+from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Text
-from shapdash.reports.code import call, literal, read_data, script
+from shapdash.reports.code import call, read_data, script
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.tables.dataset import Dataset
 from shapdash.words import listing
 
-ROW, OVERALL = "One row", "Overall"
+ROW, OVERALL, PAIRS, GROUPS, TABLE = "One row", "Overall", "Interactions", "Groups", "Table"
 
 
 def build_report(
     setup: ModelSetup, data: Dataset, result: ModelResult, warnings: Sequence[str] = ()
 ) -> Report:
     """`setup` is the one in effect."""
-    trained, examined = result.trained, examined_column(setup, result)
+    source, examined, ids = result.source, examined_column(setup, result), setup.id_column(data)
+    arguments, group = explaining.arguments(setup, source), setup.group
+    pairs = Lazy((source, arguments), partial(find_pairs, result, arguments), "Comparing pairs…")
+    settings = {
+        "Data": data.name,
+        "Model": MODELS[setup.kind] if setup.is_trained else setup.file_name or MODELS[setup.kind],
+        "Score": summary.score_line(source),
+        "Values": summary.basis(result),
+        "Rows": result.which_rows.capitalize(),
+    }
     return Report(
-        title=f"How the model predicts {trained.target.name}",
+        title=f"How the model predicts {result.target}"
+        if result.target
+        else "How the model predicts",
         finding=summary.finding(result),
         overview=Section("", result, lambda: [summary.swarm_chart(result)]),
         sections=[
@@ -38,18 +53,23 @@ def build_report(
                     sections.importance_sheet(result),
                 ],
             ),
-            Section("Table", result, lambda: [sections.values_sheet(result)]),
+            Section(PAIRS, setup.pair, lambda found: pair_blocks(found, setup.pair), pairs),
+            Section(
+                GROUPS,
+                (result, group),
+                lambda: group_blocks(result, data.frame[group]) if group else (),
+            ),
+            Section(
+                TABLE,
+                (result, ids),
+                lambda: [sections.values_sheet(result, data.frame[ids] if ids else None)],
+            ),
         ],
-        settings={
-            "Data": data.name,
-            "Model": MODELS[setup.kind],
-            "Score": summary.score_line(trained),
-            "Values": summary.basis(result),
-        },
-        warnings=[*warnings, *summary.warnings(trained)],
-        notes=[*trained.notes, *setup.left_out(data)],
+        settings={name: value for name, value in settings.items() if value},
+        warnings=[*warnings, *summary.warnings(source)],
+        notes=[*source.notes, *setup.left_out(data)],
         closing_notes=[
-            *result.explanation.notes,
+            *(note for note in result.explanation.notes if note not in source.notes),
             *data.notes,
             "SHAP values describe the model, not causes in the world.",
         ],
@@ -62,43 +82,40 @@ def examined_column(setup: ModelSetup, result: ModelResult) -> str:
 
 
 def _row(setup: ModelSetup, result: ModelResult) -> Section:
-    trained = result.trained
-    own, row = setup.own_row(trained), setup.changed_row(trained)
+    source, arguments = result.source, explaining.arguments(setup, result.source)
+    own, row = setup.own_row(source.features), setup.changed_row(source.features)
+    cells = sections.cell_texts(row, own)
+
+    def work(progress: Progress) -> Explanation:
+        if given := source.given:
+            values, predictions = given.values.loc[row.index], given.predictions[row.index]
+            return replace(given, values=values, predictions=predictions)
+        return explain(source.model, row, source.background, **arguments, progress=progress)
 
     def build(explained: Explanation) -> list[Block]:
-        actual = format_cell(trained.target[row.index[0]])
-        note = f"In the data, this row's {trained.target.name} is {actual}."
-        if changed := [
-            name for name in setup.changes if name in row and not row[name].equals(own[name])
-        ]:
-            note += f" You have changed its {listing(changed)}."
+        notes = []
+        if source.target is not None:
+            actual = format_cell(source.target[row.index[0]], result.target)
+            notes.append(f"In the data, this row's {result.target} is {actual}.")
+        if changed := [f"{n} to {cells[n]}" for n in row if not row[n].equals(own[n])]:
+            notes.append(f"You have changed its {listing(changed)}.")
         return [
             Text(sections.row_finding(result, row, explained)),
-            sections.row_chart(result, row, explained),
-            Text(note, "note"),
+            sections.row_chart(result, cells, explained),
+            *([Text(" ".join(notes), "note")] if notes else []),
+            sections.row_sheet(result, cells, explained),
         ]
 
-    work = Lazy(
-        (result, row.index[0], setup.changes),
-        lambda progress: explain(
-            trained.model, row, trained.background, **setup.arguments(trained), progress=progress
-        ),
-        "Explaining the row…",
-    )
-    return Section(ROW, (), build, work)
+    key = (source, arguments, row.index[0], setup.changes)
+    return Section(ROW, result.format, build, Lazy(key, work, "Explaining the row…"))
 
 
 def _code(setup: ModelSetup, result: ModelResult) -> str:
-    features, arguments = literal(list(setup.predictors or ())), setup.arguments(result.trained)
-    training = call("train", "data", repr(setup.target), features, repr(setup.kind))
-    explaining = call(
-        "sd.explain", "trained.model", "trained.rows", "trained.background", **arguments
-    )
-    return script(
-        setup.data,
-        read_data(setup.data),
-        f"trained = {training}",
-        f"result = {explaining}",
-        "print(result.values)",
-        imports="from shapdash.explain.training import train",
-    )
+    source, lines = result.source, [read_data(setup.data), *result.source.code]
+    if not source.given:
+        rows, arguments = (
+            "features" if setup.all_rows else "rows",
+            explaining.arguments(setup, source),
+        )
+        lines.append(f"result = {call('sd.explain', 'model', rows, 'background', **arguments)}")
+    return script(setup.data, *lines, "print(result.values)", imports=source.imports)

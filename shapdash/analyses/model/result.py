@@ -1,4 +1,4 @@
-"""A trained model, and the SHAP values of its predictions."""
+"""A model, and the SHAP values of its predictions."""
 
 import math
 from collections.abc import Hashable
@@ -7,17 +7,38 @@ from functools import cached_property
 
 import pandas as pd
 
+from shapdash.analyses.model.sources import Source
 from shapdash.charts.bars import ranked
 from shapdash.explain.result import Explanation
-from shapdash.explain.training import Trained
 from shapdash.reports.blocks import Format
 from shapdash.words import quoted
 
 
 @dataclass(frozen=True, eq=False)
 class ModelResult:
-    trained: Trained
+    source: Source
     explanation: Explanation
+    planned: int
+    """How many rows it will have, once all are done."""
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return self.source.features.loc[self.explanation.values.index]
+
+    @property
+    def target(self) -> str:
+        return "" if self.source.target is None else str(self.source.target.name)
+
+    @property
+    def event(self) -> str:
+        return f"{self.target or 'the class'} is {quoted(self.explanation.output)}"
+
+    @property
+    def which_rows(self) -> str:
+        done, whole = len(self.rows), len(self.source.features)
+        if done == whole:
+            return f"all {whole:,} rows"
+        return f"{done:,} of {whole:,} rows{' so far' * (done < self.planned)}, drawn at random"
 
     @cached_property
     def importance(self) -> pd.Series:
@@ -30,10 +51,12 @@ class ModelResult:
     @property
     def subject(self) -> str:
         """What the values add up to."""
-        target, explained = self.trained.target.name, self.explanation
-        if explained.output is None:
-            return f"predicted {target}"
-        return f"{explained.scale} that {target} is {quoted(explained.output)}"
+        explained = self.explanation
+        if self.source.classes:
+            return f"{explained.scale} that {self.event}"
+        subject = f"predicted {self.target}" if self.target else "prediction"
+        subject += "" if explained.output is None else f" for output {explained.output}"
+        return subject if explained.scale == "prediction" else f"{explained.scale} of the {subject}"
 
     @property
     def axis_title(self) -> str:

@@ -3,17 +3,17 @@
 from collections.abc import Hashable
 
 import pandas as pd
-from scipy.special import expit
 
 from shapdash.analyses.model.result import ModelResult
 from shapdash.analyses.model.summary import MOST_SHOWN, basis
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked
-from shapdash.charts.swarm import dependence, format_cell
+from shapdash.charts.swarm import MISSING, dependence, format_cell
 from shapdash.charts.waterfall import waterfall
 from shapdash.explain.result import Explanation
-from shapdash.reports.blocks import Chart, Format, Sheet, sheet, shown_part
-from shapdash.words import count, percent, quoted
+from shapdash.reports.blocks import Chart, Format, Sheet, free_header, sheet, shown_part
+from shapdash.survey.choices import answer_text
+from shapdash.words import count, percent
 
 
 def importance_chart(result: ModelResult) -> Chart:
@@ -31,9 +31,7 @@ def importance_chart(result: ModelResult) -> Chart:
 
 
 def dependence_chart(result: ModelResult, name: Hashable) -> Chart:
-    figure = dependence(
-        result.trained.rows[name], result.explanation.values[name], result.axis_title
-    )
+    figure = dependence(result.rows[name], result.explanation.values[name], result.axis_title)
     figure.update_yaxes(tickformat=result.ticks)
     return Chart(
         f"How {name} acts",
@@ -43,46 +41,57 @@ def dependence_chart(result: ModelResult, name: Hashable) -> Chart:
 
 
 def row_finding(result: ModelResult, row: pd.DataFrame, explained: Explanation) -> str:
-    values, text = explained.values.iloc[0], result.format.text
-    prediction, baseline, target = (
-        explained.predictions.iloc[0],
-        explained.baseline,
-        result.trained.target.name,
+    values, text, source = explained.values.iloc[0], result.format.text, result.source
+    prediction, baseline = explained.predictions.iloc[0], explained.baseline
+    opening = (
+        f"This row's {result.subject} is {text(prediction)}, against {text(baseline)} on average."
     )
-    if explained.output is None:
+    if result.target and not source.classes:
         opening = (
-            f"The model predicts {text(prediction)} for {target}, against {text(baseline)} on "
-            "average."
+            f"The model predicts {text(prediction)} for {result.target}, against {text(baseline)} "
+            "on average."
         )
-    else:
-        column = result.trained.classes.index(explained.output)
-        chance = result.trained.model.predict_proba(row)[0, column]
-        opening = (
-            f"The model gives a {percent(chance)} chance that {target} is "
-            f"{quoted(explained.output)}"
+    elif source.classes:
+        column = source.classes.index(explained.output)
+        chance, usual = (
+            percent(source.model.predict_proba(rows)[:, column].mean())
+            for rows in (row, source.background)
         )
-        usual = {"probability": baseline, "log-odds": expit(baseline)}.get(explained.scale)
-        opening += "." if usual is None else f", against a baseline of {percent(usual)}."
+        chances = f"The chance that {result.event} is {chance}, against {usual} on average."
+        opening = chances if explained.scale == "probability" else f"{chances} {opening}"
 
     def push(name: Hashable) -> str:
-        size = result.change(abs(values[name]))
+        cell = format_cell(row[name].iloc[0], name).replace(MISSING, "missing")
         unit = f" in {explained.scale}" if explained.scale in ("log-odds", "score") else ""
         return (
-            f"{name} ({format_cell(row[name].iloc[0])}) "
-            f"{'adds' if values[name] > 0 else 'takes off'} {size}{unit}"
+            f"{name} ({cell}) {'adds' if values[name] > 0 else 'takes off'} "
+            f"{result.change(abs(values[name]))}{unit}"
         )
 
     largest = [name for name in ranked(values.abs(), 2) if values[name]]
     pushes = ", and its ".join(map(push, largest))
-    return f"{opening} This row's {pushes}." if pushes else opening
+    return f"{opening} Its {pushes}." if pushes else opening
 
 
-def row_chart(result: ModelResult, row: pd.DataFrame, explained: Explanation) -> Chart:
+def cell_texts(row: pd.DataFrame, own: pd.DataFrame) -> dict[Hashable, str]:
+    """A changed value stands beside the row's own."""
+    texts = {}
+    for name in row:
+        now, before = (format_cell(cells[name].iloc[0], name) for cells in (row, own))
+        texts[name] = (
+            now
+            if now == before
+            else f"{now} (was {before.strip('()') if before == MISSING else before})"
+        )
+    return texts
+
+
+def row_chart(result: ModelResult, cells: dict[Hashable, str], explained: Explanation) -> Chart:
     values = explained.values.iloc[0]
     names = ranked(values.abs(), MOST_SHOWN if len(values) <= MOST_SHOWN else MOST_SHOWN - 1)
     steps = [
         (
-            f"{name} = {format_cell(row[name].iloc[0])}",
+            f"{name} = {cells[name]}",
             values[name],
             style.RED if values[name] > 0 else style.BLUE,
         )
@@ -100,28 +109,41 @@ def row_chart(result: ModelResult, row: pd.DataFrame, explained: Explanation) ->
         result.subject[0].upper() + result.subject[1:],
     )
     figure.update_xaxes(tickformat=result.ticks)
-    return Chart(f"Row {row.index[0]}", figure, basis(result, explained))
+    return Chart(f"Row {explained.values.index[0]}", figure, basis(result, explained))
 
 
 def importance_sheet(result: ModelResult) -> Sheet:
     frame = result.importance[result.order].to_frame("Average effect")
-    return sheet("Importance", "Column", frame, result.format, ["Average effect"])
+    caption = f"Of the {result.subject}, over {result.which_rows}."
+    return sheet("Importance", "Column", frame, result.format, ["Average effect"], caption)
 
 
-def values_sheet(result: ModelResult) -> Sheet:
-    explained = result.explanation
-    totals = pd.DataFrame(
-        {
-            "(Baseline)": explained.baseline,
-            f"({explained.scale.capitalize()})": explained.predictions,
-        }
-    )
+def _fine(result: ModelResult) -> Format:
+    return Format(4 if result.format.percent else (result.format.decimals or 0) + 1)
+
+
+def row_sheet(result: ModelResult, cells: dict[Hashable, str], explained: Explanation) -> Sheet:
+    values = explained.values.iloc[0]
+    frame = pd.DataFrame({"Value": pd.Series(cells), "SHAP value": values}).loc[
+        ranked(values.abs())
+    ]
+    return sheet(f"Row {values.name}", "Column", frame, _fine(result))
+
+
+def values_sheet(result: ModelResult, ids: pd.Series | None) -> Sheet:
+    """`ids` has a value for every row of the table."""
+    explained, numbers = result.explanation, result.rows.index
+    total = f"({result.subject[0].upper()}{result.subject[1:]})"
+    totals = pd.DataFrame({"(Baseline)": explained.baseline, total: explained.predictions})
     parts = [totals, explained.values[result.order]]
-    if not explained.exact:
+    if explained.method == "kernel":
         parts.append(explained.std_errors[result.order].add_suffix(" (standard error)"))
-    return sheet(
-        "SHAP values",
-        "Row",
-        pd.concat(parts, axis=1),
-        Format(4 if result.format.percent else (result.format.decimals or 0) + 1),
-    )
+    frame = pd.concat(parts, axis=1).rename(columns=str)
+    formats = dict.fromkeys(frame.columns, _fine(result))
+    if ids is not None:
+        names = ids.iloc[numbers - 1].map(answer_text, na_action="ignore")
+        header = f"({ids.name})" if str(ids.name) in frame else str(ids.name)
+        frame.insert(0, free_header(header, frame), names.to_numpy(dtype=object))
+    frame.insert(0, free_header("Row", frame), numbers)
+    caption = f"SHAP values of the {result.subject}, for {result.which_rows}."
+    return Sheet("SHAP values", frame.reset_index(drop=True), formats, caption=caption)

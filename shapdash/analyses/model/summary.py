@@ -1,9 +1,9 @@
 """The finding and main chart of a model's SHAP values, and how good the model is."""
 
 from shapdash.analyses.model.result import ModelResult
+from shapdash.analyses.model.sources import Source
 from shapdash.charts.swarm import beeswarm
 from shapdash.explain.result import Explanation
-from shapdash.explain.training import Trained
 from shapdash.reports.blocks import Chart, shown_part
 from shapdash.words import count, listing, number, percent
 
@@ -24,8 +24,14 @@ def finding(result: ModelResult) -> str:
         return "The model gives every row the same prediction, so no column has any effect."
     then = f", followed by {listing(top[1:])}" if top[1:] else ""
     size = result.change(result.importance[top[0]])
+    so_far = (
+        f"From the first {len(result.rows):,} rows: the"
+        if len(result.rows) < result.planned
+        else "The"
+    )
     return (
-        f"The model leans most on {top[0]}{then}. On average, {top[0]} moves the {result.subject} "
+        f"{so_far} model leans most on {top[0]}{then}. On average, {top[0]} moves the "
+        f"{result.subject} "
         f"by {size}."
     )
 
@@ -33,6 +39,8 @@ def finding(result: ModelResult) -> str:
 def basis(result: ModelResult, explanation: Explanation | None = None) -> str:
     """What is explained, against what, and how surely."""
     explained = explanation or result.explanation
+    if explained.method == "given":
+        return f"SHAP values as they were uploaded, for {count(len(explained.values), 'row')}"
     method = _METHODS[explained.method]
     if not explained.exact:
         method += f", typical standard error {number(explained.std_errors.mean(axis=None), 2)}"
@@ -42,10 +50,11 @@ def basis(result: ModelResult, explanation: Explanation | None = None) -> str:
     )
 
 
-def score_line(trained: Trained) -> str:
-    score = trained.score
+def score_line(source: Source) -> str:
+    if (score := source.score) is None:
+        return ""
     held = f"On {score.rows:,} held-out rows"
-    if trained.classes:
+    if source.classes:
         return (
             f"{held} it is right {percent(score.model)} of the time; always guessing the "
             f"commonest class is right {percent(score.naive)}."
@@ -56,8 +65,9 @@ def score_line(trained: Trained) -> str:
     )
 
 
-def warnings(trained: Trained) -> list[str]:
-    if trained.score.skill >= (_WEAK_FOR_CLASSES if trained.classes else _WEAK_FOR_NUMBERS):
+def warnings(source: Source) -> list[str]:
+    least = _WEAK_FOR_CLASSES if source.classes else _WEAK_FOR_NUMBERS
+    if source.score is None or source.score.skill >= least:
         return []
     return [
         "This model is too weak to be worth explaining: on held-out rows it does little or no "
@@ -66,12 +76,12 @@ def warnings(trained: Trained) -> list[str]:
 
 
 def swarm_chart(result: ModelResult) -> Chart:
-    names, rows = result.order[:MOST_SHOWN], result.trained.rows
+    names, rows = result.order[:MOST_SHOWN], result.rows
     if len(rows) * len(names) > _MOST_DOTS:
         rows = rows.sample(_MOST_DOTS // len(names), random_state=0)
     figure = beeswarm(result.explanation.values.loc[rows.index], rows, names, result.axis_title)
     figure.update_xaxes(tickformat=result.ticks)
-    total = len(result.trained.features)
+    total = len(result.source.features)
     which = (
         f"each of the {total:,} rows"
         if len(rows) == total

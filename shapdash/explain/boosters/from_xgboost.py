@@ -63,7 +63,7 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
     }
     if None in levels.values():
         notes.append(
-            "The model does not hold the names of its categories, so the table's own codes are used."
+            "The model holds no usable names for its categories, so the table's codes are used."
         )
     ensemble = replace(ensemble, levels=levels, notes=tuple(notes))
     if any(int(tree["tree_param"]["size_leaf_vector"]) > 1 for tree in trees):

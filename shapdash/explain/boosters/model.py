@@ -146,6 +146,17 @@ class Boosted(BaseEstimator):
             )
         return pd.Categorical.from_codes(np.array([*places, -1])[codes], known)
 
+    def unknown_levels(self, data: pd.DataFrame) -> list[str]:
+        """A note on each column with categories that count as missing, since they are new."""
+        framed = self._frame(data)
+        lost = {n: data[n][framed[n].isna()].dropna().unique() for n in framed if n in data}
+        return [
+            f"The model has not seen {quoted_listing(levels)} in {quoted(name)}, and takes "
+            "that for missing."
+            for name, levels in lost.items()
+            if len(levels)
+        ]
+
     def _inputs(self, data: Any) -> Floats:
         ensemble, columns = self.ensemble, []
         for name, column in self._frame(data).items():

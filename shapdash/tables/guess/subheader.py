@@ -90,6 +90,8 @@ def _asks_questions(body: Top, row: int) -> bool:
     for place, column in enumerate(body.grid.columns):
         answers = column.text[row + 1 :].drop_null()
         if cells[place] and len(answers) >= max(6, 2 * len(answers.unique())):
+            if answers.unique().to_pylist() == [cells[place]]:
+                continue  # filled down the whole sheet, it tells nothing
             if body.number[row, place] or _recurs(body, row, place):
                 return False
             closed.append(cells[place] or "")

@@ -1,0 +1,149 @@
+"""What is explained: a model trained here, the user's own, or values from elsewhere."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.explain.result import Explanation
+from shapdash.parallel import Progress
+from shapdash.reports.code import call, literal
+from shapdash.tables.dataset import Dataset
+from shapdash.tables.models import read_model
+from shapdash.tables.read import read_table
+from shapdash.tables.shap_values import match_values
+from shapdash.words import quoted, quoted_listing
+
+if TYPE_CHECKING:
+    from shapdash.explain.training import Score
+
+_ROWS, _BACKGROUND = 500, 100
+_SLOW_BACKGROUND = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    features: pd.DataFrame
+    """Every row of the table, as the model takes it, numbered from 1."""
+    rows: pd.DataFrame
+    """A sample of them."""
+    code: tuple[str, ...]
+    """Python that makes `model`, `features`, `rows` and `background`, or else `result`."""
+    imports: str
+    notes: tuple[str, ...]
+    model: Any = None
+    background: pd.DataFrame | None = None
+    classes: tuple[object, ...] = ()
+    quick_scale: str = ""
+    """The scale on which the model is a plain sum, if that is not its prediction's."""
+    is_opaque: bool = False
+    """Whether it has no such scale."""
+    target: pd.Series | None = None
+    score: "Score | None" = None
+    given: Explanation | None = None
+
+
+def make_source(setup: ModelSetup, data: Dataset, file: bytes | None, progress: Progress) -> Source:
+    """`setup` is the one in effect, and `file` the model or the values that it names."""
+    if setup.kind == "values":
+        return _given_values(setup, data, file)
+    if setup.kind == "file":
+        assert file is not None
+        return _own_model(setup, data, file)
+    return _trained(setup, data, progress)
+
+
+def _trained(setup: ModelSetup, data: Dataset, progress: Progress) -> Source:
+    from shapdash.explain.training import train  # loads scikit-learn
+
+    names, options = list(setup.predictors or ()), {"as_classes": True} if setup.as_classes else {}
+    trained = train(data.frame, setup.target, names, setup.kind, progress, **options)
+    training = call(
+        "train", "data", repr(setup.target), literal(names), repr(setup.kind), **options
+    )
+    has_score = bool(trained.classes) and setup.kind in ("linear", "boosting")
+    return Source(
+        trained.features,
+        trained.rows,
+        (
+            f"trained = {training}",
+            "model, features = trained.model, trained.features",
+            "rows, background = trained.rows, trained.background",
+        ),
+        "from shapdash.explain.training import train",
+        trained.notes,
+        trained.model,
+        trained.background,
+        tuple(trained.classes),
+        ("log-odds" if len(trained.classes) == 2 else "score") * has_score,
+        setup.kind == "network",
+        trained.target,
+        trained.score,
+    )
+
+
+def _own_model(setup: ModelSetup, data: Dataset, file: bytes) -> Source:
+    from shapdash.explain.background import typical_rows
+
+    model = read_model(file).matched_to(list(data.kinds))
+    ensemble, notes = model.ensemble, list(model.ensemble.notes)
+    if ensemble.names:
+        names = model.feature_names_in_.tolist()
+        if absent := [name for name in names if name not in data.kinds]:
+            raise InputError(
+                f"The model needs {quoted_listing(absent, 12)}, which {quoted(data.name)} does not "
+                "have. Upload a table with the model's columns."
+            )
+    else:
+        names = list(setup.predictors or ())
+        if len(names) != ensemble.features:
+            raise InputError(
+                f"The model does not name its {ensemble.features} columns. Choose exactly those, "
+                f"in the order that it was trained on; {len(names)} are chosen now."
+            )
+        notes.append(
+            "The model does not name its columns, so they go in this order: "
+            f"{quoted_listing(names, 30)}."
+        )
+    features = data.frame[names].set_axis(pd.RangeIndex(1, len(data.frame) + 1))
+    features = features.astype({n: float if is_numeric(features[n]) else object for n in names})
+    notes += model.unknown_levels(features)
+    scales = {"log": "log", "logit": "log-odds", "softmax": "score"}
+    quick_scale = scales.get(ensemble.link, "")
+    size = _SLOW_BACKGROUND if quick_scale else _BACKGROUND
+    rows = features.sample(min(_ROWS, len(features)), random_state=0).sort_index()
+    background = typical_rows(model, features.sample(frac=1, random_state=1), size)
+    return Source(
+        features,
+        rows,
+        (
+            f"model = sd.read_model({setup.file_name!r})",
+            f"features = data[{literal(names)}].set_axis(range(1, len(data) + 1))",
+            f"rows = features.sample({len(rows)}, random_state=0).sort_index()",
+            f"background = features.loc[{literal(background.index.tolist())}]",
+        ),
+        "",
+        tuple(notes),
+        model,
+        background,
+        tuple(getattr(model, "classes_", np.array([])).tolist()),
+        quick_scale,
+    )
+
+
+def _given_values(setup: ModelSetup, data: Dataset, file: bytes | None) -> Source:
+    values = None if file is None else read_table(file)
+    given, features = match_values(data.frame, values)
+    other = f", sd.read_table({setup.file_name!r})" if file is not None else ""
+    return Source(
+        features,
+        features,
+        (f"result, features = match_values(data{other})",),
+        "from shapdash.tables.shap_values import match_values",
+        (*given.notes, *(() if values is None else values.attrs["notes"])),
+        given=given,
+    )

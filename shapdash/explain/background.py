@@ -1,0 +1,25 @@
+"""Choosing a background whose baseline is the model's average prediction."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_MOST_ROWS = 20_000
+_CANDIDATES = 500
+
+
+def typical_rows(model: Any, shuffled: pd.DataFrame, size: int) -> pd.DataFrame:
+    """Of many random samples, the one whose mean prediction is nearest that of all the rows.
+
+    A plain sample of 40 can put a chance of 9% anywhere from 3% to 15%.
+    """
+    rows = shuffled.iloc[:_MOST_ROWS]
+    if len(rows) <= size:
+        return rows
+    predict = getattr(model, "predict_proba", None) or model.predict
+    outputs = np.asarray(predict(rows), dtype=float).reshape(len(rows), -1)
+    rng = np.random.default_rng(0)
+    samples = np.array([rng.choice(len(rows), size, replace=False) for _ in range(_CANDIDATES)])
+    distances = np.abs(outputs[samples].mean(axis=1) - outputs.mean(axis=0)).max(axis=1)
+    return rows.iloc[samples[distances.argmin()]]

@@ -1,0 +1,135 @@
+"""SHAP values that were computed elsewhere, matched to the rows that they explain."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from shapdash.columns import describe, is_numeric
+from shapdash.errors import InputError
+from shapdash.explain.result import Explanation
+from shapdash.words import count, name_key, quoted, quoted_listing
+
+_MARKED = re.compile(
+    r"^shap(?:[ _.-]?values?)?[ _.:-]+|[ _.-]+shap(?:[ _.-]?values?)?$|^shap\((.*)\)$"
+)
+_BASELINE = re.compile(r"\(?(base(line| ?values?)?|expected ?value|bias(term)?|intercept)\)?")
+_IGNORED = re.compile(r"\(.*\)|.* \(standard error\)|prediction|output|unnamed.*|column \d+")
+
+
+def _key(name: object) -> str:
+    return _MARKED.sub(r"\1", name_key(name)).replace("_", " ")
+
+
+def _value_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if _MARKED.search(name_key(name))]
+
+
+def holds_values(table: pd.DataFrame) -> bool:
+    """Whether it has columns such as shap_age beside age."""
+    return bool(_value_columns(table))
+
+
+def match_values(
+    table: pd.DataFrame, values: pd.DataFrame | None = None
+) -> tuple[Explanation, pd.DataFrame]:
+    """The values as an `Explanation`, and their rows' features, both numbered as in `table` from 1.
+
+    Without `values`, they are the table's own columns that are marked, such as shap_age.
+    """
+    table = table.set_axis(pd.RangeIndex(1, len(table) + 1))
+    own = _value_columns(table)
+    notes: list[str]
+    features = {_key(name): name for name in table if name not in own}
+    if values is None:
+        values, notes = table[[*own, *(n for n in table if _BASELINE.fullmatch(_key(n)))]], []
+    else:
+        values, notes = _aligned(table, values)
+    is_marked = holds_values(values)
+    matched, baselines, strangers = {}, [], []
+    for name, column in values.items():
+        key = _key(name)
+        if _BASELINE.fullmatch(key) and not (key in features and name not in table):
+            baselines.append(name)
+        elif is_marked and not _MARKED.search(name_key(name)):
+            continue
+        elif key in features and is_numeric(column):
+            matched[features[key]] = column.astype(float)
+        elif is_numeric(column) and not _IGNORED.fullmatch(key):
+            strangers.append(name)
+    if strangers or not matched:
+        raise InputError(
+            "The table has no column for the SHAP values in "
+            f"{quoted_listing(strangers or values.columns)}. "
+            f"Name each as in the table: {quoted_listing(features.values())}."
+        )
+    shares = pd.DataFrame(matched)
+    if not np.isfinite(shares.to_numpy()).all():
+        gappy = shares.columns[~np.isfinite(shares).all()]
+        raise InputError(f"Some SHAP values are missing, in {quoted_listing(gappy)}.")
+    rows = table.loc[shares.index, shares.columns]
+    if any(
+        shares[name].equals(rows[name].astype(float)) and shares[name].any()
+        for name in rows
+        if is_numeric(rows[name])
+    ):
+        raise InputError("Those are the table's own numbers, not their SHAP values.")
+    baseline = _baseline(values[baselines[0]]) if baselines else 0.0
+    if not baselines:
+        notes.append(
+            "There is no base_value column, so predictions are measured from their average."
+        )
+    explained = Explanation(
+        values=shares,
+        baseline=baseline,
+        std_errors=shares * 0.0,
+        exact=False,
+        notes=(*notes, "These values were computed elsewhere, and are shown as they came."),
+        predictions=shares.sum(axis=1) + baseline,
+        scale="prediction",
+        output=None,
+        method="given",
+        background_rows=0,
+    )
+    return explained, rows
+
+
+def _baseline(column: pd.Series) -> float:
+    numbers = (
+        column.to_numpy(dtype=float, na_value=np.nan) if is_numeric(column) else np.array([np.nan])
+    )
+    if not np.isfinite(numbers).all() or np.ptp(numbers) > 1e-4 * np.abs(numbers).max():
+        raise InputError(f"{quoted(column.name)} should be the same number in every row.")
+    return float(numbers.mean())
+
+
+def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """By an ID that both have, or by a column of row numbers, or else in order."""
+    ids = [n for n in table if n in values and describe(table[n]).kind in ("ID", "row number")]
+    ids = [
+        n
+        for n in ids
+        if table[n].is_unique and values[n].isin(table[n]).any() and values[n].nunique() > 1
+    ]
+    counters = [n for n in values if n not in ids and describe(values[n]).kind == "row number"]
+    if ids:
+        key, known = ids[0], pd.Index(table[ids[0]])
+    elif "Row" in values and "Row" not in table:
+        key, known = "Row", table.index
+    elif len(values) == len(table):
+        return values.drop(columns=counters).set_axis(table.index), [
+            "The values are matched to the rows in order."
+        ]
+    else:
+        raise InputError(
+            f"There are SHAP values for {count(len(values), 'row')}, but the table has "
+            f"{len(table):,}. Give the same rows in the same order, or an ID column in both."
+        )
+    places = known.get_indexer(values[key])
+    if (places < 0).any() or not values[key].is_unique:
+        odd = values[key][(places < 0) | values[key].duplicated()]
+        raise InputError(
+            f"In {quoted(key)}, {quoted_listing(odd, 3)} is not in the table, or comes twice."
+        )
+    aligned = values.drop(columns=list({*ids, *counters, key})).set_axis(places + 1).sort_index()
+    return aligned, [f"The values are matched to {count(len(values), 'row')} by {quoted(key)}."]
