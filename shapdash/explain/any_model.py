@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from shapdash import limits
-from shapdash.arrays import Bools, Floats
+from shapdash.arrays import Bools, Floats, Ints
 from shapdash.errors import InputError
 from shapdash.explain import kernel
-from shapdash.explain.masking import Masker
 from shapdash.games.subsets import membership, pair_interactions, shapley_values
 from shapdash.parallel import Progress, fan_out
 
@@ -29,8 +29,16 @@ class Values:
     """Each pair's interaction index, as [row, feature, feature] with zeros on the diagonal."""
 
 
+class Coalitions(Protocol):
+    @property
+    def background(self) -> Ints: ...
+
+    def values(self, row: int, coalitions: Bools) -> Floats:
+        """Each one's mean output, with the other features taken from the background."""
+
+
 def from_outputs(
-    masker: Masker,
+    masker: Coalitions,
     rows: int,
     features: int,
     *,
@@ -81,16 +89,16 @@ def _check_sample(features: int, budget: int) -> int:
     return budget
 
 
-def _enumerated(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+def _enumerated(masker: Coalitions, coalitions: Bools, rows: np.ndarray) -> Floats:
     return np.array([[shapley_values(masker.values(row, coalitions))] for row in rows])
 
 
-def _with_pairs(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+def _with_pairs(masker: Coalitions, coalitions: Bools, rows: np.ndarray) -> Floats:
     tables = (masker.values(row, coalitions) for row in rows)
     return np.array([[shapley_values(table), *pair_interactions(table)] for table in tables])
 
 
-def _sampled(masker: Masker, coalitions: Bools, rows: np.ndarray) -> Floats:
+def _sampled(masker: Coalitions, coalitions: Bools, rows: np.ndarray) -> Floats:
     both = np.vstack([coalitions, ~coalitions])
     return np.array(
         [kernel.fit_pairs(coalitions, *np.split(masker.values(row, both), 2)) for row in rows]

@@ -12,7 +12,7 @@ _CANDIDATES = 500
 def typical_rows(model: Any, shuffled: pd.DataFrame, size: int) -> pd.DataFrame:
     """Of many random samples, the one whose mean prediction is nearest that of all the rows.
 
-    A plain sample of 40 can put a chance of 9% anywhere from 3% to 15%.
+    A plain sample of 100 can put a chance of 9% anywhere from 5% to 13%.
     """
     rows = shuffled.iloc[:_MOST_ROWS]
     if len(rows) <= size:

@@ -47,6 +47,10 @@ class Output:
         return values
 
 
+def scores_of(model: Any, data: Any) -> Floats:
+    return _call(model, "decision_function", data)
+
+
 def last_step(model: Any) -> Any:
     return last_step(model[-1]) if isinstance(model, Pipeline) else model
 

@@ -61,6 +61,7 @@ def explain(
     from shapdash.explain.any_model import from_outputs
     from shapdash.explain.closed_forms import structural_values
     from shapdash.explain.fallback import why_sampled
+    from shapdash.explain.linked import linked_trees
     from shapdash.explain.masking import CALL_CELLS, Masker
     from shapdash.explain.output import check_model, choose_output, last_step
     from shapdash.explain.structure import expose, library_of
@@ -97,7 +98,9 @@ def explain(
     ):
         found = known
     else:
-        masker = Masker(exposed, chosen, cases.count)
+        masker = linked_trees(exposed, chosen, cases.count, outputs) or Masker(
+            exposed, chosen, cases.count
+        )
         found = from_outputs(
             masker,
             *shape,

@@ -24,7 +24,6 @@ _FEWEST_ROWS = 20
 _MOST_ROWS = 50_000
 _MOST_CELLS = 5_000_000
 _HELD_OUT = 0.25
-_BOOSTING_BACKGROUND = 40
 
 
 @dataclass(frozen=True)
@@ -113,8 +112,7 @@ def train(
     score = _score(model, x.iloc[held], y.iloc[held].to_numpy(), known, classes)
     others = x.iloc[learn[:background]]
     if classify:  # so that the baseline is the average chance
-        size = _BOOSTING_BACKGROUND if kind == "boosting" else background
-        others = typical_rows(model, x.iloc[np.concatenate([learn, held])], size)
+        others = typical_rows(model, x.iloc[np.concatenate([learn, held])], background)
     return Trained(model, x, y, sample, others, classes, score, tuple(notes))
 
 

@@ -39,7 +39,7 @@ def _lowest_bit(_typing: Any, word: Any) -> Any:
 
 
 @_inline
-def _fails(value: float, test: Test, sets: Bools) -> bool:
+def fails_test(value: float, test: Test, sets: Bools) -> bool:
     threshold, missing_left, category_set, leftwards = test
     if np.isnan(value):
         return missing_left != leftwards
@@ -92,7 +92,7 @@ def add_predictions(tree: Any, inputs: Floats, out: Floats) -> None:
         node = 0
         while left[node] >= 0:
             test = threshold[node], missing_left[node], category_set[node], True
-            node = right[node] if _fails(inputs[row, column[node]], test, sets) else left[node]
+            node = right[node] if fails_test(inputs[row, column[node]], test, sets) else left[node]
         out[row] += value[node]
 
 
@@ -190,7 +190,9 @@ def _test_background(
     newly = zs.newly[level]
     newly[:] = 0
     for other in range(len(values)):
-        newly[other >> 6] |= np.uint64(_fails(values[other], test, sets)) << np.uint64(other & 63)
+        newly[other >> 6] |= np.uint64(fails_test(values[other], test, sets)) << np.uint64(
+            other & 63
+        )
     for word in range(WORDS):
         newly[word] &= ~zs.failed[feature, word]
     _toggle(zs.failed[feature], newly, zs.fails, 1)
@@ -216,7 +218,7 @@ def _split_groups(
     for i in range(xs.row_count[above]):
         row, group = xs.rows[above, i], xs.group_of[above, i]
         earlier = on_path[stamps[row]]
-        fails = _fails(values[row], test, sets) & ~earlier
+        fails = fails_test(values[row], test, sets) & ~earlier
         stamps[row] = child if fails else stamps[row]
         slot = np.uint64(2 * group + fails)
         if becomes[slot] == _UNSEEN:

@@ -24,6 +24,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 import shapdash as sd
 from shapdash import limits
+from shapdash.explain.masking import Masker
 from tests.explain.test_exact import GAPPY, MIXED, MIXED_Y, THREE, TWO, X, Y
 from tests.oracles import brute_shapley, subsets
 
@@ -144,6 +145,24 @@ def test_a_wrapper_and_its_file(model, data, target, scale, tmp_path):
 )
 def test_catboost(model, target, scale):
     assert check(model.fit(GAPPY, target), margin(model), GAPPY).scale == scale
+
+
+@pytest.mark.parametrize("label", [0, 1])
+@pytest.mark.parametrize(
+    ("model", "target"),
+    [
+        (xgboost.XGBClassifier(**XGB), CODES),
+        (lightgbm.LGBMClassifier(**LGB), 1 * (MIXED_Y > 1)),
+        (ensemble.HistGradientBoostingClassifier(max_iter=8), CODES),
+    ],
+)
+def test_probabilities_come_from_the_trees_without_calling_the_model(
+    model, target, label, monkeypatch
+):
+    monkeypatch.delattr(Masker, "values")
+    chance = model.fit(MIXED, target).predict_proba
+    options = {"scale": "probability", "output": label}
+    check(model, lambda data: chance(data)[:, label], MIXED, "enumeration", **options)
 
 
 def test_early_stopping_is_as_each_object_predicts(tmp_path):

@@ -105,13 +105,14 @@ def _overall(page: Page[ModelSetup], result: ModelResult, section: Section) -> N
 
 
 def _pairs(page: Page[ModelSetup], section: Section) -> None:
-    blocks = page.blocks(section)
+    words, *rest = page.blocks(section)
+    show.blocks([words], "interactions-words")
     if section.work and (pairs := section.work.get()) and pairs.ranked:
         titles = {pair: f"{pair[0]} and {pair[1]}" for pair in pairs.ranked}
         bound = page.draft.bind("pair")._replace(value=pairs.chosen(page.setup.pair))
         with st.container(horizontal_alignment="right"):
             page.controls.pick_one("Pair to look at", titles, bound, width=320)
-    show.blocks(blocks, "interactions")
+    show.blocks(rest, "interactions")
 
 
 def _groups(page: Page[ModelSetup], data: Dataset, section: Section) -> None:

@@ -19,7 +19,7 @@ from shapdash.words import count
 
 _MOST_ROWS, _FEWEST_ROWS = 500, 20
 _MOST_CELLS = 10_000_000
-_MOST_CALLS = 4_000_000
+_MOST_CALLS = 10_000_000
 _MOST_IN_SQUARE, _MOST_LISTED, _MOST_IN_WORDS = 12, 50, 3
 _CLEAR_PATTERN = 0.3
 Pair = tuple[Hashable, Hashable]
@@ -86,6 +86,7 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
         return
     names, (name, partner) = result.order[:_MOST_IN_SQUARE], pairs.chosen(wanted)
     basis = f"Exact, for the {result.subject}, over {count(len(result.rows), 'row')}."
+    yield Text("\n\n".join(_in_words(pairs, pair) for pair in pairs.ranked[:_MOST_IN_WORDS]))
     yield Chart(
         "How strongly pairs interact",
         heat_map(pairs.strength.loc[names, names], result.format.text),
@@ -100,7 +101,6 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
         figure,
         "Where the colours part, the effect of one depends on the other.",
     )
-    yield Text("\n\n".join(_in_words(pairs, pair) for pair in pairs.ranked[:_MOST_IN_WORDS]))
     listed = pd.DataFrame(
         [(str(second), pairs.strength.loc[first, second]) for first, second in pairs.ranked],
         [first for first, _ in pairs.ranked],

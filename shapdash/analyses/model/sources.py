@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from shapdash.explain.training import Score
 
 _ROWS, _BACKGROUND = 500, 100
-_SLOW_BACKGROUND = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,9 +113,8 @@ def _own_model(setup: ModelSetup, data: Dataset, file: bytes) -> Source:
     notes += model.unknown_levels(features)
     scales = {"log": "log", "logit": "log-odds", "softmax": "score"}
     quick_scale = scales.get(ensemble.link, "")
-    size = _SLOW_BACKGROUND if quick_scale else _BACKGROUND
     rows = features.sample(min(_ROWS, len(features)), random_state=0).sort_index()
-    background = typical_rows(model, features.sample(frac=1, random_state=1), size)
+    background = typical_rows(model, features.sample(frac=1, random_state=1), _BACKGROUND)
     return Source(
         features,
         rows,

@@ -1,0 +1,65 @@
+"""An XGBoost model's values and interactions, with the time to read it."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import shap
+import xgboost
+from sklearn.datasets import make_friedman1
+from woodelf import WoodelfExplainer
+
+import shapdash as sd
+from benchmarks.measure import Row, faster, peak_megabytes, timed, under
+
+_MANY_ROWS = """
+import pandas, shapdash, xgboost
+from sklearn.datasets import make_friedman1
+x, y = make_friedman1(100_000, 15, noise=1.0, random_state=0)
+data = pandas.DataFrame(x).add_prefix("x")
+model = xgboost.XGBRegressor(n_estimators=200, max_depth=6).fit(data[:5000], y[:5000])
+shapdash.explain(model, data, data[-100:])
+"""
+
+
+def run() -> Iterator[Row]:
+    x, y = make_friedman1(100_000, 15, noise=1.0, random_state=0)
+    data = pd.DataFrame(x).add_prefix("x")
+    model = xgboost.XGBRegressor(n_estimators=200, max_depth=6).fit(data[:5000], y[:5000])
+    rows, background = data[:1000], data[-100:]
+
+    def own(**wanted: bool) -> float:
+        return timed(lambda: model.get_booster().predict(xgboost.DMatrix(rows), **wanted))[0]
+
+    ours, result = timed(lambda: sd.explain(model, rows, background))
+    with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
+        by_shap, found = timed(
+            lambda: shap.TreeExplainer(model, background).shap_values(rows, check_additivity=False)
+        )
+        by_woodelf, pairs = timed(
+            lambda: WoodelfExplainer(model, background).shap_interaction_values(rows)
+        )
+    np.testing.assert_allclose(result.values, found, atol=1e-3)
+    yield faster("XGBoost, values", ours, "shap, interventional", by_shap, 25)
+    yield faster("XGBoost, values", ours, "`pred_contribs`", own(pred_contribs=True), 2)
+    ours, result = timed(lambda: sd.explain(model, rows, background, interactions=True))
+    np.testing.assert_allclose(result.interactions, pairs, atol=1e-3)
+    yield faster("XGBoost, interactions", ours, "woodelf", by_woodelf, 15)
+    yield faster(
+        "XGBoost, interactions", ours, "`pred_interactions`", own(pred_interactions=True), 2
+    )
+    few, many = (
+        timed(lambda n=n: sd.explain(model, data[:n], background))[0] for n in (25_000, 100_000)
+    )
+    times, ratio = f"{few:.3g} → {many:.3g} s", many / few
+    yield Row(
+        "… 100,000 rows, from a quarter",
+        times,
+        "",
+        f"{ratio:.1f}×",
+        "about 4× or less",
+        ratio < 4.6,
+    )
+    yield under("… their peak memory", peak_megabytes(_MANY_ROWS), 1000, "MB")
