@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from shapdash.explain.structure import library_of
+
 _MOST_ROWS = 20_000
 _CANDIDATES = 500
 
@@ -18,6 +20,8 @@ def typical_rows(model: Any, shuffled: pd.DataFrame, size: int) -> pd.DataFrame:
     if len(rows) <= size:
         return rows
     predict = getattr(model, "predict_proba", None) or model.predict
+    if library_of(model) and model.ensemble.link == "other":
+        predict = model.decision_function
     outputs = np.asarray(predict(rows), dtype=float).reshape(len(rows), -1)
     rng = np.random.default_rng(0)
     samples = np.array([rng.choice(len(rows), size, replace=False) for _ in range(_CANDIDATES)])

@@ -71,6 +71,7 @@ def explain(
     model = unwrap(model, list(rows.keys()) if isinstance(rows, pd.DataFrame | pd.Series) else ())
     check_model(model)
     cases = gather(model, rows, background)
+    model = model.settled_on(cases.table) if library_of(model) else model
     if interactions and cases.count * cases.table.shape[1] ** 2 > limits.INTERACTION_CELLS:
         raise InputError(
             f"Interactions take a number for each row and two columns, and the limit is "

@@ -1,6 +1,7 @@
 """Reading a model from a file, without the library that wrote it."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shapdash import limits
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from shapdash.explain.boosters.model import Boosted
 
 _SAVE = "Save it with XGBoost's save_model('model.json'), or LightGBM's save_model('model.txt')."
+_NO_LABELS = "The file holds no class names: 0 is the first class in sorted order, 1 the next."
+_NO_CODE = "The file does not say if a code, such as -999, meant missing. Empty any such cells."
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -42,9 +45,10 @@ def read_model(source: Source) -> "Boosted":
     except _DAMAGE as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:120]
         raise InputError(f"The model file is damaged: {reason}.") from error
-    if ensemble.obstacle:
+    if obstacle := ensemble.obstacle or ensemble.file_obstacle:
         raise InputError(
-            f"This model cannot be read from its file, since {ensemble.obstacle}. In Python, "
+            f"This model cannot be read from its file, since {obstacle}. In Python, "
             "pass the model itself to explain."
         )
-    return as_estimator(ensemble)
+    notes = [*ensemble.notes, *[_NO_LABELS] * ensemble.is_classifier, *[_NO_CODE] * is_json]
+    return as_estimator(replace(ensemble, notes=tuple(notes)))

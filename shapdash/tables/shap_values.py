@@ -14,11 +14,13 @@ _MARKED = re.compile(
     r"^shap(?:[ _.-]?values?)?[ _.:-]+|[ _.-]+shap(?:[ _.-]?values?)?$|^shap\((.*)\)$"
 )
 _BASELINE = re.compile(r"\(?(base(line| ?values?)?|expected ?value|bias(term)?|intercept)\)?")
+_INDEX = re.compile(r"unnamed.*|column 1|index")
 _IGNORED = re.compile(r"\(.*\)|.* \(standard error\)|prediction|output|unnamed.*|column \d+")
 
 
 def _key(name: object) -> str:
-    return _MARKED.sub(r"\1", name_key(name)).replace("_", " ")
+    """R and LightGBM write a space as a dot or an underscore."""
+    return re.sub(r"[_.]", " ", _MARKED.sub(r"\1", name_key(name)))
 
 
 def _value_columns(table: pd.DataFrame) -> list[str]:
@@ -35,14 +37,18 @@ def match_values(
 ) -> tuple[Explanation, pd.DataFrame]:
     """The values as an `Explanation`, and their rows' features, both numbered as in `table` from 1.
 
-    Without `values`, they are the table's own columns that are marked, such as shap_age.
+    Without `values`, they are the table's own columns that are marked, such as shap_age. All but
+    the last two notes are warnings.
     """
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1))
     own = _value_columns(table)
     notes: list[str]
     features = {_key(name): name for name in table if name not in own}
     if values is None:
-        values, notes = table[[*own, *(n for n in table if _BASELINE.fullmatch(_key(n)))]], []
+        values, notes = (
+            table[[*own, *(n for n in table if _BASELINE.fullmatch(_key(n)))]],
+            ["The values are those beside each row."],
+        )
     else:
         values, notes = _aligned(table, values)
     is_marked = holds_values(values)
@@ -75,9 +81,23 @@ def match_values(
     ):
         raise InputError("Those are the table's own numbers, not their SHAP values.")
     baseline = _baseline(values[baselines[0]]) if baselines else 0.0
+    unexplained = [
+        n
+        for n in features.values()
+        if n not in matched
+        and describe(table[n]).kind in ("number", "category")
+        and not _BASELINE.fullmatch(_key(n))
+        and not _INDEX.fullmatch(_key(n))
+    ]
+    if unexplained:
+        notes.insert(
+            0,
+            f"There are no values for {quoted_listing(unexplained)}. If the model uses that, "
+            "the rest do not add up to its predictions.",
+        )
     if not baselines:
-        notes.append(
-            "There is no base_value column, so predictions are measured from their average."
+        notes.insert(
+            0, "There is no base_value column, so predictions are measured from their average."
         )
     explained = Explanation(
         values=shares,
@@ -105,7 +125,12 @@ def _baseline(column: pd.Series) -> float:
 
 def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """By an ID that both have, or by a column of row numbers, or else in order."""
-    ids = [n for n in table if n in values and describe(table[n]).kind in ("ID", "row number")]
+    ids = [
+        n
+        for n in table
+        if n in values
+        and (describe(table[n]).kind in ("ID", "row number") or _INDEX.fullmatch(_key(n)))
+    ]
     ids = [
         n
         for n in ids
@@ -116,6 +141,11 @@ def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, l
         key, known = ids[0], pd.Index(table[ids[0]])
     elif "Row" in values and "Row" not in table:
         key, known = "Row", table.index
+    elif any(_INDEX.fullmatch(_key(n)) and not values[n].is_monotonic_increasing for n in values):
+        raise InputError(
+            "The values' own row numbers are shuffled, and the table has none to match them to. "
+            "Save both files with their index, or the values in the table's order without it."
+        )
     elif len(values) == len(table):
         return values.drop(columns=counters).set_axis(table.index), [
             "The values are matched to the rows in order."

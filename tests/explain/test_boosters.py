@@ -295,6 +295,7 @@ def test_other_files_name_their_cause(files, monkeypatch):
         b"a,b\n1,2\n": "neither",
         files[0][:-900]: "damaged",
         files[1][:3000].encode(): "ends before its last tree",
+        files[1][:-300].encode(): "cut off",
         files[0].replace(b'"num_class":"0"', b'"num_class":"999999999999"'): "limits are",
     }
     for data, cause in causes.items():

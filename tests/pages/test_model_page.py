@@ -111,7 +111,7 @@ def test_values_from_elsewhere_get_the_same_charts(visit, booster):
         .set("selectbox", KIND, "values")
         .upload("SHAP values", "shap.csv", as_csv(given))
     )
-    assert "as they were uploaded" in page.text and "This row's prediction" in page.text
+    assert "as they were uploaded" in page.text and "this row's values add up to" in page.text
     assert values(page)["(Prediction)"].tolist() == pytest.approx(
         booster.predict(FEATURES), abs=1e-3
     )
@@ -128,6 +128,7 @@ def test_values_from_elsewhere_get_the_same_charts(visit, booster):
     for wrong, cause in (
         (given.rename(columns={"Age": "Alter"}), "“Alter”"),
         (DATA, "own numbers"),
+        (given.sample(frac=1, random_state=0).reset_index(), "shuffled"),
     ):
         with pytest.raises(sd.InputError, match=cause):
             match_values(DATA, wrong)
@@ -157,6 +158,32 @@ def test_the_first_rows_come_first_and_the_whole_is_one_explanation():
     assert batches.result.which_rows == "16 of 40 rows so far, drawn at random"
     whole = sd.explain(source.model, source.rows, source.background, **batches.arguments)
     assert batches.finish().explanation.values.to_numpy() == pytest.approx(whole.values.to_numpy())
+
+
+def test_dummies_and_coded_categories_come_through_a_csv(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    codes = RNG.integers(3, size=(2, 200))
+    data = pd.DataFrame(
+        {"west": DATA["Region"][:200] == "West", "size": 10 * codes[0] + 10, "zone": codes[1]}
+    )
+    trained = data.astype({"size": pd.CategoricalDtype([10, 20, 30], ordered=True)})
+    model = lightgbm.LGBMRegressor(n_estimators=9, verbose=-1, n_jobs=1, reg_sqrt=True)
+    model.fit(trained, data.sum(axis=1) + 9 * data["west"], categorical_feature=["zone"])
+    model.booster_.save_model("model.txt")
+    data.to_csv("rows.csv", index=False)
+    assert main(["explain", "rows.csv", "--model", "model.txt", "--format", "json"]) == 0
+    scores = [
+        row["(Score of the prediction)"] for row in json.loads(capsys.readouterr().out)["rows"]
+    ]
+    assert scores == pytest.approx(model.predict(trained, raw_score=True))
+
+
+def test_levels_that_the_reader_merged_are_warned_of():
+    data = pd.DataFrame({"gene": pd.Categorical(["a", "A", "b"] * 20)})
+    model = xgboost.XGBRegressor(n_estimators=2, enable_categorical=True).fit(data, [0, 1, 2] * 20)
+    file, merged = bytes(model.get_booster().save_raw("json")), data.astype(str).replace("A", "a")
+    source = make_source(ModelSetup(kind="file"), Dataset("", merged), file, None)
+    assert "knows “A” in “gene”, which no row has" in source.warnings[0]
 
 
 def test_numbers_can_be_classes(visit):

@@ -28,7 +28,7 @@ def add_flags(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--model", required=True, type=Path, metavar="FILE", help="XGBoost JSON or LightGBM text")
     add("--columns", nargs="+", metavar="COLUMN", help="in order, if the model does not name them")
-    add("--class", dest="label", metavar="CLASS", help="the class to explain; default: the last")
+    add("--class", dest="label", metavar="CLASS", help="the class, or one of several outputs")
     add("--score", action="store_true", help="explain the sum of the trees, such as the log-odds")
     add("--all-rows", action="store_true", help="explain every row, not a sample of 500")
     add("--id", metavar="COLUMN", help="names the rows; default: a column of IDs")
@@ -54,11 +54,11 @@ def run_flags(given: Namespace, reading: Reading) -> Printout:
         group=given.by and column(given.by, "the groups"),
     )
     source = make_source(setup, data, load_bytes(given.model), None)
-    if given.label is not None and given.label not in map(str, source.classes):
-        known = (
-            f"Choose from {quoted_listing(source.classes)}." if source.classes else "It has none."
+    labels = source.classes or source.outputs
+    if given.label is not None and given.label not in map(str, labels):
+        raise InputError(
+            f"The model has no class {quoted(given.label)}. Choose from {quoted_listing(labels)}."
         )
-        raise InputError(f"The model has no class {quoted(given.label)}. {known}")
     return _printout(setup, data, source, [], by_row=True)
 
 

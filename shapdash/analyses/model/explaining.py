@@ -37,6 +37,8 @@ def arguments(setup: ModelSetup, source: Source) -> dict[str, Any]:
         named = (label for label in source.classes if str(label) == setup.explained_class)
         usual = positive_level(source.classes) if len(source.classes) == 2 else source.classes[-1]
         found["output"] = next(named, usual)
+    elif len(source.outputs) > 1:
+        found["output"] = next((o for o in source.outputs if str(o) == setup.explained_class), 0)
     if setup.as_probability and source.quick_scale:
         found["scale"] = "probability" if source.classes else "prediction"
     if offered := budgets(setup, source):

@@ -78,9 +78,12 @@ def _first_rows(setup: ModelSetup, source: Source, progress: Progress) -> explai
 def _choose_options(page: Page[ModelSetup], source: Source) -> None:
     controls, draft, setup = page.controls, page.draft, page.setup
     arguments = explaining.arguments(setup, source)
-    if source.classes:
+    if "output" in arguments:
         bound = draft.bind("explained_class")._replace(value=str(arguments["output"]))
-        controls.pick_one("Class to explain", [str(label) for label in source.classes], bound)
+        labels = [str(label) for label in source.classes or source.outputs]
+        controls.pick_one(
+            "Class to explain" if source.classes else "Output to explain", labels, bound
+        )
     if source.quick_scale:
         controls.draw(
             st.toggle,

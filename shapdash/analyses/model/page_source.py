@@ -73,7 +73,8 @@ def _choose_file(page: Page[ModelSetup], data: Dataset) -> bytes | None:
             draft.renewed["attachment"] = new_key()  # the name below is the one that Undo changes
 
     label, about = _UPLOADERS[setup.kind]
-    st.file_uploader(label, key=key, on_change=arrive, help=about)
+    most = limits.MODEL_BYTES // 10**6 if setup.kind == "file" else None
+    st.file_uploader(label, key=key, on_change=arrive, help=about, max_upload_size=most)
     if file := draft.attachments.get(setup.file_digest):
         show.caption(f"Using {quoted(setup.file_name)}.")
         return file

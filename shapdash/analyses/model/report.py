@@ -69,7 +69,11 @@ def build_report(
         warnings=[*warnings, *summary.warnings(source)],
         notes=[*source.notes, *setup.left_out(data)],
         closing_notes=[
-            *(note for note in result.explanation.notes if note not in source.notes),
+            *(
+                note
+                for note in result.explanation.notes
+                if note not in source.notes + source.warnings
+            ),
             *data.notes,
             "SHAP values describe the model, not causes in the world.",
         ],

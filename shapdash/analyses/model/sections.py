@@ -46,7 +46,10 @@ def row_finding(result: ModelResult, row: pd.DataFrame, explained: Explanation) 
     opening = (
         f"This row's {result.subject} is {text(prediction)}, against {text(baseline)} on average."
     )
-    if result.target and not source.classes:
+    if source.given:
+        start = f"The baseline of {text(baseline)} and this" if baseline else "This"
+        opening = f"{start} row's values add up to {text(prediction)}."
+    elif result.target and not source.classes:
         opening = (
             f"The model predicts {text(prediction)} for {result.target}, against {text(baseline)} "
             "on average."

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
@@ -14,14 +15,16 @@ from shapdash.parallel import Progress
 from shapdash.reports.code import call, literal
 from shapdash.tables.dataset import Dataset
 from shapdash.tables.models import read_model
+from shapdash.tables.numerals import is_missing_word
 from shapdash.tables.read import read_table
 from shapdash.tables.shap_values import match_values
-from shapdash.words import quoted, quoted_listing
+from shapdash.words import name_key, quoted, quoted_listing
 
 if TYPE_CHECKING:
     from shapdash.explain.training import Score
 
 _ROWS, _BACKGROUND = 500, 100
+_MISREAD = "If the file differs, correct how that column is read."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,9 @@ class Source:
     target: pd.Series | None = None
     score: "Score | None" = None
     given: Explanation | None = None
+    outputs: tuple[int, ...] = ()
+    """Of a regression."""
+    warnings: tuple[str, ...] = ()
 
 
 def make_source(setup: ModelSetup, data: Dataset, file: bytes | None, progress: Progress) -> Source:
@@ -102,15 +108,16 @@ def _own_model(setup: ModelSetup, data: Dataset, file: bytes) -> Source:
         if len(names) != ensemble.features:
             raise InputError(
                 f"The model does not name its {ensemble.features} columns. Choose exactly those, "
-                f"in the order that it was trained on; {len(names)} are chosen now."
+                f"in the order that it was trained on; {len(names)} are chosen now. In a "
+                "command, that is --columns."
             )
         notes.append(
             "The model does not name its columns, so they go in this order: "
             f"{quoted_listing(names, 30)}."
         )
-    features = data.frame[names].set_axis(pd.RangeIndex(1, len(data.frame) + 1))
-    features = features.astype({n: float if is_numeric(features[n]) else object for n in names})
-    notes += model.unknown_levels(features)
+    table = data.frame[names].set_axis(pd.RangeIndex(1, len(data.frame) + 1))
+    model = model.settled_on(table)
+    features, warnings = _features(table, model.as_trained(table))
     scales = {"log": "log", "logit": "log-odds", "softmax": "score"}
     quick_scale = scales.get(ensemble.link, "")
     rows = features.sample(min(_ROWS, len(features)), random_state=0).sort_index()
@@ -130,7 +137,40 @@ def _own_model(setup: ModelSetup, data: Dataset, file: bytes) -> Source:
         background,
         tuple(getattr(model, "classes_", np.array([])).tolist()),
         quick_scale,
+        outputs=() if ensemble.is_classifier else tuple(range(len(ensemble.base))),
+        warnings=warnings,
     )
+
+
+def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """Numbers, or the names of levels; and where the table's levels may not be the model's."""
+    features, warnings = {}, []
+    for name, column in trained.items():
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            features[name] = column.astype(float if is_numeric(column) else object)
+            continue
+        features[name] = column.astype(object).map(str, na_action="ignore").astype(object)
+        known, new = column.cat.categories, table[name][column.isna()].dropna().unique()
+        if len(new):
+            sentence = f"The model has not seen {quoted_listing(new)} in {quoted(name)}"
+            if column.isna().all():
+                raise InputError(f"{sentence}. It knows {quoted_listing(known)}. {_MISREAD}")
+            warnings.append(f"{sentence}, and takes that for missing.")
+        # The reader merges spellings such as a and A, and takes NA for a gap.
+        present = {name_key(level) for level in column.dropna().unique()}
+        has_gaps = table[name].isna().any()
+        lost = [
+            level
+            for level in known.difference(column.dropna().unique().tolist(), sort=False)
+            if name_key(level) in present
+            or (has_gaps and is_missing_word(pa.array([str(level)]))[0])
+        ]
+        if lost:
+            warnings.append(
+                f"The model knows {quoted_listing(lost)} in {quoted(name)}, which no row has. "
+                f"{_MISREAD}"
+            )
+    return pd.DataFrame(features), tuple(warnings)
 
 
 def _given_values(setup: ModelSetup, data: Dataset, file: bytes | None) -> Source:
@@ -142,6 +182,7 @@ def _given_values(setup: ModelSetup, data: Dataset, file: bytes | None) -> Sourc
         features,
         (f"result, features = match_values(data{other})",),
         "from shapdash.tables.shap_values import match_values",
-        (*given.notes, *(() if values is None else values.attrs["notes"])),
+        (*given.notes[-2:], *(() if values is None else values.attrs["notes"])),
         given=given,
+        warnings=given.notes[:-2],
     )

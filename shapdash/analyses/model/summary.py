@@ -68,7 +68,7 @@ def score_line(source: Source) -> str:
 def warnings(source: Source) -> list[str]:
     least = _WEAK_FOR_CLASSES if source.classes else _WEAK_FOR_NUMBERS
     if source.score is None or source.score.skill >= least:
-        return []
+        return list(source.warnings)
     return [
         "This model is too weak to be worth explaining: on held-out rows it does little or no "
         "better than a naive guess. The values below mostly describe noise."

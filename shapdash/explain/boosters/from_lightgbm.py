@@ -25,6 +25,8 @@ def read_text(text: str) -> tuple[Ensemble, float]:
     body, end, tail = text.replace("\r\n", "\n").partition("\nend of trees")
     if not end:
         raise ValueError("it ends before its last tree")
+    if "end of parameters" not in tail:  # the names of its categories would have followed
+        raise ValueError("its end is cut off")
     header, *trees = map(_fields, body.split("\nTree="))
     objective, *options = header.get("objective", "custom").split()
     link = "other" if "sqrt" in options else _LINKS.get(objective, "identity")

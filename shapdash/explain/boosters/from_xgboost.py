@@ -24,7 +24,8 @@ _LINKS: dict[str, Link] = {
 
 def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None) -> Ensemble:
     """A wrapper predicts from the best round of early stopping, and a Booster from all rounds."""
-    learner = json.loads(text)["learner"]
+    document = json.loads(text)
+    learner = document["learner"]
     settings, attributes = learner["learner_model_param"], learner.get("attributes", {})
     objective, booster = learner["objective"]["name"], learner["gradient_booster"]
     link, features = _LINKS.get(objective, "identity"), int(settings["num_feature"])
@@ -57,10 +58,13 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
     kinds = learner.get("feature_types", [])
     stored = model.get("cats", {}).get("enc", [])
     levels = {
-        i: _levels(stored[i]) if stored else None
+        i: _levels(stored[i], document["version"]) if stored else None
         for i, kind in enumerate(kinds[:features])
         if kind == "c"
     }
+    if any(known is None and stored and stored[i]["values"] for i, known in levels.items()):
+        garbled = "XGBoost before 3.4 garbles category names with letters such as ü"
+        ensemble = replace(ensemble, file_obstacle=garbled)
     if None in levels.values():
         notes.append(
             "The model holds no usable names for its categories, so the table's codes are used."
@@ -75,16 +79,13 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
     return replace(ensemble, trees=built, outputs=owners, inputs=inputs)
 
 
-def _levels(stored: dict[str, Any]) -> list[Any] | None:
+def _levels(stored: dict[str, Any], version: list[int]) -> list[Any] | None:
     if "offsets" not in stored:
         return list(stored["values"]) or None
     text = bytes(value % 256 for value in stored["values"])
-    try:
-        levels = [text[start:end].decode() for start, end in pairwise(stored["offsets"])]
-    except UnicodeDecodeError:
+    if not text.isascii() and version < [3, 4]:  # which count characters for bytes
         return None
-    # XGBoost 3.1 and 3.2 count characters for bytes, which garbles names that are not ASCII.
-    return levels if levels and text.isascii() else None
+    return [text[start:end].decode() for start, end in pairwise(stored["offsets"])] or None
 
 
 def _nodes(tree: dict[str, Any], weight: float) -> Nodes:

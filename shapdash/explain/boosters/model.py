@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,8 +13,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from shapdash import limits
 from shapdash.arrays import Floats
-from shapdash.columns import is_numeric
 from shapdash.errors import InputError
+from shapdash.explain.boosters import categories
 from shapdash.explain.boosters.trees import Input
 from shapdash.explain.forest import Forest, Tree
 from shapdash.words import name_key, quoted, quoted_listing
@@ -46,6 +46,8 @@ class Ensemble:
     missing: float = np.nan
     obstacle: str = ""
     """Why the model is no plain sum of trees, if it is not."""
+    file_obstacle: str = ""
+    """Why only its own library can tell what it predicts, if that is so."""
     notes: tuple[str, ...] = ()
 
     @staticmethod
@@ -106,8 +108,14 @@ class Boosted(BaseEstimator):
         matched.feature_names_in_ = np.fromiter(names, dtype=object)
         return matched
 
-    def _frame(self, data: Any) -> pd.DataFrame:
-        """The model's columns, in its order, with categories as it was trained on them."""
+    def settled_on(self, table: pd.DataFrame) -> Self:
+        """With its category columns found once, since a part of the table may not tell them."""
+        settled = copy(self)
+        levels = self._levels(self._columns(table))
+        settled.ensemble = replace(self.ensemble, levels=levels, unplaced_levels=())
+        return settled
+
+    def _columns(self, data: Any) -> pd.DataFrame:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
         if self.ensemble.names and not all(isinstance(name, int) for name in frame.columns):
             names = self.matched_to(frame.columns).feature_names_in_.tolist()
@@ -118,51 +126,38 @@ class Boosted(BaseEstimator):
             raise InputError(
                 f"The model takes {self.n_features_in_} columns, not {frame.shape[1]}."
             )
-        frame, levels = frame.copy(deep=False), dict(self.ensemble.levels)
-        if stored := self.ensemble.unplaced_levels:
-            worded = {i for i, (_, column) in enumerate(frame.items()) if _is_category(column)}
-            places = sorted(worded if len(worded) == len(stored) else worded | levels.keys())
-            if len(places) != len(stored):
-                raise InputError(
-                    f"The model was trained on {len(stored)} category columns, and it is not "
-                    "clear which those are. Give just those the dtype “category”."
-                )
-            levels = dict(zip(places, stored, strict=True))
-        for place, known in levels.items():
-            if known is not None:
-                frame.isetitem(place, self._as_category(frame.iloc[:, place], known))
+        frame = frame.copy(deep=False)
+        for place, dtype in enumerate(frame.dtypes):
+            if (
+                dtype.kind == "O"
+                and place not in self.ensemble.levels
+                and not self.ensemble.obstacle
+            ):
+                frame.isetitem(place, categories.truth_as_numbers(frame.iloc[:, place]))
         return frame
 
-    def _as_category(self, column: pd.Series, known: list[Any]) -> pd.Categorical:
-        codes, found = pd.factorize(column)
-        exact = {level: code for code, level in enumerate(known)}
-        loose = {name_key(level): code for level, code in exact.items()}
-        places = [exact.get(level, loose.get(name_key(level), -1)) for level in found]
-        unknown = [level for level, place in zip(found, places, strict=True) if place < 0]
-        if unknown and self.ensemble.library != "LightGBM":  # which takes them for missing
-            raise InputError(
-                f"The model has not seen {quoted_listing(unknown)} in {quoted(column.name)}. It "
-                f"knows {quoted_listing(known)}."
-            )
-        return pd.Categorical.from_codes(np.array([*places, -1])[codes], known)
+    def _levels(self, frame: pd.DataFrame) -> Mapping[int, list[Any] | None]:
+        ensemble = self.ensemble
+        if not ensemble.unplaced_levels:
+            return ensemble.levels
+        placed = categories.place_levels(frame, ensemble.unplaced_levels, ensemble.levels.keys())
+        return {**ensemble.levels, **placed}
 
-    def unknown_levels(self, data: pd.DataFrame) -> list[str]:
-        """A note on each column with categories that count as missing, since they are new."""
-        framed = self._frame(data)
-        lost = {n: data[n][framed[n].isna()].dropna().unique() for n in framed if n in data}
-        return [
-            f"The model has not seen {quoted_listing(levels)} in {quoted(name)}, and takes "
-            "that for missing."
-            for name, levels in lost.items()
-            if len(levels)
-        ]
+    def as_trained(self, data: Any) -> pd.DataFrame:
+        """The model's columns, in its order, with categories as it was trained on them."""
+        frame, takes_new = self._columns(data), self.ensemble.library == "LightGBM"
+        for place, known in self._levels(frame).items():
+            if known is not None:
+                column = frame.iloc[:, place]
+                frame.isetitem(place, categories.as_category(column, known, takes_new=takes_new))
+        return frame
 
     def _inputs(self, data: Any) -> Floats:
         ensemble, columns = self.ensemble, []
-        for name, column in self._frame(data).items():
+        for name, column in self.as_trained(data).items():
             if isinstance(column.dtype, pd.CategoricalDtype):
                 column = column.cat.codes.where(column.notna())
-            elif _is_category(column):
+            elif categories.is_category(column):
                 raise InputError(f"The model needs numbers in {quoted(name)}, which holds text.")
             values = column.to_numpy(dtype=float, na_value=np.nan)
             with np.errstate(over="ignore"):
@@ -181,7 +176,7 @@ class Boosted(BaseEstimator):
         return Forest(trees, self._inputs(table), source)
 
     def _given(self, data: Any) -> Any:
-        return self._frame(data) if isinstance(data, pd.DataFrame) else data
+        return self.as_trained(data) if isinstance(data, pd.DataFrame) else data
 
     def decision_function(self, data: Any) -> Floats:
         """The sum of the trees."""
@@ -232,9 +227,3 @@ def as_estimator(
         np.arange(max(2, len(ensemble.base))) if classes is None else np.asarray(classes)
     )
     return model
-
-
-def _is_category(column: pd.Series) -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return True
-    return not is_numeric(column) and bool(column.notna().any())
