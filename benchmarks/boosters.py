@@ -12,7 +12,7 @@ from sklearn.datasets import make_friedman1
 from woodelf import WoodelfExplainer
 
 import shapdash as sd
-from benchmarks.measure import Row, faster, peak_megabytes, timed, under
+from benchmarks.measure import Row, faster, peak_megabytes, timed, timed_in_turns, under
 
 _MANY_ROWS = """
 import pandas, shapdash, xgboost
@@ -30,8 +30,8 @@ def run() -> Iterator[Row]:
     model = xgboost.XGBRegressor(n_estimators=200, max_depth=6).fit(data[:5000], y[:5000])
     rows, background = data[:1000], data[-100:]
 
-    def own(**wanted: bool) -> float:
-        return timed(lambda: model.get_booster().predict(xgboost.DMatrix(rows), **wanted))[0]
+    def own(**wanted: bool) -> np.ndarray:
+        return model.get_booster().predict(xgboost.DMatrix(rows), **wanted)
 
     ours, result = timed(lambda: sd.explain(model, rows, background))
     with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
@@ -43,12 +43,19 @@ def run() -> Iterator[Row]:
         )
     np.testing.assert_allclose(result.values, found, atol=1e-3)
     yield faster("XGBoost, values", ours, "shap, interventional", by_shap, 25)
-    yield faster("XGBoost, values", ours, "`pred_contribs`", own(pred_contribs=True), 2)
+    ours, theirs = timed_in_turns(
+        lambda: sd.explain(model, rows, background), lambda: own(pred_contribs=True), rounds=7
+    )
+    yield faster("XGBoost, values", ours, "`pred_contribs`", theirs, 2)
     ours, result = timed(lambda: sd.explain(model, rows, background, interactions=True))
     np.testing.assert_allclose(result.interactions, pairs, atol=1e-3)
     yield faster("XGBoost, interactions", ours, "woodelf", by_woodelf, 15)
     yield faster(
-        "XGBoost, interactions", ours, "`pred_interactions`", own(pred_interactions=True), 2
+        "XGBoost, interactions",
+        ours,
+        "`pred_interactions`",
+        timed(lambda: own(pred_interactions=True))[0],
+        2,
     )
     few, many = (
         timed(lambda n=n: sd.explain(model, data[:n], background))[0] for n in (25_000, 100_000)

@@ -1,5 +1,6 @@
 """Reading a model from a file, without the library that wrote it."""
 
+import json
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -18,12 +19,12 @@ _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, 
 
 
 def read_model(source: Source) -> "Boosted":
-    """Read an XGBoost JSON or LightGBM text model from a path, bytes or an open file.
+    """Read an XGBoost JSON or UBJ, or LightGBM text, model from a path, bytes or an open file.
 
     Returns an estimator that `explain` takes, with scikit-learn's `predict`, and `predict_proba`
     for a classifier. It finds its columns and category levels by name. Nothing in the file is run.
     """
-    from shapdash.explain.boosters import from_lightgbm, from_xgboost  # these load scikit-learn
+    from shapdash.explain.boosters import from_lightgbm, from_xgboost, ubjson  # slow to load
     from shapdash.explain.boosters.model import as_estimator
 
     data = load_source(source)
@@ -33,12 +34,15 @@ def read_model(source: Source) -> "Boosted":
     start = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
     if start.startswith(b"\x80"):
         raise InputError(f"This is a pickle, which could run code, so it is not opened. {_SAVE}")
-    is_json = bool(re.match(rb'\{\s*"', start)) and b'"learner"' in data
-    if not is_json and not re.match(rb"tree\s+version=", start):
+    is_xgboost = start.startswith(b"{") and b"learner" in data
+    if not is_xgboost and not re.match(rb"tree\s+version=", start):
         raise InputError(f"This is neither an XGBoost JSON nor a LightGBM text model. {_SAVE}")
     try:
-        text = data.decode("utf-8-sig")
-        ensemble = from_xgboost.read_json(text) if is_json else from_lightgbm.read_text(text)[0]
+        if is_xgboost:
+            parse = ubjson.loads if start.startswith(b"{L") else json.loads
+            ensemble = from_xgboost.read_document(parse(data))
+        else:
+            ensemble = from_lightgbm.read_text(data.decode("utf-8-sig"))[0]
         ensemble.check_sum()
     except InputError:
         raise
@@ -50,5 +54,5 @@ def read_model(source: Source) -> "Boosted":
             f"This model cannot be read from its file, since {obstacle}. In Python, "
             "pass the model itself to explain."
         )
-    notes = [*ensemble.notes, *[_NO_LABELS] * ensemble.is_classifier, *[_NO_CODE] * is_json]
+    notes = [*ensemble.notes, *[_NO_LABELS] * ensemble.is_classifier, *[_NO_CODE] * is_xgboost]
     return as_estimator(replace(ensemble, notes=tuple(notes)))

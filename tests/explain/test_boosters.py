@@ -308,6 +308,15 @@ def test_other_files_name_their_cause(files, monkeypatch):
         sd.read_model(files[0])
 
 
+def test_xgboosts_binary_file_is_its_json(files):
+    booster = xgboost.Booster(model_file=bytearray(files[0]))
+    binary = bytes(booster.save_raw("ubj"))
+    assert (sd.read_model(binary).predict(MIXED) == sd.read_model(files[0]).predict(MIXED)).all()
+    for end in range(20, len(binary), 397):
+        with pytest.raises(sd.InputError, match="damaged"):
+            sd.read_model(binary[:end])
+
+
 def test_a_file_is_read_without_its_library(files, tmp_path):
     (tmp_path / "a").write_bytes(files[0])
     (tmp_path / "b").write_bytes(b"\xef\xbb\xbf" + files[1].replace("\n", "\r\n").encode())

@@ -1,6 +1,5 @@
-"""XGBoost's JSON, and its Boosters and scikit-learn wrappers."""
+"""XGBoost's JSON, as text or binary, and its Boosters and scikit-learn wrappers."""
 
-import json
 import sys
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
+from shapdash.explain.boosters import ubjson
 from shapdash.explain.boosters.model import Boosted, Ensemble, Link, as_estimator
 from shapdash.explain.boosters.trees import Nodes, build_trees
 
@@ -22,9 +22,8 @@ _LINKS: dict[str, Link] = {
 }
 
 
-def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None) -> Ensemble:
+def read_document(document: dict[str, Any], *, stops_early: bool | None = None) -> Ensemble:
     """A wrapper predicts from the best round of early stopping, and a Booster from all rounds."""
-    document = json.loads(text)
     learner = document["learner"]
     settings, attributes = learner["learner_model_param"], learner.get("attributes", {})
     objective, booster = learner["objective"]["name"], learner["gradient_booster"]
@@ -58,11 +57,11 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
     kinds = learner.get("feature_types", [])
     stored = model.get("cats", {}).get("enc", [])
     levels = {
-        i: _levels(stored[i], document["version"]) if stored else None
+        i: _levels(stored[i], list(document["version"])) if stored else None
         for i, kind in enumerate(kinds[:features])
         if kind == "c"
     }
-    if any(known is None and stored and stored[i]["values"] for i, known in levels.items()):
+    if any(known is None and stored and len(stored[i]["values"]) for i, known in levels.items()):
         garbled = "XGBoost before 3.4 garbles category names with letters such as ü"
         ensemble = replace(ensemble, file_obstacle=garbled)
     if None in levels.values():
@@ -72,7 +71,7 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
     ensemble = replace(ensemble, levels=levels, notes=tuple(notes))
     if any(int(tree["tree_param"]["size_leaf_vector"]) > 1 for tree in trees):
         return replace(ensemble, obstacle="each of its leaves holds several outputs")
-    weights = booster.get("weight_drop") or model.get("weight_drop") or [1.0] * len(trees)
+    weights = [*booster.get("weight_drop", model.get("weight_drop", ()))] or [1.0] * len(trees)
     nodes = [_nodes(tree, weights[number]) for number, tree in enumerate(trees)]
     built, inputs = build_trees(nodes, features)
     owners = [int(output) for output in model["tree_info"][: len(trees)]]
@@ -81,8 +80,8 @@ def read_json(text: str | bytes | bytearray, *, stops_early: bool | None = None)
 
 def _levels(stored: dict[str, Any], version: list[int]) -> list[Any] | None:
     if "offsets" not in stored:
-        return list(stored["values"]) or None
-    text = bytes(value % 256 for value in stored["values"])
+        return np.asarray(stored["values"]).tolist() or None
+    text = bytes(int(value) % 256 for value in stored["values"])
     if not text.isascii() and version < [3, 4]:  # which count characters for bytes
         return None
     return [text[start:end].decode() for start, end in pairwise(stored["offsets"])] or None
@@ -114,7 +113,7 @@ def _nodes(tree: dict[str, Any], weight: float) -> Nodes:
 def adapt(model: Any) -> Boosted:
     is_wrapper = hasattr(model, "get_booster")
     booster = model.get_booster() if is_wrapper else model
-    ensemble = read_json(booster.save_raw("json"), stops_early=is_wrapper)
+    ensemble = read_document(ubjson.loads(bytes(booster.save_raw("ubj"))), stops_early=is_wrapper)
     best = (
         booster.attr("best_iteration") if is_wrapper and "linear" not in ensemble.obstacle else None
     )

@@ -107,6 +107,11 @@ def _parents_first(nodes: Nodes) -> Ints:
     size = len(nodes.left)
     if not size or any(np.shape(part) != (size,) for part in nodes[:6]):
         raise ValueError("a tree's lists differ in length")
+    parents: Ints = np.flatnonzero(nodes.left >= 0)
+    children: Ints = np.column_stack([nodes.left[parents], nodes.right[parents]]).ravel()
+    is_in_order = np.array_equal(children, np.arange(1, size)) and (children[::2] > parents).all()
+    if is_in_order and len(parents) <= limits.TREE_DEPTH:
+        return np.arange(size)
     levels: list[Ints] = [np.zeros(1, dtype=np.int64)]
     reached = 1
     while len(parents := levels[-1][nodes.left[levels[-1]] >= 0]):
