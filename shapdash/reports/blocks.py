@@ -19,10 +19,14 @@ class Format:
     """None shows as many as the number needs."""
     percent: bool = False
     prefix: str = ""
+    is_code: bool = False
+    """A whole number that names something, and so has no separators."""
 
     def text(self, value: float) -> str:
         if pd.isna(value):
             return ""
+        if self.is_code:
+            return f"{value:.0f}"
         if self.decimals is None:
             digits = number(abs(value), 7)
         else:
@@ -32,6 +36,7 @@ class Format:
 
 
 PLAIN = Format()
+CODE = Format(0, is_code=True)
 SHARE = Format(1, percent=True)
 FINE_SHARE = Format(2, percent=True)
 

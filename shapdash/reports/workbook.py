@@ -13,6 +13,8 @@ from shapdash.reports.blocks import Format, Sheet, Text
 from shapdash.reports.report import Report
 
 _MOST_BARS = 25
+_MOST_ROWS = 2**20 - 2
+"""Of a sheet in Excel, less the header and a last line that says what is left off."""
 _LONGEST_TAB = 31
 
 
@@ -64,6 +66,8 @@ def _tab_name(book: Workbook, title: str) -> str:
 
 
 def _number_format(shown: Format) -> str:
+    if shown.is_code:
+        return "0"
     if shown.decimals is None:
         return "General"
     prefix = f'"{shown.prefix}"' if shown.prefix else ""
@@ -91,11 +95,13 @@ def _write_sheet(book: Workbook, tab: Worksheet, sheet: Sheet) -> None:
                 "valign": "top",
             }
         )
-        for row, cell in enumerate(column, 1):
+        for row, cell in enumerate(column[:_MOST_ROWS], 1):
             if shown and math.isfinite(cell):
                 tab.write_number(row, place, cell, style)
             elif not pd.isna(cell):
                 tab.write_string(row, place, str(cell), style)
+    if (cut := len(sheet.frame) - _MOST_ROWS) > 0:
+        tab.write_string(_MOST_ROWS + 1, 0, f"{cut:,} more rows do not fit. The CSV has them all.")
 
 
 def _bar_chart(book: Workbook, tab_name: str, sheet: Sheet) -> object:

@@ -116,6 +116,8 @@ def csv_button(label: str, sheet: Sheet, key: str) -> None:
 
 
 def _pattern(shown: Format) -> str:
+    if shown.is_code:
+        return "%d"
     if shown.decimals is None:
         return "localized"
     return f"{shown.prefix}%,.{shown.decimals}f{'%%' if shown.percent else ''}"

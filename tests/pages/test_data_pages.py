@@ -137,7 +137,7 @@ def test_every_model_on_text_and_gaps(visit, kind, target):
     assert "held-out rows" in page.text and "background of" in page.text and "exact" in page.text
     assert not page.open("model-tab", "Overall").app.error
     table = page.open("model-tab", "Table").table("shap-values")
-    assert table.pop("Respondent ID").str.len().eq(5).all()
+    assert table.pop("Respondent ID").between(10_001, 11_200).all()
     assert table.drop(columns=table.columns[1]).sum(axis=1).tolist() == pytest.approx(
         table.iloc[:, 1].tolist()
     )

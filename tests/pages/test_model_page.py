@@ -63,7 +63,7 @@ def test_an_uploaded_model_on_every_tab_and_in_python(visit, booster, tmp_path, 
     assert len(values(page)) == 500 and "500 of 600 rows" in page.text
     table = values(page.set("toggle", "Explain all 600 rows", True))
     assert table.index.tolist() == list(range(1, 601))
-    assert table["Customer ID"].astype(int).tolist() == DATA["Customer ID"].tolist()
+    assert table["Customer ID"].tolist() == DATA["Customer ID"].tolist()
     assert table["(Prediction)"].tolist() == pytest.approx(booster.predict(FEATURES), abs=1e-3)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "people.csv").write_bytes(as_csv(DATA))

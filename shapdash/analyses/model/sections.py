@@ -11,8 +11,7 @@ from shapdash.charts.bars import Bars, bar_chart, ranked
 from shapdash.charts.swarm import MISSING, dependence, format_cell
 from shapdash.charts.waterfall import waterfall
 from shapdash.explain.result import Explanation
-from shapdash.reports.blocks import Chart, Format, Sheet, free_header, sheet, shown_part
-from shapdash.survey.choices import answer_text
+from shapdash.reports.blocks import CODE, Chart, Format, Sheet, free_header, sheet, shown_part
 from shapdash.words import count, percent
 
 
@@ -144,9 +143,12 @@ def values_sheet(result: ModelResult, ids: pd.Series | None) -> Sheet:
     frame = pd.concat(parts, axis=1).rename(columns=str)
     formats = dict.fromkeys(frame.columns, _fine(result))
     if ids is not None:
-        names = ids.iloc[numbers - 1].map(answer_text, na_action="ignore")
-        header = f"({ids.name})" if str(ids.name) in frame else str(ids.name)
-        frame.insert(0, free_header(header, frame), names.to_numpy(dtype=object))
+        names = ids.iloc[numbers - 1].set_axis(numbers)
+        if names.dtype.kind not in "iu" or names.abs().max() >= 10**15:  # a spreadsheet's digits
+            names = names.astype(object).map(str, na_action="ignore").astype(object)
+        header = free_header(f"({ids.name})" if str(ids.name) in frame else str(ids.name), frame)
+        frame.insert(0, header, names)
+        formats[header] = CODE
     frame.insert(0, free_header("Row", frame), numbers)
     caption = f"SHAP values of the {result.subject}, for {result.which_rows}."
     return Sheet("SHAP values", frame.reset_index(drop=True), formats, caption=caption)
