@@ -14,6 +14,8 @@ class SocketTab:
         self.base, self.address, self.file = base, address, None
         self.http = requests.Session()
         self.http.trust_env = False
+        # The server drops an idle connection after 5 s, and unlike a browser this does not retry.
+        self.http.headers["Connection"] = "close"
         self.http.get(f"{base}/_stcore/health")
         self.http.headers["X-Xsrftoken"] = self.http.cookies["_streamlit_xsrf"]
         stream = f"{base.replace('http', 'ws', 1)}/_stcore/stream"
