@@ -127,6 +127,13 @@ class Dataset:
         }
         return self._follow_ups[target]
 
+    def has_whole_rows(self, names: list[str], least: int) -> bool:
+        """Pages ask on every run, and the counts of gaps usually settle it without a pass."""
+        rows = len(self.frame)
+        if rows - (rows - self._filled[names]).sum() >= least:
+            return True
+        return bool(self.frame[names].notna().all(axis=1).sum() >= least)
+
     def default_predictors(self, target: str) -> tuple[str, ...]:
         barred = {target, *self.unsuitable, *self.follow_ups(target), *self.set_aside}
         return tuple(name for name in self.kinds if name not in barred)

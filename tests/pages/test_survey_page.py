@@ -187,3 +187,11 @@ def test_reversing_keeps_an_unused_point_and_a_non_answer(visit):
     page.open("dataset-tab", "Columns").click("Reverse").open("dataset-tab", "Table")
     assert shares(page) == expected(data) and "Not on the scale" not in page.text
     assert page.table("shares").loc["q0", "Direction"] == "negative"
+
+
+def test_answers_go_pairwise_where_no_row_is_whole(visit):
+    data = survey()
+    for item in range(3):
+        data.loc[item::3, f"q{item}"] = np.nan
+    page = upload(visit, data)
+    assert shares(page) == expected(data, missing="pairwise") and "rows, pairwise" in page.text

@@ -138,3 +138,10 @@ def test_labelled_spss_codes(tmp_path):
     assert found["back"][:6].tolist() == same([5, 4, 3, 2, 1, NAN])
     assert found["ends"].tolist() == data["ends"].tolist()
     assert any("by their labels, not their codes" in note for note in found.attrs["notes"])
+
+
+def test_the_question_row_is_found_beside_a_column_that_is_filled_down():
+    header, *rows = (SAMPLES / "word_scales.csv").read_text().splitlines()
+    text = "\n".join([f"{header},Remarks", *(f"{row},checked" for row in rows)])
+    data = sd.score_answers(sd.read_table(text.encode())).drop(columns="Remarks")
+    assert shares(data, "Q2") == pytest.approx([0.4481, 0.1303, 0.0978], abs=5e-5)

@@ -87,12 +87,8 @@ class DatasetSetup(TableSetup):
             return setup
         names = [setup.target, *(setup.predictors or ())]
         columns = sum(data.levels(n) - 1 if data.kinds[n] == "category" else 1 for n in names)
-        whole_rows = data.frame[names].notna().all(axis=1).sum()
-        return (
-            replace(setup, missing="pairwise")
-            if whole_rows <= columns < len(data.frame) / 2
-            else setup
-        )
+        is_starved = columns < len(data.frame) / 2 and not data.has_whole_rows(names, columns + 1)
+        return replace(setup, missing="pairwise") if is_starved else setup
 
     def with_target(self, target: str) -> Self:
         if target == self.target:
