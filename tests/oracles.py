@@ -28,6 +28,18 @@ def brute_shapley(players, value):
     }
 
 
+def prediction_game(predict, row, background):
+    """For each set of columns, the mean prediction when the background takes them from the row."""
+    coalitions, size = subsets(background.columns), len(background)
+    both, own = pd.concat([background, row]), np.tile(np.arange(size), len(coalitions))
+    mixed = {}
+    for name in both:
+        is_present = np.repeat([name in coalition for coalition in coalitions], size)
+        mixed[name] = both[name].array.take(np.where(is_present, size, own))
+    predictions = np.asarray(predict(pd.DataFrame(mixed)), dtype=float)
+    return dict(zip(coalitions, predictions.reshape(-1, size).mean(axis=1), strict=True))
+
+
 def model_matrix(data, columns):
     columns = [c for c in data.columns if c in columns and data[c].nunique() > 1]
     if not columns:

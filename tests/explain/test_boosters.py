@@ -26,7 +26,7 @@ import shapdash as sd
 from shapdash import limits
 from shapdash.explain.masking import Masker
 from tests.explain.test_exact import GAPPY, MIXED, MIXED_Y, THREE, TWO, X, Y
-from tests.oracles import brute_shapley, subsets
+from tests.oracles import brute_shapley, prediction_game
 
 XGB = {"n_estimators": 8, "max_depth": 4, "n_jobs": 1, "enable_categorical": True}
 LGB = {
@@ -41,15 +41,6 @@ COUNTS, CODES = np.round(np.exp(MIXED_Y / 3)) + 1, pd.factorize(THREE)[0]
 ZEROS = GAPPY.round()
 
 
-def game(predict, row, background):
-    """Every coalition's value, from one call."""
-    coalitions = subsets(background.columns)
-    repeated = row.iloc[[0] * len(background)].set_axis(background.index)
-    mixed = pd.concat([background.assign(**{n: repeated[n] for n in s}) for s in coalitions])
-    means = np.asarray(predict(mixed), dtype=float).reshape(len(coalitions), -1).mean(axis=1)
-    return dict(zip(coalitions, means, strict=True))
-
-
 def check(model, predict, data, method="tree", **options):
     rows, background = data[:6], data[-25:]
     result = sd.explain(model, rows, background, interactions=True, **options)
@@ -57,7 +48,7 @@ def check(model, predict, data, method="tree", **options):
     assert result.predictions.to_numpy() == pytest.approx(predict(rows), abs=2e-5)
     names = list(data.columns)
     for row, found in enumerate(result.interactions):
-        value = game(predict, rows[row : row + 1], background)
+        value = prediction_game(predict, rows[row : row + 1], background)
         assert result.values.iloc[row].to_dict() == pytest.approx(
             brute_shapley(names, value.get), abs=2e-5
         )

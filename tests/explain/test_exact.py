@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import shapdash as sd
 from shapdash.explain import training
-from tests.oracles import brute_shapley
+from tests.oracles import brute_shapley, prediction_game
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(300, 4)).round(1), columns=list("abcd"))
@@ -39,13 +39,9 @@ def check(model, predict, rows, background, method, **options):
         predict(rows), abs=1e-9
     )
     for position in range(len(rows)):
-        repeated = rows.iloc[[position] * len(background)].set_axis(background.index)
-
-        def value(present, repeated=repeated):
-            return np.mean(predict(background.assign(**{name: repeated[name] for name in present})))
-
+        value = prediction_game(predict, rows.iloc[[position]], background)
         assert result.values.iloc[position].to_dict() == pytest.approx(
-            brute_shapley(rows.columns, value), abs=1e-10
+            brute_shapley(rows.columns, value.get), abs=1e-10
         )
     return result
 
