@@ -2,6 +2,7 @@ import io
 import json
 import re
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -18,6 +19,16 @@ SALES = (
 
 def upload(tab, text, name="mine.csv"):
     return tab.upload("Or upload your own", name, text.encode())
+
+
+def cafe():
+    """No header says what the amount or the volume is. Tea goes from 2.10 to 2.60."""
+    rng, days = np.random.default_rng(0), pd.date_range("2025-01-01", "2025-02-28")
+    rows = pd.DataFrame({"Day": days.repeat(2), "Drink": ["Tea", "Mocha"] * len(days)})
+    price = np.where(rows["Drink"] == "Mocha", 3.9, np.where(rows["Day"].dt.month == 1, 2.1, 2.6))
+    rows["Staff"], rows["Cups"] = rng.integers(1, 6, len(rows)), rng.integers(5, 90, len(rows))
+    rows["Till charge"] = (0.02 * price * rows["Cups"]).round(2)
+    return rows.assign(Taken=(price * rows["Cups"]).round(2))
 
 
 def formula(visit):
@@ -92,6 +103,21 @@ def test_it_asks_for_what_no_name_gives_away(visit):
     assert "Choose the column that holds the periods" in tab.text
     assert "Choose the amount" in tab.set("selectbox", "Periods are in", "a").text
     assert "B rose by 4.0" in tab.set("selectbox", "Amount", "b").within("finding")
+
+
+@pytest.mark.parametrize("amount", ["Taken", "Sales"])
+def test_an_amount_and_its_volume_are_told_by_their_steady_price(visit, amount):
+    rows = cafe().rename(columns={"Taken": amount})
+    tab = upload(visit("change"), rows.to_csv(index=False))
+    assert [tab.widget("selectbox", n).value for n in ("Amount", "Volume")] == [amount, "Cups"]
+    assert "Check the columns that are chosen" in tab.text
+    january, february = rows.groupby(rows["Day"].dt.month)[amount].sum()
+    assert f"by {abs(round(february) - round(january))}" in tab.within("finding")
+
+
+def test_numbers_with_no_steady_price_are_not_guessed_at(visit):
+    rows = cafe().assign(Cups=lambda rows: rows["Cups"].to_numpy()[::-1])
+    assert "Choose the amount" in upload(visit("change"), rows.to_csv(index=False)).text
 
 
 def test_survey_answers_in_words_are_scored(visit):

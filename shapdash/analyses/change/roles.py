@@ -7,6 +7,7 @@ from itertools import combinations
 
 import pandas as pd
 
+from shapdash.analyses.change.priced import priced_pair
 from shapdash.analyses.change.setup import COUNT_ROWS, SIDE_BY_SIDE, ChangeSetup, Length
 from shapdash.analyses.change.source import Source
 from shapdash.change import side_by_side
@@ -15,7 +16,7 @@ from shapdash.dates import MONTHS_IN, month_number, read_dates, read_period
 from shapdash.errors import InputError
 from shapdash.words import name_key, quoted, quoted_listing, verb
 
-SALES = r"revenues?|sales|turnover|umsatz|erlöse?|omzet|ventas|ventes|ingresos"
+SALES = r"revenues?|sales|turnover|takings|umsatz|erlöse?|omzet|ventas|ventes|ingresos"
 PRICE = r"price|preis|prix|precio|prijs|einzelpreis|stückpreis"
 VALUE = r"amount|total|betrag|montant|importe|value"
 _AMOUNT = rf"{VALUE}|profit|margin|costs?|spend|payroll"
@@ -129,6 +130,8 @@ def _with_measures(setup: ChangeSetup, source: Source) -> ChangeSetup:
     if setup.amount is None and not setup.is_side_by_side:
         usable = dict.fromkeys([*numbers, *source.outcomes])
         setup = replace(setup, amount=_amount(n for n in usable if not is_called(n, _TRIALS)))
+        if setup.amount is None and (pair := _priced(setup, source, numbers, numbers)):
+            setup = replace(setup, amount=pair[0])
     if len(set(setup.amounts)) <= setup.is_side_by_side:
         return setup
     amount = setup.amounts[0]
@@ -144,6 +147,8 @@ def _with_measures(setup: ChangeSetup, source: Source) -> ChangeSetup:
             name = _first(names, "respondents|responses|n") or next(
                 (n for n in source.weights if n in names), None
             )
+        elif not (name or setup.is_side_by_side or is_called(amount, _RATE)):
+            name = pair[1] if (pair := _priced(setup, source, [amount], names)) else None
         volume, volume_after = pairs[name] if name else (COUNT_ROWS, COUNT_ROWS)
         setup = replace(setup, volume=volume, volume_after=volume_after)
     is_rate = is_called(amount, _RATE) or amount in source.percents or is_score
@@ -154,6 +159,16 @@ def _with_measures(setup: ChangeSetup, source: Source) -> ChangeSetup:
         is_priced = bool(setup.volume) and is_called(amount, f"{PRICE}|cost")
         setup = replace(setup, per_unit=is_conversion or (is_rate and not is_priced))
     return setup
+
+
+def _priced(
+    setup: ChangeSetup, source: Source, amounts: list[str], volumes: list[str]
+) -> tuple[str, str] | None:
+    amounts = [name for name in amounts if not is_called(name, f"{UNITS}|{_RATE}|{_ASIDE}")]
+    money = f"{SALES}|{_AMOUNT}|{_RATE}|{_ASIDE}"
+    volumes = [name for name in volumes if not is_called(name, money)]
+    items = _items(setup, source) if setup.items is None else setup.items
+    return priced_pair(source, amounts, volumes, items)
 
 
 def _items(setup: ChangeSetup, source: Source) -> tuple[str, ...]:
