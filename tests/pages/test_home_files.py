@@ -9,6 +9,7 @@ from shapdash.analyses.voting.examples import example
 from shapdash.examples import datasets
 from shapdash.saved.formats import to_json
 from tests.oracles import correlated
+from tests.pages.test_change_page import cafe
 from tests.tables.test_time_played import MATCHES, MINUTES, PLAYED
 
 
@@ -30,6 +31,10 @@ def drop(page, data, name="mine.csv"):
         (lambda: b"Party;Votes;Seats\nReds;1200;45\nBlues;900;30\nGreens;400;11\n", "voting"),
         (lambda: b"Reds, 45\nBlues, 30\nGreens, 11\n", "voting"),
         (lambda: b"Reds 411 33.7%\nBlues 121 23.7%\nGreens 72 12.2%\n", "voting"),
+        (lambda: b"Reds 411 33.7%\nLib Dem 72 12.2%\nGreens 4 6.7%\n", "voting"),
+        (lambda: b"Reds 30, Blues 20 and Greens 7", "voting"),
+        (lambda: b"Party,Seats\nReds,45\nBlues,lots\nGreens,11\nGreys,3\n", "voting"),
+        (lambda: csv(cafe()), "change"),
         (lambda: b"Who,Points\nAnn,3\nBo,1\nAnn + Bo,6\n", "team"),
         (lambda: csv(datasets.season()), "team"),
         (lambda: csv(MATCHES.join(MINUTES)), "team"),
@@ -48,10 +53,11 @@ def test_a_file_is_recognised(make, analysis):
     ("data", "said"),
     [
         (b"Party,Seats\nReds,45\nBlues,30\nGreens,20\n", "Reds, Blues and Greens"),
+        (b"Reds 45 40.1%\nLib Dem 30 35.2%\nGreens 20 24.7%\n", "needs 48 of 95"),
         (csv(correlated(50, 3)), "variation in y"),
         (to_json(example("EEC Council, 1958")).encode(), "Luxembourg has no power"),
     ],
-    ids=["seats", "table", "setup"],
+    ids=["seats", "list", "table", "setup"],
 )
 def test_the_page_opens_with_the_file_loaded(visit, data, said):
     page = drop(visit("home"), data).choose("Open on")

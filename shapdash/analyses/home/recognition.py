@@ -1,8 +1,8 @@
 """Which page a file belongs on."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from shapdash.analyses import Analysis, Recognised, analyses, analysis_of
 from shapdash.errors import InputError
@@ -10,10 +10,11 @@ from shapdash.parallel import Progress
 from shapdash.saved.formats import from_json
 from shapdash.tables.decisions import Question
 from shapdash.tables.read import load_table
-from shapdash.tables.table import ReadOptions
+from shapdash.tables.table import MEASUREMENTS, Content, ReadOptions, Table
 
 Offer = tuple[Analysis, Recognised]
 _GLANCE = 200
+_TYPED_BYTES = 20_000
 
 
 def offers_for(data: bytes, progress: Progress = None) -> list[Offer]:
@@ -29,13 +30,29 @@ def offers_for(data: bytes, progress: Progress = None) -> list[Offer]:
     return [(a, replace(found, place=found.place or a.name)) for a, found in offers]
 
 
-def _for_table(data: bytes, progress: Progress) -> Iterator[Offer]:
+def _for_table(data: bytes, progress: Progress) -> list[Offer]:
     """Every page is offered, since a guess from the columns can be wrong."""
-    table = None
-    with suppress(Question):  # the page will ask it
-        table = load_table(data, ReadOptions(), progress=progress)
-    for analysis in analyses():
-        found = None
+    refusals: dict[Content, InputError] = {}
+
+    @cache
+    def read(content: Content) -> Table | None:
+        try:
+            return load_table(data, ReadOptions(), content, progress)
+        except Question:  # the page will ask it
+            return None
+        except InputError as error:
+            refusals[content] = error
+            return None
+
+    def recognised(analysis: Analysis) -> Recognised | None:
+        # What may be typed by hand is read as its page would. A large file is read just once.
+        own = getattr(analysis.entry, "CONTENT", MEASUREMENTS)
+        table = read(own if len(data) < _TYPED_BYTES else MEASUREMENTS)
         with suppress(InputError):
-            found = table and analysis.entry.recognise(table)
-        yield analysis, found or Recognised("", -1)
+            return analysis.entry.recognise(table) if table else None
+        return None
+
+    found = {analysis: recognised(analysis) for analysis in analyses()}
+    if MEASUREMENTS in refusals and not any(found.values()):
+        raise refusals[MEASUREMENTS]
+    return [(analysis, what or Recognised("", -1)) for analysis, what in found.items()]

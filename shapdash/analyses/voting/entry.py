@@ -12,13 +12,15 @@ from shapdash.analyses.voting.result import solve
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.columns import number_columns
 from shapdash.reports.report import Report
+from shapdash.tables.decisions import Question
 from shapdash.tables.members import read_members
-from shapdash.tables.table import Table
+from shapdash.tables.table import MEMBERS, Table
 from shapdash.voting.body import build_body
 from shapdash.voting.power import MAIN_INDICES, VotingPower
 from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import name_key
 
+CONTENT = MEMBERS
 _WEIGHTS = re.compile(r"seat|vot|share|sitze|stimmen|zetel|siège|escaño|party|partei|holder", re.I)
 
 
@@ -81,8 +83,12 @@ def recognise(table: Table) -> Recognised | None:
     if len(table.columns) > 12 or not (numbers := number_columns(table.frame)):
         return None
     is_pasted = not table.has_header and len(table.columns) == 3  # such as "Reds 411 33.7%"
-    # Of two numbers without a header, the page asks which is the weight.
-    read_members(table, weights=numbers[:1] if is_pasted and len(numbers) == 2 else None)
     is_named = any(map(_WEIGHTS.search, table.columns))
+    try:
+        # Of two numbers without a header, the page asks which is the weight.
+        read_members(table, weights=numbers[:1] if is_pasted and len(numbers) == 2 else None)
+    except Question:  # such as a cell that is no number; the page will ask it
+        if not is_named or table.frame.select_dtypes("str").nunique().max() != len(table.rows):
+            return None
     is_plain = is_pasted or len(table.columns) == 2
     return Recognised("a list of seats or shares", 4 if is_named else 2 if is_plain else 0)
