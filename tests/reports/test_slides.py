@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pptx
 import pytest
 from pptx.dml.color import RGBColor
@@ -17,9 +18,11 @@ import shapdash as sd
 from shapdash.analyses import analyses
 from shapdash.analyses.dataset.entry import report_of
 from shapdash.cli import main
+from shapdash.reports.blocks import sheet
 from shapdash.reports.html import to_html
 from shapdash.reports.slides import to_slides
 from shapdash.reports.slides.chart_data import number_format
+from shapdash.reports.slides.findings import sheet_finding
 from tests.oracles import correlated
 
 NAMES = ["=1+1", "{=A1}", "007", "<b>R&D</b>", "https://example.org", "bell\x07"]
@@ -48,8 +51,19 @@ def test_every_analysis_gives_a_native_deck_titled_by_its_findings(analysis):
     for slide in (first, *middle):
         assert sum(shape.has_chart or shape.has_table for shape in slide.shapes) == 1
         assert len(slide.shapes.title.text.split()) > 4
+        assert "largest figure for" not in slide.shapes.title.text
         assert "Base: " in words(slide) and "Source: " in words(slide)
     assert last.shapes.title.text == "Method and cautions" and report.method in words(last)
+
+
+def test_a_table_is_titled_by_its_leading_rows_and_a_loss_does_not_tie_with_a_gain():
+    def title(**values):
+        frame = pd.DataFrame({"Part": values})
+        return sheet_finding(sheet("Parts", "Name", frame, superlative="the largest effect"))
+
+    assert title(Ann=1, Bo=5, Cy=5) == "Bo and Cy have the largest effect: 5 each"
+    assert title(Ann=5, Bo=-5) == "Ann has the largest effect: 5"
+    assert title(Ann=5, Bo=5) == "Parts: Part is 5 for each"
 
 
 def test_a_chart_holds_the_numbers_and_names_stay_text(tmp_path):

@@ -30,7 +30,6 @@ from shapdash.reports.blocks import (
     free_header,
     sheet,
 )
-from shapdash.words import count
 
 _MOST_STEPS = 36
 _LONGEST_HEADER = 16
@@ -150,7 +149,14 @@ def order_blocks(bridge: Bridge) -> Iterator[Block]:
         columns | {"Lowest": lowest, "Highest": highest, "Swing": highest - lowest}
     )
     title = bridge.unit.header("Step by step", is_change=True)
-    yield sheet(title, "Factor", frame.set_axis(titles), bridge.format, key_column="Swing")
+    yield sheet(
+        title,
+        "Factor",
+        frame.set_axis(titles),
+        bridge.format,
+        key_column="Swing",
+        superlative="the widest swing between orders",
+    )
 
 
 @dataclass(frozen=True)
@@ -187,7 +193,7 @@ def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
         colours = {n: palette[i] if i < len(palette) else style.GREY for i, n in enumerate(parts)}
         header = bridge.unit.header("Change from the period before", is_change=True)
         figure = stacked_columns(parts, colours, bridge.signed, header)
-        yield Chart(f"{bridge.name}: {count(len(parts), 'change')} in turn", figure)
+        yield Chart(f"{bridge.name}, period by period", figure)
         frame = parts.copy()
         frame.insert(0, free_header("From", frame), [step.before for step in rounded])
         frame[free_header("Net change", frame)] = [step.change for step in rounded]
@@ -198,5 +204,6 @@ def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
             frame,
             bridge.format,
             key_column=frame.columns[-2],
+            superlative="the largest change from the period before",
         )
     yield from (Text(note, "note") for note in steps.notes)

@@ -155,7 +155,15 @@ def main_sheet(bridge: Bridge) -> Sheet:
         f"These add up to {bridge.signed(shown.change)}: from {bridge.level(shown.before)} to "
         f"{bridge.level(shown.after)}."
     )
-    return sheet("Contributions", "Factor", frame, bridge.format, [header], caption)
+    return sheet(
+        "Contributions",
+        "Factor",
+        frame,
+        bridge.format,
+        [header],
+        caption,
+        superlative="the largest effect",
+    )
 
 
 def _factor_value(bridge: Bridge, name: str, value: float) -> str:

@@ -58,7 +58,7 @@ def view_of(study: Study, result: R2Attribution) -> R2View:
 
 def report_on(view: R2View, segments: Section, *further: Section, **parts: Any) -> Report:
     """`parts` are the fields of the report that a result alone does not give."""
-    result, key = view.result, (view.result, view.as_shares)
+    key = view.result, view.as_shares
     return Report(
         title=f"What drives {view.target}?",
         finding=summary.finding(view),
@@ -75,7 +75,7 @@ def report_on(view: R2View, segments: Section, *further: Section, **parts: Any) 
                 key,
                 lambda: [sections.priorities_chart(view) or Text(_NO_RATINGS, "hint")],
             ),
-            Section(GAPS, result, partial(_gaps, result)),
+            Section(GAPS, key, partial(_gaps, view)),
             *further,
         ],
         base=view.base,
@@ -149,10 +149,10 @@ def _ranking(view: R2View) -> list[Block]:
     return [sections.ranking_chart(view) or Text(_NO_RANKING, "hint")]
 
 
-def _gaps(result: R2Attribution) -> list[Block]:
-    if result.gaps.empty:
+def _gaps(view: R2View) -> list[Block]:
+    if view.result.gaps.empty:
         return [Text("The chosen columns have no missing values.", "hint")]
-    return [sections.gaps_sheet(result), Text(_FILL, "hint")]
+    return [sections.gaps_sheet(view), Text(_FILL, "hint")]
 
 
 def _segments(study: Study, view: R2View) -> Section:

@@ -10,7 +10,6 @@ from shapdash.charts import style
 from shapdash.charts.bars import Bars
 from shapdash.charts.heat_map import heat_map
 from shapdash.charts.plots import guide, line_chart, named_points
-from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import Chart, Format, Sheet, sheet, shown_part
 from shapdash.words import count, listing, percent
 
@@ -58,6 +57,7 @@ def details_sheet(view: R2View) -> Sheet:
         formats,
         caption=caption,
         key_column="Overlap (VIF)",
+        superlative="the most overlap with the other predictors, by VIF",
     )
 
 
@@ -167,9 +167,13 @@ def priorities_chart(view: R2View) -> Chart | None:
     return Chart("Importance against performance", figure, caption, finding)
 
 
-def gaps_sheet(result: R2Attribution) -> Sheet:
+def gaps_sheet(view: R2View) -> Sheet:
+    result = view.result
     names = {"missing": "Rows missing it", "only_gap": "Rows missing only it"}
     caption = "The last column is how many rows would be complete without that column."
     frame, most = result.gaps.rename(columns=names), result.gaps["missing"].idxmax()
-    finding = f"{most} has the most gaps: {count(int(result.gaps['missing'][most]), 'row')}"
+    name = (
+        view.named(most) if most in view.short else view.target if most == result.target else most
+    )
+    finding = f"{name} has the most gaps: {count(int(result.gaps['missing'][most]), 'row')}"
     return sheet("Missing values", "Column", frame, caption=caption, finding=finding)

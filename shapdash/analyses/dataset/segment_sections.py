@@ -82,6 +82,7 @@ def _sheet(view: R2View, views: Mapping[Hashable, R2View]) -> Sheet:
         frame.set_axis(map(view.segment_title, views)),
         formats,
         key_column="(R²)",
+        superlative=f"the highest {view.r2_name}",
     )
 
 

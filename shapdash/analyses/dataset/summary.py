@@ -106,7 +106,15 @@ def main_sheet(view: R2View) -> Sheet:
     formats = dict.fromkeys(frame.columns, SHARE if view.as_shares else Format(4))
     formats[headers["std_error"]] = Format(3, percent=True) if view.as_shares else Format(6)
     charted = [headers["shapley"], headers[view.rival]]
-    return sheet("Shares", "Predictor", view.titled(frame), formats, charted, f"Base: {view.base}.")
+    return sheet(
+        "Shares",
+        "Predictor",
+        view.titled(frame),
+        formats,
+        charted,
+        f"Base: {view.base}.",
+        superlative="the largest fair share",
+    )
 
 
 def describe_fit(view: R2View) -> dict[str, str]:

@@ -43,10 +43,18 @@ def group_blocks(result: ModelResult, column: pd.Series) -> Iterator[Block]:
         )
         yield Chart(title, figure.update_layout(showlegend=True), f"{part}By {column.name}.")
     formats = dict.fromkeys(map(str, result.order), result.format)
-    for title, table in (("Importance by group", reaches), ("Average effect by group", means)):
-        yield sheet(
-            title, str(column.name), pd.concat([sizes.rename("(Rows)"), table], axis=1), formats
+    for title, table, does in (
+        ("Importance by group", reaches, "matters most"),
+        ("Average effect by group", means, "pushes hardest"),
+    ):
+        name = table.abs().max().idxmax()
+        group = table[name].abs().idxmax()
+        finding = (
+            f"{result.title(name)} {does} where {column.name} is {group}: "
+            f"{result.format.text(table[name][group])}"
         )
+        frame = pd.concat([sizes.rename("(Rows)"), table], axis=1)
+        yield sheet(title, str(column.name), frame, formats, finding=finding)
     if sizes.min() < _FEW_ROWS:
         yield Text(
             f"Some groups have under {_FEW_ROWS} explained rows, so their averages are rough.",

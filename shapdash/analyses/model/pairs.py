@@ -114,7 +114,9 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
         [result.title(first) for first, _ in pairs.ranked],
         ["With", "Average interaction"],
     )
-    yield sheet("Strongest pairs", "Column", listed, result.format)
+    one, other = result.titles(pairs.ranked[0])
+    finding = f"{one} and {other} interact most, by {result.change(listed.iloc[0, 1])} on average"
+    yield sheet("Strongest pairs", "Column", listed, result.format, finding=finding)
 
 
 def _in_words(pairs: Pairs, pair: Pair) -> str:

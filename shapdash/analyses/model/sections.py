@@ -123,7 +123,10 @@ def importance_sheet(result: ModelResult) -> Sheet:
     if (titles := result.titles(result.order)) != list(map(str, result.order)):
         frame["Label"] = titles
     caption = f"Of the {result.subject}, over {result.which_rows}."
-    return sheet("Importance", "Column", frame, result.format, ["Average effect"], caption)
+    finding = f"{titles[0]} has the largest average effect: {result.change(frame.iloc[0, 0])}"
+    return sheet(
+        "Importance", "Column", frame, result.format, ["Average effect"], caption, finding=finding
+    )
 
 
 def _fine(result: ModelResult) -> Format:

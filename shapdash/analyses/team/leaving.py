@@ -122,7 +122,12 @@ def _leavers_sheet(result: TeamResult, stable: Stability) -> Sheet:
         known = {coalition_label(game.players, int(m)) for m in np.flatnonzero(~game.inferred)}
         frame["Basis"] = np.where(frame.index.isin(known), "known", "inferred")
     return sheet(
-        "Groups that would leave", "Group", frame, result.money, key_column=names["advantage"]
+        "Groups that would leave",
+        "Group",
+        frame,
+        result.money,
+        key_column=names["advantage"],
+        superlative="the most to gain by leaving",
     )
 
 

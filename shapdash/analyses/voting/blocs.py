@@ -61,7 +61,14 @@ def bloc_blocks(result: VotingResult) -> Iterator[Block]:
     figure = bar_chart(series, names, percent, "", tick_format=".0%")
     yield Chart("Power by bloc", figure, shown_part(len(names), len(sums), "blocs").strip())
     table = sums.assign(Members=[listing(homes.index[homes == bloc], 12) for bloc in sums.index])
-    yield sheet("Power by bloc", "Bloc", table, FINE_SHARE, key_column=IN_BLOCS)
+    yield sheet(
+        "Power by bloc",
+        "Bloc",
+        table,
+        FINE_SHARE,
+        key_column=IN_BLOCS,
+        superlative="the most power among the blocs",
+    )
     members.insert(0, free_header("Bloc", members), homes)
     if result.is_sampled("owen") and result.power.std_errors is not None:
         members["Standard error (Owen)"] = result.by_row(result.power.std_errors)["owen"]
@@ -71,5 +78,11 @@ def bloc_blocks(result: VotingResult) -> Iterator[Block]:
     )
     ordered = members.loc[ranked(members[IN_BLOCS])]
     yield sheet(
-        "Power by member", "Member", ordered, FINE_SHARE, caption=caption, key_column=IN_BLOCS
+        "Power by member",
+        "Member",
+        ordered,
+        FINE_SHARE,
+        caption=caption,
+        key_column=IN_BLOCS,
+        superlative="the most power once the blocs are formed",
     )

@@ -155,7 +155,14 @@ def main_sheet(result: VotingResult, *, all_indices: bool = False) -> Sheet:
     charted = [share, *(INDEX_NAMES[index] for index in _charted(result))]
     caption = _meanings(result, all_indices)
     return sheet(
-        "Power", "Member", frame.loc[result.rows], formats, charted, caption, key_column=charted[1]
+        "Power",
+        "Member",
+        frame.loc[result.rows],
+        formats,
+        charted,
+        caption,
+        key_column=charted[1],
+        superlative="the most power",
     )
 
 

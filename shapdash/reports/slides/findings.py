@@ -40,7 +40,7 @@ def chart_finding(chart: Chart) -> str:
             found = f"the largest step from {labels[0]} to {labels[-1]} is {largest}"
         case StackContent(names, series, totals):
             top = int(np.argmax(np.abs(np.sum([one.values for one in series], axis=0))))
-            found = f"the largest was in {names[top]}, {totals[top]}"
+            found = f"the largest change was in {names[top]}, {totals[top]}"
         case SquareContent(names, labels, shades):
             row, column = divmod(int(np.nanargmax(np.abs(shades))), len(names))
             pair = f"{_name(names[row])} with {_name(names[column])}"
@@ -56,14 +56,13 @@ def sheet_finding(sheet: Sheet) -> str:
     column = sheet.key_column or next(iter([*sheet.charted, *numeric]), "")
     if sheet.finding or column not in numeric:
         return sheet.finding or sheet.title
-    sizes, shown = sheet.frame[column].abs(), sheet.format_of(column)
+    values, shown = sheet.frame[column], sheet.format_of(column)
     assert shown is not None
-    leaders = sheet.frame.iloc[:, 0][sizes >= sizes.max() * (1 - 1e-9)]
-    value, measure = (
-        shown.text(sheet.frame[column][sizes.idxmax()]),
-        column.removesuffix(", %").strip(),
-    )
-    if len(leaders) == len(sizes):
-        return f"{sheet.title}: {measure} is {value}" + " for each" * (len(sizes) > 1)
+    largest, measure = values[values.abs().idxmax()], column.removesuffix(", %").strip()
+    leaders = sheet.frame.iloc[:, 0][np.isclose(values, largest, rtol=1e-9, atol=0)]
+    value, is_shared = shown.text(largest), len(leaders) > 1
+    if len(leaders) == len(values):
+        return f"{sheet.title}: {measure} is {value}" + " for each" * is_shared
     who = listing((_name(str(name)) for name in leaders), 3)
-    return f"{who} {verb(len(leaders), 'has', 'have')} the largest figure for {measure}: {value}"
+    what = sheet.superlative or f"the largest figure for {measure}"
+    return f"{who} {verb(len(leaders), 'has', 'have')} {what}: {value}" + " each" * is_shared
