@@ -14,6 +14,7 @@ _MARKED = re.compile(
     r"^shap(?:[ _.-]?values?)?[ _.:-]+|[ _.-]+shap(?:[ _.-]?values?)?$|^shap\((.*)\)$"
 )
 _BASELINE = re.compile(r"\(?(base(line| ?values?)?|expected ?value|bias(term)?|intercept)\)?")
+_NAMING_KINDS = ("ID", "row number", "free text")
 _INDEX = re.compile(r"unnamed.*|column 1|index")
 _IGNORED = re.compile(r"\(.*\)|.* \(standard error\)|prediction|output|unnamed.*|column \d+")
 
@@ -123,13 +124,45 @@ def _baseline(column: pd.Series) -> float:
     return float(numbers.mean())
 
 
+def _named_as(table: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
+    """With the table's name for each column that is spelt otherwise, or holds the same IDs."""
+    marked = {*_value_columns(table), *_value_columns(values)}
+    spellings = {_key(n): n for n in table if n not in marked}
+    for name in [n for n in values if n not in table and n not in marked]:
+        own = spellings.get(_key(name))
+        # Numbers could be among the table's by chance, as an index from 0 is among IDs from 1.
+        if own is None and not is_numeric(values[name]) and describe(values[name]).kind == "ID":
+            ids = (n for n in table if describe(table[n]).kind in _NAMING_KINDS)
+            own = next((n for n in ids if values[name].isin(table[n]).all()), None)
+        if own is not None and own not in values:
+            values = values.rename(columns={name: own})
+    return values
+
+
+def _check_order(table: pd.DataFrame, values: pd.DataFrame) -> None:
+    """Words or IDs that both files have must agree, though they cannot tell every row apart."""
+    for name in (n for n in values if n in table):
+        given, own = values[name].set_axis(table.index), table[name]
+        is_id = describe(own).kind == "ID" and given.nunique() > 1
+        if is_numeric(given) and not (is_id and (given.dropna() % 1 == 0).all()):
+            continue
+        differs = (given.astype(object) != own.astype(object)) & given.notna() & own.notna()
+        if differs.any():
+            row = differs.idxmax()
+            raise InputError(
+                f"The rows do not match: in {quoted(name)}, the values have {quoted(given[row])} "
+                f"where the table has {quoted(own[row])}. Give the same rows in the same order, or "
+                "the same ID for each row in both."
+            )
+
+
 def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """By an ID that both have, or by a column of row numbers, or else in order."""
+    values = _named_as(table, values)
     ids = [
         n
         for n in table
-        if n in values
-        and (describe(table[n]).kind in ("ID", "row number") or _INDEX.fullmatch(_key(n)))
+        if n in values and (describe(table[n]).kind in _NAMING_KINDS or _INDEX.fullmatch(_key(n)))
     ]
     ids = [
         n
@@ -147,6 +180,7 @@ def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, l
             "Save both files with their index, or the values in the table's order without it."
         )
     elif len(values) == len(table):
+        _check_order(table, values)
         return values.drop(columns=counters).set_axis(table.index), [
             "The values are matched to the rows in order."
         ]
