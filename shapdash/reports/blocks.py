@@ -58,7 +58,7 @@ class Sheet:
     is_detail: bool = False
     """Whether it is for looking things up, and so gets no slide."""
     superlative: str = ""
-    """What that row has, such as "the most power"."""
+    """For its slide's title: what the largest row has, such as "the most power"."""
 
     def format_of(self, column: str) -> Format | None:
         return self.formats.get(column, PLAIN) if self.frame[column].dtype.kind in "iuf" else None

@@ -27,11 +27,11 @@ def priced_pair(
     def is_money(name: str) -> bool:
         return name in source.currencies or bool((rows[name].astype(float) % 1 > 0).any())
 
+    counts = [name for name in volumes[:_MOST_COLUMNS] if not is_money(name)]
     found = [
         (-rows[amount].sum(), unexplained, amount, volume)
         for amount in filter(is_money, amounts[:_MOST_COLUMNS])
-        for volume in volumes[:_MOST_COLUMNS]
-        if not is_money(volume)
+        for volume in counts
         if (unexplained := _unexplained(rows[[amount, volume]], groups)) < _MOST_UNEXPLAINED
     ]
     return min(found)[2:] if found else None

@@ -172,8 +172,7 @@ def gaps_sheet(view: R2View) -> Sheet:
     names = {"missing": "Rows missing it", "only_gap": "Rows missing only it"}
     caption = "The last column is how many rows would be complete without that column."
     frame, most = result.gaps.rename(columns=names), result.gaps["missing"].idxmax()
-    name = (
-        view.named(most) if most in view.short else view.target if most == result.target else most
-    )
-    finding = f"{name} has the most gaps: {count(int(result.gaps['missing'][most]), 'row')}"
+    titles = {result.target: view.target} | {name: view.named(name) for name in view.short}
+    rows = count(int(result.gaps["missing"][most]), "row")
+    finding = f"{titles.get(most, most)} has the most gaps: {rows}"
     return sheet("Missing values", "Column", frame, caption=caption, finding=finding)

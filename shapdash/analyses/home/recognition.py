@@ -46,6 +46,7 @@ def _for_table(data: bytes, progress: Progress) -> list[Offer]:
 
     def recognised(analysis: Analysis) -> Recognised | None:
         # What may be typed by hand is read as its page would. A large file is read just once.
+        # The command's CONTENT will not do: as coalitions, any list's total looks like a group.
         own = getattr(analysis.entry, "CONTENT", MEASUREMENTS)
         table = read(own if len(data) < _TYPED_BYTES else MEASUREMENTS)
         with suppress(InputError):

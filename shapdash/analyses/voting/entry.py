@@ -88,7 +88,8 @@ def recognise(table: Table) -> Recognised | None:
         # Of two numbers without a header, the page asks which is the weight.
         read_members(table, weights=numbers[:1] if is_pasted and len(numbers) == 2 else None)
     except Question:  # such as a cell that is no number; the page will ask it
-        if not is_named or table.frame.select_dtypes("str").nunique().max() != len(table.rows):
+        names_each_row = table.frame.select_dtypes("str").nunique().max() == len(table.rows)
+        if not (is_named and names_each_row):
             return None
     is_plain = is_pasted or len(table.columns) == 2
     return Recognised("a list of seats or shares", 4 if is_named else 2 if is_plain else 0)
