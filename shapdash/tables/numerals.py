@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shapdash.arrays import Bools, Floats
-from shapdash.tables.text import TEXT, commas_to_points, flags, has_character, matches
+from shapdash.tables.text import TEXT, commas_to_points, flags, has_bytes, has_character, matches
 
 MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
 OTHER_MARK = {".": ",", ",": "."}
@@ -22,19 +22,26 @@ _MISSING_WORDS = pa.array(
     ],
     TEXT,
 )
+_SIGN_OR_LETTER = r"[$A-Za-z\x80-\xff]"
+# Each is the bytes that a match needs, a pattern and its replacement. Arrow compiles a pattern on
+# every call, which takes longer than looking through a column for those bytes.
 _REWRITES = (
-    (r"[\x{a0}\x{202f}\x{2009}]", " "),
-    (r"[−–]", "-"),
-    (r"’", "'"),
-    (r"""^="(.*)"$|^'(.*)$""", r"\1\2"),
+    (r"[\xc2\xe2]", r"[\x{a0}\x{202f}\x{2009}]", " "),
+    (r"\xe2", r"[−–]", "-"),
+    (r"\xe2", r"’", "'"),
+    (r"[=']", r"""^="(.*)"$|^'(.*)$""", r"\1\2"),
     # "208 seats (+11)[a]", as news pages and encyclopaedias write a result
-    (rf"([\d%])(?: ?{COUNTED})?(?: ?\((?:[-+±]\d[\d.,]*|=|0)\))?(?:\[\w{{1,2}}\])*$", r"\1"),
-    (rf"^([-+(]?) *{CURRENCY} *", r"\1"),
-    (rf" *(?:{CURRENCY}|%)(\)?)$", r"\1"),
-    (r"^\( *([^-+].*?) *\)$|^([\d.,]*\d)-$", r"-\1\2"),
-    (r"(\d)[.,]--?$", r"\1"),  # 12,- is twelve whole euros
-    (r"^([-+]) +", r"\1"),
-    (r"∞", "inf"),
+    (
+        r"[(\[A-Za-z]",
+        rf"([\d%])(?: ?{COUNTED})?(?: ?\((?:[-+±]\d[\d.,]*|=|0)\))?(?:\[\w{{1,2}}\])*$",
+        r"\1",
+    ),
+    (_SIGN_OR_LETTER, rf"^([-+(]?) *{CURRENCY} *", r"\1"),
+    (f"%|{_SIGN_OR_LETTER}", rf" *(?:{CURRENCY}|%)(\)?)$", r"\1"),
+    (r"[(-]", r"^\( *([^-+].*?) *\)$|^([\d.,]*\d)-$", r"-\1\2"),
+    (r"-", r"(\d)[.,]--?$", r"\1"),  # 12,- is twelve whole euros
+    (r" ", r"^([-+]) +", r"\1"),
+    (r"\xe2", r"∞", "inf"),
 )
 _PROBE_ROWS = 200
 # A stray word then sends only its own batch through the patterns.
@@ -112,9 +119,10 @@ def _bare(text: pa.Array) -> pa.Array:
     encoded = text.filter(decorated).dictionary_encode()
     stripped = encoded.dictionary
     # Full-width digits become plain ones. Doing that to every cell would turn 10² into 102.
-    stripped = pc.if_else(
-        matches(stripped, "[０-９]"), pc.utf8_normalize(stripped, "NFKC"), stripped
-    )
-    for pattern, replacement in _REWRITES:
-        stripped = pc.replace_substring_regex(stripped, pattern, replacement)
+    if has_bytes(stripped, r"\xef"):
+        plain = pc.utf8_normalize(stripped, "NFKC")
+        stripped = pc.if_else(matches(stripped, "[０-９]"), plain, stripped)
+    for needed, pattern, replacement in _REWRITES:
+        if has_bytes(stripped, needed):
+            stripped = pc.replace_substring_regex(stripped, pattern, replacement)
     return pc.replace_with_mask(text, pa.array(decorated), stripped.take(encoded.indices))

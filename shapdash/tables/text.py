@@ -1,5 +1,7 @@
 """Small operations on Arrow arrays of text."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -42,6 +44,11 @@ def characters(text: pa.Array) -> np.ndarray:
 
 def has_character(text: pa.Array, character: str) -> bool:
     return bool((characters(text) == ord(character)).any())
+
+
+def has_bytes(text: pa.Array, pattern: str) -> bool:
+    """Whether Python's pattern occurs in the cells' UTF-8, run together."""
+    return re.search(pattern.encode(), characters(text).data) is not None
 
 
 def commas_to_points(text: pa.Array) -> pa.Array:

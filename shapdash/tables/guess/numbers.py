@@ -84,7 +84,7 @@ def _seems_all_words(cells: Cells) -> bool:
     sample = cells.take(np.random.default_rng(0).choice(filled, _SAMPLE_CELLS)).text.unique()
     rated = matches(sample, scales.NON_ANSWER) | is_missing_word(sample)
     if len(sample) < _SAMPLE_CELLS / 4:  # "Shop 7" is no scale point among hundreds of shops
-        rated |= matches(sample, scales.LABELLED_NUMBER)
+        rated |= scales.is_labelled_number(sample)
     return not (look_numeric(sample).any() or rated.mean() >= 0.5)
 
 

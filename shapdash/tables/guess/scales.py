@@ -6,14 +6,14 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.tables.text import has_character, matches
 
 NON_ANSWER = (
     r"(?i:^(unknown|don.?t know|dk|refused|not sure|no answer|missing|pending|tbd|\?+"
     r"|not applicable|prefer not to (say|answer))$)"
 )
-LABELLED_NUMBER = r"^\d{1,2}(?: ?[-–=:(] ?| )\pL|^\pL.*(?: \(\d{1,2}\)| [-–=] \d{1,2})$"
+_LABELLED_NUMBER = r"^\d{1,2}(?: ?[-–=:(] ?| )\pL|^\pL.*(?: \(\d{1,2}\)| [-–=] \d{1,2})$"
 _NUMBER_FIRST = re.compile(
     r"(?P<number>\d{1,2})(?: ?[-–=:(] ?| )(?P<label>[^\W\d].*?)\)?", re.DOTALL
 )
@@ -22,6 +22,13 @@ _NUMBER_LAST = re.compile(
 )
 _MOST_POINTS = 50
 _OPTIONS = r"^[1-9]\d?(?:[,;|] ?[1-9]\d?)*$"
+
+
+def is_labelled_number(text: pa.Array) -> Bools:
+    """Where a cell is like "5 - Very good" or "Very good (5)"."""
+    # The class of all letters is slow to compile, and most tables need only the rough test.
+    roughly = matches(text, _LABELLED_NUMBER.replace(r"\pL", r"\D"))
+    return matches(text, _LABELLED_NUMBER) if roughly.any() else roughly
 
 
 def scale_points(words: list[str], numbers: Floats) -> dict[str, tuple[int, str]]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from shapdash.arrays import Bools
 from shapdash.tables.cells.grid import Grid
-from shapdash.tables.guess.scales import LABELLED_NUMBER, NON_ANSWER
+from shapdash.tables.guess.scales import NON_ANSWER, is_labelled_number
 from shapdash.tables.numerals import COUNTED, is_code, is_missing_word, look_numeric
 from shapdash.tables.text import flags, matches
 
@@ -35,7 +35,7 @@ class Top:
         self.filled = by_row(flags(text.is_valid()))
         self.number = by_row(look_numeric(text))
         self.code = by_row(is_code(text))
-        non_answer = matches(text, f"{NON_ANSWER}|{LABELLED_NUMBER}")
+        non_answer = matches(text, NON_ANSWER) | is_labelled_number(text)
         self.word = self.filled & ~self.number & ~by_row(is_missing_word(text) | non_answer)
         # The lower half is mostly data, whatever stands above or below it.
         lower = slice(len(self.filled) // 2, None)
