@@ -10,7 +10,6 @@ Each control has a spread too, which is fixed beforehand at its likeliest.
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -44,14 +43,6 @@ class LogFit:
     """Summed over the matches as they were played."""
     pairs: Floats
     freedom: int
-
-
-class _Ratios(NamedTuple):
-    """Of signal to noise."""
-
-    pairs: float
-    players: float
-    controls: tuple[float, ...]
 
 
 class LogModel:
@@ -91,13 +82,16 @@ class LogModel:
         grid = _Grid(self, shift.T @ self._main @ shift, self._mixed @ shift, baseline is None)
         with one_blas_thread():
             controls = grid.control_ratios()
-            points = [
-                _Ratios(*p, controls) for p in product(_SIGNAL_TO_NOISE[::2], _SIGNAL_TO_NOISE)
+            ratios = np.array([(ratio, *controls) for ratio in _SIGNAL_TO_NOISE])
+            of_pairs = _SIGNAL_TO_NOISE[::2]
+            weights = softmax([grid.evidence(ratio, ratios) for ratio in of_pairs])
+            kept = weights > _NEGLIGIBLE
+            found = [
+                grid.posterior(ratio, ratios[rows])
+                for ratio, rows in zip(of_pairs, kept, strict=True)
+                if rows.any()
             ]
-            weights = softmax([grid.evidence(point) for point in points])
-            kept = np.flatnonzero(weights > _NEGLIGIBLE)
-            found = zip(*(grid.posterior(points[place]) for place in kept), strict=True)
-        intercepts, pair_effects, means, covariances = map(np.array, found)
+        intercepts, pair_effects, means, covariances = map(np.concatenate, zip(*found, strict=True))
         weights, scale = weights[kept], self._scale * reach
         mean = weights @ means
         between = (means - mean).T * weights @ (means - mean)
@@ -113,7 +107,11 @@ class LogModel:
 
 
 class _Grid:
-    """The regression at given ratios. Pair effects are integrated out along their own axes."""
+    """The regression at given ratios of signal to noise.
+
+    Pair effects are integrated out along their own axes, at the ratio `of_pairs`. Each row of
+    `ratios` has the players' and then each control's, and gets a row of the answer.
+    """
 
     def __init__(self, model: LogModel, main: Floats, mixed: Floats, has_intercept: bool) -> None:
         self._model, self._main, self._mixed = model, main, mixed
@@ -137,58 +135,58 @@ class _Grid:
         volume = float(np.log1p(model.strengths * ratio / model.pair_variation).sum())
         return shrink, self._main - (self._mixed.T * shrink) @ self._mixed, volume
 
-    def _solve(self, at: _Ratios) -> tuple[Floats, Floats, float]:
-        """The precision, the mean and the residual."""
+    def _solve(self, of_pairs: float, ratios: Floats) -> tuple[Floats, Floats, Floats]:
+        """The precisions, the means and the residuals."""
         checkpoint()
-        model, reduced = self._model, self._reduced(at.pairs)[1]
-        ridge = np.full(len(reduced) - 1, 1e-13 * self._main.max())
-        ridge[: model.players] += model.variation / at.players
-        controls = 1 / np.repeat(at.controls, model.sizes)
-        ridge[model.players + 1 :][: len(controls)] += controls
-        precision = reduced[:-1, :-1] + np.diag(ridge)
-        mean = np.linalg.solve(precision, reduced[:-1, -1])
-        return precision, mean, max(reduced[-1, -1] - mean @ reduced[:-1, -1], 1e-11 * model.rows)
+        model, reduced = self._model, self._reduced(of_pairs)[1]
+        size, towards = len(reduced) - 1, reduced[:-1, -1]
+        ridge = np.full((len(ratios), size), 1e-13 * self._main.max())
+        ridge[:, : model.players] += model.variation / ratios[:, :1]
+        controls = 1 / np.repeat(ratios[:, 1:], model.sizes, axis=1)
+        ridge[:, model.players + 1 :][:, : controls.shape[1]] += controls
+        precisions = np.tile(reduced[:-1, :-1], (len(ratios), 1, 1))
+        precisions[:, np.arange(size), np.arange(size)] += ridge
+        means = np.linalg.solve(precisions, towards)
+        return precisions, means, np.maximum(reduced[-1, -1] - means @ towards, 1e-11 * model.rows)
 
-    def evidence(self, at: _Ratios) -> float:
-        precision, _, residual = self._solve(at)
-        ratios, sizes = (
-            np.array([at.players, *at.controls]),
-            [self._model.players, *self._model.sizes],
+    def evidence(self, of_pairs: float, ratios: Floats) -> Floats:
+        precisions, _, residuals = self._solve(of_pairs, ratios)
+        volumes = (
+            np.linalg.slogdet(precisions)[1]
+            + np.log(ratios) @ [self._model.players, *self._model.sizes]
+            + self._reduced(of_pairs)[2]
         )
-        volume = (
-            np.linalg.slogdet(precision)[1] + np.log(ratios) @ sizes + self._reduced(at.pairs)[2]
-        )
-        prior = sum(map(_log_prior, (at.pairs, *ratios)))
-        return float(prior - (volume + self.freedom * np.log(residual)) / 2)
+        prior = _log_prior(np.array(of_pairs)) + _log_prior(ratios).sum(axis=1)
+        return np.asarray(prior - (volumes + self.freedom * np.log(residuals)) / 2)
 
-    def control_ratios(self) -> tuple[float, ...]:
+    def control_ratios(self) -> Floats:
         """Each ratio in turn is set to its average, given the others."""
-        sizes = self._model.sizes
-        ratios = [1.0] * (2 + len(sizes))
-        for _ in range(3 * bool(sizes)):
-            for place in reversed(range(len(ratios))):
-                trials = _SIGNAL_TO_NOISE[::2]
-                evidence = []
-                for ratios[place] in trials:
-                    evidence.append(self.evidence(_Ratios(ratios[0], ratios[1], (*ratios[2:],))))
-                ratios[place] = float(np.exp(softmax(evidence) @ np.log(trials)))
-        return tuple(
-            max(ratio, 10.0) if size <= _FEW_LEVELS else ratio
-            for ratio, size in zip(ratios[2:], sizes, strict=True)
-        )
+        sizes, trials = np.array(self._model.sizes), _SIGNAL_TO_NOISE[::2]
+        of_pairs, ratios = 1.0, np.ones(1 + len(sizes))
 
-    def posterior(self, at: _Ratios) -> tuple[float, Floats, Floats, Floats]:
+        def average(evidence: Floats) -> float:
+            return float(np.exp(softmax(evidence) @ np.log(trials)))
+
+        for _ in range(3 * bool(len(sizes))):
+            for place in reversed(range(len(ratios))):
+                tried = np.tile(ratios, (len(trials), 1))
+                tried[:, place] = trials
+                ratios[place] = average(self.evidence(of_pairs, tried))
+            of_pairs = average(np.concatenate([self.evidence(t, ratios[None]) for t in trials]))
+        return np.where(sizes <= _FEW_LEVELS, np.maximum(ratios[1:], 10.0), ratios[1:])
+
+    def posterior(self, of_pairs: float, ratios: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """The last coefficient, the pair effects, the shares and credits, and their covariance."""
-        precision, mean, residual = self._solve(at)
-        shrink = self._reduced(at.pairs)[0]
-        pairs = shrink * (self._mixed[:, -1] - self._mixed[:, :-1] @ mean)
+        precisions, means, residuals = self._solve(of_pairs, ratios)
+        shrink = self._reduced(of_pairs)[0]
+        pairs = shrink * (self._mixed[:, -1] - means @ self._mixed[:, :-1].T)
         weighted = self._of_pairs * shrink
         through = self._of_main - weighted @ self._mixed[:, :-1]
-        spread = through @ np.linalg.solve(precision, through.T) + weighted @ self._of_pairs.T
-        wanted = self._of_main @ mean + self._of_pairs @ pairs
-        return float(mean[-1]), pairs, wanted, spread * residual / self.freedom
+        spreads = through @ np.linalg.solve(precisions, through.T) + weighted @ self._of_pairs.T
+        wanted = means @ self._of_main.T + pairs @ self._of_pairs.T
+        return means[:, -1], pairs, wanted, spreads * residuals[:, None, None] / self.freedom
 
 
-def _log_prior(ratio: float) -> float:
+def _log_prior(ratios: Floats) -> Floats:
     """Uniform in the signal's share of the standard deviation, on a grid of logarithms."""
-    return float(np.log(ratio) / 2 - 1.5 * np.log1p(ratio))
+    return np.asarray(np.log(ratios) / 2 - 1.5 * np.log1p(ratios))
