@@ -1,5 +1,6 @@
 """The `shapdash` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -35,8 +36,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _open_dashboard(streamlit_options: list[str]) -> int:
+    # Libraries stay for good. Frozen, they are not walked by every full collection.
+    gc.freeze()
     from streamlit.web import cli
 
+    gc.freeze()
     package = Path(__file__).parents[1]
     folder = package / "_app" if (package / "_app" / "app.py").exists() else package.parent
     return int(

@@ -82,10 +82,12 @@ def _seems_all_words(cells: Cells) -> bool:
     if not cells.filled.any():
         return False
     sample = cells.take(np.random.default_rng(0).choice(filled, _SAMPLE_CELLS)).text.unique()
+    if look_numeric(sample).any():
+        return False
     rated = matches(sample, scales.NON_ANSWER) | is_missing_word(sample)
     if len(sample) < _SAMPLE_CELLS / 4:  # "Shop 7" is no scale point among hundreds of shops
         rated |= scales.is_labelled_number(sample)
-    return not (look_numeric(sample).any() or rated.mean() >= 0.5)
+    return bool(rated.mean() < 0.5)
 
 
 def _are_codes(written: pa.Array, values: np.ndarray) -> bool:
