@@ -41,17 +41,23 @@ def prediction_game(predict, row, background):
 
 
 def model_matrix(data, columns):
-    columns = [c for c in data.columns if c in columns and data[c].nunique() > 1]
-    if not columns:
-        return np.empty((len(data), 0))
-    matrix = pd.get_dummies(data[columns], drop_first=True).to_numpy(float)
+    """Numbers as they are, and then every category but the first; all standardised."""
+    numbers, dummies = [], []
+    for name in data.columns:
+        if name in columns and len(levels := np.unique(values := data[name].to_numpy())) > 1:
+            if data[name].dtype.kind in "biuf":
+                numbers.append(values)
+            else:
+                dummies += [values == level for level in levels[1:]]
+    matrix = np.array(numbers + dummies, float).reshape(-1, len(data)).T
     return (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
 
 
 def refit_r2(data, target, columns, weights=None):
     w = np.ones(len(data)) if weights is None else data[weights].to_numpy(float)
     x = np.column_stack([np.ones(len(data)), model_matrix(data, columns)]) * np.sqrt(w)[:, None]
-    y = (data[target] - np.average(data[target], weights=w)).to_numpy() * np.sqrt(w)
+    y = data[target].to_numpy(float)
+    y = (y - np.average(y, weights=w)) * np.sqrt(w)
     residual = y - x @ np.linalg.lstsq(x, y, rcond=1e-11)[0]
     return 1 - residual @ residual / (y @ y)
 

@@ -4,13 +4,19 @@ import pytest
 
 from tests.browser import driver
 
+# A test's page is gone before optimising its scripts or collecting its garbage would pay.
+_SHORT_LIVED = (
+    "--no-turbofan --invocation-count-for-maglev=5000 "
+    "--min-semi-space-size=64 --initial-old-space-size=1024"
+)
+
 
 @pytest.fixture(scope="package")
 def browser():
     if not driver.find_chromium():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium is not on the PATH. Install it, or name a browser in $CHROMIUM.")
-    with driver.chromium() as running:
+    with driver.chromium(f"--js-flags={_SHORT_LIVED}") as running:
         yield running
 
 

@@ -63,13 +63,13 @@ def serve(folder=ROOT, environment=None, port=None):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     quiet += ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"]
     quiet += ["--font-render-hinting=none"]  # or the shell spaces letters unlike the browser
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[*quiet, *flags])
 
 
 class Tab:
@@ -102,7 +102,11 @@ class Tab:
         self.page.evaluate("sessionStorage.clear()")
 
     def settle(self):
+        """After an action that may not have started the script yet."""
         self.page.wait_for_timeout(300)
+        return self._finish()
+
+    def _finish(self):
         self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning] h1")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # parts still loading
         self.page.wait_for_timeout(200)
@@ -110,7 +114,7 @@ class Tab:
 
     def says(self, words):
         expect(self.finding).to_contain_text(words)
-        return self.settle()
+        return self._finish()
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()

@@ -131,7 +131,7 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request)
     assert all("Room comfort" in tab.text for tab in tabs)
     memory, files = [], []
     for seed in range(8):
-        data = correlated(30_000, 10, seed).round(4)
+        data = correlated(82_500, 3, seed).round(4)
         pyarrow.csv.write_csv(pyarrow.Table.from_pandas(data), file := io.BytesIO())
         files.append((file.getvalue(), refit_r2(data, "y", data.columns[:-1])))
 

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -108,4 +109,6 @@ def visit(monkeypatch):
     # Each AppTest would read every installed package's metadata, in search of components.
     monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda *_: [])
     monkeypatch.setattr(site, "warm_up_kernels", lambda: None)
+    # AppTest leaves app.py there, and every process that is spawned later would run it.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return Visit

@@ -17,10 +17,13 @@ def with_gaps(data, share=0.15):
 
 
 def from_correlations(matrix, players, controls=()):
+    values, place = matrix.to_numpy(), matrix.columns.get_loc
+
     def r2(chosen):
         names = [*controls, *(name for player in chosen for name in players[player])]
-        links = matrix.loc[names, "y"]
-        return links @ np.linalg.solve(matrix.loc[names, names], links)
+        places = np.array([*map(place, names)], int)
+        links = values[places, place("y")]
+        return links @ np.linalg.solve(values[np.ix_(places, places)], links)
 
     return list(brute_shapley(players, r2).values())
 
