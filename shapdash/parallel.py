@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from multiprocessing.pool import ThreadPool
 from typing import TypeAlias, TypeVar
 
 from joblib import Parallel, delayed
-from joblib.parallel import get_active_backend
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import ThreadpoolController
 
 Progress: TypeAlias = Callable[[float], None] | None
@@ -61,23 +62,35 @@ def fan_out(
     never depend on it. `threads=False` is for work too small to be worth a pool.
     """
     answers: list[Answer] = []
-    with one_blas_thread():
-        if not threads or len(tasks) < 2 or getattr(_worker, "busy", False):
-            stream: Iterator[Answer] = map(function, tasks)
-        else:
-            workers, check = get_active_backend()[1] or -1, getattr(_worker, "check", None)
-            pool = Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
-            stream = pool(delayed(_run)(function, task, check) for task in tasks)
+    with one_blas_thread(), _stream(function, tasks, threads) as stream:
         for answer in stream:
             answers.append(answer)
-            try:
-                report(progress, len(answers) / len(tasks))
-            except BaseException as stop:
-                # Raised inside joblib's generator, it cancels the waiting tasks in good order.
-                if hasattr(stream, "throw"):
-                    stream.throw(stop)
-                raise
+            report(progress, len(answers) / len(tasks))
     return answers
+
+
+@contextmanager
+def _stream(
+    function: Callable[[Task], Answer], tasks: Sequence[Task], threads: bool
+) -> Iterator[Iterator[Answer]]:
+    """The answers in order. Leaving early cancels the tasks that still wait."""
+    if not threads or len(tasks) < 2 or getattr(_worker, "busy", False):
+        yield map(function, tasks)
+        return
+    # Asked with the preference, joblib would answer that there is one worker.
+    backend, workers = get_active_backend(prefer="threads")[0], get_active_backend()[1] or -1
+    run = partial(_run, function, check=getattr(_worker, "check", None))
+    if isinstance(backend, ThreadingBackend):
+        # joblib would use this same pool, but look for its answers only every 10 ms.
+        with ThreadPool(min(backend.effective_n_jobs(workers), len(tasks))) as pool:
+            yield pool.imap(run, tasks)
+        return
+    stream = Parallel(workers, return_as="generator", batch_size=1)(map(delayed(run), tasks))
+    try:
+        yield stream
+    except BaseException as stop:
+        stream.throw(stop)  # raised inside joblib's generator, it cancels in good order
+        raise
 
 
 def _run(
