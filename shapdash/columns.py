@@ -125,7 +125,7 @@ def column_kind(column: pd.Series) -> Kind:
     if is_numeric(column):
         return _numeric_kind(column, sample.to_numpy(dtype=float))
     text = sample.astype(str)
-    if text.iloc[:200].map(lambda cell: bool(_DATE.fullmatch(cell.strip()))).mean() >= 0.8:
+    if np.mean([bool(_DATE.fullmatch(cell.strip())) for cell in text.iloc[:200].tolist()]) >= 0.8:
         return "date"
     distinct = text.nunique()
     if distinct == len(text) > 2:

@@ -66,8 +66,8 @@ def _is_running_total(table: Table, name: str) -> bool:
     top = table.frame.iloc[:50].select_dtypes("number")
     if name not in top or len(top) < 5:
         return False
-    steps = top[name].diff()[1:]
-    return any(np.allclose(steps, top[other][1:]) for other in top if other != name)
+    steps, others = np.diff(top[name].to_numpy(float)), top.to_numpy(float)[1:, top.columns != name]
+    return bool(np.isclose(steps[:, None], others).all(axis=0).any())
 
 
 def result_columns(table: Table) -> list[str]:

@@ -1,5 +1,6 @@
 """Match results written as 2-1, or as W, D and L, turned into numbers."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -24,20 +25,24 @@ _OUTCOMES = {
     **dict.fromkeys(("d", "draw", "drew", "drawn", "t", "tie", "tied", "unentschieden"), 0.0),
     **dict.fromkeys(("l", "loss", "lost", "lose", "defeat", "niederlage"), -1.0),
 }
-_SCORE = (
+_SCORE = re.compile(
     r"^(?P<before>[a-z]+)? ?\(?(?:(?P<ours>\d{1,3}) ?[-–:] ?(?P<theirs>\d{1,3}))?\)? ?"
     r"\(?(?P<after>[a-z]+)?\)?$"
 )
 
 
+def _parts(cell: str) -> tuple[float, float, float]:
+    """The outcome that a word gives, and the two numbers."""
+    if not (found := _SCORE.match(cell)):
+        return np.nan, np.nan, np.nan
+    said = _OUTCOMES.get(found["before"], _OUTCOMES.get(found["after"], np.nan))
+    return said, float(found["ours"] or np.nan), float(found["theirs"] or np.nan)
+
+
 def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataFrame:
     """Each cell's `outcome` (1, 0 or -1), and the goals `ours` and `theirs`; NaN where unknown."""
     codes, cells = pd.factorize(written.fillna("?").str.lower())
-    parts = pd.Series(cells, dtype=object).str.extract(_SCORE)
-    said = (
-        parts["before"].map(_OUTCOMES).fillna(parts["after"].map(_OUTCOMES)).to_numpy(float)[codes]
-    )
-    first, second = parts[["ours", "theirs"]].to_numpy(float)[codes].T
+    said, first, second = np.reshape([*map(_parts, cells.tolist())], (-1, 3))[codes].T
     # A letter settles it: "L 2-1" puts the winner first.
     swapped = np.where(np.isnan(said), theirs_first, said * (first - second) < 0)
     ours, theirs = np.where(swapped, [second, first], [first, second])
@@ -49,10 +54,9 @@ def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataF
 
 def scorings(table: Table, name: str) -> list[Scoring]:
     """The ways to turn this column into numbers; none if it holds no scores or outcomes."""
-    written = table.written[name].iloc[:500].dropna()
     if table.columns[name].kind in ("number", "row number", "date", "empty"):
         return []
-    found = _matches(written)
+    found = _matches(table.written[name].iloc[:500].dropna())
     if not (found["outcome"].notna().mean() >= 0.8 and found["outcome"].abs().max() > 0):
         return []
     return list(SCORINGS) if found["ours"].notna().mean() >= 0.8 else ["points", "wins"]
