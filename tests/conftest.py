@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 # The workers fill the cores, and OpenMP's idle threads would spin on them. Workers inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each server compiles the package anew
+gc.set_threshold(50_000)  # the default of 700 collects far more often than tests need
 
 settings.register_profile(
     "quick",
@@ -20,4 +21,3 @@ settings.load_profile("quick")
 
 def pytest_collection_finish():
     gc.freeze()  # so that each full collection need not walk every library
-    gc.set_threshold(50_000)  # the default of 700 collects far more often than tests need

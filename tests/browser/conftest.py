@@ -7,7 +7,8 @@ from tests.browser import driver
 # A test's page is gone before optimising its scripts or collecting its garbage would pay.
 _SHORT_LIVED = (
     "--no-turbofan --invocation-count-for-maglev=5000 "
-    "--min-semi-space-size=64 --initial-old-space-size=1024"
+    "--min-semi-space-size=64 --initial-old-space-size=1024 --no-flush-bytecode "
+    "--no-memory-reducer --no-incremental-marking --single-threaded-gc"
 )
 
 
