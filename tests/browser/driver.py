@@ -19,6 +19,7 @@ PATIENCE_MS = 60_000
 # The shell draws the same pages, without the cost of a window that nobody sees.
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _ROW_HEIGHT = 35
+_TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def find_chromium():
@@ -109,7 +110,7 @@ class Tab:
     def _finish(self):
         self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning] h1")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # parts still loading
-        self.page.wait_for_timeout(200)
+        self.page.evaluate(_TWO_FRAMES)
         return self
 
     def says(self, words):
