@@ -70,6 +70,7 @@ def _add_shared(command: argparse.ArgumentParser) -> None:
         ("--read-as", "KIND", "number, category, ID, date or “free text”", str),
         ("--missing-words", "A,B", "the cells that count as missing", flags.words),
         ("--merge-spellings", "no", "whether North and NORTH are one value", flags.yes_or_no),
+        ("--fill-down", "yes", "whether an empty cell takes the value above it", flags.yes_or_no),
     ):
         add(flag, type=flags.pair(read), action="append", metavar=f"COLUMN={value}", help=meaning)
     add = command.add_argument_group("output").add_argument

@@ -17,7 +17,7 @@ WORTH_THREADS = 20_000
 
 
 def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> Table:
-    body = grid.without(layout.left_out)
+    body = layout.body(grid)
     values = fan_out(
         lambda column: _series(body.columns[column.position], column),
         layout.columns,

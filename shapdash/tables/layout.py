@@ -1,9 +1,12 @@
 """Every decision about a file, as one plain value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from shapdash.columns import Column
+from shapdash.tables.cells.grid import Grid
 from shapdash.tables.decisions import Decision
 
 
@@ -29,6 +32,29 @@ class ColumnLayout:
 
 
 @dataclass(frozen=True)
+class FillDown:
+    """The columns in which an empty cell takes the value above it."""
+
+    positions: tuple[int, ...] = ()
+    skipped: frozenset[int] = frozenset()
+    """Rows that are left out, but still hand down their values."""
+
+    def body(self, grid: Grid, left_out: frozenset[int]) -> Grid:
+        """The rows of data, filled in."""
+        body = grid.without(left_out)
+        if not self.positions:
+            return body
+        own, columns = np.searchsorted(grid.rows, body.rows), list(body.columns)
+        sources, giving = grid.filled_rows(left_out - self.skipped), np.full(len(grid.rows), -1)
+        giving[sources] = sources
+        for position in self.positions:
+            cells = grid.columns[position]
+            above = np.maximum.accumulate(np.where(cells.filled, giving, -1))[own]
+            columns[position] = cells.take(np.where(above < 0, own, above))
+        return replace(body, columns=columns)
+
+
+@dataclass(frozen=True)
 class Layout:
     header_rows: tuple[int, ...]
     """Rows are numbered as a spreadsheet shows them. Two header rows are joined."""
@@ -45,3 +71,7 @@ class Layout:
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None
+    fill_down: FillDown = field(default_factory=FillDown)
+
+    def body(self, grid: Grid) -> Grid:
+        return self.fill_down.body(grid, self.left_out)

@@ -46,6 +46,7 @@ class SavedOptions(TypedDict, total=False):
     labels: dict[str, str]
     missing_words: dict[str, list[str]]
     merge_spellings: dict[str, bool]
+    fill_down: dict[str, bool]
     names: str
     weights: list[str]
     quota: str

@@ -28,6 +28,7 @@ def read_table(
     labels: Mapping[str, str] | None = None,
     missing_words: Mapping[str, Sequence[str]] | None = None,
     merge_spellings: Mapping[str, bool] | None = None,
+    fill_down: Mapping[str, bool] | None = None,
     progress: Progress = None,
 ) -> pd.DataFrame:
     """Read delimited text, Excel, ODS, Parquet or SPSS; the content decides which.
@@ -50,6 +51,7 @@ def read_table(
         labels: By column, its question or a longer name.
         missing_words: By column, the cells that count as missing.
         merge_spellings: By column, whether "North" and "NORTH" are one value.
+        fill_down: By column, whether an empty cell takes the value above it.
         progress: Called with the fraction done. An exception raised in it stops the read.
 
     >>> read_table(b"Prices\\nitem;price\\ntea;1.234,50\\n")["price"].tolist()

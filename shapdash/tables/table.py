@@ -20,7 +20,7 @@ Content = Literal["measurements", "members", "coalitions"]
 MEASUREMENTS: Final = "measurements"
 MEMBERS: Final = "members"
 COALITIONS: Final = "coalitions"
-BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings")
+BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings", "fill_down")
 """The options that give a value for each column, by name."""
 
 
@@ -40,6 +40,7 @@ class ReadOptions:
     labels: Mapping[str, str] = field(default_factory=dict)
     missing_words: Mapping[str, Sequence[str]] = field(default_factory=dict)
     merge_spellings: Mapping[str, bool] = field(default_factory=dict)
+    fill_down: Mapping[str, bool] = field(default_factory=dict)
 
     @classmethod
     def among(cls, options: Options) -> "ReadOptions":
@@ -105,12 +106,12 @@ class Table:
     def cells(self, name: str) -> Cells:
         """A column as the file has it, with any signs around its numbers."""
         position = next(column.position for column in self.layout.columns if column.name == name)
-        return self.grid.without(self.layout.left_out).columns[position]
+        return self.layout.body(self.grid).columns[position]
 
     @cached_property
     def written(self) -> pd.DataFrame:
         """The cells as text, by row number: among names, "NA" is no missing value."""
-        return self._as_text(self.grid.without(self.layout.left_out))
+        return self._as_text(self.layout.body(self.grid))
 
     @cached_property
     def totals(self) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import streamlit as st
 from shapdash.tables.decisions import Choice, Decision, Question
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload, weakly
-from shapdash.words import row_listing
+from shapdash.words import listing, row_listing
 
 Choose = Callable[[Choice], None]
 _IN_VIEW = 3
@@ -59,7 +59,7 @@ def _in_context(choice: Choice) -> Choice:
     if name in ("keep_rows", "skip_rows"):
         return replace(choice, label=f"{row_listing(value).capitalize()}: {choice.label}")
     if isinstance(value, Mapping) and name != "same_player":
-        return replace(choice, label=f"{next(iter(value))}: {choice.label}")
+        return replace(choice, label=f"{listing(value)}: {choice.label}")
     return choice
 
 

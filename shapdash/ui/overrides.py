@@ -46,6 +46,7 @@ _HEADINGS = {
     "labels": "Label",
     "missing_words": "Missing if",
     "merge_spellings": "Merge spellings",
+    "fill_down": "Fill down",
 }
 
 
@@ -182,6 +183,8 @@ def column_editor(upload: Upload, layout: Layout) -> None:
                     value = [word.strip() for word in re.split("[;,]", value or "") if word.strip()]
                 elif option == "merge_spellings":
                     said = "Merge spellings" if value else "Keep spellings apart"
+                elif option == "fill_down":
+                    said = "Fill down" if value else "Leave empty cells"
                 choose(Choice(f"{name}: {said}", {option: {name: "" if value is None else value}}))
 
     config = st.column_config
@@ -195,6 +198,7 @@ def column_editor(upload: Upload, layout: Layout) -> None:
                 "merge_spellings": [
                     not c.conversion.marks and c.name not in apart for c in columns
                 ],
+                "fill_down": [c.position in layout.fill_down.positions for c in columns],
             }
         ),
         column_config={
@@ -207,6 +211,9 @@ def column_editor(upload: Upload, layout: Layout) -> None:
             ),
             "merge_spellings": config.CheckboxColumn(
                 _HEADINGS["merge_spellings"], help="Whether North and NORTH are one value."
+            ),
+            "fill_down": config.CheckboxColumn(
+                _HEADINGS["fill_down"], help="Whether an empty cell takes the value above it."
             ),
         },
         hide_index=True,

@@ -75,6 +75,9 @@ def test_it_says_when_the_total_fell_although_every_segment_rose(visit):
         "Item,Scenario,Qty,Unit price\nTea,Actual,10,3\nCake,Actual,2,6\nTea,Budget,5,2\n"
         "Cake,Budget,4,5\n",
         "Product,Units 2024,Sales 2024,Units 2025,Sales 2025\nTea,5,10,10,30\nCake,4,20,2,12\n",
+        "Year,2024,2024,2025,2025\nProduct,Units,Sales,Units,Sales\nTea,5,10,10,30\nCake,4,20,2,12\n",
+        "Year,Product,Sum of Units,Sum of Sales\n2024,Tea,5,10\n,Cake,4,20\n2024 Total,,9,30\n"
+        "2025,Tea,10,30\n,Cake,2,12\n2025 Total,,12,42\nGrand Total,,21,72\n",
         "OrderDate,SKU,Quantity,Amount\n31/01/2025,7,5,$10\n31/01/2025,8,4,$20\n"
         "28/02/2025,7,10,$30\n28/02/2025,8,2,$12\n",
     ],
@@ -215,6 +218,10 @@ def test_changing_ones_mind_loses_nothing(visit):
         (
             "Wave,Score,Weight\n1,9,1.6\n1,4,0.4\n2,9,0.4\n2,5,1.6\n",
             "fell by 2.20 (27.5%) from Wave 1",
+        ),
+        (
+            "Year,Item,Sales\n1,Food,71\n1,a,31\n1,b,40\n2,Food,90\n2,a,55\n2,b,35\n",
+            "Sales rose by 19.0",
         ),
         (
             "Year,Item,Sales\n1,Food,70\n1,a,30\n1,b,40\n2,Food,90\n2,a,55\n2,b,35\n",

@@ -91,6 +91,8 @@ def _period(source: Source) -> str | None:
     dated += [name for name in varied if source.period(name) != name]
     dated += [n for n in varied if n not in source.numbers and _has_dates(source, n)]
     plain = (name for name in varied if not is_called(name, _RATE) and name not in sides)
+    if sides:  # the labels of a pivot table's rows may stand under the word Year
+        plain = (n for n in plain if n in source.numbers or source.levels(n) < len(source.frame))
     if found := next(iter(dated), None) or _first(plain, *_PERIOD.split("|")):
         return found
     return SIDE_BY_SIDE if sides else None

@@ -15,6 +15,7 @@ from shapdash.words import listing
 
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
 _UNIT_IN_NAME = re.compile(rf"[ _,]*(?:[(\[][^(\[]*{_SIGN}[^(\[]*[)\]]|(?:\bin )?{_SIGN})$")
+_SUM_OF = re.compile(r"^(sum of|summe von|somme de|suma de|som van) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,9 @@ class Unit:
 
 
 def measure(names: tuple[str, ...], otherwise: str) -> str:
-    """A column's name without its currency, or what two side by side have in common."""
+    """A column's name without its currency or "Sum of", or what two side by side have in common."""
     name = shared_and_own(*names)[0] if len(names) == 2 else "".join(names)
-    return _UNIT_IN_NAME.sub("", name) or otherwise
+    return _UNIT_IN_NAME.sub("", _SUM_OF.sub("", name)) or otherwise
 
 
 def figure_name(setup: ChangeSetup, study: Study) -> str:

@@ -31,6 +31,8 @@ class Columns:
     layouts: tuple[ColumnLayout, ...]
     decimal: str
     decisions: list[Decision]
+    options: ReadOptions
+    """With each column named as in the file."""
 
 
 def column_names(grid: Grid, options: ReadOptions) -> list[str]:
@@ -92,7 +94,7 @@ def guess_columns(rows: Rows, body: Grid, progress: Progress) -> Columns:
     decisions += [decision for _, made in settled for decision in made]
     if percents := [name for name in numeric if has_character(cells[name].written, "%")]:
         decisions.append(Decision(f"{PERCENT_NOTE}, in {quoted_listing(percents)}."))
-    return Columns(tuple(layout for layout, _ in settled), mark, decisions)
+    return Columns(tuple(layout for layout, _ in settled), mark, decisions, options)
 
 
 def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:

@@ -1,10 +1,12 @@
-"""The rules in their order: rows, then columns, then the totals that only numbers reveal."""
+"""The rules in their order: rows, then columns, then totals and labels that stand for a group."""
 
 from shapdash.parallel import Progress
 from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.columns import Columns, guess_columns
+from shapdash.tables.guess.outline import guess_fill_down
 from shapdash.tables.guess.rows import guess_rows
+from shapdash.tables.guess.subtotals import leave_out_subtotals
 from shapdash.tables.guess.totals import Values, doubtful_totals, leave_out_totals
 from shapdash.tables.layout import Layout
 from shapdash.tables.table import COALITIONS, MEASUREMENTS, Content, ReadOptions
@@ -17,6 +19,7 @@ def guess_layout(
     body = grid.without(rows.left_out)
     columns = guess_columns(rows, body, progress)
     totals: list[int] = []
+    subtotals: list[int] = []
     if not grid.names:
         cautious = content == COALITIONS
         totals = leave_out_totals(rows, body, _numbers(body, columns), cautious=cautious)
@@ -24,7 +27,14 @@ def guess_layout(
             body = grid.without(rows.left_out)
             columns = guess_columns(rows, body, None)
         if content == MEASUREMENTS:  # among names, the game's own reader knows better
+            if subtotals := leave_out_subtotals(rows, body, _numbers(body, columns)):
+                body = grid.without(rows.left_out)
+                columns = guess_columns(rows, body, None)
             rows.decisions += doubtful_totals(rows, body, _numbers(body, columns))
+    is_open = content == MEASUREMENTS and not grid.names
+    fill_down, filling = guess_fill_down(rows, body, columns, subtotals, guess=is_open)
+    if fill_down.positions:
+        columns = guess_columns(rows, fill_down.body(grid, rows.left_out), None)
     return Layout(
         header_rows=rows.header,
         label_row=rows.label_row,
@@ -33,10 +43,11 @@ def guess_layout(
         totals=tuple(totals),
         decimal=columns.decimal,
         columns=columns.layouts,
-        decisions=(*grid.decisions, *rows.decisions, *columns.decisions),
+        decisions=(*grid.decisions, *rows.decisions, *filling, *columns.decisions),
         sheet=grid.sheet,
         encoding=grid.encoding,
         separator=grid.separator,
+        fill_down=fill_down,
     )
 
 

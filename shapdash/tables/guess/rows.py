@@ -104,8 +104,8 @@ def _find_header(rows: Rows) -> None:
 
 def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
     """The header's rows, and the table's first row."""
-    if (upper := subheader.find_two_row_header(top)) is not None:
-        return tuple(top.grid.rows[upper : upper + 2].tolist()), int(top.grid.rows[upper])
+    if joined := subheader.find_joined_header(top):
+        return tuple(top.grid.rows[joined].tolist()), int(top.grid.rows[joined.start])
     position, after = locate_header(top)
     first = int(top.grid.rows[after if position is None else position])
     return () if position is None else (first,), first

@@ -13,14 +13,18 @@ _QUALTRICS = re.compile(r'\{"ImportId".*')
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
-def find_two_row_header(top: Top) -> int | None:
-    """The position of the upper of two rows that name the columns only together."""
+def find_joined_header(top: Top) -> slice | None:
+    """The positions of the rows that name the columns only together."""
     for upper in range(min(_MOST_TITLE_ROWS, len(top.filled) - 2)):
         numbers = np.array(top.grid.row(upper), object)[top.number[upper]]
         if top.holds_data[upper] and not all(map(_YEAR.fullmatch, numbers)):
             return None
-        if _is_marked_by_survey_tool(top, upper + 1) or _complete_each_other(top, upper):
-            return upper
+        if _is_marked_by_survey_tool(top, upper + 1):
+            return slice(upper, upper + 2)
+        if _has_labels_below(top, upper):
+            return slice(upper, upper + 3)
+        if _complete_each_other(top, upper) or _has_years_below(top, upper):
+            return slice(upper, upper + 2)
         if _names_every_column(top, top.grid.row(upper)) and not len(numbers):
             return None
     return None
@@ -50,6 +54,31 @@ def _complete_each_other(top: Top, upper: int) -> bool:
     )
 
 
+def _has_years_below(top: Top, upper: int) -> bool:
+    """Such as Units and Revenue, each over 2024 and 2025."""
+    above, below, data = (top.grid.row(upper + step) for step in range(3))
+    places = [place for place in np.flatnonzero(top.numeric) if below[place]]
+    years = [below[place] or "" for place in places]
+    headings, names = ({row[p] for p in places} for row in (above, join_header([above, below])))
+    return (
+        all(map(_YEAR.fullmatch, years))
+        and 1 < len(set(years)) < len(years) == len(names)
+        and len(headings - {None}) < len(years)
+        and not all(_YEAR.fullmatch(data[place] or "") for place in places)
+    )
+
+
+def _has_labels_below(top: Top, upper: int) -> bool:
+    """Under two header rows, pandas names the columns of labels in a row of its own."""
+    third, labels = upper + 2, int(top.numeric.argmax())
+    is_bare = np.asarray(~top.filled[third:, labels:].any(axis=1))
+    if not (labels and top.word[third, :labels].all() and is_bare[0] and is_bare.sum() == 1):
+        return False
+    rows = [top.grid.row(row) for row in range(upper, third + 1)]
+    is_halved = all(len({*filter(None, row[labels:])}) < len(row[labels:]) for row in rows)
+    return is_halved and _names_every_column(top, join_header(rows))
+
+
 def _names_every_column(top: Top, cells: list[str | None]) -> bool:
     names = [cell for cell, used in zip(cells, top.used, strict=True) if used]
     return all(names) and len(set(names)) == len(names)
@@ -57,6 +86,10 @@ def _names_every_column(top: Top, cells: list[str | None]) -> bool:
 
 def join_header(rows: list[list[str | None]]) -> list[str | None]:
     """One name a column. A heading stands over the blank cells to its right, as when merged."""
+    *upper, last = rows
+    if len(upper) > 1 and None in last and not any(last[last.index(None) :]):
+        # It names just the columns of labels, over which the other rows have their own titles.
+        return [own or above for own, above in zip(last, join_header(upper), strict=True)]
     names = rows[0]
     for lower in rows[1:]:
         joined: list[str | None] = []

@@ -1,0 +1,122 @@
+"""Labels that stand only on the first row of their group, as in a pivot table or merged cells.
+
+Empty cells alone prove nothing, since a survey has them too. They are filled where the labels are
+dates, or where no group lists a thing twice and the groups are long or follow one order.
+"""
+
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Bools, Ints
+from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.guess.columns import Columns
+from shapdash.tables.guess.rows import Rows
+from shapdash.tables.layout import ColumnLayout, FillDown
+from shapdash.tables.text import matches
+from shapdash.words import quoted, quoted_listing, verb
+
+_MOST_LEVELS = 8
+
+
+class _Outline(NamedTuple):
+    columns: Sequence[ColumnLayout] = ()
+    is_sure: bool = False
+
+
+def guess_fill_down(
+    rows: Rows, body: Grid, guessed_columns: Columns, subtotals: list[int], *, guess: bool
+) -> tuple[FillDown, list[Decision]]:
+    columns, stated = guessed_columns.layouts, guessed_columns.options.fill_down
+    # A row that is left out may hold the only label of the rows below it.
+    below = (row for row in rows.options.skip_rows if row > max(rows.header, default=0))
+    skipped = frozenset([*below, *subtotals])
+    found = _find(body, columns) if guess else _Outline()
+    if guess and skipped and not found.is_sure:
+        whole = _find(rows.grid.take(rows.grid.filled_rows(rows.left_out - skipped)), columns)
+        if whole.is_sure:
+            found = whole
+        elif headings := _headings(rows.grid.numbered(skipped), body, columns):
+            found = _Outline(headings, is_sure=True)
+    guessed = [column.name for column in found.columns if column.name not in stated]
+    names = [*filter(stated.get, stated), *guessed * found.is_sure]
+    decisions = [
+        Decision(f"As asked, each empty cell of {quoted(name)} takes the value above it.")
+        for name in filter(stated.get, stated)
+    ]
+    if guessed and found.is_sure:
+        note = (
+            f"{quoted_listing(guessed)} {verb(len(guessed), 'names', 'name')} each group only "
+            "once, as in a pivot table. Each empty cell takes the label above it."
+        )
+        undo = Choice("Leave them empty", {"fill_down": dict.fromkeys(guessed, False)})
+        decisions.append(Decision(note, True, (undo,)))
+    elif guessed:
+        for name in guessed:
+            note = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
+            fill = Choice("Fill them from above", {"fill_down": {name: True}})
+            decisions.append(Decision(note, True, (fill,), name))
+    return FillDown(tuple(c.position for c in columns if c.name in names), skipped), decisions
+
+
+def _headings(skipped: Grid, body: Grid, columns: Sequence[ColumnLayout]) -> list[ColumnLayout]:
+    """The first columns, if only the rows that head a group have anything in them."""
+
+    def is_heading(column: ColumnLayout) -> bool:
+        own = skipped.rows[skipped.columns[column.position].filled]
+        return (own < body.rows[0]).any() and not body.columns[column.position].filled.any()
+
+    return list(takewhile(is_heading, columns))
+
+
+def _find(body: Grid, columns: Sequence[ColumnLayout]) -> _Outline:
+    """At the left: any full columns, then those with gaps, and then a full one."""
+
+    def cells(column: ColumnLayout) -> Cells:
+        return body.columns[column.position]
+
+    def is_full(column: ColumnLayout) -> bool:
+        return bool(cells(column).filled.all())
+
+    rest = list(dropwhile(is_full, columns[:_MOST_LEVELS]))
+    levels = list(takewhile(lambda column: not is_full(column), rest))
+    written = [cells(column).filled for column in levels]
+    if not levels or len(levels) == len(rest) or not written[0][0]:
+        return _Outline()
+    if any((outer & ~inner).any() for outer, inner in pairwise(written)):
+        return _Outline()
+    starts, parents = written[-1], columns[: columns.index(levels[0])]
+    if starts.sum() < 2 or starts.mean() > 0.75:
+        return _Outline()
+    heads = np.flatnonzero(written[0])
+    labels = pd.DataFrame({c.name: _codes(cells(c).take(heads)) for c in (*parents, levels[0])})
+    if labels.duplicated().any():
+        return _Outline()
+    members = _codes(cells(rest[len(levels)]))
+    is_listed = pd.Index(np.cumsum(starts) * len(members) + members).is_unique
+    if is_listed and _share_an_order(starts, members):
+        return _Outline(levels, is_sure=True)
+    if parents or starts.mean() > 0.5:
+        return _Outline()
+    outermost = levels[0]
+    is_year = matches(cells(outermost).take(heads).text, r"^(19|20)\d\d$")
+    if outermost.description.kind == "date" or is_year.all():
+        return _Outline(levels, is_sure=True)
+    if outermost.conversion.marks:
+        return _Outline()
+    sizes = np.bincount(np.cumsum(starts))[1:]
+    return _Outline(levels, bool(is_listed and sizes.mean() >= 3 and (sizes > 1).mean() >= 0.9))
+
+
+def _codes(cells: Cells) -> Ints:
+    return np.asarray(cells.text.dictionary_encode().indices, dtype=np.int64)
+
+
+def _share_an_order(starts: Bools, members: Ints) -> bool:
+    """Whether most members follow the same member as they do in another group."""
+    steps = (members[:-1] * len(members) + members[1:])[~starts[1:]]
+    return bool(pd.Index(steps).duplicated(keep=False).mean() >= 0.5)

@@ -1,0 +1,115 @@
+"""Rows that each sum up a group of rows, as a pivot table has them.
+
+They need no label that says so: by default, Excel heads a group with just its name. The proof is
+that the whole table divides into such groups, level by level.
+"""
+
+import re
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shapdash.arrays import Floats
+from shapdash.tables.cells.grid import Grid
+from shapdash.tables.guess.rows import Row, Rows
+from shapdash.tables.guess.totals import TOTAL, Values
+from shapdash.words import quoted_listing, row_listing
+
+_MOST_LEVELS = 4
+_MOST_COLUMNS = 6
+_LONGEST_GROUP = 10_000
+_MOST_ROUNDING = 0.01
+_LEAST_ODDS = 400
+"""Against chance. Small or round numbers often add up by accident."""
+
+
+class _Group(NamedTuple):
+    head: int
+    end: int
+    levels: int
+    """How many times the rows between count each number."""
+
+
+def leave_out_subtotals(rows: Rows, body: Grid, values: Values) -> list[int]:
+    """Returns the rows that are left out."""
+    worded = [place for place in range(len(body.columns)) if place not in values]
+    if len(body.rows) < 6 or not worded:
+        return []
+    for step, key in product((1, -1), list(values)[:_MOST_COLUMNS]):
+        if not (groups := _Sums(values[key][::step]).divide()):
+            continue
+        heads = body.take(np.sort(np.arange(len(body.rows))[::step][[g.head for g in groups]]))
+        names = [_name(heads.row(row), worded) for row in range(len(groups))]
+        is_named = all(re.search(rf"\b{TOTAL}\b", name, re.IGNORECASE) for name in names)
+        odds = 1 if is_named else _LEAST_ODDS
+        proofs = sum(_Sums(column[::step]).prove(groups, odds) for column in values.values())
+        if 3 * proofs >= len(values):  # prices and percentages do not add up
+            note = (
+                f"Skipped {row_listing(heads.rows)} as subtotals, since each is the sum of rows "
+                f"{'below' if step > 0 else 'above'} it: {quoted_listing(names, 3)}."
+            )
+            if worded == [0] and not is_named:
+                note += " To use these groups, give their names a column of their own."
+            return rows.leave_out(heads.rows, note, matters=True)
+    return []
+
+
+def _name(cells: Row, worded: list[int]) -> str:
+    return next(filter(None, [*(cells[place] for place in worded[::-1]), *cells]))
+
+
+class _Sums:
+    """One column, with each group below its subtotal."""
+
+    def __init__(self, values: Floats) -> None:
+        self._values, top = values, values[:200]
+        steps = (
+            10.0**-digits for digits in range(3) if not (abs(top.round(digits) - top) > 0).any()
+        )
+        self._last_digit = next(steps, 0.001)
+
+    def _agree(self, found: Any, wanted: float, rows: Any) -> Any:
+        """As far as rounding each row would allow."""
+        slack = np.minimum(_MOST_ROUNDING * abs(wanted), self._last_digit * rows / 2)
+        return abs(found - wanted) <= slack + 1e-12 * abs(wanted)
+
+    def divide(self) -> list[_Group]:
+        """The groups that make up the whole column, or none."""
+        tries = (self._groups(0, len(self._values), n) for n in range(1, _MOST_LEVELS + 1))
+        return next(filter(None, tries), [])
+
+    def _groups(self, start: int, end: int, levels: int) -> list[_Group]:
+        values, head, whole = self._values, start, 0.0
+        groups: list[_Group] = []
+        while head < end:
+            if start == 0 and 0 < head == end - 1 and self._agree(whole, values[head], head):
+                return [*groups, _Group(head, end, 0)]  # a grand total stands at the other end
+            sums = np.nancumsum(values[head + 1 : min(end, head + _LONGEST_GROUP)])
+            if not len(sums):
+                return []
+            # The last of the nearest, so that rows of nothing stay with their group.
+            size = len(sums) - int(abs(sums[::-1] - levels * values[head]).argmin())
+            stop = head + 1 + size
+            if not self._agree(sums[size - 1], levels * values[head], size + levels):
+                return []
+            inner = self._groups(head + 1, stop, levels - 1) if levels > 1 else []
+            if levels > 1 and not inner:
+                return []
+            groups += [_Group(head, stop, levels), *inner]
+            head, whole = stop, whole + values[head]
+        return groups
+
+    def prove(self, groups: list[_Group], least_odds: float) -> bool:
+        """Whether every group adds up here, with two different sums that are no accident."""
+        values = np.nan_to_num(self._values)
+        sums = [group for group in groups if group.levels and group.end - group.head > 2]
+        digits = np.minimum(abs(values) / self._last_digit, 2**62).round().astype(np.int64)
+        totals = {digits[group.head] for group in sums} - {0}
+        odds = np.log(np.array([*totals]) / max(np.gcd.reduce(digits), 1))
+        if len(totals) < 2 or odds.sum() < np.log(least_odds):
+            return False
+        return all(
+            self._agree(values[head + 1 : end].sum(), levels * values[head], end - head + levels)
+            for head, end, levels in sums
+        )
