@@ -36,6 +36,7 @@ def drop(page, data, name="mine.csv"):
         (lambda: b"Party,Seats\nReds,45\nBlues,lots\nGreens,11\nGreys,3\n", "voting"),
         (lambda: csv(cafe()), "change"),
         (lambda: b"Who,Points\nAnn,3\nBo,1\nAnn + Bo,6\n", "team"),
+        (lambda: b"Ann 3\nBo 1\nAnn + Bo 6\n", "team"),
         (lambda: csv(datasets.season()), "team"),
         (lambda: csv(MATCHES.join(MINUTES)), "team"),
         (lambda: csv(PLAYED), "team"),

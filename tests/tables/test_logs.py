@@ -185,3 +185,15 @@ def test_a_ticked_circumstance_and_a_captains_mark_are_no_players():
 def test_a_slash_or_dash_within_a_name():
     text = 'Who;Sales\nA/B test;3\nMail - promo;1\n"A/B test, Mail - promo";6\n'
     assert shares(text.encode()) == {"A/B test": 4, "Mail - promo": 2}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"Ann 3\nBo Li 1\nAnn + Bo Li 6",
+        b"Who Points\nAnn 3\nBo Li 1\nAnn + Bo Li 6",
+        b"- Ann: 3\n- Bo Li: 1\n- Ann + Bo Li = 6",
+    ],
+)
+def test_a_table_typed_with_spaces(text):
+    assert shares(text) == {"Ann": 4, "Bo Li": 2}

@@ -19,6 +19,7 @@ _TYPED_BYTES = 1_000_000
 _MARKDOWN_LINE = re.compile(
     rb"(?m)^[ \t]*(?:(?:```|~~~)\w*|\|?[ :]*-{2,}[ :]*\|[-|: ]*)(?=[ \t]*\r?$)"
 )
+_SEPARATOR = re.compile(rb'[,;|\t"]')
 _BOLD = re.compile(rb"\*\*([^*\r\n]+)\*\*")
 
 
@@ -40,7 +41,8 @@ def read_text(
             data
         ):  # fences and rules become empty lines: rows keep their numbers
             data = _BOLD.sub(rb"\1", _MARKDOWN_LINE.sub(b"", data))
-        if content == MEMBERS and separator is None:
+        is_typed_team = b" + " in data and not _SEPARATOR.search(data)  # such as "Ann + Bo 6"
+        if (content == MEMBERS or is_typed_team) and separator is None:
             grid = read_list(data.decode())
     grid = grid or read_delimited(data, separator, progress)
     guessed = Decision("Read as Windows-1252. If letters look wrong, choose the encoding.")
