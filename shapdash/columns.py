@@ -33,6 +33,7 @@ _MONTH = (
 )
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _TIME = r"\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?\s?(?:[ap]m)?\s?(?:z|utc|[+-]\d{2}:?\d{2})?"
+_PERIOD_NAME = r"(day|week|month|period|tag|monat)( (start|end|beginning|ending|commencing)\w*)?"
 _DATE = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|\d{{1,2}}[-/.]\d{{1,2}}[-/.](?:\d{{4}}|\d{{2}})"
@@ -143,7 +144,7 @@ def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
     dated = ((sample > 1900_00_00) & (sample < 2100_00_00)) | (
         (sample > 20_000) & (sample < 60_000)
     )
-    if "date" in words and "to" not in words and dated.all():
+    if is_date_name(column.name) and dated.all():
         return "date"
     if sample[0] in (0, 1) and (np.diff(sample) == 1).all() and len(sample) >= 5:
         return "row number"
@@ -152,6 +153,13 @@ def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
         if distinct == len(sample) or (words[-1:] == ["id"] and distinct > 20):
             return "ID"
     return "number"
+
+
+def is_date_name(name: Hashable) -> bool:
+    """Not "Sales to date" or "Day rate"."""
+    words = _name_words(name)
+    is_period = re.fullmatch(_PERIOD_NAME, " ".join(words))
+    return bool(is_period or ({"date", "datum", "fecha"} & {*words} and "to" not in words))
 
 
 def _name_words(name: Hashable) -> list[str]:

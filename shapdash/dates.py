@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Ints
-from shapdash.columns import is_numeric
+from shapdash.columns import is_date_name, is_numeric
 from shapdash.errors import InputError
 from shapdash.words import quoted
 
@@ -111,7 +111,8 @@ def _from_numbers(column: pd.Series) -> Dates | None:
     if not len(glance) or not 20_000 < glance.min() <= glance.max() < 2100_00_00:
         return None
     codes, distinct = pd.factorize(np.floor(column.to_numpy(dtype=float, na_value=np.nan)))
-    if distinct.min() > 20_000 and distinct.max() < 60_000 and re.search("date|datum", name):
+    is_named = re.search("date|datum", name) or is_date_name(column.name)
+    if distinct.min() > 20_000 and distinct.max() < 60_000 and is_named:
         note = f"The numbers in {quoted(column.name)} are read as a spreadsheet's dates."
         return Dates(codes, _SPREADSHEET_EPOCH + distinct.astype(int), notes=(note,))
     if len(distinct) > _MOST_DAYS or re.search("week|wk|woche|quarter|qtr", name):

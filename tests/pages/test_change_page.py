@@ -212,6 +212,8 @@ def test_changing_ones_mind_loses_nothing(visit):
         ),
         ("Period,Sales\nQ4 FY24,1\nQ1 FY25,3\nQ3 FY24,9\n", "from Q4 FY24 to Q1 FY25"),
         ("Month,Sales\nNov,1\nDec,3\nJan,9\n", "from Dec to Jan"),
+        ("Day,Sales\n45658,1\n45688,2\n45689,4\n45716,5\n", "from Jan 2025 to Feb 2025"),
+        ("Day rate,Year,Sales\n45658,1,1\n45688,2,2\n45689,2,4\n", "from Year 1 to Year 2"),
         ("Mois;Ventes\njanv. 2025;1\nfévr. 2025;4\n", "Ventes rose by 3.00"),
         ("Year,Visits,Margin (%)\n2024,10,3\n2025,20,3.3\n", "Margin rose by 0.300 points"),
         ("Year,Revenue (€ 000)\n2024,100\n2025,300\n", "Revenue rose by 200 thousand €"),

@@ -5,6 +5,7 @@ import pandas as pd
 
 from shapdash.analyses.change import wording
 from shapdash.analyses.change.result import Bridge
+from shapdash.analyses.change.roles import is_called
 from shapdash.change.mix import MixRecords
 from shapdash.change.result import MIX, NEW, RATE, VOLUME
 from shapdash.charts import style
@@ -115,14 +116,15 @@ def _is_rate(bridge: Bridge) -> bool:
 def measures(amounts: tuple[str, ...], volumes: tuple[str, ...]) -> dict[tuple[bool, bool], str]:
     """The figures that these columns give, by `per_unit` and `is_rate`."""
     amount, volume = wording.measure(amounts, "amount"), wording.measure(volumes, "volume")
-    total = amount if amount.casefold().startswith("total") else f"Total {amount}"
+    total = amount if is_called(amount, "total") else f"Total {amount}"
+    average = amount if is_called(amount, "avg|average|mean") else f"Average {amount}"
     if not volumes:
-        return {(False, False): total, (True, False): f"Average {amount}"}
+        return {(False, False): total, (True, False): average}
     return {
         (False, False): total,
         (True, False): f"{total} ÷ total {volume}",
         (False, True): f"Total of {amount} × {volume}",
-        (True, True): f"Average {amount}, weighted by {volume}",
+        (True, True): f"{average}, weighted by {volume}",
     }
 
 

@@ -65,17 +65,19 @@ def figure_name(setup: ChangeSetup, study: Study) -> str:
     if not setup.per_unit:
         return amount
     if volume:
-        return f"{amount} per {_one(volume)}"
+        return _per(amount, volume)
     if is_called(amount, "avg|average|mean|rate"):
         return amount
     return f"{amount} rate" if setup.amounts[0] in study.source.outcomes else f"Average {amount}"
 
 
-def _one(plural: str) -> str:
-    """Only for words whose singular is sure."""
+def _per(amount: str, volume: str) -> str:
+    """In words only where the volume's singular is sure."""
     known = "unit|visit|session|visitor|user|impression|lead|customer|respondent|order|hour|night"
+    if re.fullmatch(f"({known})s", volume.lower()):
+        return f"{amount} per {volume[:-1].lower()}"
     return (
-        plural[:-1].lower() if re.fullmatch(f"({known})s", plural.lower()) else f"unit of {plural}"
+        f"{amount} per unit" if is_called(volume, "qty|quantity|volume") else f"{amount} ÷ {volume}"
     )
 
 
@@ -136,7 +138,7 @@ def factor_titles(setup: ChangeSetup, study: Study) -> dict[str, str]:
     elif volume:
         is_cost = is_called(amount, "costs?|spend|tax")
         is_sale = is_called(amount, VALUE) and is_called(volume, UNITS) and not is_cost
-        rate = "Price" if is_sale or is_called(amount, SALES) else f"{amount} per {_one(volume)}"
+        rate = "Price" if is_sale or is_called(amount, SALES) else _per(amount, volume)
     else:
         rate = f"{amount} per row"
     known = {
