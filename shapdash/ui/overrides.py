@@ -202,7 +202,7 @@ def column_editor(upload: Upload, layout: Layout) -> None:
             }
         ),
         column_config={
-            "name": config.TextColumn("Column", disabled=True, width=300),
+            "name": config.TextColumn("Column", disabled=True, width=190),
             "read_as": config.SelectboxColumn(_HEADINGS["read_as"], options=KINDS, required=True),
             "labels": config.TextColumn(_HEADINGS["labels"], width=130),
             "missing_words": config.TextColumn(

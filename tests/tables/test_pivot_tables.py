@@ -66,7 +66,7 @@ def test_every_form_gives_the_rows(form, seed, share, digits):
     expected = rows.drop(columns=LABELS[:2]) if form == "compact" else rows
     assert_frame_equal(found, expected, check_dtype=False, atol=0.51 * 10**-digits, rtol=0)
     notes = " ".join(found.attrs["notes"])
-    assert ("as subtotals" in notes) == (form != "plain")
+    assert (" subtotals of" in notes) == (form != "plain")
     assert ("takes the label above" in notes) == (form != "compact")
 
 
@@ -121,9 +121,16 @@ def test_a_survey_keeps_its_gaps_and_its_rows(seed, rows, gaps):
     assert (len(found), found["First"].count()) == (rows, survey["First"].count())
 
 
-def test_round_numbers_that_add_up_by_accident_are_kept():
+def test_round_numbers_that_add_up_are_kept_unless_the_total_leaves_them_out():
     text = b"Name,Dose\na,100\nb,50\nc,50\nd,50\ne,25\nf,25\n"
-    assert len(sd.read_table(text)) == 6
+    assert len(sd.read_table(text)) == len(sd.read_table(text + b"Total,300")) == 6
+    assert sd.read_table(text + b"Grand Total,150")["Name"].tolist() == [*"bcef"]
+
+
+def test_subtotals_that_do_not_add_up_bring_a_warning():
+    text = b"Item,Sales\nHot,71\na,31\nb,40\nCold,90\nc,55\nd,30\nGrand Total,161"
+    found = sd.read_table(text)
+    assert len(found) == 6 and "about 2 times the total" in found.attrs["notes"][-1]
 
 
 WIDE = "Tea,5,10,10,30\nCake,4,2,20,12\n"

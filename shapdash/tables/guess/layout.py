@@ -22,15 +22,19 @@ def guess_layout(
     subtotals: list[int] = []
     if not grid.names:
         cautious = content == COALITIONS
-        totals = leave_out_totals(rows, body, _numbers(body, columns), cautious=cautious)
-        if totals:
+        values, grand_total = _numbers(body, columns), {}
+        if totals := leave_out_totals(rows, body, values, cautious=cautious):
+            place = body.rows.searchsorted(totals[0])
+            grand_total = {position: column[place] for position, column in values.items()}
             body = grid.without(rows.left_out)
             columns = guess_columns(rows, body, None)
+            values = _numbers(body, columns)
         if content == MEASUREMENTS:  # among names, the game's own reader knows better
-            if subtotals := leave_out_subtotals(rows, body, _numbers(body, columns)):
+            if subtotals := leave_out_subtotals(rows, body, values, grand_total):
                 body = grid.without(rows.left_out)
                 columns = guess_columns(rows, body, None)
-            rows.decisions += doubtful_totals(rows, body, _numbers(body, columns))
+                values = _numbers(body, columns)
+            rows.decisions += doubtful_totals(rows, body, values)
     is_open = content == MEASUREMENTS and not grid.names
     fill_down, filling = guess_fill_down(rows, body, columns, subtotals, guess=is_open)
     if fill_down.positions:

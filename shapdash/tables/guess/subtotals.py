@@ -5,6 +5,8 @@ that the whole table divides into such groups, level by level.
 """
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,9 +14,10 @@ import numpy as np
 
 from shapdash.arrays import Floats
 from shapdash.tables.cells.grid import Grid
+from shapdash.tables.decisions import Decision
 from shapdash.tables.guess.rows import Row, Rows
 from shapdash.tables.guess.totals import TOTAL, Values
-from shapdash.words import quoted_listing, row_listing
+from shapdash.words import quoted
 
 _MOST_LEVELS = 4
 _MOST_COLUMNS = 6
@@ -31,27 +34,47 @@ class _Group(NamedTuple):
     """How many times the rows between count each number."""
 
 
-def leave_out_subtotals(rows: Rows, body: Grid, values: Values) -> list[int]:
-    """Returns the rows that are left out."""
+def leave_out_subtotals(
+    rows: Rows, body: Grid, values: Values, grand_total: Mapping[int, float]
+) -> list[int]:
+    """Returns the rows that are left out. `grand_total` is the row that has just been, if any."""
     worded = [place for place in range(len(body.columns)) if place not in values]
     if len(body.rows) < 6 or not worded:
         return []
     for step, key in product((1, -1), list(values)[:_MOST_COLUMNS]):
-        if not (groups := _Sums(values[key][::step]).divide()):
+        sums = _Sums(values[key][::step])
+        if not (groups := sums.divide()):
             continue
         heads = body.take(np.sort(np.arange(len(body.rows))[::step][[g.head for g in groups]]))
         names = [_name(heads.row(row), worded) for row in range(len(groups))]
         is_named = all(re.search(rf"\b{TOTAL}\b", name, re.IGNORECASE) for name in names)
-        odds = 1 if is_named else _LEAST_ODDS
+        is_confirmed = key in grand_total and sums.come_to(groups, grand_total[key])
+        odds = 1 if is_named or is_confirmed else _LEAST_ODDS
         proofs = sum(_Sums(column[::step]).prove(groups, odds) for column in values.values())
         if 3 * proofs >= len(values):  # prices and percentages do not add up
+            if is_confirmed:  # and so is the grand total, which had seemed too small
+                rows.decisions[-1] = replace(rows.decisions[-1], matters=False)
             note = (
-                f"Skipped {row_listing(heads.rows)} as subtotals, since each is the sum of rows "
-                f"{'below' if step > 0 else 'above'} it: {quoted_listing(names, 3)}."
+                f"Skipped {len(names):,} subtotals of the rows {'below' if step > 0 else 'above'} "
+                f"them, such as {quoted(names[0])} in row {heads.rows[0]:,}."
             )
             if worded == [0] and not is_named:
-                note += " To use these groups, give their names a column of their own."
+                note += " To use their names, give those a column."
             return rows.leave_out(heads.rows, note, matters=True)
+    rows.decisions += _counted_again(values, grand_total)
+    return []
+
+
+def _counted_again(values: Values, grand_total: Mapping[int, float]) -> list[Decision]:
+    """A sign of subtotals that could not be told from the other rows."""
+    for place, total in grand_total.items():
+        times = np.nansum(values[place]) / total if total > 0 and place in values else 0
+        if 1.9 < times < _MOST_LEVELS + 1.1 and abs(times - round(times)) < 0.1:
+            note = (
+                f"The rows add up to about {times:.0f} times the total below them. If some are "
+                "subtotals, leave those out."
+            )
+            return [Decision(note, matters=True)]
     return []
 
 
@@ -99,6 +122,10 @@ class _Sums:
             groups += [_Group(head, stop, levels), *inner]
             head, whole = stop, whole + values[head]
         return groups
+
+    def come_to(self, groups: list[_Group], total: float) -> bool:
+        outer = [group.head for group in groups if group.levels == groups[0].levels]
+        return bool(self._agree(self._values[outer].sum(), total, len(outer) + 1))
 
     def prove(self, groups: list[_Group], least_odds: float) -> bool:
         """Whether every group adds up here, with two different sums that are no accident."""

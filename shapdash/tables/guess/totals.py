@@ -57,9 +57,7 @@ def leave_out_totals(rows: Rows, body: Grid, values: Values, *, cautious: bool) 
                 f"{row:,} ({quoted(name)})" if name else f"{row:,}"
                 for row, name in zip(body.rows[start:], names, strict=True)
             )
-            certain = _label(body, start, "grand total") or (
-                _label(body, start, TOTAL) and any(_agree(values, start, np.sum, 5e-3))
-            )
+            certain = _label(body, start, TOTAL) and any(_agree(values, start, np.sum, 5e-3))
             note = f"Skipped row {where} as a totals row."
             return rows.leave_out(body.rows[start:], note, matters=not certain)
     return []
