@@ -133,6 +133,21 @@ def test_subtotals_that_do_not_add_up_bring_a_warning():
     assert len(found) == 6 and "about 2 times the total" in found.attrs["notes"][-1]
 
 
+@pytest.mark.parametrize("column", [[2024] * 4000, [1, 0, 1, 0] * 1000, range(9001, 13001)])
+def test_years_flags_and_serial_numbers_are_not_searched_to_the_end(column, monkeypatch):
+    searches, search = [], np.nancumsum
+    monkeypatch.setattr(np, "nancumsum", lambda values: searches.append(1) or search(values))
+    text = pd.DataFrame({"Item": "a", "n": column}).to_csv(index=False).encode()
+    assert len(sd.read_table(text)) == 4000 and 0 < len(searches) < 700
+
+
+def test_hundreds_of_groups():
+    groups = np.random.default_rng(0).integers(1, 99, (300, 3))
+    lines = (f"Shop {i},{g.sum()}\na,{g[0]}\nb,{g[1]}\nc,{g[2]}\n" for i, g in enumerate(groups))
+    found = sd.read_table(("Item,Sales\n" + "".join(lines)).encode())
+    assert found["Sales"].tolist() == groups.ravel().tolist()
+
+
 WIDE = "Tea,5,10,10,30\nCake,4,2,20,12\n"
 
 

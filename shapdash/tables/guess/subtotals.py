@@ -19,9 +19,11 @@ from shapdash.tables.guess.rows import Row, Rows
 from shapdash.tables.guess.totals import TOTAL, Values
 from shapdash.words import quoted
 
+_CALLED_TOTAL = re.compile(rf"\b{TOTAL}\b", re.IGNORECASE)
 _MOST_LEVELS = 4
 _MOST_COLUMNS = 6
 _LONGEST_GROUP = 10_000
+_TRIAL_GROUPS = 60
 _MOST_ROUNDING = 0.01
 _LEAST_ODDS = 400
 """Against chance. Small or round numbers often add up by accident."""
@@ -34,6 +36,7 @@ class _Group(NamedTuple):
     """How many times the rows between count each number."""
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a sum that overflows agrees with nothing
 def leave_out_subtotals(
     rows: Rows, body: Grid, values: Values, grand_total: Mapping[int, float]
 ) -> list[int]:
@@ -47,7 +50,7 @@ def leave_out_subtotals(
             continue
         heads = body.take(np.sort(np.arange(len(body.rows))[::step][[g.head for g in groups]]))
         names = [_name(heads.row(row), worded) for row in range(len(groups))]
-        is_named = all(re.search(rf"\b{TOTAL}\b", name, re.IGNORECASE) for name in names)
+        is_named = all(map(_CALLED_TOTAL.search, names))
         is_confirmed = key in grand_total and sums.come_to(groups, grand_total[key])
         odds = 1 if is_named or is_confirmed else _LEAST_ODDS
         proofs = sum(_Sums(column[::step]).prove(groups, odds) for column in values.values())
@@ -79,7 +82,8 @@ def _counted_again(values: Values, grand_total: Mapping[int, float]) -> list[Dec
 
 
 def _name(cells: Row, worded: list[int]) -> str:
-    return next(filter(None, [*(cells[place] for place in worded[::-1]), *cells]))
+    texts = [*filter(None, [*(cells[place] for place in worded), *cells])]
+    return next(filter(_CALLED_TOTAL.search, texts), texts[0])
 
 
 class _Sums:
@@ -120,6 +124,13 @@ class _Sums:
             if levels > 1 and not inner:
                 return []
             groups += [_Group(head, stop, levels), *inner]
+            # A column of years, flags or serial numbers would divide all the way down.
+            is_due = len(groups) - len(inner) - 1 < _TRIAL_GROUPS <= len(groups)
+            if (
+                is_due
+                and len({values[g.head] for g in groups if g.end - g.head > g.levels + 1}) < 3
+            ):
+                return []
             head, whole = stop, whole + values[head]
         return groups
 
