@@ -3,7 +3,6 @@
 import joblib
 import numpy as np
 import pytest
-from distributed import Client
 from pandas.testing import assert_frame_equal
 from scipy.optimize import minimize
 
@@ -123,6 +122,8 @@ def everything_at_once():
 
 
 def test_results_do_not_depend_on_workers_or_backend():
+    from distributed import Client  # slow to load, so not in every worker
+
     with joblib.parallel_config(n_jobs=1):
         expected = everything_at_once()
     with joblib.parallel_config(n_jobs=5):
