@@ -103,15 +103,19 @@ class Table:
         """Without those that are only about other columns."""
         return [d for d in self.layout.decisions if d.column is None or d.column in columns]
 
+    @cached_property
+    def _body(self) -> Grid:
+        return self.layout.body(self.grid)
+
     def cells(self, name: str) -> Cells:
         """A column as the file has it, with any signs around its numbers."""
         position = next(column.position for column in self.layout.columns if column.name == name)
-        return self.layout.body(self.grid).columns[position]
+        return self._body.columns[position]
 
     @cached_property
     def written(self) -> pd.DataFrame:
         """The cells as text, by row number: among names, "NA" is no missing value."""
-        return self._as_text(self.layout.body(self.grid))
+        return self._as_text(self._body)
 
     @cached_property
     def totals(self) -> pd.DataFrame:

@@ -43,10 +43,11 @@ def guess_fill_down(
         elif headings := _headings(rows.grid.numbered(skipped), body, columns):
             found = _Outline(headings, is_sure=True)
     guessed = [column.name for column in found.columns if column.name not in stated]
-    names = [*filter(stated.get, stated), *guessed * found.is_sure]
+    asked = [name for name, is_filled in stated.items() if is_filled]
+    names = asked + guessed if found.is_sure else asked
     decisions = [
         Decision(f"As asked, each empty cell of {quoted(name)} takes the value above it.")
-        for name in filter(stated.get, stated)
+        for name in asked
     ]
     if guessed and found.is_sure:
         note = (
@@ -55,7 +56,7 @@ def guess_fill_down(
         )
         undo = Choice("Leave them empty", {"fill_down": dict.fromkeys(guessed, False)})
         decisions.append(Decision(note, True, (undo,)))
-    elif guessed:
+    else:
         for name in guessed:
             note = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
             fill = Choice("Fill them from above", {"fill_down": {name: True}})
