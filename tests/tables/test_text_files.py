@@ -271,3 +271,8 @@ def test_tabs_separate_a_column_of_numbers_from_an_empty_one():
     frame = sd.read_table(b"score\tremark\n1\t\n2\t\n3\t\n")
     assert list(frame.columns) == ["score", "remark"]
     assert frame["score"].tolist() == [1, 2, 3]
+
+
+def test_a_lone_plus_between_spaces_is_a_cell():
+    found = sd.read_table(b"a + 10 3\nb x 20 5\nc + 15 4\n")
+    assert found.iloc[:, 1].tolist() == ["+", "x", "+"]

@@ -19,6 +19,7 @@ _TYPED_BYTES = 1_000_000
 _MARKDOWN_LINE = re.compile(
     rb"(?m)^[ \t]*(?:(?:```|~~~)\w*|\|?[ :]*-{2,}[ :]*\|[-|: ]*)(?=[ \t]*\r?$)"
 )
+_JOINED_NAMES = re.compile(rb" \+ [A-Za-z\x80-\xff]")  # such as "Ann + Bo 6"
 _SEPARATOR = re.compile(rb'[,;|\t"]')
 _BOLD = re.compile(rb"\*\*([^*\r\n]+)\*\*")
 
@@ -41,7 +42,7 @@ def read_text(
             data
         ):  # fences and rules become empty lines: rows keep their numbers
             data = _BOLD.sub(rb"\1", _MARKDOWN_LINE.sub(b"", data))
-        is_typed_team = b" + " in data and not _SEPARATOR.search(data)  # such as "Ann + Bo 6"
+        is_typed_team = _JOINED_NAMES.search(data) and not _SEPARATOR.search(data)
         if (content == MEMBERS or is_typed_team) and separator is None:
             grid = read_list(data.decode())
     grid = grid or read_delimited(data, separator, progress)
