@@ -1,3 +1,3 @@
-from shapdash.analyses.change.page import draw
+from shapdash.analyses.change.page.main import draw
 
 draw()

@@ -1,3 +1,3 @@
-from shapdash.analyses.dataset.page import draw
+from shapdash.analyses.dataset.page.main import draw
 
 draw()

@@ -1,3 +1,3 @@
-from shapdash.analyses.model.page import draw
+from shapdash.analyses.model.page.main import draw
 
 draw()

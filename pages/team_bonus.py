@@ -1,3 +1,3 @@
-from shapdash.analyses.team.page import draw
+from shapdash.analyses.team.page.main import draw
 
 draw()

@@ -1,3 +1,3 @@
-from shapdash.analyses.voting.page import draw
+from shapdash.analyses.voting.page.main import draw
 
 draw()

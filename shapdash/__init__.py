@@ -1,5 +1,7 @@
 """Who deserves how much of this result? Shapley values for votes, teams, models and changes."""
 
+from shapdash.analyses.model.reading.models import read_model
+from shapdash.analyses.team.reading.records import read_game
 from shapdash.change.factors import attribute_change
 from shapdash.change.mix import attribute_mix
 from shapdash.errors import InputError
@@ -12,9 +14,7 @@ from shapdash.games.solutions import interactions, shapley
 from shapdash.notebook import chart, export
 from shapdash.regression.attribute import attribute_r2
 from shapdash.survey.score import score_answers
-from shapdash.tables.models import read_model
 from shapdash.tables.read import read_table
-from shapdash.tables.teams import read_game
 from shapdash.voting.power import voting_power
 from shapdash.voting.rules import Rule
 

@@ -2,8 +2,8 @@
 
 from shapdash.analyses import analysis_of
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
-from shapdash.analyses.voting.report import build_report
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.report.build import build_report
+from shapdash.analyses.voting.report.view import solve
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.saved import formats
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.result import some_items
-from shapdash.change.rows import BLANK, Rows, item_label
+from shapdash.change.rows import BLANK, PeriodRows, item_label
 from shapdash.words import count, quoted, verb
 
 _MOST_ITEMS = 2_000
@@ -47,7 +47,7 @@ def subtotals(items: pd.Index, old: Floats, new: Floats) -> list[str]:
     ]
 
 
-def unnamed(rows: Rows) -> list[str]:
+def unnamed(rows: PeriodRows) -> list[str]:
     """A pivot table writes a label only on the first of its rows."""
     items = rows.items
     levels = items.levels if isinstance(items, pd.MultiIndex) else [items]

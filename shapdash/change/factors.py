@@ -18,7 +18,7 @@ from shapdash.change.result import (
     factor_table,
     turnover_notes,
 )
-from shapdash.change.rows import By, Rows, item_columns, item_label, numbers_in
+from shapdash.change.rows import By, PeriodRows, item_columns, item_label, numbers_in
 from shapdash.columns import check_table
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
@@ -70,14 +70,14 @@ def attribute_change(
         pair = 0, 1
     else:
         periods = periods_for(period_column(data, period), before, after, day_first)
-        records = FormulaRecords.of(Rows.of(data, periods, items), formula)
+        records = FormulaRecords.of(PeriodRows.of(data, periods, items), formula)
         pair = periods.pair(before, after)
     return replace(records.split(pair, progress=progress), inputs=(data.copy(deep=False), records))
 
 
 @dataclass(frozen=True, eq=False)
 class FormulaRecords:
-    rows: Rows
+    rows: PeriodRows
     formula: Formula
     values: Sequence[Floats]
     """For each factor, its value in each row."""
@@ -85,7 +85,7 @@ class FormulaRecords:
     """Those that the values are from."""
 
     @classmethod
-    def of(cls, rows: Rows, text: str) -> "FormulaRecords":
+    def of(cls, rows: PeriodRows, text: str) -> "FormulaRecords":
         by_text = {str(name): name for name in rows.data.columns}
         formula = parse_formula(text, by_text)
         columns = tuple(by_text[name] for name in formula.names)
@@ -113,7 +113,12 @@ class FormulaRecords:
 
     @classmethod
     def _from_factor_rows(
-        cls, data: pd.DataFrame, rows: Rows, text: str, names: Hashable, pair: side_by_side.Pair
+        cls,
+        data: pd.DataFrame,
+        rows: PeriodRows,
+        text: str,
+        names: Hashable,
+        pair: side_by_side.Pair,
     ) -> "FormulaRecords":
         others = (name for name in data.columns if name not in (*pair, *rows.items.names))
         if (names := next(others, None) if names is None else names) is None:
@@ -254,7 +259,7 @@ class FormulaRecords:
         return "" if items.names == [None] else f" for {quoted(item_label(items[item]))}"
 
 
-def _check_single(rows: Rows, codes: Ints, where: str) -> None:
+def _check_single(rows: PeriodRows, codes: Ints, where: str) -> None:
     counts = np.bincount(codes, minlength=1)
     if (most := int(counts.max())) > 1:
         item = rows.items[int(counts.argmax())]

@@ -21,7 +21,7 @@ from shapdash.change.result import (
     some_items,
     turnover_notes,
 )
-from shapdash.change.rows import By, Rows, item_columns, numbers_in
+from shapdash.change.rows import By, PeriodRows, item_columns, numbers_in
 from shapdash.columns import check_table, find_column
 from shapdash.errors import InputError
 from shapdash.words import count, find_name, quoted, verb
@@ -73,7 +73,7 @@ def attribute_mix(
         rows = side_by_side.stacked(data, items, before, after)
     else:
         column = period_column(data, period)
-        rows = Rows.of(data, periods_for(column, before, after, day_first), items)
+        rows = PeriodRows.of(data, periods_for(column, before, after, day_first), items)
     records = MixRecords.of(data, rows, amount, volume, per_unit=per_unit, is_rate=is_rate)
     split = records.split(rows.periods.pair(before, after))
     return replace(split, inputs=(data.copy(deep=False), records))
@@ -89,7 +89,7 @@ class _Sums(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MixRecords:
-    rows: Rows
+    rows: PeriodRows
     amounts: Floats
     volumes: Floats | None
     per_unit: bool
@@ -101,7 +101,7 @@ class MixRecords:
     def of(
         cls,
         data: pd.DataFrame,
-        rows: Rows,
+        rows: PeriodRows,
         amount: Hashable,
         volume: Hashable,
         *,
@@ -213,7 +213,7 @@ class MixRecords:
         return np.where(only, sums.amounts - usual * sums.volumes, 0.0) / sums.volumes.sum()
 
 
-def _columns(data: pd.DataFrame, rows: Rows, name: Hashable, role: str) -> list[Hashable]:
+def _columns(data: pd.DataFrame, rows: PeriodRows, name: Hashable, role: str) -> list[Hashable]:
     if rows.periods.column:
         return [find_column(data, name, role)]
     if isinstance(name, tuple | list) and len(name) == 2:

@@ -19,7 +19,7 @@ BLANK, EVERYTHING = "(blank)", "All"
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class PeriodRows:
     data: pd.DataFrame
     periods: Periods
     codes: Ints
@@ -27,7 +27,7 @@ class Rows:
     items: pd.Index
 
     @classmethod
-    def of(cls, data: pd.DataFrame, periods: Periods, by: Sequence[Hashable]) -> "Rows":
+    def of(cls, data: pd.DataFrame, periods: Periods, by: Sequence[Hashable]) -> "PeriodRows":
         if periods.column in by:
             raise InputError(
                 f"{quoted(periods.column)} holds the periods, so it cannot be an item."

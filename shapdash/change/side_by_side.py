@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.change.periods import Periods, value_label
-from shapdash.change.rows import Rows, code_items
+from shapdash.change.rows import PeriodRows, code_items
 from shapdash.dates import read_dates
 from shapdash.errors import InputError
 from shapdash.words import name_key, quoted
@@ -47,13 +47,15 @@ def measures(columns: Iterable[Hashable], before: object, after: object) -> dict
     }
 
 
-def stacked(data: pd.DataFrame, by: Sequence[Hashable], before: object, after: object) -> Rows:
+def stacked(
+    data: pd.DataFrame, by: Sequence[Hashable], before: object, after: object
+) -> PeriodRows:
     """Every row twice, once for each period."""
     if name_key(before) == name_key(after):
         raise InputError(f"Both periods are {quoted(before)}. Choose two.")
     codes, items = code_items(data, by)
     periods = Periods("", np.repeat([0, 1], len(data)), (str(before), str(after)))
-    return Rows(data[[]], periods, np.tile(codes, 2), items)
+    return PeriodRows(data[[]], periods, np.tile(codes, 2), items)
 
 
 def factor_column(data: pd.DataFrame, formula: str, barred: Sequence[Hashable]) -> Hashable | None:

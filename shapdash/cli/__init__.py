@@ -17,8 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         return _open_dashboard(arguments)
 
+    from shapdash.cli.flags import as_flags
     from shapdash.cli.parser import build_parser
-    from shapdash.commands.flags import as_flags
     from shapdash.tables.decisions import Question, with_choices
 
     try:

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 from shapdash import __version__
 from shapdash.analyses import analyses
+from shapdash.cli import flags
 from shapdash.cli.running import run_flags, run_saved
-from shapdash.commands import flags
 from shapdash.errors import InputError
 from shapdash.reports.files import SUFFIXES
 

@@ -4,8 +4,8 @@ from argparse import Namespace
 from types import ModuleType
 
 from shapdash.analyses import analysis_of
-from shapdash.commands.output import emit
-from shapdash.commands.reading import has_file_flags, read_file
+from shapdash.cli.output import emit
+from shapdash.cli.reading import has_file_flags, read_file
 from shapdash.errors import InputError
 from shapdash.saved.formats import from_json
 from shapdash.tables.cells.source import load_bytes

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from shapdash.examples import datasets
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
+from shapdash.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ _ALL = (
 TABLES: dict[str, Example] = {example.origin.example: example for example in _ALL}
 
 
-def load_example(origin: Origin) -> Dataset:
+def load_example(origin: Origin) -> Table:
     example, frame = TABLES[origin.example], getattr(datasets, origin.example)
-    return Dataset(
+    return Table(
         example.title, frame(**origin.example_options), (), example.set_aside, example.target
     )

@@ -18,14 +18,14 @@ _ADVICE = " Use every answer (pairwise), leave out the worst columns, or fill th
 
 
 @dataclass(frozen=True)
-class Rows:
+class UsedRows:
     frame: pd.DataFrame
     gaps: pd.DataFrame
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
-def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
+def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
     """Settle the rows once, so that every subset of predictors is fitted to the same ones."""
     essential = [roles.target, *([] if roles.weights is None else [roles.weights])]
     names = list(dict.fromkeys([*essential, *roles.inputs]))
@@ -66,7 +66,7 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> Rows:
         frame, absent = frame[~dropped], absent[:, ~dropped]
     if absent.any() and missing == "fill":
         notes.append(_fill(frame, absent, roles))
-    return Rows(frame, gaps, tuple(notes), tuple(warnings))
+    return UsedRows(frame, gaps, tuple(notes), tuple(warnings))
 
 
 def is_absent(column: pd.Series) -> np.ndarray:

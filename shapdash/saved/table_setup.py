@@ -7,8 +7,8 @@ from typing import Self
 from shapdash.errors import InputError
 from shapdash.examples import TABLES
 from shapdash.saved.setup import Document, Setup, damaged, document_of, validated
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
+from shapdash.tables.table import Table
 from shapdash.words import name_key, quoted, quoted_listing, verb
 
 Rename = Callable[[str], str | None]
@@ -57,12 +57,12 @@ class TableSetup(Setup):
     def with_predictors(self, predictors: tuple[str, ...]) -> Self:
         return replace(self, predictors=predictors, automatic=())
 
-    def named_as(self, data: Dataset) -> Self:
+    def named_as(self, data: Table) -> Self:
         """With columns in the table's own case and spacing."""
         by_key = {name_key(name): name for name in data.kinds}
         return self.with_columns(lambda n: n if n in data.kinds else by_key.get(name_key(n), n))
 
-    def fitted(self, data: Dataset) -> Self:
+    def fitted(self, data: Table) -> Self:
         """Named as in the table, and with what is automatic filled in."""
         setup = self.named_as(data)
         if "target" in self.automatic:
@@ -82,7 +82,7 @@ class TableSetup(Setup):
         """By role, the columns without which it would be another analysis altogether."""
         return {"target": self.target}
 
-    def check_required(self, data: Dataset) -> None:
+    def check_required(self, data: Table) -> None:
         if not self.target:
             raise InputError(
                 "This setup has no target yet. Choose what to explain, and save it again."
@@ -94,7 +94,7 @@ class TableSetup(Setup):
                     f"its {role}."
                 )
 
-    def gone(self, data: Dataset) -> list[str]:
+    def gone(self, data: Table) -> list[str]:
         """A warning that names the columns which the table does not have, if there are any."""
         if not (names := [name for name in self.columns if name not in data.kinds]):
             return []
@@ -104,14 +104,14 @@ class TableSetup(Setup):
             f"{verb(len(names), 'it', 'them')}."
         ]
 
-    def in_effect(self, data: Dataset) -> Self:
+    def in_effect(self, data: Table) -> Self:
         """Without the columns that have gone, or that are the target."""
         self.check_required(data)
         usable = data.kinds.keys() - {self.target}
         setup = self.with_columns(lambda name: name if name in usable else None)
         return replace(setup, target=self.target)
 
-    def left_out(self, data: Dataset) -> list[str]:
+    def left_out(self, data: Table) -> list[str]:
         """A note on each unsuitable column that is not in use."""
         used = self.columns if self.predictors is not None else data.kinds
         notes = data.follow_ups(self.target) | data.unsuitable

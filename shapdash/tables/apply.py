@@ -9,14 +9,14 @@ from shapdash.arrays import Floats, Ints
 from shapdash.columns import attach_descriptions
 from shapdash.parallel import Progress, fan_out
 from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.file_table import FileTable
 from shapdash.tables.layout import ColumnLayout, Conversion, Layout
-from shapdash.tables.table import Table
 from shapdash.tables.text import TEXT, flags, has_character, matches
 
 WORTH_THREADS = 20_000
 
 
-def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> Table:
+def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileTable:
     body = layout.body(grid)
     values = fan_out(
         lambda column: _series(body.columns[column.position], column),
@@ -26,7 +26,7 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> Table
     )
     names = [column.name for column in layout.columns]
     frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)
-    table = Table(frame, body.rows, layout, grid)
+    table = FileTable(frame, body.rows, layout, grid)
     attach_descriptions(frame, table.columns)
     frame.attrs["notes"] = table.notes
     return table

@@ -10,8 +10,7 @@ import msgspec
 from shapdash import limits
 from shapdash.columns import Kind
 from shapdash.tables.decisions import Choice
-from shapdash.tables.table import BY_COLUMN
-from shapdash.tables.teams.scores import Scoring
+from shapdash.tables.file_table import BY_COLUMN
 from shapdash.words import listing, quoted_listing
 
 _ABOUT_ONE_FILE = ("skip_rows", "keep_rows", "quota", "free_float")
@@ -53,7 +52,7 @@ class SavedOptions(TypedDict, total=False):
     free_float: float
     log: bool
     result: str
-    scoring: Scoring
+    scoring: Literal["points", "wins", "difference", "goals"]
     goals_first: str
     players: list[str]
     joiner: str

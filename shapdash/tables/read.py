@@ -9,8 +9,8 @@ from shapdash.parallel import Progress, stage
 from shapdash.tables.apply import apply_layout
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.source import Source, read_cells
+from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions
 from shapdash.tables.guess.layout import guess_layout
-from shapdash.tables.table import MEASUREMENTS, Content, ReadOptions, Table
 
 
 def read_table(
@@ -62,14 +62,14 @@ def read_table(
 
 def load_table(
     source: Source, options: ReadOptions, content: Content = MEASUREMENTS, progress: Progress = None
-) -> Table:
+) -> FileTable:
     grid = read_cells(source, options, content, stage(progress, 0, 0.6))
     return table_from_grid(grid, options, content, stage(progress, 0.6, 1))
 
 
 def table_from_grid(
     grid: Grid, options: ReadOptions, content: Content, progress: Progress = None
-) -> Table:
+) -> FileTable:
     """All that an override has to repeat, unless it is of the sheet, encoding or separator."""
     layout = guess_layout(grid, options, content, stage(progress, 0, 0.8))
     return apply_layout(grid, layout, stage(progress, 0.8, 1))

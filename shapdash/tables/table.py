@@ -1,128 +1,139 @@
-"""What the user says about a file, and the table that is read from it."""
+"""A table of measurements, ready for an analysis that explains one column by the others."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
-from typing import Final, Literal
 
 import pandas as pd
 
-from shapdash.arrays import Ints
-from shapdash.columns import KINDS, Column, Kind
-from shapdash.errors import InputError
-from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.decisions import Decision, Options
-from shapdash.tables.layout import Layout
-from shapdash.words import listing
+from shapdash import limits
+from shapdash.columns import Column, Kind, describe, multi_selects, unsuitable_predictors
+from shapdash.tables import purposes
+from shapdash.words import quoted
 
-Content = Literal["measurements", "members", "coalitions"]
-MEASUREMENTS: Final = "measurements"
-MEMBERS: Final = "members"
-COALITIONS: Final = "coalitions"
-BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings", "fill_down")
-"""The options that give a value for each column, by name."""
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """The user's overrides, as `read_table` describes them. What is unset, the reader decides."""
-
-    sheet: str | int | None = None
-    header_row: int | Sequence[int] | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    separator: str | None = None
-    label_row: int | None = None
-    skip_rows: Sequence[int] = ()
-    keep_rows: Sequence[int] = ()
-    read_as: Mapping[str, Kind] = field(default_factory=dict)
-    labels: Mapping[str, str] = field(default_factory=dict)
-    missing_words: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    merge_spellings: Mapping[str, bool] = field(default_factory=dict)
-    fill_down: Mapping[str, bool] = field(default_factory=dict)
-
-    @classmethod
-    def among(cls, options: Options) -> "ReadOptions":
-        """Those of `options` that are about the file, and not about a game in it."""
-        given = {f.name: options.get(f.name) for f in fields(cls)}
-        return cls(**{name: value for name, value in given.items() if value is not None})
-
-    def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise InputError(f'The decimal mark must be "." or ",", not {self.decimal!r}.')
-        mark = "," if self.separator is None else self.separator
-        if not (isinstance(mark, str) and len(mark) == 1 and mark.isascii()) or mark in '"\r\n':
-            raise InputError(f"{mark!r} cannot separate cells. Give one character, such as ;.")
-        if not _are_rows(self.header_rows or ()):
-            raise InputError(
-                f"The header row is counted from 1, or is 0 for none; not {self.header_row!r}."
-            )
-        for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
-            if not _are_rows(rows):
-                raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
-        for by_column in (getattr(self, option) for option in BY_COLUMN):
-            if not isinstance(by_column, Mapping):
-                raise InputError(f"Give a value for each column by name, not {by_column!r}.")
-        for kind in self.read_as.values():
-            if kind not in KINDS:
-                raise InputError(f"A column is read as {listing(KINDS, 9, 'or')}; not {kind!r}.")
-
-    @property
-    def header_rows(self) -> Sequence[int] | None:
-        if self.header_row is None or isinstance(self.header_row, Sequence):
-            return self.header_row
-        return [self.header_row] if self.header_row else []
-
-
-def _are_rows(rows: object) -> bool:
-    return isinstance(rows, Iterable) and all(isinstance(r, Integral) and int(r) > 0 for r in rows)
+_NEARLY_EMPTY = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    name: str
     frame: pd.DataFrame
-    rows: Ints
-    """The file's number for each row of the frame."""
-    layout: Layout
-    grid: Grid
+    notes: tuple[str, ...] = ()
+    """On how it was read."""
+    set_aside: tuple[str, ...] = ()
+    """Columns of an example that are no predictors by default."""
+    target: str = ""
+    """That of an example."""
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return {column.name: column.description for column in self.layout.columns}
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return tuple(decision.note for decision in self.layout.decisions)
-
-    @property
-    def has_header(self) -> bool:
-        return bool(self.layout.header_rows or self.grid.names)
-
-    def decisions_for(self, columns: Collection[str]) -> list[Decision]:
-        """Without those that are only about other columns."""
-        return [d for d in self.layout.decisions if d.column is None or d.column in columns]
+        return {name: describe(column) for name, column in self.frame.items()}
 
     @cached_property
-    def _body(self) -> Grid:
-        return self.layout.body(self.grid)
+    def kinds(self) -> dict[str, Kind]:
+        return {name: column.kind for name, column in self.columns.items()}
 
-    def cells(self, name: str) -> Cells:
-        """A column as the file has it, with any signs around its numbers."""
-        position = next(column.position for column in self.layout.columns if column.name == name)
-        return self._body.columns[position]
+    def label(self, name: str) -> str:
+        return self.columns[name].label
 
-    @cached_property
-    def written(self) -> pd.DataFrame:
-        """The cells as text, by row number: among names, "NA" is no missing value."""
-        return self._as_text(self._body)
+    def titled(self, name: str) -> str:
+        label = self.label(name)
+        is_named = f"{label.casefold()} ".startswith(f"{name.casefold()} ")
+        return label if is_named else f"{name}: {label}" if label else name
 
     @cached_property
-    def totals(self) -> pd.DataFrame:
-        """The same for the rows that were left out as totals."""
-        return self._as_text(self.grid.numbered(self.layout.totals))
+    def _levels(self) -> dict[str, int]:
+        return {}
 
-    def _as_text(self, grid: Grid) -> pd.DataFrame:
-        text = {c.name: grid.columns[c.position].text for c in self.layout.columns}
-        series = {name: pd.Series(cells, dtype="str") for name, cells in text.items()}
-        return pd.DataFrame(series).set_axis(grid.rows)
+    def levels(self, name: str) -> int:
+        """How many different values a column has; a count past the limit on categories is rough."""
+        if name not in self._levels:
+            glance = self.frame[name].iloc[:2000].nunique()
+            self._levels[name] = (
+                glance if glance > limits.CATEGORIES else self.frame[name].nunique()
+            )
+        return self._levels[name]
+
+    @cached_property
+    def weights(self) -> list[str]:
+        """The columns that look like survey weights."""
+        in_survey = (
+            bool(self._metadata) or sum(bool(c.value_labels) for c in self.columns.values()) > 2
+        )
+        return [
+            name for name in self.kinds if purposes.is_weight(self.frame[name], in_survey=in_survey)
+        ]
+
+    @cached_property
+    def _metadata(self) -> list[str]:
+        return purposes.metadata(self.kinds)
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """The likeliest first. Among equals that is the last, as a summing-up question is."""
+
+        lists = multi_selects(self.frame)
+
+        def likelihood(name: str) -> tuple[bool, int, bool, bool]:
+            is_number = self.kinds[name] == "number"
+            fits = is_number or (self.kinds[name] == "category" and self.levels(name) == 2)
+            named = purposes.target_likelihood(f"{name} {self.columns[name].label}")
+            could_fit = fits or (self.kinds[name] == "category" and self.levels(name) <= 11)
+            is_usable = name not in self.unsuitable and name not in lists
+            return is_usable, named if could_fit else min(named, 0), fits, is_number
+
+        filled = [name for name, kind in self.kinds.items() if kind != "empty"]
+        return sorted(filled, key=likelihood)[::-1]
+
+    @cached_property
+    def evident_target(self) -> str:
+        """Empty where the user has to be asked, which is in nearly every file."""
+        named = (name for name in self.targets if purposes.is_plainly_target(name))
+        return self.target or next(named, "")
+
+    @cached_property
+    def _filled(self) -> pd.Series:
+        return self.frame.count()
+
+    @cached_property
+    def unsuitable(self) -> dict[str, str]:
+        """The columns that make no sense as predictors, each with a note that says why."""
+        filled = self._filled
+        reasons = {
+            **dict.fromkeys(
+                filled.index[filled < _NEARLY_EMPTY * len(self.frame)], "it is nearly empty"
+            ),
+            **dict.fromkeys(self._metadata, "it is the survey tool's own record"),
+            **dict.fromkeys(self.weights, "it looks like survey weights"),
+        }
+        notes = {name: f"{quoted(name)} is left out: {why}." for name, why in reasons.items()}
+        return notes | {str(n): note for n, note in unsuitable_predictors(self.kinds).items()}
+
+    @cached_property
+    def _follow_ups(self) -> dict[str, dict[str, str]]:
+        return {}
+
+    def follow_ups(self, target: str) -> dict[str, str]:
+        """Notes on the columns that were asked only after one answer to the target."""
+        if target not in self.kinds or not 1 < self.levels(target) <= limits.CATEGORIES:
+            return {}
+        if target in self._follow_ups:
+            return self._follow_ups[target]
+        asked = self.frame[target]
+        gappy = self._filled.index[self._filled < len(self.frame)].drop(target, errors="ignore")
+        self._follow_ups[target] = {
+            name: f"{quoted(name)} is left out: it has values for only one answer to the target."
+            for name in gappy
+            if asked[self.frame[name].notna()].nunique() == 1
+        }
+        return self._follow_ups[target]
+
+    def has_whole_rows(self, names: list[str], least: int) -> bool:
+        """Pages ask on every run, and the counts of gaps usually settle it without a pass."""
+        rows = len(self.frame)
+        if rows - (rows - self._filled[names]).sum() >= least:
+            return True
+        return bool(self.frame[names].notna().all(axis=1).sum() >= least)
+
+    def default_predictors(self, target: str) -> tuple[str, ...]:
+        barred = {target, *self.unsuitable, *self.follow_ups(target), *self.set_aside}
+        return tuple(name for name in self.kinds if name not in barred)

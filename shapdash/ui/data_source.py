@@ -14,10 +14,10 @@ from shapdash.glossary import defined
 from shapdash.reports.blocks import Text
 from shapdash.saved import formats
 from shapdash.saved.table_setup import TableSetup
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Choice, Question
+from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.origin import Origin
-from shapdash.tables.table import MEASUREMENTS
+from shapdash.tables.table import Table
 from shapdash.ui import guesses, show
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
@@ -28,14 +28,14 @@ from shapdash.ui.uploads import Upload
 from shapdash.words import quoted, shortened
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
-Prepared = TypeVar("Prepared", bound=Dataset)
+Prepared = TypeVar("Prepared", bound=Table)
 _LIKELY_TARGETS = 4
 _UPLOAD = "upload"
 _LEADER = "table-leader"
 
 
 def choose_table(
-    page: Page[AnyTable], prepare: Callable[[Dataset], Prepared] | None = None
+    page: Page[AnyTable], prepare: Callable[[Table], Prepared] | None = None
 ) -> Prepared:
     """Draw the picker of the table. A page that prepares it has its own view of the columns."""
     draft = page.draft
@@ -138,7 +138,7 @@ def _source_controls(page: Page[AnyTable]) -> Any:
     return about
 
 
-def _example(page: Page[AnyTable], origin: Origin) -> Dataset:
+def _example(page: Page[AnyTable], origin: Origin) -> Table:
     show.caption(TABLES[origin.example].about)
     if origin.example_options:
         label, bound = "How correlated the predictors are", page.draft.bind("data.correlation")
@@ -147,8 +147,8 @@ def _example(page: Page[AnyTable], origin: Origin) -> Dataset:
 
 
 def _uploaded(
-    page: Page[AnyTable], upload: Upload, prepare: Callable[[Dataset], Dataset] | None
-) -> Dataset:
+    page: Page[AnyTable], upload: Upload, prepare: Callable[[Table], Table] | None
+) -> Table:
     draft = page.draft
     panel = FilePanel(draft, upload, page.places, edits_columns=prepare is None)
     try:
@@ -160,7 +160,7 @@ def _uploaded(
     data = compute(
         "table-columns",
         (table, upload.name),
-        lambda _: Dataset(upload.name, table.frame, table.notes),
+        lambda _: Table(upload.name, table.frame, table.notes),
         "Reading…",
     )
     decisions = table.layout.decisions
@@ -181,7 +181,7 @@ def _uploaded(
     return data
 
 
-def _judge_newcomer(draft: Draft[AnyTable], data: Dataset) -> None:
+def _judge_newcomer(draft: Draft[AnyTable], data: Table) -> None:
     """A file with the same target is taken for a later version, and keeps the settings."""
     setup = draft.setup
     if replace(setup, automatic=()).fitted(data).target in data.kinds:
@@ -195,7 +195,7 @@ def _judge_newcomer(draft: Draft[AnyTable], data: Dataset) -> None:
         )
 
 
-def choose_target(page: Page[AnyTable], data: Dataset) -> None:
+def choose_target(page: Page[AnyTable], data: Table) -> None:
     draft, setup = page.draft, page.setup
     has_defaults = "predictors" in setup.automatic or setup.predictors == data.default_predictors(
         setup.target
@@ -231,7 +231,7 @@ def choose_target(page: Page[AnyTable], data: Dataset) -> None:
         raise Waiting
 
 
-def choose_predictors(page: Page[AnyTable], data: Dataset, label: str) -> None:
+def choose_predictors(page: Page[AnyTable], data: Table, label: str) -> None:
     draft, setup = page.draft, page.setup
     page.controls.pick_many(
         label,

@@ -10,10 +10,10 @@ from shapdash.errors import InputError
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
 from shapdash.tables.decisions import Decision, Question
+from shapdash.tables.file_table import BY_COLUMN, Content, FileTable, ReadOptions
 from shapdash.tables.guess.columns import column_names
 from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.read import table_from_grid
-from shapdash.tables.table import BY_COLUMN, Content, ReadOptions, Table
 from shapdash.ui import guesses, overrides, show, uploads
 from shapdash.ui.draft import Draft
 from shapdash.ui.jobs import compute
@@ -49,14 +49,14 @@ class FilePanel:
         self._edits_columns = edits_columns
         self.purpose, self.upload, self.places = draft.slot, upload, places
         self._cancel = draft.cancel
-        self.table: Table | None = None
+        self.table: FileTable | None = None
         self.choose = uploads.weakly(upload.choose)
         with places.file, st.container(gap="xsmall"):
             self._top = st.container()
             self.folded = st.expander("What was read from your file", icon=":material/description:")
             self._choices = st.container()
 
-    def read(self, content: Content) -> Table:
+    def read(self, content: Content) -> FileTable:
         try:
             with self.places.finding:
                 self.table = self._load(content)
@@ -66,7 +66,7 @@ class FilePanel:
         self._draw(self.table)
         return self.table
 
-    def _load(self, content: Content) -> Table:
+    def _load(self, content: Content) -> FileTable:
         upload, options = self.upload, ReadOptions.among(self.upload.options)
         grid = compute(
             f"{self.purpose}-cells",
@@ -89,7 +89,7 @@ class FilePanel:
             self._cancel,
         )
 
-    def _draw(self, table: Table | None) -> None:
+    def _draw(self, table: FileTable | None) -> None:
         upload = self.upload
         with self._choices:  # only the read tells which choices are in force
             guesses.undo_buttons(upload)
@@ -126,7 +126,7 @@ class FilePanel:
             guesses.ask(question, self.choose, self.purpose)
 
 
-def _summary(table: Table) -> str:
+def _summary(table: FileTable) -> str:
     layout, parts = table.layout, [table.grid.format]
     if layout.encoding:
         parts[0] += f" in {layout.encoding.upper()}"
@@ -136,7 +136,7 @@ def _summary(table: Table) -> str:
     return f"{', '.join([*parts, MARK_NAMES[layout.decimal]])}: {size}."
 
 
-def preview(table: Table, rows_in_view: int) -> None:
+def preview(table: FileTable, rows_in_view: int) -> None:
     top = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     top = top.set_axis(table.rows[:_PREVIEW_ROWS]).rename_axis("Row")
     top.attrs = {}

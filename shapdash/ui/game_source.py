@@ -11,7 +11,7 @@ from shapdash.columns import number_columns
 from shapdash.errors import InputError
 from shapdash.saved.setup import GameSetup
 from shapdash.tables.decisions import Decision, Question
-from shapdash.tables.table import Content, Table
+from shapdash.tables.file_table import Content, FileTable
 from shapdash.ui import guesses, set_aside
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel, preview
@@ -70,8 +70,8 @@ def example_picker(
 def import_game(
     page: Page[AnyGame],
     content: Content,
-    pickers: Callable[[Upload, Table], None],
-    load: Callable[[FilePanel, Table], Sequence[Decision]],
+    pickers: Callable[[Upload, FileTable], None],
+    load: Callable[[FilePanel, FileTable], Sequence[Decision]],
 ) -> bool:
     """Draw the pickers and the preview here, and load the game that they point to.
 

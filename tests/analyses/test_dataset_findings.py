@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 
 import shapdash as sd
-from shapdash.analyses.dataset.summary import disagreement, finding
-from shapdash.analyses.dataset.view import R2View
+from shapdash.analyses.dataset.report.summary import disagreement, finding
+from shapdash.analyses.dataset.report.view import R2View
 
 
 def view_of(overlap, effect):

@@ -10,13 +10,13 @@ import xgboost
 
 import shapdash as sd
 from shapdash.analyses.model import explaining
+from shapdash.analyses.model.reading.shap_values import match_values
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.sources import make_source
 from shapdash.cli import main
 from shapdash.explain.training import train
 from shapdash.saved import formats
-from shapdash.tables.dataset import Dataset
-from shapdash.tables.shap_values import match_values
+from shapdash.tables.table import Table
 from tests.pages.test_data_pages import UPLOAD
 from tests.pages.test_lost_work import reloaded
 
@@ -152,7 +152,7 @@ def test_the_first_rows_come_first_and_the_whole_is_one_explanation():
     setup = ModelSetup(
         target="y", predictors=tuple(data)[:11], kind="linear", as_probability=True, budget=512
     )
-    source = make_source(setup, Dataset("", data), None, None)
+    source = make_source(setup, Table("", data), None, None)
     batches = explaining.Batches(setup, source)
     batches.work_out(0)
     assert batches.result.which_rows == "16 of 40 rows so far, drawn at random"
@@ -182,7 +182,7 @@ def test_levels_that_the_reader_merged_are_warned_of():
     data = pd.DataFrame({"gene": pd.Categorical(["a", "A", "b"] * 20)})
     model = xgboost.XGBRegressor(n_estimators=2, enable_categorical=True).fit(data, [0, 1, 2] * 20)
     file, merged = bytes(model.get_booster().save_raw("json")), data.astype(str).replace("A", "a")
-    source = make_source(ModelSetup(kind="file"), Dataset("", merged), file, None)
+    source = make_source(ModelSetup(kind="file"), Table("", merged), file, None)
     assert "knows “A” in “gene”, which no row has" in source.warnings[0]
 
 

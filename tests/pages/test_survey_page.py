@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.dataset import page_columns
+from shapdash.analyses.dataset.page import columns as page_columns
 from shapdash.analyses.dataset.study import Study, score
 from shapdash.examples import load_example
 from shapdash.examples.datasets import hotel_survey

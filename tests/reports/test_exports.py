@@ -8,17 +8,17 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.team import report as team_report
-from shapdash.analyses.team.result import TeamResult
+from shapdash.analyses.team.reading.records import template
+from shapdash.analyses.team.report import build as team_report
+from shapdash.analyses.team.report.view import TeamResult
 from shapdash.analyses.team.setup import TeamSetup
-from shapdash.analyses.voting import summary
 from shapdash.analyses.voting.examples import example
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.report import summary
+from shapdash.analyses.voting.report.view import solve
 from shapdash.charts.hemicycle import hemicycle
 from shapdash.reports.html import to_html
 from shapdash.reports.workbook import to_workbook
 from shapdash.tables.guard import to_csv, unguarded
-from shapdash.tables.teams import template
 from tests.setups import voting_report, voting_setup
 
 NAMES = (

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from shapdash.analyses.voting import report as voting
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.report import build as voting
+from shapdash.analyses.voting.report.view import solve
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.reports.html import to_html
 from shapdash.reports.workbook import to_workbook

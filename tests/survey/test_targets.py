@@ -5,13 +5,13 @@ import pytest
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Study, score
 from shapdash.errors import InputError
-from shapdash.tables.dataset import Dataset
+from shapdash.tables.table import Table
 from tests.surveys import ratings
 
 
 def frame(answers, **choices):
     setup = DatasetSetup(target="Q", survey=True, **choices)
-    return Study(setup, score(Dataset("", pd.DataFrame({"Q": answers * 9})), setup)).frame["Q"]
+    return Study(setup, score(Table("", pd.DataFrame({"Q": answers * 9})), setup)).frame["Q"]
 
 
 @pytest.mark.parametrize("ends", [("Very satisfied", "Very dissatisfied"), ("Excellent", "Poor")])
@@ -36,4 +36,4 @@ def test_a_top_box_that_is_no_rating_is_warned_of():
     data = ratings(1000, 3, np.random.default_rng(0))
     data.loc[::4, "y"] = 6
     setup = DatasetSetup(target="y", outcome="top-box")
-    assert Study(setup, score(Dataset("", data), setup)).run().suspect_codes["y"] == [6]
+    assert Study(setup, score(Table("", data), setup)).run().suspect_codes["y"] == [6]

@@ -4,13 +4,13 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.voting.imports import as_read
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.report.view import solve
 from shapdash.reports.workbook import to_workbook
 from shapdash.tables.decisions import Question
-from shapdash.tables.members import read_members
+from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.origin import Origin
 from shapdash.tables.read import load_table
-from shapdash.tables.table import MEMBERS, ReadOptions
 from tests.setups import voting_report
 
 THREE = {"Reds": 300, "Blues": 200, "Greens": 100}

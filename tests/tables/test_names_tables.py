@@ -3,9 +3,9 @@
 import pytest
 
 import shapdash as sd
-from shapdash.tables.members import read_members
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.read import load_table
-from shapdash.tables.table import MEMBERS, ReadOptions
 
 
 def members(data):

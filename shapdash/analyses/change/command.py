@@ -4,18 +4,20 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from typing import Any
 
-from shapdash.analyses.change import report, roles, summary
-from shapdash.analyses.change.result import Bridge
+from shapdash.analyses.change import roles
+from shapdash.analyses.change.report import build as report
+from shapdash.analyses.change.report import summary
+from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.setup import COUNT_ROWS, SIDE_BY_SIDE, ChangeSetup
 from shapdash.analyses.change.source import Source, from_example, from_table, from_typed, standing
 from shapdash.analyses.change.study import Unchosen, make_study
 from shapdash.change.rows import item_label
+from shapdash.cli import flags
+from shapdash.cli.output import Printout, records
+from shapdash.cli.reading import Reading
 from shapdash.columns import find_column
-from shapdash.commands import flags
-from shapdash.commands.output import Printout, records
-from shapdash.commands.reading import Reading
 from shapdash.errors import InputError
-from shapdash.tables.table import MEASUREMENTS
+from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.words import name_key
 
 NAME, SUMMARY, CONTENT = "change", "split the change in a figure between its factors", MEASUREMENTS

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from shapdash.analyses import Recognised
 from shapdash.analyses.change import examples, roles
-from shapdash.analyses.change.report import build_report
-from shapdash.analyses.change.result import Bridge
+from shapdash.analyses.change.report.build import build_report
+from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup
 from shapdash.analyses.change.source import Source, from_example
 from shapdash.analyses.change.study import Study, make_study
 from shapdash.change.mix import MixRecords
 from shapdash.change.result import ChangeAttribution
 from shapdash.reports.report import Report
-from shapdash.tables.table import Table
+from shapdash.tables.file_table import FileTable
 
 
 def report_of(split: ChangeAttribution) -> Report:
@@ -45,7 +45,7 @@ def example_report() -> Report:
     return build_report(Bridge(setup, make_study(setup, source)))
 
 
-def recognise(table: Table) -> Recognised | None:
+def recognise(table: FileTable) -> Recognised | None:
     setup = roles.fitted(ChangeSetup(), Source("", table.frame))
     if setup.period is None:
         return None

@@ -21,8 +21,8 @@ from shapdash.columns import is_numeric
 from shapdash.dates import AmbiguousDates, Dates, read_dates
 from shapdash.errors import InputError
 from shapdash.examples import datasets
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.tables.file_table import FileTable
 from shapdash.tables.guess.columns import PERCENT_NOTE
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.numerals import CURRENCY
@@ -42,7 +42,7 @@ _SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹"}
 
 
 @dataclass(frozen=True, eq=False)
-class Source(Dataset):
+class Source(Table):
     currencies: Mapping[str, str] = field(default_factory=dict)
     """By column, the sign that its cells or its header have."""
     percents: Mapping[str, Bools] = field(default_factory=dict)
@@ -117,7 +117,7 @@ def standing(decisions: Iterable[Decision]) -> list[Decision]:
     return [decision for decision in decisions if not decision.note.startswith(PERCENT_NOTE)]
 
 
-def from_table(name: str, table: Table, notes: Iterable[str]) -> Source:
+def from_table(name: str, table: FileTable, notes: Iterable[str]) -> Source:
     _ask_about_totals(table)
     frame, currencies, percents = table.frame, {}, {}
     for column in (column for column in frame if is_numeric(frame[column])):
@@ -133,7 +133,7 @@ def from_table(name: str, table: Table, notes: Iterable[str]) -> Source:
     return Source(name, frame, tuple(notes), currencies=currencies, percents=percents)
 
 
-def _ask_about_totals(table: Table) -> None:
+def _ask_about_totals(table: FileTable) -> None:
     """The reader leaves out only those at the end. One among the rows would be counted twice."""
     named = np.zeros(len(table.rows), dtype=bool)
     for _, column in table.frame.select_dtypes("str").items():

@@ -10,7 +10,7 @@ from shapdash.change.factors import FormulaRecords
 from shapdash.change.mix import MixRecords
 from shapdash.change.periods import Periods
 from shapdash.change.result import ChangeAttribution
-from shapdash.change.rows import Rows
+from shapdash.change.rows import PeriodRows
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
@@ -61,7 +61,9 @@ def make_study(setup: ChangeSetup, source: Source, progress: Progress = None) ->
     frame, items = source.frame, list(setup.items or ())
     before, after = setup.before, setup.after
     if setup.period:
-        rows = Rows.of(frame, source.periods(setup.period, setup.length, setup.day_first), items)
+        rows = PeriodRows.of(
+            frame, source.periods(setup.period, setup.length, setup.day_first), items
+        )
     else:
         before, after = side_by_side.shared_and_own(before, after)[1:]
         rows = side_by_side.stacked(frame, items, before, after)
@@ -134,7 +136,9 @@ def _typed(setup: ChangeSetup, source: Source) -> Study:
     period, (before, after) = free_header("Period", source.frame), setup.labels
     frame = source.frame.assign(**{period: [before, after]})
     rows = side_by_side.stacked(frame[:1], [], before, after)
-    records = FormulaRecords.of(Rows(frame, rows.periods, rows.codes, rows.items), setup.formula)
+    records = FormulaRecords.of(
+        PeriodRows(frame, rows.periods, rows.codes, rows.items), setup.formula
+    )
     options = {"period": period, "before": before, "after": after}
     code = script(
         Origin(),

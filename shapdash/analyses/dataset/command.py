@@ -7,21 +7,21 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.dataset import report
-from shapdash.analyses.dataset.segment_sections import segment_warnings
+from shapdash.analyses.dataset.report import build as report
+from shapdash.analyses.dataset.report.segment_sections import segment_warnings
 from shapdash.analyses.dataset.setup import DatasetSetup, Group
 from shapdash.analyses.dataset.study import Study, score
+from shapdash.cli import flags
+from shapdash.cli.output import Printout, records
+from shapdash.cli.reading import Reading, dataset_for
 from shapdash.columns import find_column
-from shapdash.commands import flags
-from shapdash.commands.output import Printout, records
-from shapdash.commands.reading import Reading, dataset_for
 from shapdash.errors import InputError
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import Format, sheet
 from shapdash.survey.choices import ANSWER_KINDS
 from shapdash.survey.score import answer_choices, check_scales
 from shapdash.survey.targets import OUTCOMES
-from shapdash.tables.table import MEASUREMENTS
+from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.words import quoted, quoted_listing
 
 NAME, SUMMARY, CONTENT = "r2", "split a regression's R² between its predictors", MEASUREMENTS

@@ -3,17 +3,18 @@
 from dataclasses import replace
 
 from shapdash.analyses import Recognised
-from shapdash.analyses.dataset import report, summary
-from shapdash.analyses.dataset.segment_sections import segment_blocks
+from shapdash.analyses.dataset.report import build as report
+from shapdash.analyses.dataset.report import summary
+from shapdash.analyses.dataset.report.segment_sections import segment_blocks
+from shapdash.analyses.dataset.report.view import R2View, Wording
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Study, score
-from shapdash.analyses.dataset.view import R2View, Wording
 from shapdash.examples import load_example
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.report import Report, Section
 from shapdash.survey.columns import score_columns
 from shapdash.survey.questions import short_titles
-from shapdash.tables.dataset import Dataset
+from shapdash.tables.file_table import FileTable
 from shapdash.tables.table import Table
 
 
@@ -42,8 +43,8 @@ def example_report() -> Report:
     return report.build_report(study, study.run())
 
 
-def recognise(table: Table) -> Recognised | None:
-    data = Dataset("", table.frame)
+def recognise(table: FileTable) -> Recognised | None:
+    data = Table("", table.frame)
     if len(data.kinds) - len(data.unsuitable) < 2 or len(table.frame) < 10:
         return None
     scorings = score_columns(table.frame.iloc[:2_000, :100], DatasetSetup().answers, automatic=True)

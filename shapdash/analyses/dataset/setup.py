@@ -14,8 +14,8 @@ from shapdash.regression.rows import Missing
 from shapdash.saved.table_setup import Rename, TableSetup, renamed
 from shapdash.survey.choices import AnswerChoices
 from shapdash.survey.targets import Outcome
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
+from shapdash.tables.table import Table
 from shapdash.words import listing, quoted
 
 
@@ -76,7 +76,7 @@ class DatasetSetup(TableSetup):
             only={new: values for name, values in self.only.items() if (new := rename(name))},
         )
 
-    def fitted(self, data: Dataset) -> Self:
+    def fitted(self, data: Table) -> Self:
         """Answers go pairwise where the default predictors leave too few whole rows to fit."""
         setup = super().fitted(data)
         is_default = "predictors" in setup.automatic and (setup.missing, setup.model) == (
@@ -107,7 +107,7 @@ class DatasetSetup(TableSetup):
         constant = (name for name, values in self.only.items() if len(values) == 1)
         return {self.target, self.weights, *self.controls, *constant}
 
-    def is_yes_or_no(self, data: Dataset) -> bool:
+    def is_yes_or_no(self, data: Table) -> bool:
         is_recoded = self.event is not None or self.outcome in ("top-box", "top-two")
         return is_recoded or data.levels(self.target) == 2
 
@@ -116,7 +116,7 @@ class DatasetSetup(TableSetup):
         filters = {f"filter on {listing(values)}": n for n, values in self.only.items() if values}
         return {**super().required, "weights": self.weights, **filters}
 
-    def in_effect(self, data: Dataset) -> Self:
+    def in_effect(self, data: Table) -> Self:
         """A column has one role, and a group holds only predictors."""
         setup = super().in_effect(data)
         present = self.with_columns(lambda name: name if name in data.kinds else None)

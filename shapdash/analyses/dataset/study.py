@@ -22,16 +22,16 @@ from shapdash.survey.notes import scoring_notes
 from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.score import apply_scorings
 from shapdash.survey.scoring import Scoring
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.decisions import Decision
 from shapdash.tables.guess.columns import coded_note
+from shapdash.tables.table import Table
 from shapdash.words import listing, name_key, quoted, suggestion
 
 _SHORT_ANSWER = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Scored(Dataset):
+class Scored(Table):
     """A table whose answers have been scored."""
 
     scorings: Mapping[str, Scoring] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Scored(Dataset):
         return targets.value_titles(self.frame[name], self.columns[name].value_labels)
 
 
-def score(data: Dataset, setup: DatasetSetup) -> Scored:
+def score(data: Table, setup: DatasetSetup) -> Scored:
     scorings = score_columns(data.frame, setup.answers, automatic=setup.survey)
     for name in setup.labels.keys() & scorings.keys():
         described = scorings[name].description._replace(label=setup.labels[name])

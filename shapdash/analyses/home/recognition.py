@@ -9,8 +9,8 @@ from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.saved.formats import from_json
 from shapdash.tables.decisions import Question
+from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions
 from shapdash.tables.read import load_table
-from shapdash.tables.table import MEASUREMENTS, Content, ReadOptions, Table
 
 Offer = tuple[Analysis, Recognised]
 _GLANCE = 200
@@ -35,7 +35,7 @@ def _for_table(data: bytes, progress: Progress) -> list[Offer]:
     refusals: dict[Content, InputError] = {}
 
     @cache
-    def read(content: Content) -> Table | None:
+    def read(content: Content) -> FileTable | None:
         try:
             return load_table(data, ReadOptions(), content, progress)
         except Question:  # the page will ask it

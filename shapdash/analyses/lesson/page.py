@@ -10,10 +10,10 @@ from shapdash.analyses import team, voting
 from shapdash.analyses.lesson import LINK, games, models
 from shapdash.analyses.lesson.games import Lesson
 from shapdash.analyses.team.examples import example as team_example
-from shapdash.analyses.team.result import WORDS
-from shapdash.analyses.team.sections import steps_sheet
+from shapdash.analyses.team.report.sections import steps_sheet
+from shapdash.analyses.team.report.view import WORDS
 from shapdash.analyses.voting.examples import example as voting_example
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.report.view import solve
 from shapdash.errors import InputError
 from shapdash.games.game import Game
 from shapdash.reports.blocks import Format

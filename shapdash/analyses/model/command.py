@@ -3,18 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from shapdash.analyses.model import report
 from shapdash.analyses.model.explaining import Batches
+from shapdash.analyses.model.report import build as report
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.sources import Source, make_source
+from shapdash.cli import flags
+from shapdash.cli.output import Printout, records
+from shapdash.cli.reading import Reading, dataset_for
 from shapdash.columns import find_column
-from shapdash.commands import flags
-from shapdash.commands.output import Printout, records
-from shapdash.commands.reading import Reading, dataset_for
 from shapdash.errors import InputError
 from shapdash.tables.cells.source import load_bytes
-from shapdash.tables.dataset import Dataset
-from shapdash.tables.table import MEASUREMENTS
+from shapdash.tables.file_table import MEASUREMENTS
+from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing
 
 NAME, SUMMARY, CONTENT = (
@@ -63,7 +63,7 @@ def run_flags(given: Namespace, reading: Reading) -> Printout:
 
 
 def run_saved(saved: ModelSetup, reading: Reading | None) -> Printout:
-    data: Dataset
+    data: Table
     setup, data, warnings = dataset_for(saved, reading)
     file = None
     if not setup.is_trained and (setup.file_name or setup.kind == "file"):
@@ -75,7 +75,7 @@ def run_saved(saved: ModelSetup, reading: Reading | None) -> Printout:
 
 
 def _printout(
-    setup: ModelSetup, data: Dataset, source: Source, warnings: list[str], *, by_row: bool
+    setup: ModelSetup, data: Table, source: Source, warnings: list[str], *, by_row: bool
 ) -> Printout:
     result = Batches(setup, source).finish()
     built, explained = report.build_report(setup, data, result, warnings), result.explanation

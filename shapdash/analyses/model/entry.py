@@ -3,18 +3,19 @@
 from dataclasses import replace
 
 from shapdash.analyses import Recognised
-from shapdash.analyses.model import report, sections, summary
 from shapdash.analyses.model.explaining import Batches
-from shapdash.analyses.model.result import ModelResult
+from shapdash.analyses.model.reading.models import is_model
+from shapdash.analyses.model.reading.shap_values import holds_values
+from shapdash.analyses.model.report import build as report
+from shapdash.analyses.model.report import sections, summary
+from shapdash.analyses.model.report.view import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.sources import Source, make_source
 from shapdash.examples import load_example
 from shapdash.explain.result import Explanation
 from shapdash.reports.blocks import Block, Text
 from shapdash.reports.report import Report, Section
-from shapdash.tables.models import is_model
-from shapdash.tables.shap_values import holds_values
-from shapdash.tables.table import Table
+from shapdash.tables.file_table import FileTable
 
 
 def report_of(explained: Explanation) -> Report:
@@ -69,7 +70,7 @@ def recognise_bytes(data: bytes) -> Recognised | None:
     return Recognised("an XGBoost or LightGBM model", 9, "model-file") if is_model(data) else None
 
 
-def recognise(table: Table) -> Recognised | None:
+def recognise(table: FileTable) -> Recognised | None:
     if len(table.columns) < 3 or len(table.frame) < 30:
         return None
     return (

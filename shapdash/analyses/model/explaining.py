@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.model.result import ModelResult
+from shapdash.analyses.model.report.view import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.sources import Source
 from shapdash.columns import positive_level

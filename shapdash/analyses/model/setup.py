@@ -10,8 +10,8 @@ import pandas as pd
 
 from shapdash.columns import is_numeric
 from shapdash.saved.table_setup import Rename, TableSetup, renamed
-from shapdash.tables.dataset import Dataset
 from shapdash.tables.origin import Origin
+from shapdash.tables.table import Table
 
 Kind = Literal["forest", "boosting", "linear", "network", "file", "values"]
 Changes = Mapping[str, float | str | None]
@@ -120,24 +120,24 @@ class ModelSetup(TableSetup):
     def reserved(self) -> set[str | None]:
         return super().reserved if self.is_trained else set()
 
-    def check_required(self, data: Dataset) -> None:
+    def check_required(self, data: Table) -> None:
         if self.is_trained:
             super().check_required(data)
 
-    def gone(self, data: Dataset) -> list[str]:
+    def gone(self, data: Table) -> list[str]:
         return super().gone(data) if self.is_trained else []
 
-    def left_out(self, data: Dataset) -> list[str]:
+    def left_out(self, data: Table) -> list[str]:
         return super().left_out(data) if self.is_trained else []
 
-    def in_effect(self, data: Dataset) -> Self:
+    def in_effect(self, data: Table) -> Self:
         """The target may still group or name the rows."""
         present = self.with_columns(lambda name: name if name in data.kinds else None)
         if not self.is_trained:
             return present
         return replace(super().in_effect(data), group=present.group, row_id=present.row_id)
 
-    def id_column(self, data: Dataset) -> str | None:
+    def id_column(self, data: Table) -> str | None:
         if self.row_id is None:
             return next((name for name, kind in data.kinds.items() if kind == "ID"), None)
         return self.row_id if self.row_id in data.kinds else None

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from shapdash.analyses.model.reading.models import read_model
+from shapdash.analyses.model.reading.shap_values import match_values
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
@@ -15,11 +17,9 @@ from shapdash.explain.result import Explanation
 from shapdash.parallel import Progress
 from shapdash.reports.code import call, literal
 from shapdash.survey.questions import short_titles
-from shapdash.tables.dataset import Dataset
-from shapdash.tables.models import read_model
 from shapdash.tables.numerals import is_missing_word
 from shapdash.tables.read import read_table
-from shapdash.tables.shap_values import match_values
+from shapdash.tables.table import Table
 from shapdash.words import name_key, quoted, quoted_listing
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Source:
     """What findings and charts call the columns that have a label."""
 
 
-def make_source(setup: ModelSetup, data: Dataset, file: bytes | None, progress: Progress) -> Source:
+def make_source(setup: ModelSetup, data: Table, file: bytes | None, progress: Progress) -> Source:
     """`setup` is the one in effect, and `file` the model or the values that it names."""
     if setup.kind == "values":
         source = _given_values(setup, data, file)
@@ -69,7 +69,7 @@ def make_source(setup: ModelSetup, data: Dataset, file: bytes | None, progress: 
     return replace(source, titles=short_titles(labels))
 
 
-def _trained(setup: ModelSetup, data: Dataset, progress: Progress) -> Source:
+def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Source:
     from shapdash.explain.training import train  # loads scikit-learn
 
     names, options = list(setup.predictors or ()), {"as_classes": True} if setup.as_classes else {}
@@ -98,7 +98,7 @@ def _trained(setup: ModelSetup, data: Dataset, progress: Progress) -> Source:
     )
 
 
-def _own_model(setup: ModelSetup, data: Dataset, file: bytes) -> Source:
+def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Source:
     from shapdash.explain.background import typical_rows
 
     model = read_model(file).matched_to(list(data.kinds))
@@ -180,7 +180,7 @@ def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame,
     return pd.DataFrame(features), tuple(warnings)
 
 
-def _given_values(setup: ModelSetup, data: Dataset, file: bytes | None) -> Source:
+def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Source:
     values = None if file is None else read_table(file)
     given, features = match_values(data.frame, values)
     other = f", sd.read_table({setup.file_name!r})" if file is not None else ""
@@ -188,7 +188,7 @@ def _given_values(setup: ModelSetup, data: Dataset, file: bytes | None) -> Sourc
         features,
         features,
         (f"result, features = match_values(data{other})",),
-        "from shapdash.tables.shap_values import match_values",
+        "from shapdash.analyses.model.reading.shap_values import match_values",
         (*given.notes[-2:], *(() if values is None else values.attrs["notes"])),
         given=given,
         warnings=given.notes[:-2],

@@ -4,17 +4,17 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shapdash.analyses.team import report
 from shapdash.analyses.team.examples import season_records
-from shapdash.analyses.team.result import TeamResult
+from shapdash.analyses.team.reading.records import RECORD_OPTIONS, Records, read_records
+from shapdash.analyses.team.reading.scores import GOALS_FIRST, SCORINGS
+from shapdash.analyses.team.report import build as report
+from shapdash.analyses.team.report.view import TeamResult
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.analyses.team.terms import CURRENCIES, Terms
-from shapdash.commands import flags
-from shapdash.commands.output import Printout, records
-from shapdash.commands.reading import Reading
-from shapdash.tables.table import COALITIONS
-from shapdash.tables.teams import RECORD_OPTIONS, Records, read_records
-from shapdash.tables.teams.scores import GOALS_FIRST, SCORINGS
+from shapdash.cli import flags
+from shapdash.cli.output import Printout, records
+from shapdash.cli.reading import Reading
+from shapdash.tables.file_table import COALITIONS
 
 NAME, SUMMARY, CONTENT = "bonus", "split a pool by a table of coalitions or a log", COALITIONS
 

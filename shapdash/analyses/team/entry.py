@@ -6,8 +6,9 @@ import numpy as np
 
 from shapdash.analyses import Recognised
 from shapdash.analyses.team.examples import example
-from shapdash.analyses.team.report import build_report
-from shapdash.analyses.team.result import TeamResult
+from shapdash.analyses.team.reading.records import read_records
+from shapdash.analyses.team.report.build import build_report
+from shapdash.analyses.team.report.view import TeamResult
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.analyses.team.terms import Terms
 from shapdash.columns import number_columns
@@ -16,8 +17,7 @@ from shapdash.games.log import LoggedGame
 from shapdash.games.payouts import BonusSplit
 from shapdash.reports.report import Report
 from shapdash.tables.decisions import Question
-from shapdash.tables.table import Table
-from shapdash.tables.teams import read_records
+from shapdash.tables.file_table import FileTable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +49,7 @@ def example_report() -> Report:
     return build_report(example(), TeamResult(example().game(), example().terms))
 
 
-def recognise(table: Table) -> Recognised | None:
+def recognise(table: FileTable) -> Recognised | None:
     """Ticks and minutes could be any table's numbers, so they need a column for the match."""
     try:
         records = read_records(table)

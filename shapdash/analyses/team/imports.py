@@ -5,11 +5,11 @@ from typing import Any
 
 from shapdash import limits
 from shapdash.analyses.team.examples import FILES, NEW, example
-from shapdash.analyses.team.result import WORDS
+from shapdash.analyses.team.reading.records import Records
+from shapdash.analyses.team.report.view import WORDS
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.analyses.team.terms import Terms
 from shapdash.tables.origin import Origin
-from shapdash.tables.teams import Records
 from shapdash.words import listing, number
 
 

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from shapdash import limits
+from shapdash.analyses.team.reading.records import Records
 from shapdash.analyses.team.terms import CURRENCIES, Terms
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
@@ -30,7 +31,6 @@ from shapdash.saved.setup import (
     validated,
 )
 from shapdash.tables.origin import Origin
-from shapdash.tables.teams import Records
 from shapdash.tables.typed import not_a_number
 from shapdash.words import name_key, quoted
 

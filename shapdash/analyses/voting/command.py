@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shapdash.analyses.voting import report
 from shapdash.analyses.voting.imports import as_read, replacing
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.reading.members import MEMBER_OPTIONS, read_members
+from shapdash.analyses.voting.report import build as report
+from shapdash.analyses.voting.report.view import solve
 from shapdash.analyses.voting.setup import Bloc, VotingSetup
-from shapdash.commands import flags
-from shapdash.commands.output import Printout, records
-from shapdash.commands.reading import Reading
+from shapdash.cli import flags
+from shapdash.cli.output import Printout, records
+from shapdash.cli.reading import Reading
 from shapdash.errors import InputError
-from shapdash.tables.members import MEMBER_OPTIONS, read_members
-from shapdash.tables.table import MEMBERS
+from shapdash.tables.file_table import MEMBERS
 from shapdash.tables.typed import check_quota
 from shapdash.voting.quota import MAJORITY
 from shapdash.words import find_name

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from shapdash.analyses import Recognised
 from shapdash.analyses.voting.examples import example
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
-from shapdash.analyses.voting.report import build_report
-from shapdash.analyses.voting.result import solve
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.report.build import build_report
+from shapdash.analyses.voting.report.view import solve
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.columns import number_columns
 from shapdash.reports.report import Report
 from shapdash.tables.decisions import Question
-from shapdash.tables.members import read_members
-from shapdash.tables.table import MEMBERS, Table
+from shapdash.tables.file_table import MEMBERS, FileTable
 from shapdash.voting.body import build_body
 from shapdash.voting.power import MAIN_INDICES, VotingPower
 from shapdash.voting.rules import Condition, Rule, rules_of
@@ -79,7 +79,7 @@ def example_report() -> Report:
     return build_report(example(), solve(example().settled.game))
 
 
-def recognise(table: Table) -> Recognised | None:
+def recognise(table: FileTable) -> Recognised | None:
     if len(table.columns) > 12 or not (numbers := number_columns(table.frame)):
         return None
     is_pasted = not table.has_header and len(table.columns) == 3  # such as "Reds 411 33.7%"

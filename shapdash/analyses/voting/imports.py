@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from shapdash.analyses.voting.examples import NEW, example
 from shapdash.analyses.voting.game import RuleSetup, Weight
+from shapdash.analyses.voting.reading.members import Members
 from shapdash.analyses.voting.setup import Bloc, Member, VotingSetup, new_id
 from shapdash.errors import InputError
 from shapdash.saved.setup import tidy_number
-from shapdash.tables.members import Members
 from shapdash.tables.origin import Origin
 from shapdash.voting.quota import MAJORITY, parse_quota
 from shapdash.voting.rules import Rule

@@ -12,6 +12,7 @@ import msgspec
 
 from shapdash import limits
 from shapdash.analyses.voting.game import Join, RuleSetup, VotingGame, can_separate
+from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.errors import InputError
 from shapdash.saved.setup import (
@@ -24,7 +25,6 @@ from shapdash.saved.setup import (
     validated,
 )
 from shapdash.tables.decisions import Choice, Decision, Question
-from shapdash.tables.members.summary_rows import Line, find_summary
 from shapdash.tables.origin import Origin
 from shapdash.tables.typed import check_quota, not_a_number
 from shapdash.voting.rules import FREE_FLOAT

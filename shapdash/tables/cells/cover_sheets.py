@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from python_calamine import CalamineSheet
 
-from shapdash.tables.table import MEASUREMENTS, Content
+from shapdash.tables.file_table import MEASUREMENTS, Content
 
 _SHORT_ROWS = 30
 _COVER_NAME = re.compile(

@@ -11,7 +11,7 @@ from shapdash.parallel import Progress
 from shapdash.tables.cells import spreadsheets, text_files, typed_files
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.sizes import check_bytes
-from shapdash.tables.table import Content, ReadOptions
+from shapdash.tables.file_table import Content, ReadOptions
 from shapdash.words import quoted
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | IO[Any]

@@ -21,7 +21,7 @@ from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.cells.sheet_size import check_ods_size, check_xlsx_size
 from shapdash.tables.cells.sizes import check_size, check_unpacked
 from shapdash.tables.decisions import Decision
-from shapdash.tables.table import Content
+from shapdash.tables.file_table import Content
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import find_name, quoted, quoted_listing
 

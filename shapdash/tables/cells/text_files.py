@@ -11,7 +11,7 @@ from shapdash.tables.cells.delimited import read_delimited
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.lists import read_list
 from shapdash.tables.decisions import Decision
-from shapdash.tables.table import MEMBERS, Content
+from shapdash.tables.file_table import MEMBERS, Content
 from shapdash.words import quoted
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]

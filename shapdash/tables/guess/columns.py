@@ -12,14 +12,14 @@ from shapdash.parallel import Progress, fan_out, stage
 from shapdash.tables.apply import WORTH_THREADS, to_labels, to_numbers
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import BY_COLUMN, ReadOptions
 from shapdash.tables.guess.labels import guess_labels
 from shapdash.tables.guess.marks import choose_mark
 from shapdash.tables.guess.names import name_columns
 from shapdash.tables.guess.numbers import Evidence, examine, guess_numbers
-from shapdash.tables.guess.rows import Rows, guess_rows
+from shapdash.tables.guess.rows import RowChoices, guess_rows
 from shapdash.tables.guess.subheader import as_label
 from shapdash.tables.layout import ColumnLayout, Conversion
-from shapdash.tables.table import BY_COLUMN, ReadOptions
 from shapdash.tables.text import has_character
 from shapdash.words import find_name, quoted, quoted_listing
 
@@ -42,11 +42,11 @@ def column_names(grid: Grid, options: ReadOptions) -> list[str]:
     return name_columns([rows.names[place] for place in places])[0]
 
 
-def _used(rows: Rows, body: Grid) -> list[int]:
+def _used(rows: RowChoices, body: Grid) -> list[int]:
     return [i for i, cells in enumerate(body.columns) if rows.names[i] or cells.filled.any()]
 
 
-def guess_columns(rows: Rows, body: Grid, progress: Progress) -> Columns:
+def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     places = _used(rows, body)
     names, notes = name_columns([rows.names[place] for place in places])
     decisions = [Decision(note) for note in notes if any(rows.names)]

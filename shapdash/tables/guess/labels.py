@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import is_missing_word
-from shapdash.tables.table import ReadOptions
 from shapdash.tables.text import TEXT, flags, is_plain, matches
 from shapdash.words import count, quoted, quoted_listing
 

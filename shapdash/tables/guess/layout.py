@@ -3,13 +3,13 @@
 from shapdash.parallel import Progress
 from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Grid
+from shapdash.tables.file_table import COALITIONS, MEASUREMENTS, Content, ReadOptions
 from shapdash.tables.guess.columns import Columns, guess_columns
 from shapdash.tables.guess.outline import guess_fill_down
 from shapdash.tables.guess.rows import guess_rows
 from shapdash.tables.guess.subtotals import leave_out_subtotals
 from shapdash.tables.guess.totals import Values, doubtful_totals, leave_out_totals
 from shapdash.tables.layout import Layout
-from shapdash.tables.table import COALITIONS, MEASUREMENTS, Content, ReadOptions
 
 
 def guess_layout(

@@ -11,6 +11,7 @@ from shapdash.arrays import Ints
 from shapdash.tables.apply import are_whole, to_numbers
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess import scales
 from shapdash.tables.guess.marks import Votes, count_votes, likelier
 from shapdash.tables.layout import Conversion
@@ -22,7 +23,6 @@ from shapdash.tables.numerals import (
     is_missing_word,
     look_numeric,
 )
-from shapdash.tables.table import ReadOptions
 from shapdash.tables.text import characters, flags, matches
 from shapdash.words import listing, quoted, row_listing
 

@@ -15,7 +15,7 @@ from shapdash.arrays import Bools, Ints
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.guess.columns import Columns
-from shapdash.tables.guess.rows import Rows
+from shapdash.tables.guess.rows import RowChoices
 from shapdash.tables.layout import ColumnLayout, FillDown
 from shapdash.tables.text import matches
 from shapdash.words import quoted, quoted_listing, verb
@@ -29,7 +29,7 @@ class _Outline(NamedTuple):
 
 
 def guess_fill_down(
-    rows: Rows, body: Grid, guessed_columns: Columns, subtotals: list[int], *, guess: bool
+    rows: RowChoices, body: Grid, guessed_columns: Columns, subtotals: list[int], *, guess: bool
 ) -> tuple[FillDown, list[Decision]]:
     columns, stated = guessed_columns.layouts, guessed_columns.options.fill_down
     # A row that is left out may hold the only label of the rows below it.

@@ -8,10 +8,10 @@ from shapdash.arrays import Ints
 from shapdash.errors import InputError
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess import footer, subheader
 from shapdash.tables.guess.header import locate_header
 from shapdash.tables.guess.top import TOP_ROWS, Top
-from shapdash.tables.table import ReadOptions
 from shapdash.words import count, quoted, quoted_listing, row_listing
 
 Row = list[str | None]
@@ -20,7 +20,7 @@ _FEW_ROWS = 30
 
 
 @dataclass
-class Rows:
+class RowChoices:
     """The decisions about rows, as they are made."""
 
     grid: Grid
@@ -46,9 +46,9 @@ class Rows:
         return rows
 
 
-def guess_rows(grid: Grid, options: ReadOptions) -> Rows:
+def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
     blank: Row = [None] * len(grid.columns)
-    rows = Rows(grid, options, [*grid.names] or blank, blank, frozenset(options.skip_rows))
+    rows = RowChoices(grid, options, [*grid.names] or blank, blank, frozenset(options.skip_rows))
     if not len(grid.filled_rows()):
         raise InputError("The file is empty: it has no cells with anything in them.")
     if options.skip_rows:
@@ -69,7 +69,7 @@ def guess_rows(grid: Grid, options: ReadOptions) -> Rows:
     return rows
 
 
-def _find_header(rows: Rows) -> None:
+def _find_header(rows: RowChoices) -> None:
     grid, stated, filled = rows.grid, rows.options.header_rows, rows.remaining
     if stated is None:
         rows.header, first = _guess_header(Top(grid.take(filled[:TOP_ROWS])))
@@ -111,7 +111,7 @@ def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
     return () if position is None else (first,), first
 
 
-def _find_labels(rows: Rows) -> None:
+def _find_labels(rows: RowChoices) -> None:
     grid, stated, filled = rows.grid, rows.options.label_row, rows.remaining
     if stated is not None:
         found = grid.numbered([stated])
@@ -129,7 +129,7 @@ def _find_labels(rows: Rows) -> None:
             rows.label_row, rows.labels = int(row), cells
 
 
-def _find_footnotes(rows: Rows) -> None:
+def _find_footnotes(rows: RowChoices) -> None:
     if not len(filled := rows.remaining):
         return
     top, bottom = rows.grid.take(filled[:50]), rows.grid.take(filled[-TOP_ROWS:])
@@ -142,7 +142,7 @@ def _find_footnotes(rows: Rows) -> None:
         rows.leave_out(found.rows, note, matters=could_be_data)
 
 
-def _check_lengths(rows: Rows, body: Grid) -> None:
+def _check_lengths(rows: RowChoices, body: Grid) -> None:
     """Hold each row's length against the header's, since a shifted cell is a silent misread."""
     lengths = rows.grid.numbered(rows.header).lengths
     assert body.lengths is not None and lengths is not None

@@ -15,7 +15,7 @@ import numpy as np
 from shapdash.arrays import Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.decisions import Decision
-from shapdash.tables.guess.rows import Row, Rows
+from shapdash.tables.guess.rows import Row, RowChoices
 from shapdash.tables.guess.totals import TOTAL, Values
 from shapdash.words import quoted
 
@@ -38,7 +38,7 @@ class _Group(NamedTuple):
 
 @np.errstate(over="ignore", invalid="ignore")  # a sum that overflows agrees with nothing
 def leave_out_subtotals(
-    rows: Rows, body: Grid, values: Values, grand_total: Mapping[int, float]
+    rows: RowChoices, body: Grid, values: Values, grand_total: Mapping[int, float]
 ) -> list[int]:
     """Returns the rows that are left out. `grand_total` is the row that has just been, if any."""
     worded = [place for place in range(len(body.columns)) if place not in values]

@@ -15,7 +15,7 @@ from shapdash import limits
 from shapdash.arrays import Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.decisions import Decision, skip_rows
-from shapdash.tables.guess.rows import Rows
+from shapdash.tables.guess.rows import RowChoices
 from shapdash.tables.text import matches
 from shapdash.words import listing, quoted, row_listing
 
@@ -41,7 +41,7 @@ Values = Mapping[int, Floats]
 """The numeric columns, by position."""
 
 
-def leave_out_totals(rows: Rows, body: Grid, values: Values, *, cautious: bool) -> list[int]:
+def leave_out_totals(rows: RowChoices, body: Grid, values: Values, *, cautious: bool) -> list[int]:
     """If `cautious`, a row must call itself a total: among coalitions, sums are expected."""
     end = first = len(body.rows)
     while first > 2 and end - first < _MOST_ROWS:
@@ -127,7 +127,7 @@ def _is_statistic(body: Grid, values: Values, position: int) -> bool:
     return False
 
 
-def doubtful_totals(rows: Rows, body: Grid, values: Values) -> list[Decision]:
+def doubtful_totals(rows: RowChoices, body: Grid, values: Values) -> list[Decision]:
     """Rows that are called totals but were kept."""
     called: set[int] = set()
     for place, column in enumerate(body.columns[:3]):

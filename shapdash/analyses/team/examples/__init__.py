@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
+from shapdash.analyses.team.reading.records import Records, read_records
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.examples import datasets
 from shapdash.saved.formats import from_json
+from shapdash.tables.file_table import COALITIONS, ReadOptions
 from shapdash.tables.read import load_table
-from shapdash.tables.table import COALITIONS, ReadOptions
-from shapdash.tables.teams import Records, read_records
 
 NEW = "New table"
 FILES = {

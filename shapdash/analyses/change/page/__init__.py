@@ -1,0 +1,1 @@
+"""The Change page. Of this analysis, only this folder imports Streamlit."""

@@ -1,0 +1,1 @@
+"""The report on a change: its finding, charts and tables."""

@@ -1,0 +1,209 @@
+"""The tabs: the items behind each factor, the orders of a bridge, and each period in turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import factorial
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.change.report import summary, wording
+from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.study import Study
+from shapdash.change.mix import MixRecords
+from shapdash.change.result import LOST, MIX, NEW, RATE, ChangeAttribution
+from shapdash.change.rounding import round_to_total
+from shapdash.change.rows import item_label
+from shapdash.charts import style
+from shapdash.charts.bars import Bars, bar_chart
+from shapdash.charts.stacks import stacked_columns
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, report
+from shapdash.reports.blocks import (
+    PLAIN,
+    SHARE,
+    Block,
+    Chart,
+    Format,
+    Sheet,
+    Text,
+    free_header,
+    sheet,
+)
+
+_MOST_STEPS = 36
+_LONGEST_HEADER = 16
+
+
+def item_blocks(bridge: Bridge, name: str) -> tuple[Chart, Sheet]:
+    """The largest items, and the rest gathered. As shown, they add up to the factor."""
+    title, total = bridge.titles[name], bridge.shown.parts[name]
+    top, names, parts = bridge.top_items(name)
+    values = pd.Series(parts)
+    colours = {place: summary.colour(value) for place, value in values.items()}
+    header = bridge.unit.header("Contribution", is_change=True)
+    figure = bar_chart(
+        [Bars(title, values, colours)], list(values.index), bridge.signed, header, tick_labels=names
+    )
+    behind, formats, what = _behind(bridge, name)
+    frame = behind.iloc[top].reset_index(drop=True).reindex(values.index).assign(**{header: values})
+    table = sheet(
+        f"{title}, by item",
+        _noun(bridge),
+        frame.set_axis(names),
+        dict.fromkeys(behind, formats) | {header: bridge.format},
+        caption=what and f"The columns for the periods hold: {what}.",
+        is_detail=True,
+    )
+    heading = f"{title}: {bridge.signed(total)}"
+    finding = f"{heading}, of which {names[0]} makes {bridge.signed(parts[0])}"
+    return Chart(heading, figure, _item_caption(bridge, name), finding, not total), table
+
+
+def _noun(bridge: Bridge) -> str:
+    return " / ".join(bridge.setup.items or ())
+
+
+def _behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
+    """The item's own numbers that bear on this factor, and their name if it needs a caption."""
+    split, shown = bridge.split, PLAIN
+    if not isinstance(bridge.study.records, MixRecords):
+        if name not in split.factors:
+            return pd.DataFrame(index=split.by_item.index), shown, ""
+        what, sides = name, [values[name] for values in split.values]
+    elif name == RATE:
+        sides = [values["rate"] * bridge.unit.scale for values in split.values]
+        what = bridge.unit.header(bridge.name if bridge.setup.per_unit else bridge.titles[RATE])
+        typical = sides[0].abs().median()
+        places = 2 - int(np.floor(np.log10(typical))) if typical > 0 else 2
+        shown = Format(min(max(places, 2), 8), prefix=bridge.unit.prefix)
+    else:
+        what = wording.measure(bridge.setup.volumes, "Rows")
+        sides = [values["volume"] for values in split.values]
+        if name == MIX:
+            both = sides[0].notna() & sides[1].notna()
+            what, shown = f"Share of {what}", SHARE
+            sides = [side.where(both) / (side[both].sum() or np.nan) for side in sides]
+    if len(what) > _LONGEST_HEADER:  # it would push the contribution out of view
+        return pd.DataFrame(dict(zip(bridge.periods, sides, strict=True))), shown, what
+    headers = (f"{what}, {label}" for label in bridge.periods)
+    return pd.DataFrame(dict(zip(headers, sides, strict=True))), shown, ""
+
+
+def _item_caption(bridge: Bridge, name: str) -> str:
+    if name != MIX or not isinstance(bridge.study.records, MixRecords):
+        return ""
+    return (
+        "An item adds to the mix when it is above the average and gains share, or below the "
+        "average and loses share."
+    )
+
+
+def every_item(bridge: Bridge) -> Sheet:
+    parts = bridge.split.by_item[list(bridge.titles)] * bridge.unit.scale
+    parts = parts.iloc[np.argsort(-parts.abs().sum(axis=1).to_numpy(), kind="stable")]
+    frame = parts.rename(columns=bridge.titles).set_axis(list(map(item_label, parts.index)))
+    shown = Format(bridge.decimals + 2, prefix=bridge.unit.prefix)
+    title = bridge.unit.header("Every item", is_change=True)
+    return sheet(
+        title,
+        _noun(bridge),
+        frame,
+        shown,
+        caption="The download holds these unrounded.",
+        is_detail=True,
+    )
+
+
+def order_blocks(bridge: Bridge) -> Iterator[Block]:
+    split, shown = bridge.split, bridge.shown
+    table = (split.table * bridge.unit.scale).loc[shown.parts.index]
+    is_fixed = (table["highest"] - table["lowest"]).round(bridge.decimals) == 0
+    if is_fixed.all():
+        yield Text("Here the order makes no difference: every step-by-step bridge agrees.")
+        return
+    lowest, highest = (
+        combine(table[end].round(bridge.decimals), shown.parts).mask(is_fixed, shown.parts)
+        for combine, end in ((np.minimum, "lowest"), (np.maximum, "highest"))
+    )
+    in_order = round_to_total(table["in_order"].to_numpy(), shown.change, bridge.decimals)
+    widest = (highest - lowest).idxmax()
+    orders = factorial(sum(name in split.factors for name in bridge.titles))
+    yield Text(
+        f"A bridge that changes one factor at a time gives {bridge.titles[widest]} anything from "
+        f"{bridge.signed(lowest[widest])} to {bridge.signed(highest[widest])}, depending on the "
+        f"order of its steps. The Shapley value, {bridge.signed(shown.parts[widest])}, is the "
+        f"average over all {orders:,} orders."
+    )
+    colours = {name: summary.colour(part) for name, part in shown.parts.items()}
+    bars = Bars("Shapley value", shown.parts, colours, pd.concat([lowest, highest], axis=1))
+    header = bridge.unit.header("Contribution", is_change=True)
+    titles = list(bridge.titles.values())
+    figure = bar_chart([bars], list(bridge.titles), bridge.signed, header, tick_labels=titles)
+    caption = (
+        "Bars are Shapley values. Lines run from the lowest to the highest answer of any order."
+    )
+    yield Chart("How far the order can move each answer", figure, caption)
+    columns = {"Shapley value": shown.parts, "Steps in this order": in_order}
+    frame = pd.DataFrame(
+        columns | {"Lowest": lowest, "Highest": highest, "Swing": highest - lowest}
+    )
+    title = bridge.unit.header("Step by step", is_change=True)
+    yield sheet(
+        title,
+        "Factor",
+        frame.set_axis(titles),
+        bridge.format,
+        key_column="Swing",
+        superlative="the widest swing between orders",
+    )
+
+
+@dataclass(frozen=True)
+class Steps:
+    splits: list[ChangeAttribution]
+    notes: list[str]
+
+
+def each_period(study: Study, progress: Progress) -> Steps:
+    periods, steps = study.periods, Steps([], [])
+    places = range(max(1, len(periods.labels) - _MOST_STEPS), len(periods.labels))
+    if places[0] > 1:
+        steps.notes.append(f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes.")
+    for place in places:
+        try:
+            steps.splits.append(study.records.split((place - 1, place), with_notes=False))
+        except InputError as error:
+            steps.notes.append(f"No split for {periods.labels[place]}. {error}")
+        report(progress, (place + 1 - places[0]) / len(places))
+    steps.notes.extend(note for place, note in periods.incomplete.items() if place >= places[0] - 1)
+    return steps
+
+
+def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
+    if steps.splits:
+        rounded = [bridge.round(split) for split in steps.splits]
+        labels = [split.periods[1] for split in steps.splits]
+        parts = pd.DataFrame([step.parts for step in rounded], labels).fillna(0.0)
+        titles = {name: f"{name} items" for name in (NEW, LOST)} | bridge.titles
+        is_hidden = [name in bridge.split.factors and name not in titles for name in parts]
+        parts = parts.drop(columns=parts.columns[is_hidden]).rename(columns=titles)
+        # Green and red mean up and down in the other charts.
+        palette = [c for c in style.PALETTE if c not in (style.GREEN, style.RED)]
+        colours = {n: palette[i] if i < len(palette) else style.GREY for i, n in enumerate(parts)}
+        header = bridge.unit.header("Change from the period before", is_change=True)
+        figure = stacked_columns(parts, colours, bridge.signed, header)
+        yield Chart(f"{bridge.name}, period by period", figure)
+        frame = parts.copy()
+        frame.insert(0, free_header("From", frame), [step.before for step in rounded])
+        frame[free_header("Net change", frame)] = [step.change for step in rounded]
+        frame[free_header("To", frame)] = [step.after for step in rounded]
+        yield sheet(
+            bridge.unit.header("Each period"),
+            "Period",
+            frame,
+            bridge.format,
+            key_column=frame.columns[-2],
+            superlative="the largest change from the period before",
+        )
+    yield from (Text(note, "note") for note in steps.notes)

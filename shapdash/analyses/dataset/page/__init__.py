@@ -1,0 +1,1 @@
+"""The Dataset page. Of this analysis, only this folder imports Streamlit."""

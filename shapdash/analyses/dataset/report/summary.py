@@ -1,0 +1,150 @@
+"""The finding, main chart and main table of a split of R²."""
+
+from collections.abc import Mapping
+
+from shapdash.analyses.dataset.report.segment_sections import what_differs
+from shapdash.analyses.dataset.report.view import R2View
+from shapdash.charts import style
+from shapdash.charts.bars import Bars
+from shapdash.reports.blocks import SHARE, Chart, Format, Sheet, sheet
+from shapdash.words import listing, percent, verb
+
+MEASURES = {
+    "shapley": "Fair share (Shapley)",
+    "net_effect": "Net effect",
+    "alone": "Alone",
+    "last": "Added last",
+    "relative_weight": "Relative weight (Johnson)",
+}
+_SPREAD = {"low": "95% low", "high": "95% high", "std_error": "Standard error"}
+_CLEAR_LEAD = 0.95
+NOT_CAUSAL = "These shares describe this data. They are not causal effects."
+
+
+def finding(view: R2View) -> str:
+    result, shares = view.result, view.result.table["shapley"]
+    shared = result.r2 - result.controls_r2
+    target = view.target
+    fit = f"explain {percent(result.r2)} of the variation in {target}"
+    if result.model == "logistic":
+        fit = f"give a logistic model of {target} a McFadden's R² of {result.r2:.3f}"
+    if shared < 1e-9:
+        return f"The predictors add nothing to explain {target}, so there is nothing to share."
+    if len(shares) == 1 and not result.controls_r2:
+        return f"{view.named(view.order[0])}, the only predictor, is enough to {fit}."
+    top = [name for name in view.order[:3] if shares[name] > 1e-9]
+    named = top[:1] + [name for name in top[1:] if round(shares[name] / shared, 2)]
+    leaders = listing(f"{view.named(name)} ({shares[name] / shared:.0%})" for name in named)
+    who, whole = (
+        ("predictors and controls", "the predictors' part")
+        if result.controls_r2
+        else ("predictors", "that")
+    )
+    sentences = [
+        f"The {who} {fit}. The largest {'estimated ' if not result.exact else ''}"
+        f"{verb(len(named), 'share', 'shares')} of {whole} {verb(len(named), 'goes', 'go')} to "
+        f"{leaders}."
+    ]
+    if result.outranks is not None and len(top) > 1:
+        lead = result.outranks.loc[top[0], top[1]]
+        first, second = view.named(top[0]), view.named(top[1])
+        verdict = "is clearly first: it"
+        if lead < _CLEAR_LEAD:
+            verdict = f"and {second} cannot be told apart: {first}"
+        sentences.append(f"{first} {verdict} leads in {lead:.0%} of resamples.")
+    elif not result.exact and len(top) > 1:
+        gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
+        if gap < 2 * error:
+            sentences.append("First and second are within sampling error of each other.")
+    if result.differences is not None:
+        sentences.append(what_differs(view, result.differences))
+    return " ".join(sentences)
+
+
+def disagreement(view: R2View) -> str:
+    """Why a net effect is negative, as the chart rounds it, where the Shapley value is not."""
+    net = (view.result.table["net_effect"] * view.scale).round(3)
+    negative = [view.named(name) for name in net[net < 0].sort_values().index]
+    if not negative:
+        return ""
+    its = verb(len(negative), "its", "their")
+    return (
+        f"{listing(negative, 5 if len(''.join(negative)) < 100 else 2)} "
+        f"{verb(len(negative), 'has a negative net effect', 'have negative net effects')}: "
+        f"overlap with other predictors turns {its} effect in the full model against {its} own "
+        "correlation with the target. Shapley values average over all models, so are never "
+        "negative."
+    )
+
+
+def main_chart(view: R2View) -> Chart:
+    rival = view.rival
+    chart = view.bars(
+        [
+            Bars(MEASURES["shapley"], view.table["shapley"], style.BLUE, view.ranges()),
+            Bars(MEASURES[rival], view.table[rival], style.ORANGE),
+        ]
+    )
+    caption = (
+        f"{chart.caption}▲ goes with a higher target, ▼ with a lower one, ◆ depends on what else "
+        "is in the model."
+    )
+    if view.ranges() is not None:
+        caption += (
+            " Lines are 95% intervals." if "low" in view.table else " Lines are ±2 standard errors."
+        )
+    return Chart(chart.title, chart.figure, f"{caption} Base: {view.base}.")
+
+
+def main_sheet(view: R2View) -> Sheet:
+    columns = [c for c in ("shapley", *_SPREAD, *list(MEASURES)[1:]) if c in view.table]
+    headers = {key: view.header(title) for key, title in (MEASURES | _SPREAD).items()}
+    frame = view.table.loc[view.order, columns].rename(columns=headers)
+    frame.insert(0, "Direction", view.result.details["direction"])
+    if any(view.short[name] != str(name) for name in view.order):
+        frame["Column"] = [str(name) for name in view.order]
+    formats = dict.fromkeys(frame.columns, SHARE if view.as_shares else Format(4))
+    formats[headers["std_error"]] = Format(3, percent=True) if view.as_shares else Format(6)
+    charted = [headers["shapley"], headers[view.rival]]
+    return sheet(
+        "Shares",
+        "Predictor",
+        view.titled(frame),
+        formats,
+        charted,
+        f"Base: {view.base}.",
+        superlative="the largest fair share",
+    )
+
+
+def describe_fit(view: R2View) -> dict[str, str]:
+    result = view.result
+    return {
+        view.r2_name: f"{result.r2:.3f}",
+        "Rows used": f"{result.n_rows:,}",
+        "Model": f"{result.model.capitalize()} regression",
+        "Values": "Exact" if result.exact else "Estimated",
+    }
+
+
+def fit_line(view: R2View) -> str:
+    """In Markdown; it holds no text of the user's."""
+    result, estimated = view.result, " · estimated" if not view.result.exact else ""
+    narrowed = ", filtered" * ("where" in view.wording.rows) + ", pairwise" * bool(
+        result.fewest_rows
+    )
+    return (
+        f"**{view.r2_name} {result.r2:.3f}** · {result.n_rows:,} rows{narrowed} · {result.model} "
+        f"regression{estimated}"
+    )
+
+
+def describe_options(options: Mapping[str, object]) -> dict[str, str]:
+    """The arguments of `attribute_r2`, for a reader."""
+
+    def text(value: object) -> str:
+        if isinstance(value, Mapping):
+            return "; ".join(f"{name}: {text(part)}" for name, part in value.items())
+        return listing(value, 500) if isinstance(value, list | tuple) else str(value)
+
+    return {name.capitalize(): text(value) for name, value in options.items() if name != "model"}

@@ -1,0 +1,1 @@
+"""The Model page. Of this analysis, only this folder imports Streamlit."""

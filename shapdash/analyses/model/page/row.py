@@ -1,0 +1,95 @@
+"""One row's prediction, and the controls that change its values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from shapdash.analyses.model.report.build import ROW
+from shapdash.analyses.model.report.view import ModelResult
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.charts.swarm import format_cell
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.reports.blocks import Chart, Text
+from shapdash.reports.report import Report
+from shapdash.ui import show
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.frame import Page
+from shapdash.ui.text import literal
+
+_EDITABLE_AT_FIRST = 4
+_LARGEST = 1e38
+"""Trees compare in float32."""
+
+
+@st.fragment
+def draw_row(page: Page[ModelSetup], result: ModelResult, report: Callable[[], Report]) -> None:
+    """A fragment, so that an edit does not redraw the beeswarm."""
+    section = page.catch_up(report).section(ROW)
+    inputs, answer = show.first_screen()
+    with inputs:
+        refusals = _edit_row(page, result)
+    with answer, show.errors():
+        for block in [Text(refusals[0], "error")] if refusals else page.blocks(section):
+            if isinstance(block, Chart):
+                show.chart(block, "row-chart", titled=False)
+            elif isinstance(block, Text) and block.tone == "plain":
+                st.container(key="row-finding").markdown(literal(block.words))
+            elif isinstance(block, Text):
+                show.text(block)
+
+
+def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
+    """Returns a message for each box that cannot be read. An emptied box is a missing value."""
+    draft, setup, features = page.draft, page.setup, result.source.features
+    row = setup.changed_row(features)
+    own, position = setup.own_row(features), int(row.index[0])
+    bound = Binding(position, lambda chosen: draft.change(lambda now: now.with_row(chosen)))
+    page.controls.draw(
+        st.number_input, "Row", bound, min_value=1, max_value=int(features.index[-1])
+    )
+    if result.source.given:  # without the model, nothing can be predicted anew
+        return []
+    usual = [str(name) for name in result.order[:_EDITABLE_AT_FIRST]]
+    wanted = [*(usual if setup.editable is None else setup.editable), *setup.changes]
+    names = [name for name in dict.fromkeys(wanted) if name in row]
+
+    def offer(chosen: tuple[str, ...]) -> None:
+        changes = {name: value for name, value in draft.setup.changes.items() if name in chosen}
+        draft.edit(editable=chosen, changes=changes)
+
+    page.controls.pick_many("Change its values", result.order, Binding(names, offer))
+    refusals = []
+    with st.grid(2, min_column_width=130):
+        for name in names:
+            value, key = row[name].iloc[0], f"cell-{position}-{own[name].iloc[0]}"
+            bound = Binding(None if pd.isna(value) else value, partial(_change, draft, name))
+            with st.container(gap="xxsmall"):
+                try:
+                    if is_numeric(features[name]):
+                        page.controls.number_box(
+                            name, bound, -_LARGEST, _LARGEST, key, placeholder="Missing"
+                        )
+                    else:
+                        levels = sorted(
+                            {*features[name].dropna().unique(), *row[name].dropna()}, key=str
+                        )
+                        page.controls.pick_one(name, levels, bound, key, none="(missing)")
+                except InputError as error:
+                    refusals.append(str(error))
+                if not row[name].equals(own[name]):
+                    was = literal(format_cell(own[name].iloc[0], name))
+                    st.caption(f":orange[:material/edit: Changed from {was}]")
+    st.button(
+        "Back to its own values",
+        disabled=not (setup.changes or refusals),
+        on_click=lambda: draft.load(replace(draft.setup, changes={})),
+    )
+    return refusals
+
+
+def _change(draft: Draft[ModelSetup], name: str, value: float | str | None) -> None:
+    draft.edit(changes={**draft.setup.changes, name: value})

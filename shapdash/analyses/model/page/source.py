@@ -1,0 +1,101 @@
+"""The Model page's inputs: the kind of model, and its columns or its file."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from shapdash import limits
+from shapdash.analyses.model.reading.models import read_model
+from shapdash.analyses.model.reading.shap_values import holds_values
+from shapdash.analyses.model.setup import MODELS, ModelSetup
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.tables.origin import digest_of
+from shapdash.tables.table import Table
+from shapdash.ui import show
+from shapdash.ui.data_source import choose_predictors, choose_target
+from shapdash.ui.draft import Draft, new_key
+from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.jobs import compute
+from shapdash.ui.session import session, widget_value
+from shapdash.words import name_key, quoted, quoted_listing
+
+_KEPT_FILES = 3
+_UPLOADERS = {
+    "file": ("Model file", "XGBoost's JSON or LightGBM's text, as their save_model writes them."),
+    "values": (
+        "SHAP values",
+        "a column for each of the table's columns, a row for each of its rows, and optionally "
+        "base_value.",
+    ),
+}
+
+
+def choose_source(page: Page[ModelSetup], data: Table) -> bytes | None:
+    """Returns the file of the model or the values, if there is one."""
+    draft = page.draft
+    kind = draft.bind("kind")._replace(
+        choose=lambda kind: draft.change(lambda s: s.with_kind(kind))
+    )
+    page.controls.pick_one("Kind of model", MODELS, kind)
+    if page.setup.is_trained:
+        choose_target(page, data)
+        target = page.setup.target
+        if (
+            target in data.kinds
+            and is_numeric(data.frame[target])
+            and 2 < data.levels(target) <= limits.CLASSES
+        ):
+            page.controls.draw(st.toggle, "Its numbers are classes", draft.bind("as_classes"))
+        choose_predictors(page, data, "Columns the model may use")
+        return None
+    file = _choose_file(page, data)
+    if file and page.setup.kind == "file":
+        with suppress(InputError):  # which the answer's side reports
+            model = compute(
+                "model-file", page.setup.file_digest, lambda _: read_model(file), "Reading…"
+            )
+            known = set(map(name_key, data.kinds))
+            missing = [name for name in model.ensemble.names or () if name_key(name) not in known]
+            if page.setup.data.example and missing:
+                needs = quoted_listing(missing)
+                raise Waiting(f"Now upload the table of rows to explain. It needs {needs}.")
+            if not model.ensemble.names:
+                choose_predictors(page, data, "The model's columns, in its order")
+    return file
+
+
+def _attach(draft: Draft[ModelSetup], name: str, content: bytes) -> None:
+    digest, kept = digest_of(content), [*draft.attachments.items()][1 - _KEPT_FILES :]
+    draft.attachments = dict([*kept, (digest, content)])
+    draft.edit(file_name=name, file_digest=digest)
+    draft.renewed["attachment"] = new_key()  # the name below is the one that Undo changes
+
+
+def take_handed_model(draft: Draft[ModelSetup]) -> None:
+    if handed := session().handed.pop("model-file", None):
+        draft.load(draft.setup.with_kind("file"))
+        _attach(draft, handed.name, handed.data)
+
+
+def _choose_file(page: Page[ModelSetup], data: Table) -> bytes | None:
+    draft, setup = page.draft, page.setup
+    key = f"attachment-{draft.renewed.get('attachment', draft.generation)}"
+
+    def arrive() -> None:
+        if file := widget_value(key):
+            _attach(draft, file.name, file.getvalue())
+
+    label, about = _UPLOADERS[setup.kind]
+    most = limits.MODEL_BYTES // 10**6 if setup.kind == "file" else None
+    st.file_uploader(label, key=key, on_change=arrive, help=about, max_upload_size=most)
+    if file := draft.attachments.get(setup.file_digest):
+        show.caption(f"Using {quoted(setup.file_name)}.")
+        return file
+    if setup.file_name:
+        raise Waiting(
+            f"Upload {quoted(setup.file_name)} again. Files are kept only while the page is open."
+        )
+    if setup.kind == "values" and holds_values(data.frame):
+        return None
+    raise Waiting(f"Upload your table, and then a file under {quoted(label)}: {about}")

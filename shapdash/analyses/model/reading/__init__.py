@@ -1,0 +1,1 @@
+"""Reading a model's file, or SHAP values that were computed elsewhere."""

@@ -1,0 +1,1 @@
+"""The report on a model's predictions: its finding, charts and tables."""

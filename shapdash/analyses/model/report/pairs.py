@@ -1,0 +1,143 @@
+"""Which columns act together."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.model.report.view import ModelResult
+from shapdash.charts.heat_map import heat_map
+from shapdash.charts.swarm import dependence
+from shapdash.columns import is_numeric
+from shapdash.explain.shap import explain
+from shapdash.parallel import Progress
+from shapdash.reports.blocks import Block, Chart, Text, sheet, shown_part
+from shapdash.words import count
+
+_MOST_ROWS, _FEWEST_ROWS = 500, 20
+_MOST_CELLS = 10_000_000
+_MOST_CALLS = 10_000_000
+_MOST_IN_SQUARE, _MOST_LISTED, _MOST_IN_WORDS = 12, 50, 3
+_CLEAR_PATTERN = 0.3
+Pair = tuple[Hashable, Hashable]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    result: ModelResult
+    """Its explanation has interactions, and may be of fewer rows, or on another scale."""
+
+    @cached_property
+    def strength(self) -> pd.DataFrame:
+        """The mean size of each pair's interaction index, which is both its halves."""
+        explained = self.result.explanation
+        assert explained.interactions is not None
+        names = explained.values.columns
+        return pd.DataFrame(2 * np.abs(explained.interactions).mean(axis=0), names, names)
+
+    @cached_property
+    def ranked(self) -> list[Pair]:
+        """The strongest first, each led by its more important column."""
+        order, least = self.result.order, 1e-6 * self.result.importance.max()
+        sizes = np.triu(self.strength.loc[order, order].to_numpy(), 1)
+        places = np.argsort(-sizes, axis=None, kind="stable")[:_MOST_LISTED]
+        pairs = zip(*np.unravel_index(places, sizes.shape), strict=True)
+        return [(order[i], order[j]) for i, j in pairs if sizes[i, j] > least]
+
+    def chosen(self, wanted: tuple[str, ...]) -> Pair:
+        return next((pair for pair in self.ranked if set(pair) == set(wanted)), self.ranked[0])
+
+
+def find_pairs(result: ModelResult, arguments: dict[str, Any], progress: Progress) -> Pairs | None:
+    """None where they cannot be exact."""
+    source, options = result.source, {**arguments}
+    if source.background is None:
+        return None
+    features = source.features.shape[1]
+    rows = min(_MOST_ROWS, _MOST_CELLS // features**2)
+    options.pop("budget", None)
+    if source.is_opaque or "scale" in options:
+        affordable = _MOST_CALLS // (2**features * len(source.background))
+        if affordable >= _FEWEST_ROWS:
+            rows = min(rows, affordable)
+        elif source.is_opaque:
+            return None
+        else:
+            del options["scale"]
+    sample = source.rows.sample(min(rows, len(source.rows)), random_state=0).sort_index()
+    explained = explain(
+        source.model, sample, source.background, **options, interactions=True, progress=progress
+    )
+    return Pairs(ModelResult(source, explained, len(sample)))
+
+
+def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]:
+    if pairs is None:
+        yield Text(
+            "Interactions need the model itself: one of trees, or one with few columns.", "hint"
+        )
+        return
+    result = pairs.result
+    if not pairs.ranked:
+        yield Text(f"No two columns interact in the {result.subject}: each adds its own effect.")
+        return
+    names, (name, partner) = result.order[:_MOST_IN_SQUARE], pairs.chosen(wanted)
+    basis = f"Exact, for the {result.subject}, over {count(len(result.rows), 'row')}."
+    yield Text("\n\n".join(_in_words(pairs, pair) for pair in pairs.ranked[:_MOST_IN_WORDS]))
+    yield Chart(
+        "How strongly pairs interact",
+        heat_map(pairs.strength.loc[names, names].rename(index=result.title), result.format.text),
+        f"{shown_part(len(names), len(result.order), 'columns')}{basis}",
+    )
+    figure = dependence(
+        result.rows[name].rename(result.title(name)),
+        result.explanation.values[name],
+        result.axis_title,
+        result.rows[partner],
+    )
+    figure.update_yaxes(tickformat=result.ticks)
+    yield Chart(
+        f"How {result.title(name)} acts, by {result.title(partner)}",
+        figure,
+        "Where the colours part, the effect of one depends on the other.",
+        f"The effect of {result.title(name)} depends on {result.title(partner)}, by "
+        f"{result.change(pairs.strength.loc[name, partner])} on average",
+    )
+    listed = pd.DataFrame(
+        [
+            (result.title(second), pairs.strength.loc[first, second])
+            for first, second in pairs.ranked
+        ],
+        [result.title(first) for first, _ in pairs.ranked],
+        ["With", "Average interaction"],
+    )
+    one, other = result.titles(pairs.ranked[0])
+    finding = f"{one} and {other} interact most, by {result.change(listed.iloc[0, 1])} on average"
+    yield sheet("Strongest pairs", "Column", listed, result.format, finding=finding)
+
+
+def _in_words(pairs: Pairs, pair: Pair) -> str:
+    result, (first, second) = pairs.result, pair
+    one, other = result.titles(pair)
+    sentence = (
+        f"{one} and {other} together move the {result.subject} by "
+        f"{result.change(pairs.strength.loc[first, second])} on average, beyond their "
+        "separate effects."
+    )
+    both, explained = result.rows[[first, second]], result.explanation
+    assert explained.interactions is not None
+    if not all(is_numeric(both[name]) for name in pair):
+        return sentence
+    i, j = explained.values.columns.get_indexer(list(pair))
+    centred = (both.rank(pct=True) - 0.5).fillna(0).prod(axis=1).to_numpy()
+    halves = explained.interactions[:, i, j]
+    pattern = centred @ halves / (np.linalg.norm(centred) * np.linalg.norm(halves) or 1)
+    if abs(pattern) < _CLEAR_PATTERN:
+        return sentence
+    return (
+        f"{sentence} The higher {other} is, the more a high {one} pushes it "
+        f"{'up' if pattern > 0 else 'down'}."
+    )

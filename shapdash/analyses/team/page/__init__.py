@@ -1,0 +1,1 @@
+"""The Team bonus page. Of this analysis, only this folder imports Streamlit."""

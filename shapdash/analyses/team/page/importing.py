@@ -1,0 +1,176 @@
+"""Files that are imported into the Team bonus page."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from shapdash import limits
+from shapdash.analyses.team.examples import season_records
+from shapdash.analyses.team.imports import as_read, replacing, rereading
+from shapdash.analyses.team.reading.joiners import ANY_JOINER
+from shapdash.analyses.team.reading.lineup_columns import choose_lineups
+from shapdash.analyses.team.reading.player_rows import find_player_rows
+from shapdash.analyses.team.reading.records import RECORD_OPTIONS, Records, read_records
+from shapdash.analyses.team.reading.results import read_results, result_columns
+from shapdash.analyses.team.reading.scores import SCORINGS, scorings
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.errors import InputError
+from shapdash.glossary import defined
+from shapdash.tables.decisions import Decision
+from shapdash.tables.file_table import COALITIONS, FileTable
+from shapdash.ui import overrides
+from shapdash.ui.draft import Draft
+from shapdash.ui.file_panel import FilePanel
+from shapdash.ui.frame import Page
+from shapdash.ui.game_source import import_game, load_import, picker_grid
+from shapdash.ui.history import Imported
+from shapdash.ui.jobs import compute
+from shapdash.ui.uploads import Upload
+
+_READINGS = {
+    False: "A table of coalitions",
+    True: "A log of matches or shifts",
+}
+_JOINERS = {
+    "any": "Any usual sign",
+    "+": "Plus signs",
+    ",": "Commas",
+    ";": "Semicolons",
+    "/": "Slashes",
+    " ": "Spaces",
+}
+
+
+def controls(page: Page[TeamSetup]) -> None:
+    page.controls.uploader("Upload a table or a log")
+    st.caption(
+        "One column of results, and either a column of names (Ann + Bo) or a column for each "
+        "player, with yes and no or with minutes. A log can also have a row for each player and "
+        f"match. Up to {limits.TABLE_PLAYERS} players in a table, {limits.LOG_PLAYERS} "
+        "in a log.",
+        width=340,
+    )
+
+
+def records_of(draft: Draft[TeamSetup]) -> Records | None:
+    """None while the setup is waiting for its file, or holds its own values."""
+    if not draft.setup.has_records:
+        return None
+    if draft.setup.data.example:
+        return season_records()
+    return draft.imported.content[1] if draft.imported else None
+
+
+def take(page: Page[TeamSetup]) -> bool:
+    """Returns whether a question about the file is open."""
+
+    def load(panel: FilePanel, table: FileTable) -> tuple[Decision, ...]:
+        upload, options = panel.upload, _options(panel.upload)
+        with panel.folded, picker_grid():
+            joiner = options.get("joiner")
+            overrides.select(
+                upload, "Between names", "joiner", _JOINERS, joiner, placeholder="Automatic"
+            )
+        records = compute(
+            "team-records",
+            (table, options),
+            lambda _: read_records(table, **options),
+            "Reading the names…",
+        )
+        with picker_grid():
+            overrides.select(upload, "The file is", "log", _READINGS, records.is_log)
+            if records.is_log:
+                _controls_picker(upload, table, records)
+        with panel.folded:
+            _player_row_pickers(upload, table)
+        _load(page.draft, upload, records)
+        return records.decisions
+
+    return import_game(page, COALITIONS, _pickers, load)
+
+
+def _options(upload: Upload) -> dict[str, Any]:
+    return {name: value for name, value in upload.options.items() if name in RECORD_OPTIONS}
+
+
+def _columns_in_use(upload: Upload, table: FileTable) -> tuple[list[str], dict[str, Any]]:
+    """The columns that could be results, and the options with what was guessed."""
+    options = _options(upload)
+
+    def chosen(_: object) -> tuple[list[str], dict[str, Any]]:
+        """An open question leaves its picker empty."""
+        found = dict(options)
+        with suppress(InputError):
+            stated = (options.get(name) for name in ("players", "minutes", "match"))
+            if rows := find_player_rows(table, *stated):
+                found |= {"players": [rows.player], "minutes": rows.minutes, "match": rows.columns}
+                found["result"] = options.get("result") or rows.team_result(table)
+        with suppress(InputError):
+            results = read_results(table, found.get("result"), options.get("scoring"))
+            found |= {"result": results.column, "scoring": results.scoring}
+        candidates = result_columns(table)
+        with suppress(InputError, IndexError):
+            result = found.get("result") or candidates[0]
+            found["players"] = choose_lineups(table, result, found.get("players")).names
+        return candidates, found
+
+    return compute("team-columns", (table, options), chosen, "Reading the file…")
+
+
+def _pickers(upload: Upload, table: FileTable) -> None:
+    candidates, found = _columns_in_use(upload, table)
+    names = list(table.columns)
+    result = found.get("result")
+    with picker_grid():
+        overrides.select_columns(
+            upload, "Who took part", "players", names, found.get("players", ())
+        )
+        overrides.select(upload, "Column of results", "result", {n: n for n in candidates}, result)
+        if result in names and (ways := {way: SCORINGS[way] for way in scorings(table, result)}):
+            overrides.select(upload, "Counted as", "scoring", ways, found.get("scoring"))
+
+
+def _player_row_pickers(upload: Upload, table: FileTable) -> None:
+    found, names = _columns_in_use(upload, table)[1], list(table.columns)
+    if found.get("match") or _are_single(table, found.get("players", ())):
+        with picker_grid():
+            overrides.select_columns(upload, "Which match", "match", names, found.get("match", ()))
+            times = {name: name for name in names}
+            overrides.select(upload, "Minutes or hours", "minutes", times, found.get("minutes"))
+
+
+def _controls_picker(upload: Upload, table: FileTable, records: Records) -> None:
+    chosen = upload.options.get("controls", ())
+    overrides.select_columns(
+        upload,
+        "Allow for",
+        "controls",
+        [name for name in table.columns if name in (*records.unused, *chosen)],
+        chosen,
+        may_be_empty=True,
+        placeholder="Nothing",
+        help=f"{defined('Control')} A date stands for its weekday.",
+    )
+
+
+def _are_single(table: FileTable, players: Sequence[str]) -> bool:
+    """Whether each row names one player, and so may be a part of a match."""
+    if len(players) != 1 or len(table.columns) < 3 or players[0] not in table.columns:
+        return False
+    return not table.written[players[0]].iloc[:200].dropna().str.contains(ANY_JOINER).any()
+
+
+def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
+    """Only when the reading has changed, so that later edits stay."""
+    earlier, now = draft.imported, draft.setup
+    if earlier and (earlier.upload, earlier.options) == (upload, upload.options):
+        return
+    read = as_read(records, now, upload.origin)
+    if earlier and earlier.upload is upload:
+        load_import(draft, *rereading(now, earlier.content[0], read))
+    else:
+        is_same = earlier is None or earlier.content[1].measure == records.measure
+        load_import(draft, *replacing(now, read, is_same_measure=is_same))
+    draft.imported = Imported(upload, upload.options, (read, records))

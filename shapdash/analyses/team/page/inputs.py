@@ -1,0 +1,119 @@
+"""The Team bonus page's editor."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from shapdash import limits
+from shapdash.analyses.team.examples import FILES
+from shapdash.analyses.team.imports import starting_from
+from shapdash.analyses.team.page import importing as page_import
+from shapdash.analyses.team.page.grid import edit_values
+from shapdash.analyses.team.page.players import edit_players
+from shapdash.analyses.team.reading.records import Records, template
+from shapdash.analyses.team.report.build import CREDITS
+from shapdash.analyses.team.report.view import WORDS
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.team.terms import CURRENCIES
+from shapdash.glossary import defined
+from shapdash.reports.blocks import Sheet
+from shapdash.ui import show
+from shapdash.ui.draft import Binding
+from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.game_source import example_picker, source_row
+from shapdash.words import count, listing, quoted
+
+_KINDS = {"gain": "A gain: more is better", "cost": "A cost: less is better"}
+_NEGATIVE = {
+    "gain": {"zero": "Pay nothing, and rescale the rest", "charge": "Charge it"},
+    "cost": {"zero": "Charge nothing, and rescale the rest", "charge": "Refund it"},
+}
+
+
+def edit(page: Page[TeamSetup]) -> None:
+    picker, importing = source_row()
+    with importing:
+        page_import.controls(page)
+    is_asking = page_import.take(page)
+    if not is_asking:
+        with page.checking():
+            _records(page) if page.setup.has_records else _table(page, importing)
+        _terms(page)
+    with picker:
+        example_picker(page, list(FILES), starting_from, is_shown=not is_asking)
+
+
+def _table(page: Page[TeamSetup], importing: DeltaGenerator) -> None:
+    edit_players(page)
+    if not page.setup.players:
+        raise Waiting("Type the players' names, or import a table or a log.")
+    edit_values(page)
+    setup, unit = page.setup, WORDS[page.setup.kind].value
+    with importing:
+        blank = Sheet("Coalitions", template(setup.names, setup.values, unit))
+        show.csv_button("Download this table as a template", blank, "template")
+    if setup.table[-1] is None:
+        raise Waiting(
+            "Fill in the total for everyone together, in the last row, and any other values that "
+            "you know. The rest are inferred."
+        )
+
+
+def _records(page: Page[TeamSetup]) -> None:
+    setup, records = page.setup, page_import.records_of(page.draft)
+    if records is None:
+        raise Waiting(
+            f"Import {quoted(setup.data.file_name)} again, or a later version of it, and your "
+            "settings will be applied. Files are kept only while the page is open."
+        )
+    names = records.roster.names
+    size = count(len(records.masks), "row")
+    st.text(f"{size} for {count(len(names), 'player')}: {listing(names, 12)}.")
+    if not records.is_log:
+        st.caption(
+            f"Tables of up to {limits.TYPED_PLAYERS} players can be edited here. Edit this one in "
+            "its file."
+        )
+    elif setup.data.example:  # a file has a preview of its own
+        _preview(records, setup.kind)
+    if records.is_log:
+        page.controls.pick_one("Credit players for", CREDITS, page.draft.bind("log_credit"))
+    page.controls.number_box(
+        "Result with nobody (baseline)",
+        page.draft.bind("baseline"),
+        placeholder=f"Work it out from the {'log' if records.is_log else 'table'}",
+        help=defined("Baseline") + f" Give it for one {records.event}." * records.is_log,
+    )
+
+
+def _preview(log: Records, kind: str) -> None:
+    first = slice(200)
+    preview = {
+        "Who took part": map(log.roster.label, log.masks[first].tolist()),
+        WORDS[kind].value: log.results[first],
+    }
+    st.dataframe(
+        pd.DataFrame({name: list(cells) for name, cells in preview.items()}).iloc[:, ::-1],
+        hide_index=True,
+        height=show.grid_height(4),
+        alt="The first rows of the log",
+    )
+
+
+def _terms(page: Page[TeamSetup]) -> None:
+    controls, bind, kind = page.controls, page.draft.bind, page.setup.kind
+    with st.container(horizontal=True, wrap=False):
+        with page.checking():
+            label, total = WORDS[kind].pool, f"The total {kind}"
+            controls.number_box(label, bind("terms.pool"), 0, limits.POOL, placeholder=total)
+        controls.pick_one("Currency", list(CURRENCIES), bind("terms.currency"), width=110)
+    with st.expander("Equal part, costs and more", icon=":material/tune:"):
+        controls.pick_one("What is shared", _KINDS, bind("kind"))
+        part, choose = bind("terms.equal_part")
+        in_percent = Binding(
+            round(100 * part, 8), lambda typed: choose(round((typed or 0) / 100, 10))
+        )
+        with page.checking():
+            controls.number_box("Shared equally, in %", in_percent, 0, 100)
+        label = "If someone's value is negative"
+        controls.pick_one(label, _NEGATIVE[kind], bind("terms.negative"), widget=st.radio)

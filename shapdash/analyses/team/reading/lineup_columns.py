@@ -1,0 +1,150 @@
+"""Which columns say who took part."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from shapdash.analyses.team.reading.joiners import ANY_JOINER
+from shapdash.analyses.team.reading.lineups import TICKS, answers
+from shapdash.analyses.team.reading.results import AGAINST, could_be_player
+from shapdash.analyses.team.reading.scores import scorings
+from shapdash.analyses.team.reading.time_played import holds_time
+from shapdash.columns import find_column
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.file_table import FileTable
+from shapdash.words import name_key, quoted, quoted_listing
+
+_SAMPLE_ROWS = 2_000
+_LINE_UP = re.compile(
+    r"line.?up|player|starter|starting|squad|coalition|crew|staff|who|aufstellung"
+)
+_SUBSTITUTES = re.compile(r"(used )?(subs?|substitutes?)( used| on)?|came on|eingewechselt")
+_NOT_PLAYING = re.compile(
+    rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
+)
+_BENCH = re.compile(r"bench|reserves?|replacements?|extras?|helpers?|others?")
+_CIRCUMSTANCE = re.compile(
+    r"(won|win|lost|draw|(at )?home|away|weekend|holiday|cup|league|friendly|rain|played|paid)\??"
+)
+
+
+@dataclass(frozen=True)
+class LineupColumns:
+    names: list[str]
+    are_ticks: bool
+    """Whether each is one player's yes or no."""
+    decisions: list[Decision]
+    are_times: bool = False
+    """Whether each is one player's minutes or hours."""
+
+
+def _holds_ticks(column: pd.Series) -> bool:
+    given = answers(column.dropna())
+    return bool(len(given) and given.isin(TICKS).mean() >= 0.8)
+
+
+def _are_times(table: FileTable, names: list[str]) -> bool:
+    """Most must be more than ticks, and Player 1 and Player 2 hold shirt numbers."""
+    timed = [name for name in names if not answers(table.written[name].dropna()).isin(TICKS).all()]
+    is_numbered = all(_LINE_UP.search(name_key(name)) for name in names)
+    is_gapless = is_numbered and table.written[names].notna().all(axis=None)
+    is_gapless = is_gapless and not table.written[names].eq("0").any(axis=None)
+    return len(timed) > max(1, len(names) / 2) and not is_gapless
+
+
+def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) -> LineupColumns:
+    sample = table.written.iloc[:_SAMPLE_ROWS].drop(columns=result)
+    if wanted:
+        wanted = [wanted] if isinstance(wanted, str) else wanted
+        names = list(dict.fromkeys(str(find_column(table.frame, n, "the players")) for n in wanted))
+        if result in names:
+            raise InputError(f"{quoted(result)} cannot hold both the results and the players.")
+        are_times = _are_times(table, names) and all(holds_time(table, name) for name in names)
+        are_ticks = not are_times and all(_holds_ticks(sample[name]) for name in names)
+        return LineupColumns(names, are_ticks, [], are_times)
+    ticks = [name for name in sample if _holds_ticks(sample[name])]
+    worded = [
+        name
+        for name in sample
+        if name not in ticks
+        and table.columns[name].kind not in ("date", "number", "row number", "empty")
+        and not AGAINST.match(name_key(name))
+        and not scorings(table, name)
+    ]
+    joined = {name: sample[name].str.contains(ANY_JOINER).mean() for name in worded}
+    timed = [name for name in sample if could_be_player(table, name) and holds_time(table, name)]
+    timed = [name for name in timed if not _CIRCUMSTANCE.fullmatch(name_key(name))]
+    is_listed = any(
+        _LINE_UP.search(name_key(n)) or joined[n] > 0.3 for n in worded if n not in timed
+    )
+    if not is_listed and _are_times(table, timed):
+        note = f"These are read as each player's minutes or hours: {quoted_listing(timed, 50)}."
+        return LineupColumns(timed, False, [Decision(note, True)], True)
+    if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= 0.3)):
+        return _without_circumstances(ticks)
+    if not worded:
+        raise InputError(
+            "No column says who took part. Add names or numbers joined by plus signs (Ann + Bo), "
+            "or a column for each player with yes and no, or with minutes."
+        )
+    titled = {name: bool(_LINE_UP.search(name_key(name))) for name in worded}
+    worded.sort(
+        key=lambda name: (titled[name] and joined[name] > 0, joined[name], titled[name]),
+        reverse=True,
+    )
+    first = worded[0]
+    stem = first.rstrip("0123456789")
+    numbered = [
+        name for name in sample if name in worded and re.fullmatch(rf"{re.escape(stem)}\d+", name)
+    ]
+    if len(numbered) > 1 and stem != "Column ":  # such as Player 1 and Player 2
+        return LineupColumns(numbered, False, [])
+    if len(worded) > 1 and not joined[first] and not titled[first]:
+        offers = tuple(Choice(quoted(name), {"players": [name]}) for name in worded[:4])
+        every = Choice("All of these", {"players": [name for name in sample if name in worded]})
+        offers = (every, *offers) if len(worded) > 2 else (*offers, every)
+        raise Question("No column has a list of names. Which says who took part?", offers)
+    return _with_further_columns(sample, first, worded[1:], joined)
+
+
+def _without_circumstances(ticks: list[str]) -> LineupColumns:
+    players = [name for name in ticks if not _CIRCUMSTANCE.fullmatch(name_key(name))]
+    if len(players) < 2 or players == ticks:
+        return LineupColumns(ticks, True, [])
+    note = f"Not taken for a player: {quoted_listing(n for n in ticks if n not in players)}."
+    undo = Choice("Give it a share", {"players": ticks})
+    return LineupColumns(players, True, [Decision(note, True, (undo,))])
+
+
+def _with_further_columns(
+    sample: pd.DataFrame, first: str, others: list[str], joined: dict[str, float]
+) -> LineupColumns:
+    def people(name: str) -> list[set[str]]:
+        cells = sample[name].iloc[:200].fillna("")
+        return [{name_key(part) for part in ANY_JOINER.split(cell)} - {""} for cell in cells]
+
+    chosen, decisions, lineups = [first], [], people(first)
+    squad = set().union(*lineups)
+    for name in (name for name in others if not _NOT_PLAYING.search(name_key(name))):
+        without = Choice(f"Leave {quoted(name)} out", {"players": list(chosen)})
+        added = Choice(f"Count {quoted(name)} as taking part", {"players": [*chosen, name]})
+        extra = people(name)
+        named = set().union(*extra)
+        are_squad = 2 * len(named & squad) > len(named)
+        are_others = sum(bool(a & b) for a, b in zip(extra, lineups, strict=True)) < len(extra) / 10
+        if _SUBSTITUTES.fullmatch(name_key(name)):
+            chosen.append(name)
+            note = f"Those under {quoted(name)} count as having taken part."
+            decisions.append(Decision(note, True, (without,)))
+        elif are_squad and are_others and _BENCH.fullmatch(name_key(name)):
+            raise Question(
+                f"{quoted(name)} names players too. Did they take part?", (added, without)
+            )
+        elif are_others and (are_squad or joined[name] > 0.3):
+            decisions.append(
+                Decision(f"{quoted(name)} may name players too, but is not used.", True, (added,))
+            )
+    return LineupColumns(chosen, False, decisions)

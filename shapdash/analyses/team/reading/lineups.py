@@ -1,0 +1,188 @@
+"""From the cells that say who took part to a roster, and a bit mask for each row."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash import limits
+from shapdash.analyses.team.reading.joiners import choose_joiner
+from shapdash.arrays import Bools, Ints
+from shapdash.columns import NO_WORDS, YES_WORDS
+from shapdash.errors import InputError
+from shapdash.games.roster import NOBODY, Roster
+from shapdash.games.subsets import members_of
+from shapdash.parallel import checkpoint
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.guard import unguarded
+from shapdash.tables.guess.totals import TOTAL
+from shapdash.tables.text import matches
+from shapdash.words import count, name_key, quoted
+
+NO_ONE = frozenset(
+    {NOBODY, "nobody", "none", "(none)", "no one", "baseline", "empty", "-", "–", "∅", "{}", "()"}
+)
+TICKS = YES_WORDS | NO_WORDS | {"-"}
+_UNRECORDED = frozenset({"", "n/a", "#n/a", "?", "unknown", "tbd"})
+_LONGEST_WORDS = 40
+"""No cell that means nobody or everyone is longer."""
+_ROLE = r"(?i) ?\((c|capt\.?|captain|vc|gk|wk)\)"
+_TOTAL = re.compile(rf"(team )?{TOTAL}:?")
+EVERYONE = re.compile(
+    r"\(?(every(one|body)|all|alle)( (together|players|of (us|them)|three|four|five))?\)?"
+    rf"|(the )?(whole|full|entire) (team|squad|group)|together|both|grand coalition"
+    rf"|{_TOTAL.pattern}"
+)
+
+
+@dataclass(frozen=True)
+class Lineups:
+    roster: Roster
+    masks: Ints
+    unrecorded: Bools
+    called_total: Bools
+    decisions: list[Decision]
+
+
+def answers(column: pd.Series) -> pd.Series:
+    return column.str.lower().str.removesuffix(".0")
+
+
+def from_ticks(written: pd.DataFrame) -> Lineups:
+    """Each column is one player's yes or no."""
+    roster = Roster(map(unguarded, written), limits.LOG_PLAYERS)
+    masks = np.zeros(len(written), np.int64)
+    for place, (name, column) in enumerate(written.items()):
+        given = answers(column.fillna("no"))
+        if len(odd := column[~given.isin(TICKS)]):
+            raise InputError(
+                f"Row {odd.index[0]:,} has {quoted(odd.iloc[0])} under {quoted(name)}, where yes "
+                "or no is expected."
+            )
+        masks |= given.isin(YES_WORDS).to_numpy(np.int64) << place
+    unrecorded = written.isna().all(axis=1).to_numpy()
+    return Lineups(roster, masks, unrecorded, np.zeros(len(masks), bool), [])
+
+
+def from_names(
+    written: pd.DataFrame, joiner: str | None, same_player: Mapping[str, str], kept: frozenset[int]
+) -> Lineups:
+    """Each column has one name or several. In `kept` rows, "Total" is a name like any other."""
+    first, *further = (column.fillna("") for _, column in written.items())
+    for column in further:
+        first = first + "\n" + column.mask(column.str.lower().isin(NO_ONE | _UNRECORDED), "")
+    codes, distinct = pd.factorize(first.str.strip())
+    cells = pd.Series(distinct, dtype="str")
+    if (guarded := cells.str.contains("'", regex=False)).any():
+        cells[guarded] = cells[guarded].map(unguarded)
+    keys = {place: name_key(c) for place, c in cells[cells.str.len() < _LONGEST_WORDS].items()}
+    keys = {p: k for p, k in keys.items() if k in NO_ONE | _UNRECORDED or EVERYONE.fullmatch(k)}
+    names, decisions = _split(cells.drop(list(keys)), joiner)
+    roster, masks = Roster((), limits.LOG_PLAYERS), np.zeros(len(cells), np.int64)
+    try:
+        _add_names(names, same_player, roster, masks)
+    except _BadCell as bad:
+        row = written.index[np.argmax(codes == bad.args[0])]
+        raise InputError(f"Row {row:,}: {bad.__cause__}") from bad
+
+    players, called_total = set(map(name_key, roster.names)), np.zeros(len(cells), bool)
+    for place in keys:
+        if EVERYONE.fullmatch(keys[place]):
+            if keys[place] in players or not kept.isdisjoint(written.index[codes == place]):
+                masks[place] = roster.mask([cells[place]])
+            else:
+                masks[place], called_total[place] = -1, bool(_TOTAL.fullmatch(keys[place]))
+    row_masks = masks[codes] & (1 << len(roster.names)) - 1
+    unrecorded = np.isin(codes, [place for place, key in keys.items() if key in _UNRECORDED])
+    decisions += _misspellings(roster, masks[codes][masks[codes] > 0])
+    return Lineups(roster, row_masks, unrecorded, called_total[codes], decisions)
+
+
+class _BadCell(Exception):
+    """Its argument is the cell's place, and its cause says what is wrong."""
+
+
+def _add_names(
+    names: pd.Series, same_player: Mapping[str, str], roster: Roster, masks: Ints
+) -> None:
+    """`names` has an entry for each name in each cell, under that cell's place in `masks`."""
+    aliases = {name_key(spelling): name for spelling, name in same_player.items()}
+    places, (codes, spellings) = names.index.to_numpy(), pd.factorize(names)
+    meant, bits = [], []
+    try:
+        for spelling in spellings:
+            meant.append(aliases.get(name_key(spelling), spelling))
+            bits.append(roster.bit(meant[-1]))
+    except InputError as error:
+        raise _BadCell(places[np.argmax(codes == len(bits))]) from error
+    np.bitwise_or.at(masks, places, np.array(bits, np.int64)[codes])
+    for place in np.flatnonzero(
+        np.bitwise_count(masks) < np.bincount(places, minlength=len(masks))
+    ):
+        try:
+            roster.mask([meant[code] for code in codes[places == place]])
+        except InputError as error:
+            raise _BadCell(place) from error
+
+
+def _split(cells: pd.Series, joiner: str | None) -> tuple[pd.Series, list[Decision]]:
+    if cells.empty:
+        return cells, []
+    decisions = []
+    if joiner is None and _are_initials(cells):
+        cells, undo = cells.map("+".join), Choice("Each cell is one name", {"joiner": "+"})
+        note = "Each letter is read as a player, so that AB is A with B."
+        decisions.append(Decision(note, alternatives=(undo,)))
+    if not (bare := cells.str.replace(_ROLE, "", regex=True)).equals(cells):
+        decisions.append(Decision("A role after a name, such as (c) or (gk), is ignored."))
+    pattern, found = choose_joiner(bare.iloc[:2_000], joiner)
+    checkpoint()
+    text, sign = pa.array(bare.str.strip("{}")), pattern.search(bare.iloc[-1])
+    lists = pc.split_pattern(
+        text, sign[0] if sign else "\n"
+    )  # several times quicker than a pattern
+    if matches(pc.list_flatten(lists).unique(), pattern.pattern).any():
+        lists = pc.split_pattern_regex(text, pattern.pattern)
+    flat = pc.utf8_trim_whitespace(pc.list_flatten(lists))
+    names = pd.Series(flat, dtype="str").set_axis(
+        bare.index[pc.list_parent_indices(lists).to_numpy()]
+    )
+    return names[names != ""], decisions + found
+
+
+def _are_initials(cells: pd.Series) -> bool:
+    """Whether coalitions are written as textbooks do: A, B, AB."""
+    if not cells.str.len().eq(1).any():
+        return False
+    keys = set(map(name_key, cells))
+    letters = {key for key in keys if len(key) == 1 and key.isalpha()}
+    are_sets = all(set(key) <= letters and len(set(key)) == len(key) for key in keys)
+    return are_sets and any(len(key) == len(letters) > 1 for key in keys)
+
+
+def _misspellings(roster: Roster, masks: Ints) -> list[Decision]:
+    """A rare name that is like a frequent one, and never appears beside it."""
+    present = members_of(masks, len(roster.names))
+    counts, keys = present.sum(axis=0), [name_key(name) for name in roster.names]
+    decisions = []
+    for rare, key in enumerate(keys):
+        rivals = {
+            keys[usual]: usual
+            for usual in np.flatnonzero(counts >= 3 * max(counts[rare], 1))
+            if not (present[:, rare] & present[:, usual]).any()
+            and re.findall(r"\d+|\b\w$", key) == re.findall(r"\d+|\b\w$", keys[usual])
+        }
+        for close in difflib.get_close_matches(key, rivals, 1, 0.66 if len(key) < 5 else 0.75):
+            odd, usual = roster.names[rare], roster.names[rivals[close]]
+            note = (
+                f"{quoted(odd)} ({count(counts[rare], 'row')}) and {quoted(usual)} "
+                f"({count(counts[rivals[close]], 'row')}) count as two players."
+            )
+            merge = Choice(f"{quoted(odd)} is {quoted(usual)}", {"same_player": {odd: usual}})
+            decisions.append(Decision(note, True, (merge,)))
+    return decisions

@@ -1,0 +1,154 @@
+"""Which column of a table or log holds the results."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapdash.analyses.team.reading.scores import SCORINGS, Scoring, read_scores, scorings
+from shapdash.arrays import Floats
+from shapdash.columns import find_column, number_columns
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.file_table import FileTable
+from shapdash.words import listing, name_key, quoted, quoted_listing
+
+EVENT_WORDS = ("match", "game", "shift", "campaign", "week", "round", "day", "date")
+AGAINST = re.compile(r"against|conceded|opponent|opposition|gegner|^vs?\.?$|versus")
+_RESULT = re.compile(
+    r"point|\bpts\b|punkte|value|result|score|cost|goal|sales|revenue|profit|takings|output|payoff"
+    r"|conversions|income|earnings|umsatz"
+)
+_RESULT_WORD = re.compile(rf"\b({_RESULT.pattern})s?\b")
+"""Costa is a player."""
+_CIRCUMSTANCE = re.compile(r"attendance|crowd|temperature|rain|minutes|hours|duration|size|\bage\b")
+_STATISTICS = r"total|sum|gf|ga|xg|shots|possession|cards|fouls|corners|assists|saves|offsides"
+_COUNTER = re.compile(
+    rf"({'|'.join(EVENT_WORDS)}|matchday|gameweek|gw|fixture|spieltag|season|year)?"
+    r"[ _]?(no\.?|nr\.?|number|#|id)?"
+)
+
+
+@dataclass(frozen=True)
+class Results:
+    column: str
+    scoring: Scoring | None
+    values: Floats
+    decisions: list[Decision]
+
+
+def _is_named(name: str) -> bool:
+    key = name_key(name)
+    return bool(_RESULT.search(key)) and not AGAINST.search(key)
+
+
+def _is_counter(table: FileTable, name: str) -> bool:
+    numbered = table.columns[name].kind != "number" and not _is_named(name)
+    return bool(_COUNTER.fullmatch(name_key(name))) or (numbered and len(table.columns) > 2)
+
+
+def _is_circumstance(name: str) -> bool:
+    return bool(_CIRCUMSTANCE.search(name_key(name))) and not _is_named(name)
+
+
+def could_be_player(table: FileTable, name: str) -> bool:
+    """Whether nothing in its header marks a column as a result or a circumstance."""
+    key = name_key(name).replace("_", " ")
+    other = rf"\b({_CIRCUMSTANCE.pattern}|{AGAINST.pattern}|{_STATISTICS})\b"
+    is_timed = re.fullmatch(r".+[ (](minutes|hours)\)?", key) and not key.startswith("total")
+    is_other = _RESULT_WORD.search(key) or (re.search(other, key) and not is_timed)
+    return not (
+        is_other or _COUNTER.fullmatch(key) or table.columns[name].kind in ("ID", "row number")
+    )
+
+
+def _is_running_total(table: FileTable, name: str) -> bool:
+    top = table.frame.iloc[:50].select_dtypes("number")
+    if name not in top or len(top) < 5:
+        return False
+    steps, others = np.diff(top[name].to_numpy(float)), top.to_numpy(float)[1:, top.columns != name]
+    return bool(np.isclose(steps[:, None], others).all(axis=0).any())
+
+
+def result_columns(table: FileTable) -> list[str]:
+    """The columns that could be results, likeliest first."""
+
+    def rank(name: str) -> tuple[bool, ...]:
+        is_flag = bool(table.frame[name].dropna().isin([0, 1]).all())
+        is_event = name_key(name).startswith(EVENT_WORDS) and not _is_named(name)
+        is_beside_the_point = _is_circumstance(name) or _is_running_total(table, name)
+        doubts = _is_counter(table, name), is_event, is_flag, is_beside_the_point
+        return *doubts, not _is_named(name), not _RESULT_WORD.search(name_key(name))
+
+    last_first = number_columns(table.frame)[::-1]
+    numeric = sorted(last_first, key=rank)
+    scored = [name for name in table.columns if name not in numeric and scorings(table, name)]
+    named = [name for name in numeric[:1] if _is_named(name)]
+    return list(dict.fromkeys([*named, *scored, *numeric]))
+
+
+def read_results(
+    table: FileTable, wanted: str | None, scoring: Scoring | None, goals_first: str | None = None
+) -> Results:
+    candidates = result_columns(table)
+    if len(table.columns) < 2 or not candidates:
+        raise InputError(
+            "A column of results is needed, and either a column of names (Ann + Bo) or a yes/no "
+            "column for each player."
+        )
+    if scoring is not None and scoring not in SCORINGS:
+        raise InputError(f"The scoring is {listing(SCORINGS, joiner='or')}; not {scoring!r}.")
+    if wanted is not None:
+        name = str(find_column(table.frame, wanted, "the results"))
+    else:
+        able = (name for name in candidates if scoring in scorings(table, name))
+        name = next(able, None) or _likeliest(table, candidates)
+    if name not in candidates:
+        raise InputError(f"The results {quoted(name)} must be numbers, scores or W, D and L.")
+    if scorings(table, name):
+        return Results(name, *read_scores(table, name, scoring, goals_first))
+    decisions = _rivals(table, name) if wanted is None else []
+    return Results(name, None, table.frame[name].to_numpy(dtype=float), decisions)
+
+
+def _rivals(table: FileTable, chosen: str) -> list[Decision]:
+    """Other columns with as good a claim to be the results."""
+    rivals = [
+        name
+        for name in number_columns(table.frame)
+        if name != chosen
+        and _is_named(name) == _is_named(chosen)
+        and (_RESULT_WORD.search(name_key(name)) or not _RESULT_WORD.search(name_key(chosen)))
+        and not (
+            _is_counter(table, name) or _is_circumstance(name) or AGAINST.search(name_key(name))
+        )
+        and not table.frame[name].dropna().isin([0, 1]).all()
+    ]
+    note = f"The results are from {quoted(chosen)}, not {quoted_listing(rivals)}."
+    instead = tuple(Choice(f"Use {quoted(name)}", {"result": name}) for name in rivals[:2])
+    return [Decision(note, True, instead)] if rivals else []
+
+
+def _likeliest(table: FileTable, candidates: list[str]) -> str:
+    scored = [name for name in candidates if scorings(table, name)]
+    plain = [name for name in candidates if name not in scored and not _is_counter(table, name)]
+    # Ranges such as 9-17 are no reason to doubt a column of numbers.
+    rivals = [n for n in scored if _is_named(n) or "goals" not in scorings(table, n)]
+    is_doubtful = len(plain) > 1 and _is_circumstance(plain[0])
+    if plain and (_is_named(plain[0]) or not (rivals or is_doubtful)):
+        return plain[0]
+    offers = [
+        Choice(f"{SCORINGS[way]} from {quoted(name)}", {"result": name, "scoring": way})
+        for name in scored[:2]
+        for way in scorings(table, name)[:2]
+    ]
+    numeric = plain if scored or plain else candidates
+    offers += [Choice(f"The numbers in {quoted(name)}", {"result": name}) for name in numeric[:3]]
+    found = (
+        f"{quoted(scored[0])} holds match results, not numbers."
+        if scored
+        else "No column is named as a result."
+        if plain
+        else f"{quoted(candidates[0])} seems to number the rows, and no other column has results."
+    )
+    raise Question(f"{found} What should the players be credited with?", tuple(offers))

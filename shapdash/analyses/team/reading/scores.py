@@ -1,0 +1,122 @@
+"""Match results written as 2-1, or as W, D and L, turned into numbers."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Bools, Floats
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import FileTable
+from shapdash.words import listing, name_key, quoted, row_listing
+
+Scoring = Literal["points", "wins", "difference", "goals"]
+SCORINGS: dict[Scoring, str] = {
+    "points": "3/1/0 points",
+    "difference": "Goal difference",
+    "wins": "1 for a win, ½ for a draw",
+    "goals": "Goals scored",
+}
+GOALS_FIRST = {"ours": "Ours", "theirs": "The opponent's", "home": "The home side's"}
+_OUTCOMES = {
+    **dict.fromkeys(("w", "win", "won", "victory", "sieg"), 1.0),
+    **dict.fromkeys(("d", "draw", "drew", "drawn", "t", "tie", "tied", "unentschieden"), 0.0),
+    **dict.fromkeys(("l", "loss", "lost", "lose", "defeat", "niederlage"), -1.0),
+}
+_SCORE = re.compile(
+    r"^(?P<before>[a-z]+)? ?\(?(?:(?P<ours>\d{1,3}) ?[-–:] ?(?P<theirs>\d{1,3}))?\)? ?"
+    r"\(?(?P<after>[a-z]+)?\)?$"
+)
+
+
+def _parts(cell: str) -> tuple[float, float, float]:
+    """The outcome that a word gives, and the two numbers."""
+    if not (found := _SCORE.match(cell)):
+        return np.nan, np.nan, np.nan
+    said = _OUTCOMES.get(found["before"], _OUTCOMES.get(found["after"], np.nan))
+    return said, float(found["ours"] or np.nan), float(found["theirs"] or np.nan)
+
+
+def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataFrame:
+    """Each cell's `outcome` (1, 0 or -1), and the goals `ours` and `theirs`; NaN where unknown."""
+    codes, cells = pd.factorize(written.fillna("?").str.lower())
+    said, first, second = np.reshape([*map(_parts, cells.tolist())], (-1, 3))[codes].T
+    # A letter settles it: "L 2-1" puts the winner first.
+    swapped = np.where(np.isnan(said), theirs_first, said * (first - second) < 0)
+    ours, theirs = np.where(swapped, [second, first], [first, second])
+    outcome = np.where(np.isnan(said), np.sign(ours - theirs), said)
+    return pd.DataFrame(
+        {"outcome": outcome, "ours": ours, "theirs": theirs, "said": ~np.isnan(said)}
+    )
+
+
+def scorings(table: FileTable, name: str) -> list[Scoring]:
+    """The ways to turn this column into numbers; none if it holds no scores or outcomes."""
+    if table.columns[name].kind in ("number", "row number", "date", "empty"):
+        return []
+    found = _matches(table.written[name].iloc[:500].dropna())
+    if not (found["outcome"].notna().mean() >= 0.8 and found["outcome"].abs().max() > 0):
+        return []
+    return list(SCORINGS) if found["ours"].notna().mean() >= 0.8 else ["points", "wins"]
+
+
+def read_scores(
+    table: FileTable, name: str, stated: Scoring | None, goals_first: str | None
+) -> tuple[Scoring, Floats, list[Decision]]:
+    ways = scorings(table, name)
+    if stated not in (None, *ways):
+        raise InputError(f"{quoted(name)} has no scores such as 2-1 to count goals from.")
+    theirs_first, order = _order(table, name, goals_first)
+    scoring, found = stated or ways[0], _matches(table.written[name], theirs_first)
+    values = {
+        "points": found["outcome"].map({1: 3.0, 0: 1.0, -1: 0.0}),
+        "wins": (found["outcome"] + 1) / 2,
+        "difference": found["ours"] - found["theirs"],
+        "goals": found["ours"],
+    }[scoring].to_numpy(dtype=float)
+    others = tuple(Choice(SCORINGS[way], {"scoring": way}) for way in ways[:3] if way != scoring)
+    note = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
+    decisions = [Decision(note, stated is None, others)]
+    if goals_first is None and (found["ours"].notna() & ~found["said"]).any():
+        decisions.append(order)
+    if (unread := np.isnan(values) & table.written[name].notna().to_numpy()).any():
+        note = (
+            f"{quoted(name)} has no result that can be read in {row_listing(table.rows[unread])}."
+        )
+        decisions.append(Decision(note, matters=True))
+    return scoring, values, decisions
+
+
+def _order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Decision]:
+    """Where a score has the opponent's goals first, and the guess behind that."""
+    if stated not in (None, *GOALS_FIRST):
+        raise InputError(f"The first goals are {listing(GOALS_FIRST, 3, 'or')}; not {stated!r}.")
+    by_teams = _away_by_teams(table)
+    away = _away_by_venue(table) if by_teams is None else by_teams
+    first = stated or ("ours" if by_teams is None else "home")
+    if first == "home" and away is None:
+        raise InputError("To put the home side first, add a column with H or A for every match.")
+    other = "ours" if first == "home" else "theirs" if away is None else "home"
+    note = f"In {quoted(name)}, the first number is taken to be {GOALS_FIRST[first].lower()}."
+    undo = Choice(f"It is {GOALS_FIRST[other].lower()}", {"goals_first": other})
+    theirs_first = away if first == "home" and away is not None else first == "theirs"
+    return theirs_first, Decision(note, True, (undo,))
+
+
+def _away_by_venue(table: FileTable) -> Bools | None:
+    for _, column in table.written.items():
+        if set(column.iloc[:200].str.lower()) <= {"h", "a", "home", "away"}:
+            return np.asarray(column.str.lower().isin(["a", "away"]))
+    return None
+
+
+def _away_by_teams(table: FileTable) -> Bools | None:
+    """Under Home and Away, this team is the one that plays in every match."""
+    sides = {name_key(name).removesuffix(" team"): name for name in table.columns}
+    if not {"home", "away"} <= sides.keys():
+        return None
+    home, away = (table.written[sides[side]].fillna("").str.lower() for side in ("home", "away"))
+    team = pd.concat([home, away]).mode()[0]
+    return np.asarray(away == team) if ((home == team) != (away == team)).mean() > 0.9 else None

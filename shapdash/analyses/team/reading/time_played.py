@@ -1,0 +1,134 @@
+"""Minutes or hours played: from a column for each player, or a row for each player and match."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from shapdash import limits
+from shapdash.analyses.team.reading.lineups import Lineups
+from shapdash.arrays import Floats, Ints
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.games.roster import Roster
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import FileTable
+from shapdash.tables.guard import unguarded
+from shapdash.words import count, name_key, number, quoted, row_listing
+
+_TIME_WORDS = r"min(ute)?s?|minuten|minutos|hours?|hrs?|stunden|heures|horas"
+TIME = re.compile(rf"(total )?({_TIME_WORDS})\.?( played| worked)?|time (played|worked)|mp|toi")
+_SUFFIX = re.compile(rf"[ _:,-]*\(?\b({_TIME_WORDS})\.?\)?$|_({_TIME_WORDS})$", re.IGNORECASE)
+_DURATION = r"^(\d+)(?::([0-5]\d)(?::[0-5]\d)?)? ?(?:['′’]|mins?|h)?$"
+_ABSENT = (
+    r"^(?:dnp|off|n/?a|bench|unused|inj(ured)?|susp(ended)?|sub|out|sick|holiday|leave|[-–—])$"
+)
+_MOST_HOURS = 24
+
+
+@dataclass(frozen=True)
+class TimePlayed:
+    parts: Floats
+    """A row for each match and a column for each player, from 0 to 1."""
+    full: float
+    """The time that counts as 1."""
+    unit: str
+
+
+def holds_time(table: FileTable, name: str) -> bool:
+    if is_numeric(table.frame[name]):
+        return not (table.frame[name] < 0).any()
+    cells = table.written[name].iloc[:500].dropna().str.lower()
+    return bool((cells.str.match(_DURATION) | cells.str.match(_ABSENT)).all())
+
+
+def _times(table: FileTable, name: str) -> Floats:
+    """Empty is none. 7:30 is seven and a half, of hours or of minutes."""
+    written = table.written[name].str.lower()
+    codes, cells = pd.factorize(written.fillna("-"))
+    parts = pd.Series(cells, dtype=object).str.extract(_DURATION).to_numpy(float)
+    absent = np.where(pd.Series(cells).str.match(_ABSENT), 0.0, np.nan)
+    times = np.fmax(parts[:, 0] + np.nan_to_num(parts[:, 1]) / 60, absent)[codes]
+    if is_numeric(table.frame[name]):
+        numbers = table.frame[name].to_numpy(dtype=float)
+        times = np.where(np.isnan(numbers), times, numbers)
+    if len(odd := np.flatnonzero(~(times >= 0))):
+        raise InputError(
+            f"Row {table.rows[odd[0]]:,} has {quoted(table.written[name].iloc[odd[0]])} under "
+            f"{quoted(name)}, where minutes or hours are expected. Empty it if they did not play."
+        )
+    return np.asarray(times)
+
+
+def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Decision]:
+    if not (full := float(times.max(initial=0))):
+        raise InputError("Nobody has any minutes or hours.")
+    words = " ".join(headers).casefold()
+    is_hours = bool(re.search(r"h(ou)?rs?\b|stunden|heures|horas", words)) or (
+        full <= _MOST_HOURS and not re.search(r"\bmin", words)
+    )
+    unit = "" if full <= 1 else "hours" if is_hours else "minutes"
+    most = f"{number(full)} {unit}".strip()
+    note = f"The most that anyone has in a row, {most}, counts as full time."
+    is_odd = full > 2 * np.quantile(times[times > 0], 0.95)
+    note += " That is far more than is usual here, so check for a slip." * bool(is_odd)
+    return TimePlayed(times / full, full, unit), Decision(note, bool(is_odd))
+
+
+def _lineups(roster: Roster, times: Floats, decisions: list[Decision]) -> Lineups:
+    masks = (times > 0) @ (1 << np.arange(times.shape[1], dtype=np.int64))
+    return Lineups(roster, masks, masks == 0, np.zeros(len(masks), bool), decisions)
+
+
+def from_time_columns(table: FileTable, names: list[str]) -> tuple[Lineups, TimePlayed]:
+    players = (unguarded(_SUFFIX.sub("", name) or name) for name in names)
+    roster = Roster(players, limits.LOG_PLAYERS)
+    times = np.column_stack([_times(table, name) for name in names])
+    played, decision = _as_parts(times, names)
+    decisions, most = [decision], times.max(axis=0)
+    for name, top in zip(names, most, strict=True):
+        if 0 < top < played.full / 15:  # a count of cards, say
+            note = f"{quoted(name)} is taken for a player, though it never passes {number(top)}."
+            rest = Choice(
+                "It is no player", {"players": [other for other in names if other != name]}
+            )
+            decisions.append(Decision(note, True, (rest,)))
+    return _lineups(roster, times, decisions), played
+
+
+def from_player_rows(
+    table: FileTable, named: Lineups, matches: Ints, minutes: str | None
+) -> tuple[Lineups, TimePlayed | None]:
+    """`named` has each row's player, and `matches` the number of its match."""
+    time = _times(table, minutes) if minutes else np.ones(len(matches))
+    usable = (named.masks > 0) & ~named.called_total
+    if len(several := np.flatnonzero(usable & (np.bitwise_count(named.masks) > 1))):
+        raise InputError(
+            f"Row {table.rows[several[0]]:,} names several players, but each player needs a row "
+            "of their own."
+        )
+    cells = matches[usable], np.bitwise_count(named.masks[usable] - 1)
+    times, rows = np.zeros((2, int(matches.max()) + 1, len(named.roster.names)))
+    np.add.at(times, cells, time[usable])
+    np.add.at(rows, cells, 1)
+    decisions = list(named.decisions)
+    if not usable.all():
+        note = f"Left out, since no player is named: {row_listing(table.rows[~usable])}."
+        decisions.append(Decision(note, True))
+    if repeats := int((rows > 1).sum()):
+        how = "Their time is added up" if minutes else "They count once"
+        note = f"A player has several rows for one match, {count(repeats, 'time')}. {how}."
+        decisions.append(Decision(note, True))
+    if not minutes:
+        return _lineups(named.roster, times, decisions), None
+    if len(blank := table.rows[usable & table.written[minutes].isna().to_numpy()]):
+        note = f"{quoted(minutes)} is empty in {row_listing(blank)}, which counts as not playing."
+        decisions.append(Decision(note, True))
+    played, decision = _as_parts(times, [name_key(minutes)])
+    return _lineups(named.roster, times, [*decisions, decision]), played
+
+
+def only_rows(played: TimePlayed | None, kept: np.ndarray) -> TimePlayed | None:
+    return played and replace(played, parts=played.parts[kept])

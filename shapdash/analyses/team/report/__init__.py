@@ -1,0 +1,1 @@
+"""The report on a team's payouts: its finding, charts and tables."""

@@ -1,0 +1,96 @@
+"""What it takes to defend a team's payouts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.team.report.view import TeamResult
+from shapdash.charts.heat_map import heat_map
+from shapdash.charts.waterfall import waterfall
+from shapdash.games.game import Game
+from shapdash.games.log import LoggedGame
+from shapdash.games.solutions import interactions, working
+from shapdash.reports.blocks import Chart, Format, Sheet, sheet
+from shapdash.words import number
+
+_MOST_WORKING_ROWS = 512
+_MOST_IN_SQUARE = 25
+
+
+def waterfall_chart(result: TeamResult) -> Chart:
+    steps = [(name, result.shapley[name], result.colours[name]) for name in result.order]
+    figure = waterfall(
+        ("Nobody (baseline)", result.game.baseline),
+        steps,
+        "Everyone",
+        result.amount,
+        result.words.value,
+    )
+    gain = result.amount(result.game.total - result.game.baseline)
+    whole = f"Together, the players add about {gain}{result.words.unit}" * (not result.game.exact)
+    how = "shared equally" if result.terms.shares_baseline(result.game) else "not shared out"
+    return Chart("From the baseline to the total", figure, f"The baseline is {how}.", whole)
+
+
+def working_sheet(result: TeamResult, player: str) -> Sheet:
+    total = number(result.shapley[player], 5)
+    adds_up = f"The products add up to {total}, the Shapley value of {player}."
+    if isinstance(result.game, LoggedGame):
+        caption = f"{adds_up} A pair's effect is split between its two players."
+        frame = _log_working(result.game, player, result.event)
+        return sheet(f"Working for {player}", "Part", frame, Format(3), caption=caption)
+    weight = "A weight is the share of all orders of arrival in which just that group comes first."
+    steps = steps_sheet(result.game, player, result.words.value, Format())
+    return replace(steps, caption=f"{adds_up} {weight}")
+
+
+def _log_working(game: LoggedGame, player: str, event: str) -> pd.DataFrame:
+    place = game.players.index(player)
+    others = np.arange(len(game.players)) != place
+    pairs = game.pair_effects[place, others]
+    frame = pd.DataFrame(
+        {"Estimated effect": [game.effects[place] - pairs.sum() / 2, *pairs]},
+        ["Own effect", *(f"Together with {name}" for name in game.players if name != player)],
+    )
+    if game.credit == "season":
+        frame[f"Times a full {event}"] = [game.played[place], *game.together[place, others]]
+    frame["Weight"] = [1.0, *[0.5] * len(pairs)]
+    return frame.assign(Product=frame.prod(axis=1))
+
+
+def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
+    """A row for each coalition that the player can join. `value` names what coalitions achieve."""
+    steps = working(game, game.players.index(player), _MOST_WORKING_ROWS).set_index("joins")
+    inferred = steps.pop("inferred")
+    steps.columns = [f"{value} without", f"{value} with", "Difference", "Weight", "Product"]
+    formats = dict.fromkeys(steps.columns, shown) | {"Product": Format(3)}
+    if not game.exact:
+        steps["Basis"] = np.where(inferred, "inferred", "known")
+    return sheet(f"Working for {player}", "Joins", steps, formats)
+
+
+def pairs_chart(result: TeamResult) -> Chart | None:
+    if len(result.order) < 2:
+        return None
+    pairs = interactions(result.game).loc[result.order, result.order]
+    pairs = pairs.mask(pairs.abs() < 1e-11 * result.shapley.abs().max(), 0.0)
+    ranking = pairs.where(np.triu(np.ones(pairs.shape, dtype=bool), 1)).stack().dropna()
+    more, less = (
+        ("better together", "worse together")
+        if result.game.kind == "gain"
+        else ("dearer together", "cheaper together")
+    )
+    caption = f"Blue pairs are {more} than their separate effects suggest; orange ones are {less}."
+    for pair, colour, real in (
+        (ranking.idxmax(), "blue", ranking.max() > 0),
+        (ranking.idxmin(), "orange", ranking.min() < 0),
+    ):
+        caption += f" The deepest {colour} is {pair[0]} with {pair[1]}." if real else ""
+    caption += " These are estimates." if not result.game.exact else ""
+    names = result.order[:_MOST_IN_SQUARE]
+    caption += f" The top {len(names)} players are drawn." if len(names) < len(result.order) else ""
+    places = max(0, 2 - int(np.floor(np.log10(ranking.abs().max() or 1))))
+    figure = heat_map(pairs.loc[names, names], Format(places).text)
+    doubt = "Pairs' effects are rough estimates, and single ones may be chance" * result.is_log
+    return Chart("Pairs (Shapley interaction)", figure, caption, doubt)

@@ -1,0 +1,1 @@
+"""The Voting power page. Of this analysis, only this folder imports Streamlit."""

@@ -1,0 +1,81 @@
+"""Members that are pasted or uploaded on the Voting page."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from shapdash.analyses.voting.imports import as_read, replacing, rereading
+from shapdash.analyses.voting.reading.columns import choose_names, choose_weights, weight_columns
+from shapdash.analyses.voting.reading.members import MEMBER_OPTIONS, Members, read_members
+from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision
+from shapdash.tables.file_table import MEMBERS, FileTable
+from shapdash.ui import overrides
+from shapdash.ui.draft import Draft
+from shapdash.ui.file_panel import FilePanel
+from shapdash.ui.frame import Page
+from shapdash.ui.game_source import import_game, load_import, picker_grid
+from shapdash.ui.history import Imported
+from shapdash.ui.jobs import compute
+from shapdash.ui.uploads import Upload
+from shapdash.voting.quota import MAJORITY
+from shapdash.words import listing
+
+
+def controls(page: Page[VotingSetup]) -> None:
+    with st.form("paste", border=False, width=340):
+        pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
+        if st.form_submit_button("Use these"):
+            page.draft.receive(Upload("Pasted text", pasted.encode("utf-8-sig", "replace")))
+    page.controls.uploader("Or upload a file")
+
+
+def take(page: Page[VotingSetup]) -> bool:
+    """Returns whether a question about the file is open."""
+
+    def load(panel: FilePanel, table: FileTable) -> tuple[Decision, ...]:
+        upload = panel.upload
+        options = {name: value for name, value in upload.options.items() if name in MEMBER_OPTIONS}
+        members = compute(
+            "members", (table, options), lambda _: read_members(table, **options), "Reading names…"
+        )
+        if len(candidates := weight_columns(table)) > 1:
+            with panel.folded:
+                label = "Columns that each make a rule, as two chambers do"
+                chosen = choose_weights(table, options.get("weights"))
+                overrides.select_columns(upload, label, "weights", candidates, chosen)
+        _load(page.draft, upload, members)
+        return members.decisions
+
+    return import_game(page, MEMBERS, _pickers, load)
+
+
+def _pickers(upload: Upload, table: FileTable) -> None:
+    weights, names = [], upload.options.get("names")
+    with suppress(InputError):  # an open question leaves its picker empty
+        weights = choose_weights(table, upload.options.get("weights"))
+        names = choose_names(table, weights, names)
+    titles: dict[tuple[str, ...], str] = {(name,): name for name in weight_columns(table)}
+    titles |= {tuple(weights): listing(weights)} if weights else {}
+    with picker_grid():
+        overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
+        overrides.select(upload, "Column of weights", "weights", titles, tuple(weights))
+
+
+def _load(draft: Draft[VotingSetup], upload: Upload, members: Members) -> None:
+    """Only when the reading has changed, so that later edits stay."""
+    earlier, options, quota_before = draft.imported, upload.options, None
+    if earlier and earlier.upload is upload:
+        if earlier.options == options:
+            return
+        read, setup, notice = rereading(draft.setup, earlier.content, members, upload.origin)
+        quota_before = earlier.options.get("quota")
+    else:
+        read = as_read(members, draft.setup.members, upload.origin)
+        setup, notice = replacing(draft.setup, read)
+    if options.get("quota") != quota_before:
+        setup = setup.with_choice(Choice("", {"quota": options.get("quota", MAJORITY)}))
+        notice = ""
+    load_import(draft, setup, notice)
+    draft.imported = Imported(upload, options, read)

@@ -1,0 +1,201 @@
+"""The Voting page's editor."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from shapdash import limits
+from shapdash.analyses.voting.examples import FILES
+from shapdash.analyses.voting.game import RuleSetup, VotingGame, free_name
+from shapdash.analyses.voting.imports import starting_from
+from shapdash.analyses.voting.page import importing as page_import
+from shapdash.analyses.voting.page.grid import edit_members
+from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.errors import InputError
+from shapdash.glossary import defined
+from shapdash.saved.setup import tidy_number
+from shapdash.tables.decisions import Choice, Question
+from shapdash.ui import guesses
+from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.game_source import example_picker, source_row
+from shapdash.ui.text import literal
+from shapdash.voting.quota import MAJORITY
+from shapdash.voting.refusals import MEANING
+from shapdash.words import name_key
+
+_KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
+_JOINS = {"and": "AND: must also be met", "or": "OR: is another way to win"}
+
+
+def edit(page: Page[VotingSetup]) -> None:
+    draft, (picker, importing) = page.draft, source_row()
+    with importing:
+        page_import.controls(page)
+    is_asking = page_import.take(page)
+    if not is_asking:
+        st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
+        edit_members(draft)
+    with picker:
+        example_picker(page, list(FILES), starting_from, is_shown=not is_asking)
+    if is_asking:
+        return
+
+    rules = page.setup.rules
+    _quota(page, 0, "Quota" if len(rules) == 1 else f"Quota for {rules[0].name}")
+    needs = st.container(key="needs")
+    with st.expander("More rules: vetoes, chambers", key="voting-rules"):
+        _more_rules(page)
+    with st.expander("Refusals, independents, free float", key="voting-refusals"), page.checking():
+        _refusals(page)
+        page.controls.number_box(
+            "Free float",
+            Binding(
+                page.setup.free_float or None,
+                lambda typed: draft.edit(free_float=tidy_number(typed or 0)),
+            ),
+            low=0,
+            placeholder="None",
+            help=defined("Free float"),
+        )
+        page.controls.pick_many(
+            "Rows whose seats vote separately",
+            {member.id: member.name for member in page.setup.members if member.name},
+            draft.bind("separate"),
+            help="For a row such as Others or Independents: each of its seats is then a member.",
+        )
+    if all(weight is None for weight in rules[0].weights):
+        raise Waiting(f"Type each member's name and {rules[0].name.lower()}, or import a list.")
+    game = _settle(page)
+    with needs, suppress(InputError):  # the message stands where the answer would
+        _say_needs(game)
+
+
+def _settle(page: Page[VotingSetup]) -> VotingGame:
+    draft = page.draft
+
+    def choose(choice: Choice) -> None:
+        draft.load(draft.setup.with_choice(choice))
+
+    try:
+        game, _, decisions = page.setup.settled
+    except Question as question:
+        with page.places.finding:
+            guesses.ask(question, choose, "grid")
+        raise Waiting from None
+    with page.places.guesses:
+        guesses.beside_finding(decisions, choose, "grid")
+    return game
+
+
+def _say_needs(game: VotingGame) -> None:
+    rules = [game.rule(position) for position in range(len(game.rules))]
+    if len(rules) == 1:
+        st.markdown(f"A coalition **{literal(rules[0])}**.")
+        return
+    lines = (
+        f"{named.join.upper() if position else ''} {literal(named.name)}: **{literal(rule)}**"
+        for position, (named, rule) in enumerate(zip(game.rules, rules, strict=True))
+    )
+    st.markdown("  \n".join(lines))
+
+
+def _quota(page: Page[VotingSetup], position: int, label: str) -> None:
+    draft = page.draft
+
+    def parts() -> tuple[str, str]:
+        written = draft.setup.rules[position].quota
+        if written == MAJORITY:
+            return _MAJORITY, "2/3"
+        is_strict = written.startswith(">") and not written.startswith(">=")
+        return _MORE_THAN if is_strict else _AT_LEAST, written.lstrip(">=")
+
+    def write(kind: str, amount: str) -> None:
+        amount = amount.strip()
+        sign = ">" if kind == _MORE_THAN and not amount.startswith(">") else ""
+        quota = MAJORITY if kind == _MAJORITY else sign + amount
+        draft.change(lambda setup: setup.with_rule(position, quota=quota, quota_is="typed"))
+
+    kind, amount = parts()
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        bound = Binding(kind, lambda chosen: write(chosen, parts()[1]))
+        page.controls.pick_one(label, _KINDS, bound, position, help=defined("Quota"))
+        if kind != _MAJORITY:
+            page.controls.draw(
+                st.text_input,
+                "Number, fraction or %",
+                Binding(amount, lambda typed: write(parts()[0], typed)),
+                position,
+                placeholder="51, 2/3 or 55%",
+            )
+
+
+def _more_rules(page: Page[VotingSetup]) -> None:
+    """The buttons act after the grid has been read, since it has to start anew."""
+    draft, rules = page.draft, page.setup.rules
+    st.caption(
+        "Each rule has a column in the grid. For a veto, give 1 to each member who has one and ask "
+        "for 100%. AND binds more tightly than OR."
+    )
+    page.controls.draw(st.text_input, "The first rule counts", _field(draft, 0, "name"))
+    kept = [rules[0]]
+    for position, rule in enumerate(rules[1:], 1):
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+                page.controls.draw(st.text_input, "Rule", _field(draft, position, "name"), position)
+                kept += [] if st.button("Remove", key=draft.key("remove", position)) else [rule]
+            page.controls.pick_one("Joined by", _JOINS, _field(draft, position, "join"), position)
+            _quota(page, position, "Its quota")
+    if st.button("Add a rule", icon=":material/add:", disabled=len(rules) >= limits.RULES):
+        name = free_name("Rule", (rule.name for rule in rules), len(rules) + 1)
+        kept.append(RuleSetup(name, (1,) * len(rules[0].weights)))
+    if len(kept) != len(rules):
+        draft.load(replace(page.setup, rules=tuple(kept)))
+        st.rerun()
+
+
+def _field(draft: Draft[VotingSetup], position: int, name: str) -> Binding:
+    def choose(text: str) -> None:
+        others = (rule.name for i, rule in enumerate(draft.setup.rules) if i != position)
+        if text := text.strip():
+            value = free_name(text, others) if name == "name" else text
+            draft.change(lambda setup: setup.with_rule(position, **{name: value}))
+
+    return Binding(getattr(draft.setup.rules[position], name), choose)
+
+
+def _refusals(page: Page[VotingSetup]) -> None:
+    draft, setup = page.draft, page.setup
+    names = {member.id: member.name for member in setup.members}
+    with suppress(InputError):
+        names = setup.settled.names
+    if len(set(map(name_key, names.values())) - {""}) < max(len(names), 2):
+        return  # a name is half typed; the pairs wait for it
+    ids = {name: member for member, name in names.items()}
+    who = setup.refuser if setup.refuser in names else next(iter(names))
+    page.controls.pick_one(
+        "Member", list(ids), Binding(names[who], lambda name: draft.edit(refuser=ids[name]))
+    )
+
+    def refuse(chosen: tuple[str, ...]) -> None:
+        pairs = {frozenset(pair): pair for pair in draft.setup.refusals}
+        wanted = {frozenset((who, ids[name])): (who, ids[name]) for name in chosen}
+        kept = {key: pair for key, pair in pairs.items() if who not in key or key in wanted}
+        draft.edit(refusals=tuple(pairs.get(key, pair) for key, pair in (kept | wanted).items()))
+
+    pairs = [pair for pair in setup.refusals if set(pair) <= names.keys()]
+    refused = [
+        names[second if first == who else first]
+        for first, second in pairs
+        if who in (first, second)
+    ]
+    page.controls.pick_many(
+        "Will not govern with",
+        [name for name in ids if ids[name] != who],
+        Binding(refused, refuse),
+        placeholder="Nobody",
+        help=MEANING,
+    )
+    if pairs:
+        st.text("\n".join(f"{names[first]} ✕ {names[second]}" for first, second in pairs))

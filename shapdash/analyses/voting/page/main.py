@@ -1,0 +1,116 @@
+"""The Voting page, and the controls in its tabs."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from shapdash.analyses.voting import ANALYSIS
+from shapdash.analyses.voting.examples import example
+from shapdash.analyses.voting.page.blocs import edit_blocs
+from shapdash.analyses.voting.page.inputs import edit
+from shapdash.analyses.voting.report import build as report
+from shapdash.analyses.voting.report.view import VotingResult, solve
+from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.reports.report import Section
+from shapdash.ui import show
+from shapdash.ui.draft import Binding
+from shapdash.ui.frame import Page, open_page
+from shapdash.ui.text import literal
+from shapdash.voting.power import why_not_listed
+
+
+def draw() -> None:
+    with open_page(ANALYSIS, example) as page:
+        with page.editing():
+            edit(page)
+        game = page.setup.settled.game
+        result = page.solve(game, partial(solve, game), "Counting swings…")
+        tabs = _Tabs(page, result)
+        built = report.build_report(page.setup, result, page.reading_notes)
+        page.present(
+            result,
+            built,
+            {
+                report.TABLE: tabs.table,
+                report.BLOCS: tabs.blocs,
+                report.COALITION: tabs.coalition,
+                report.WINNING: tabs.winning,
+                report.WHAT_IF: tabs.what_if,
+            },
+        )
+        with page.answer:
+            show.notes(built.notes)
+            show.caption(page.setup.credit if page.setup.source else "")
+
+
+class _Tabs:
+    def __init__(self, page: Page[VotingSetup], result: VotingResult) -> None:
+        self.page, self.controls, self.result = page, page.controls, result
+        self.names = list(result.body.members)
+        self.chosen = report.scenarios_of(page.setup, result)
+
+    def _members(self, field: str) -> Binding:
+        """Shows names, and keeps identities."""
+        draft = self.page.draft
+        ids = {name: member for member, name in draft.setup.settled.labels.items()}
+
+        def choose(names: Any) -> None:
+            chosen: Any = ids[names] if isinstance(names, str) else tuple(map(ids.get, names))
+            draft.edit(scenarios=replace(draft.setup.scenarios, **{field: chosen}))
+
+        return Binding(getattr(self.chosen, field), choose)
+
+    def table(self, section: Section) -> None:
+        if not why_not_listed(self.result.body):
+            label = "Show Deegan-Packel, Holler and Johnston too"
+            self.controls.draw(st.toggle, label, self.page.draft.bind("all_indices"))
+        self.page.draw(section)
+
+    def blocs(self, section: Section) -> None:
+        editor, answer = show.first_screen()
+        with editor:
+            edit_blocs(self.page)
+        with answer:
+            self.page.draw(section)
+
+    def coalition(self, section: Section) -> None:
+        places = show.first_screen()
+        with places[0]:
+            bound = self._members("coalition")
+            self.controls.pick_many(
+                "Who is in?", self.result.body.labels, bound, placeholder="Choose members"
+            )
+        show.side_by_side(self.page.blocks(section), "coalition", places)
+
+    def winning(self, section: Section) -> None:
+        if section.work:
+            others = [name for name in self.names if name not in self.chosen.required]
+            with st.grid(2):
+                pick = self.controls.pick_many
+                pick("Must be in", self.names, self._members("required"), placeholder="Anyone")
+                pick("Must be out", others, self._members("barred"), placeholder="No one")
+        self.page.draw(section)
+
+    def what_if(self, section: Section) -> None:
+        controls, bind, places = self.controls, self.page.draft.bind, show.first_screen()
+        with places[0]:
+            controls.pick_one(
+                "What if…",
+                {"merge": "Members merge", "move": f"Move {literal(self.result.unit)}"},
+                bind("scenarios.what_if"),
+                widget=st.segmented_control,
+                required=True,
+                label_visibility="collapsed",
+            )
+            if self.chosen.what_if == "merge":
+                bound = self._members("merging")
+                controls.pick_many("Who merges?", self.names, bound, placeholder="Choose members")
+            elif len(self.names) > 1:
+                others = [name for name in self.names if name != self.chosen.giver]
+                controls.pick_one("From", self.names, self._members("giver"))
+                controls.pick_one("To", others, self._members("taker"))
+                controls.number_box("How many", bind("scenarios.amount"), low=0)
+            blocks = self.page.blocks(section)
+        show.side_by_side(blocks, "what-if", places)

@@ -1,0 +1,1 @@
+"""Finding the members and their weights in a table."""

@@ -1,0 +1,117 @@
+"""Which columns hold the members' names and their weights."""
+
+import re
+from collections.abc import Sequence
+
+from shapdash import limits
+from shapdash.columns import find_column, is_numeric, number_columns
+from shapdash.errors import InputError
+from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.file_table import FileTable
+from shapdash.words import name_key, quoted, quoted_listing
+
+_SEATS = r"seat|sitze|zetel|siège|escaño|mandate|mps"
+_WEIGHT_WORDS = (_SEATS, "weight", r"vot(e|ing)|stimm", "shares", "holding")
+_CHAMBER = re.compile(
+    r"(lower|upper)( house| chamber)?|house( of \w+)?|senate?|senado|sénat|lords|commons|sejm"
+    r"|chamber( of \w+)?|(national )?assembly|assemblée|bundes(tag|rat)|\w+ kamer|camera|congreso"
+    r"|nationalrat|ständerat|\w+ sabha"
+)
+_AROUND_CHAMBER = re.compile(rf"\b(({_SEATS})\w*|in|the|votes)\b|[\d\W]")
+_DERIVED = re.compile(
+    r"%|per ?cent|change|\+/|share of|vote share|gain|loss|lost|contested|before|previous"
+)
+_WHOLE = re.compile(r"total|won|gesamt")
+_COUNTER = re.compile(r"rank|no\.?|#|year|position|founded")
+
+
+def _heading(table: FileTable, name: str) -> str:
+    return name_key(f"{name} {table.columns[name].label}")
+
+
+def _word(table: FileTable, name: str) -> int:
+    """The place of the first weight word in the column's heading."""
+    said = (i for i, word in enumerate(_WEIGHT_WORDS) if re.search(word, _heading(table, name)))
+    return next(said, len(_WEIGHT_WORDS))
+
+
+def _chamber(name: str) -> str | None:
+    key = " ".join(_AROUND_CHAMBER.sub(" ", name_key(name)).split())
+    return key if _CHAMBER.fullmatch(key) and not _DERIVED.search(name_key(name)) else None
+
+
+def weight_columns(table: FileTable) -> list[str]:
+    """The columns that could be weights, likeliest first."""
+
+    def rank(name: str) -> tuple[bool, int, bool, bool, bool]:
+        return (
+            bool(_DERIVED.search(_heading(table, name))),
+            _word(table, name),
+            not _WHOLE.search(_heading(table, name)),
+            table.columns[name].kind != "number" or bool(_COUNTER.fullmatch(name_key(name))),
+            name == table.frame.columns[0],
+        )
+
+    return sorted(number_columns(table.frame), key=rank)
+
+
+def choose_weights(table: FileTable, wanted: Sequence[str] | None = None) -> list[str]:
+    candidates = weight_columns(table)
+    if len(table.columns) < 2 or not candidates:
+        raise InputError("Two columns are needed: the members' names, and their seats or weights.")
+    if wanted:
+        chosen = [str(find_column(table.frame, name, "the weights")) for name in wanted]
+        for name in set(chosen).difference(candidates):
+            raise InputError(f"The weights {quoted(name)} must be numbers.")
+        if len(chosen) > limits.RULES:
+            raise InputError(f"There can be at most {limits.RULES} columns of weights.")
+        return list(dict.fromkeys(chosen))
+    each = tuple(Choice(f"Only {quoted(name)}", {"weights": [name]}) for name in candidates[:4])
+    if len(table.columns) > 2 and not (table.has_header or table.grid.fallback_names):
+        raise Question(
+            f"There are {len(table.columns)} columns and no header to tell which holds the "
+            "weights. If commas inside numbers have split them, remove those. Otherwise, choose.",
+            each,
+        )
+    chambers = list({_chamber(n): n for n in reversed(candidates) if _chamber(n)}.values())
+    if len(chambers) > 1:
+        chambers = [name for name in table.columns if name in chambers]
+        raise Question(
+            f"{quoted_listing(chambers)} look like chambers. Must a coalition win in each?",
+            (Choice("A rule for each", {"weights": chambers}), *each),
+        )
+    if len(table.columns) > 2 and _COUNTER.fullmatch(name_key(candidates[0])):
+        raise Question("No column looks like seats or votes. Which holds the weights?", each)
+    return candidates[:1]
+
+
+def choose_names(table: FileTable, weights: Sequence[str], wanted: str | None = None) -> str:
+    if wanted is not None:
+        return str(find_column(table.frame, wanted, "the names"))
+    others = [name for name in table.columns if name not in weights]
+    if not others:
+        raise InputError("Every column is a weight. Leave one for the members' names.")
+    worded = [name for name in others if not is_numeric(table.frame[name])]
+    return max(worded or others, key=lambda name: table.written[name].dropna().is_unique)
+
+
+def explain_columns(table: FileTable, names: str, weights: str) -> list[Decision]:
+    """The guess matters if another column has as good a claim. Votes have none against seats."""
+    if not (unused := [name for name in table.columns if name not in (names, weights)]):
+        return []
+    note = (
+        f"Names are from {quoted(names)} and weights from {quoted(weights)}; not used: "
+        f"{quoted_listing(unused)}."
+    )
+    word, unnamed = _word(table, weights), len(_WEIGHT_WORDS)
+    rivals = [
+        name
+        for name in weight_columns(table)
+        if name in unused
+        and not _DERIVED.search(_heading(table, name))
+        and (_word(table, name) == word or (word > 0 and _word(table, name) < unnamed))
+    ]
+    instead = [Choice(f"Use {quoted(name)}", {"weights": [name]}) for name in rivals[:2]]
+    if len(rivals) == 1 and word in (0, unnamed):
+        instead.append(Choice("A rule for each", {"weights": [weights, *rivals]}))
+    return [Decision(note, bool(rivals), tuple(instead))]

@@ -1,0 +1,1 @@
+"""The report on voting power: its finding, charts and tables."""
