@@ -10,6 +10,7 @@ from pandas.api import types
 
 from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.words import name_key, quoted, quoted_listing, suggestion
 
 Kind = Literal["number", "category", "row number", "ID", "date", "free text", "empty"]
@@ -180,10 +181,12 @@ def _is_id_name(name: Hashable) -> bool:
     )
 
 
-def unsuitable_predictors(kinds: Mapping[Any, Kind]) -> dict[Hashable, str]:
+def unsuitable_predictors(kinds: Mapping[Any, Kind]) -> dict[Hashable, Note]:
     """The columns that are left out of the default predictors, each with a note that says why."""
     return {
-        name: f"{quoted(name)} is left out: {_LEFT_OUT_BECAUSE[kind]}."
+        name: Note(
+            f"{quoted(name)} is left out: {_LEFT_OUT_BECAUSE[kind]}.", "left out", column=name
+        )
         for name, kind in kinds.items()
         if kind in _LEFT_OUT_BECAUSE
     }

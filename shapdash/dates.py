@@ -13,6 +13,7 @@ import pandas as pd
 from shapdash.arrays import Ints
 from shapdash.columns import is_date_name, is_numeric
 from shapdash.errors import InputError
+from shapdash.notes import Note, warning
 from shapdash.words import quoted
 
 Grain: TypeAlias = Literal["month", "quarter", "year"]
@@ -66,8 +67,7 @@ class Dates:
     """With the month first, where nothing in the column tells which is meant."""
     question: tuple[str, str, str] = ("", "", "")
     finest: Grain = "month"
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def settled(self, day_first: bool | None, grain: Grain | None = None) -> "Dates":
         """Raises `AmbiguousDates` if the order is unknown, unless only years are needed."""
@@ -113,7 +113,11 @@ def _from_numbers(column: pd.Series) -> Dates | None:
     codes, distinct = pd.factorize(np.floor(column.to_numpy(dtype=float, na_value=np.nan)))
     is_named = re.search("date|datum", name) or is_date_name(column.name)
     if distinct.min() > 20_000 and distinct.max() < 60_000 and is_named:
-        note = f"The numbers in {quoted(column.name)} are read as a spreadsheet's dates."
+        note = Note(
+            f"The numbers in {quoted(column.name)} are read as a spreadsheet's dates.",
+            "values",
+            column=column.name,
+        )
         return Dates(codes, _SPREADSHEET_EPOCH + distinct.astype(int), notes=(note,))
     if len(distinct) > _MOST_DAYS or re.search("week|wk|woche|quarter|qtr", name):
         return None
@@ -142,7 +146,7 @@ def _from_text(name: str, codes: Ints, written: list[str]) -> Dates:
     )
     doubtful = [(t, c) for t, c in pairs if c.is_swappable and c.day_first != c.month_first]
     if only_day or only_month:
-        return replace(dates, warnings=_half_converted(name, cells))
+        return replace(dates, notes=(*dates.notes, *_half_converted(name, cells)))
     if not doubtful:
         return dates
     text, cell = doubtful[0]
@@ -151,25 +155,29 @@ def _from_text(name: str, codes: Ints, written: list[str]) -> Dates:
     return replace(dates, swapped=swapped, question=(question, readings[0], readings[1]))
 
 
-def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[str]:
+def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[Note]:
     """24-01-15 and Jan-24 could be read otherwise, so one example shows how they were."""
     for text, cell in pairs:
         day = cell.day_first
         if day and day == (cell.month_first or day) and not re.search(r"\d{4}", text):
             meant = f"{day:%B %Y}" if cell.grain else f"{day.day} {day:%B %Y}"
-            return [f"In {quoted(name)}, {text} is read as {meant}."]
+            return [Note(f"In {quoted(name)}, {text} is read as {meant}.", "values", column=name)]
     return []
 
 
-def _half_converted(name: str, cells: list[_Cell]) -> tuple[str, ...]:
+def _half_converted(name: str, cells: list[_Cell]) -> tuple[Note, ...]:
     """A spreadsheet set to the other order converts the dates that it can, and wrongly."""
     whole = [c.day_first for c in cells if c.day_first and not c.is_swappable and not c.grain]
     is_split = not any(c.is_swappable and c.day_first and c.month_first for c in cells)
     if len(whole) < 5 or not is_split or any(day.day > 12 for day in whole):
         return ()
     return (
-        f"In {quoted(name)}, only the days up to the 12th are stored as dates, and the rest as "
-        "text. A spreadsheet has probably swapped their days and months. Use the original file.",
+        warning(
+            f"In {quoted(name)}, only the days up to the 12th are stored as dates, and the rest "
+            "as text. A spreadsheet has probably swapped their days and months. Use the original "
+            "file.",
+            name,
+        ),
     )
 
 

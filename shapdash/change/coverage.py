@@ -9,6 +9,7 @@ import pandas as pd
 from shapdash.arrays import Bools, Ints
 from shapdash.dates import MONTHS_IN, Grain, day_label, read_dates
 from shapdash.errors import InputError
+from shapdash.notes import Note, warning
 from shapdash.words import quoted
 
 _PLAIN_PART = 0.08
@@ -52,7 +53,7 @@ def gaps(days: np.ndarray, grain: Grain, numbers: Ints) -> dict[int, str]:
     return found
 
 
-def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]) -> list[str]:
+def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]) -> list[Note]:
     """For periods that are values, such as years beside a column of months."""
     for name in data.columns:
         if name != period and _TIME_COLUMN.fullmatch(str(name).casefold().replace("_", " ")):
@@ -61,8 +62,11 @@ def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]
             # Months differ by three days.
             if sizes[short] < (1 - _PLAIN_PART) * sizes[1 - short] - 3 * (unit == "days"):
                 return [
-                    f"{labels[short]} looks incomplete: it covers {sizes[short]:,} {unit} in "
-                    f"{quoted(name)}, and {labels[1 - short]} covers {sizes[1 - short]:,}."
+                    warning(
+                        f"{labels[short]} looks incomplete: it covers {sizes[short]:,} {unit} in "
+                        f"{quoted(name)}, and {labels[1 - short]} covers {sizes[1 - short]:,}.",
+                        name,
+                    )
                 ]
     return []
 
@@ -77,11 +81,13 @@ def _extents(column: pd.Series, rows: list[Bools]) -> tuple[list[int], str]:
     return [column[mask].nunique() for mask in rows], "values"
 
 
-def few_rows(labels: list[str], rows: list[int]) -> list[str]:
+def few_rows(labels: list[str], rows: list[int]) -> list[Note]:
     short = int(np.argmin(rows))
     if 2 * rows[short] >= rows[1 - short] or rows[1 - short] < 10:
         return []
     return [
-        f"{labels[short]} may be incomplete: it has {rows[short]:,} of the rows, and "
-        f"{labels[1 - short]} has {rows[1 - short]:,}."
+        warning(
+            f"{labels[short]} may be incomplete: it has {rows[short]:,} of the rows, and "
+            f"{labels[1 - short]} has {rows[1 - short]:,}."
+        )
     ]

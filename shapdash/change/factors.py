@@ -22,6 +22,7 @@ from shapdash.change.rows import By, PeriodRows, item_columns, item_label, numbe
 from shapdash.columns import check_table
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
+from shapdash.notes import warning, warnings_first
 from shapdash.parallel import Progress, report
 from shapdash.words import listing, name_key, number, quoted
 
@@ -158,15 +159,17 @@ class FormulaRecords:
                 while name in names:
                     name += " items"
                 by_item[name] = sign * figures[side] * only
-        warnings, notes = [], []
+        notes = []
         if with_notes:
-            warnings = self.rows.cautions(pair, masks) + doubts.turnover(figures, both)
+            notes = self.rows.cautions(pair, masks) + doubts.turnover(figures, both)
             if self.formula.steps[-1] == "/" and np.count_nonzero(either) > 1:
-                warnings.append(
-                    "The formula is a ratio, and is added up over the items, which does not give "
-                    "the overall ratio. For that, split the records by their average."
+                notes.append(
+                    warning(
+                        "The formula is a ratio, and is added up over the items, which does not "
+                        "give the overall ratio. For that, split the records by their average."
+                    )
                 )
-            notes = turnover_notes(items, present, labels)
+            notes += turnover_notes(items, present, labels)
         return ChangeAttribution(
             factor_table(by_item, coalitions),
             float(figures[0].sum()),
@@ -178,8 +181,7 @@ class FormulaRecords:
             ),
             labels,
             names,
-            tuple(warnings),
-            (*warnings, *notes, *periods.notes),
+            warnings_first([*notes, *periods.notes]),
         )
 
     def _by_item(self, mask: Bools, label: str) -> Floats:

@@ -24,6 +24,7 @@ from shapdash.change.result import (
 from shapdash.change.rows import By, PeriodRows, item_columns, numbers_in
 from shapdash.columns import check_table, find_column
 from shapdash.errors import InputError
+from shapdash.notes import Note, warnings_first
 from shapdash.words import count, find_name, quoted, verb
 
 _CANCELLED = 1e-12
@@ -130,7 +131,7 @@ class MixRecords:
         periods, items = self.rows.periods, self.rows.items
         labels = periods.labels[pair[0]], periods.labels[pair[1]]
         masks = [periods.codes == place for place in pair]
-        notes: list[str] = []
+        notes: list[Note] = []
         old, new = (self._sums(m, label, notes) for m, label in zip(masks, labels, strict=True))
         present = [(sums.amounts != 0) | (sums.volumes != 0) for sums in (old, new)]
         both, either = present[0] & present[1], old.has_rows | new.has_rows
@@ -139,22 +140,20 @@ class MixRecords:
             if (only := only & ~both).any():
                 parts[name] = sign * self._apart(sums, only, both)
         by_item = pd.DataFrame({name: part[either] for name, part in parts.items()}, items[either])
-        warnings = []
         if with_notes:
-            warnings = self.rows.cautions(pair, masks)
+            notes += self.rows.cautions(pair, masks)
             sizes = [sums.volumes if self.per_unit else sums.amounts for sums in (old, new)]
-            warnings += doubts.turnover(sizes, both)
-            warnings += doubts.unnamed(self.rows)
+            notes += doubts.turnover(sizes, both)
+            notes += doubts.unnamed(self.rows)
             if not self.per_unit:
-                warnings += doubts.subtotals(items, old.amounts, new.amounts)
+                notes += doubts.subtotals(items, old.amounts, new.amounts)
             if not periods.column:
                 filled = [int(np.count_nonzero(~np.isnan(self.amounts[mask]))) for mask in masks]
-                warnings += doubts.empty_side(labels, filled)
+                notes += doubts.empty_side(labels, filled)
             if self.volumes is not None and np.fmin.reduce(self.volumes) < 0:
                 for mask, label in zip(masks, labels, strict=True):
                     volumes = np.nan_to_num(self.volumes[mask])
-                    noted, warned = doubts.returns(items, self.rows.codes[mask], volumes, label)
-                    notes, warnings = notes + noted, warnings + warned
+                    notes += doubts.returns(items, self.rows.codes[mask], volumes, label)
             notes += turnover_notes(items, present, labels)
             notes += _odd_volumes(items, old, labels[0]) + _odd_volumes(items, new, labels[1])
         return ChangeAttribution(
@@ -165,11 +164,10 @@ class MixRecords:
             (_values(old, items)[either], _values(new, items)[either]),
             labels,
             (MIX, RATE) if self.per_unit else (VOLUME, MIX, RATE),
-            tuple(warnings),
-            (*warnings, *notes, *periods.notes),
+            warnings_first([*notes, *periods.notes]),
         )
 
-    def _sums(self, mask: Bools, label: str, notes: list[str]) -> _Sums:
+    def _sums(self, mask: Bools, label: str, notes: list[Note]) -> _Sums:
         chosen = np.flatnonzero(mask)
         codes, amounts = self.rows.codes[chosen], self.amounts[chosen]
         volumes = None if self.volumes is None else self.volumes[chosen]
@@ -181,8 +179,11 @@ class MixRecords:
                 unusable = unusable | lacking
             elif rows := int(np.count_nonzero(lacking & ~unusable)):
                 notes.append(
-                    f"In {label}, {count(rows, 'row')} with an amount {verb(rows, 'has', 'have')} "
-                    "no volume, which counts as zero."
+                    Note(
+                        f"In {label}, {count(rows, 'row')} with an amount "
+                        f"{verb(rows, 'has', 'have')} no volume, which counts as zero.",
+                        "assumption",
+                    )
                 )
             volumes = np.nan_to_num(volumes)
         if volumes is not None:
@@ -190,7 +191,11 @@ class MixRecords:
             amounts = amounts * volumes if self.is_rate else amounts
         if unusable.any():
             if rows := int(np.count_nonzero(unusable & ~absent)):
-                notes.append(f"Left out of {label} for an empty cell: {count(rows, 'row')}.")
+                notes.append(
+                    Note(
+                        f"Left out of {label} for an empty cell: {count(rows, 'row')}.", "left out"
+                    )
+                )
             codes, amounts = codes[~unusable], amounts[~unusable]
             volumes = None if volumes is None else volumes[~unusable]
         if not len(codes):
@@ -293,7 +298,7 @@ def _values(sums: _Sums, items: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(columns, items, ["amount", "volume", "rate"])
 
 
-def _odd_volumes(items: pd.Index, sums: _Sums, label: str) -> list[str]:
+def _odd_volumes(items: pd.Index, sums: _Sums, label: str) -> list[Note]:
     idle = sums.has_rows & (sums.volumes == 0)
     cases = (
         (sums.volumes < 0, "a negative volume, as with returns, and so a negative share of it"),
@@ -301,8 +306,11 @@ def _odd_volumes(items: pd.Index, sums: _Sums, label: str) -> list[str]:
         (idle & (sums.amounts == 0), "zero volume and amount, which counts as being absent"),
     )
     return [
-        f"In {label}, {some_items(items, chosen)} {verb(int(chosen.sum()), 'has', 'have')} {what}. "
-        "Nothing is dropped."
+        Note(
+            f"In {label}, {some_items(items, chosen)} {verb(int(chosen.sum()), 'has', 'have')} "
+            f"{what}. Nothing is dropped.",
+            "method",
+        )
         for chosen, what in cases
         if chosen.any()
     ]

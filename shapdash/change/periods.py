@@ -24,6 +24,7 @@ from shapdash.dates import (
     read_period,
 )
 from shapdash.errors import InputError
+from shapdash.notes import Note, warning
 from shapdash.words import count, name_key, quoted, quoted_listing, suggestion, verb
 
 _EARLIER = re.compile(
@@ -40,10 +41,9 @@ class Periods:
     labels: tuple[str, ...]
     """Earliest first, as far as that can be told."""
     grain: Grain | None = None
-    incomplete: Mapping[int, str] = field(default_factory=dict)
+    incomplete: Mapping[int, Note] = field(default_factory=dict)
     """By place, a warning."""
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def find(self, wanted: object) -> int:
         label = value_label(wanted)
@@ -137,9 +137,11 @@ def by_date(name: str, dates: Dates, grain: Grain, day_first: bool | None) -> Pe
         codes,
         labels,
         grain,
-        {place: f"{labels[place]} looks incomplete: {gap}." for place, gap in gaps.items()},
-        dates.notes,
-        (*dates.warnings, *_left_out(codes, f"no date in {quoted(name)}{examples}")),
+        {
+            place: warning(f"{labels[place]} looks incomplete: {gap}.", name)
+            for place, gap in gaps.items()
+        },
+        (*dates.notes, *_left_out(codes, f"no date in {quoted(name)}{examples}")),
     )
 
 
@@ -156,8 +158,8 @@ def by_value(column: pd.Series) -> Periods:
     ordered = list(dict.fromkeys(labels[place] for place in order))
     places = {label: place for place, label in enumerate(ordered)}
     codes = np.array([*map(places.get, labels), -1], dtype=np.int32)[codes]
-    warnings = _left_out(codes, f"nothing in {quoted(column.name)}")
-    return Periods(str(column.name), codes, tuple(ordered), warnings=warnings)
+    notes = _left_out(codes, f"nothing in {quoted(column.name)}")
+    return Periods(str(column.name), codes, tuple(ordered), notes=notes)
 
 
 def value_label(value: object) -> str:
@@ -201,7 +203,7 @@ def _in_time(labels: list[str]) -> list[int]:
     return sorted(places, key=rank)
 
 
-def _left_out(codes: Ints, lack: str) -> tuple[str, ...]:
+def _left_out(codes: Ints, lack: str) -> tuple[Note, ...]:
     if not (rows := int(np.count_nonzero(codes < 0))):
         return ()
-    return (f"{count(rows, 'row')} {verb(rows, 'has', 'have')} {lack}, and so no period.",)
+    return (warning(f"{count(rows, 'row')} {verb(rows, 'has', 'have')} {lack}, and so no period."),)

@@ -11,6 +11,7 @@ from shapdash.arrays import Bools, Floats
 from shapdash.change.rows import item_label
 from shapdash.games.subsets import marginal_gains
 from shapdash.notebook import Shown
+from shapdash.notes import Note, warnings_among
 from shapdash.words import count, quoted_listing, verb
 
 VOLUME, MIX, RATE, NEW, LOST = "Volume", "Mix", "Rate", "New", "Lost"
@@ -30,12 +31,15 @@ class ChangeAttribution(Shown):
     periods: tuple[str, str]
     factors: tuple[str, ...]
     """The rows of `table` other than those for new and lost items."""
-    warnings: tuple[str, ...]
-    notes: tuple[str, ...]
-    """These include the warnings."""
+    notes: tuple[Note, ...]
     exact: bool = True
     inputs: Any = field(default=None, repr=False)
     """What its report needs besides. Not part of the public API."""
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """The notes that put the result in doubt."""
+        return warnings_among(self.notes)
 
     @property
     def change(self) -> float:
@@ -60,10 +64,13 @@ def some_items(items: pd.Index, chosen: Bools) -> str:
     return f"{count(len(places), 'item')} ({'such as ' * (len(places) > 3)}{named})"
 
 
-def turnover_notes(items: pd.Index, present: Sequence[Bools], labels: Sequence[str]) -> list[str]:
+def turnover_notes(items: pd.Index, present: Sequence[Bools], labels: Sequence[str]) -> list[Note]:
     return [
-        f"{some_items(items, only)} {verb(int(only.sum()), 'is', 'are')} in {label} only, and "
-        f"{verb(int(only.sum()), 'counts', 'count')} as {kind}."
+        Note(
+            f"{some_items(items, only)} {verb(int(only.sum()), 'is', 'are')} in {label} only, and "
+            f"{verb(int(only.sum()), 'counts', 'count')} as {kind}.",
+            "method",
+        )
         for only, label, kind in (
             (present[1] & ~present[0], labels[1], "new"),
             (present[0] & ~present[1], labels[0], "lost"),

@@ -12,6 +12,7 @@ from shapdash.change import coverage
 from shapdash.change.periods import Periods, is_planned
 from shapdash.columns import NO_WORDS, YES_WORDS, find_column, is_numeric
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.words import name_key, quoted
 
 By: TypeAlias = Hashable | Sequence[Hashable] | None
@@ -34,14 +35,14 @@ class PeriodRows:
             )
         return cls(data, periods, *code_items(data, by))
 
-    def cautions(self, pair: tuple[int, int], masks: list[Bools]) -> list[str]:
+    def cautions(self, pair: tuple[int, int], masks: list[Bools]) -> list[Note]:
         periods, labels = self.periods, [self.periods.labels[place] for place in pair]
         found = [periods.incomplete[place] for place in pair if place in periods.incomplete]
         if not periods.grain:
             found += coverage.uneven(self.data, periods.column, labels, masks)
         if not found and not any(map(is_planned, labels)):  # a budget has few rows
             found += coverage.few_rows(labels, [int(np.count_nonzero(mask)) for mask in masks])
-        return [*found, *periods.warnings]
+        return found
 
 
 def item_columns(data: pd.DataFrame, by: By) -> list[Hashable]:

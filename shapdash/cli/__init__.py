@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from shapdash.cli.flags import as_flags
     from shapdash.cli.parser import build_parser
-    from shapdash.tables.decisions import Question, with_choices
+    from shapdash.tables.questions import Question, with_choices
 
     try:
         options = build_parser().parse_args(arguments)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Options
+from shapdash.notes import Options
 from shapdash.tables.typed import read_number
 from shapdash.voting.quota import plain_digits
 

@@ -7,12 +7,13 @@ from typing import Any, TypeVar, cast
 
 from shapdash.cli.flags import as_flags
 from shapdash.examples import load_example
+from shapdash.notes import Choice, Note
 from shapdash.saved.table_setup import TableSetup
 from shapdash.tables.cells.source import load_bytes, read_cells
-from shapdash.tables.decisions import Choice, Decision, combine, combined, with_choices
 from shapdash.tables.file_table import BY_COLUMN, Content, FileTable, ReadOptions
 from shapdash.tables.guess.columns import column_names
 from shapdash.tables.origin import Origin, SavedOptions, applies_to, digest_of, waiting_notes
+from shapdash.tables.questions import combine, combined, with_choices
 from shapdash.tables.read import table_from_grid
 from shapdash.tables.table import Table
 
@@ -36,19 +37,19 @@ class Reading:
     def options(self, names: Collection[str]) -> dict[str, Any]:
         return {name: value for name, value in self.origin.options.items() if name in names}
 
-    def notes(self, decisions: Iterable[Decision]) -> list[str]:
+    def notes(self, decisions: Iterable[Note]) -> list[str]:
         """A guess that could change the answer names the flags that correct it."""
 
-        def note(decision: Decision) -> str:
-            choices = decision.alternatives * decision.matters
+        def note(decision: Note) -> str:
+            choices = decision.choices * decision.matters
             usable = tuple(c for c in choices if has_file_flags(c) or not self.is_saved)
-            return with_choices(decision.note, usable, as_flags)
+            return with_choices(decision, usable, as_flags)
 
         return [*self.warnings, *map(note, decisions)]
 
     @property
     def dataset(self) -> Table:
-        notes = tuple(self.notes(self.table.layout.decisions))
+        notes = tuple(self.notes(self.table.layout.notes))
         return Table(self.origin.file_name, self.table.frame, notes)
 
 

@@ -9,7 +9,7 @@ from shapdash.cli.reading import has_file_flags, read_file
 from shapdash.errors import InputError
 from shapdash.saved.formats import from_json
 from shapdash.tables.cells.source import load_bytes
-from shapdash.tables.decisions import Question
+from shapdash.tables.questions import Question
 from shapdash.words import quoted
 
 

@@ -5,9 +5,10 @@ from typing import Any
 from shapdash.explain.closed_forms import is_additive
 from shapdash.explain.output import last_step
 from shapdash.explain.structure import FORESTS, SINGLE_TREES, Exposed, is_boosting, library_of
+from shapdash.notes import Note
 
 
-def why_sampled(exposed: Exposed, scale: str, *, was_asked: bool, disagreed: bool) -> list[str]:
+def why_sampled(exposed: Exposed, scale: str, *, was_asked: bool, disagreed: bool) -> list[Note]:
     """A note; none for a model without trees."""
     final = last_step(exposed.estimator)
     if not _has_trees(final):
@@ -24,7 +25,7 @@ def why_sampled(exposed: Exposed, scale: str, *, was_asked: bool, disagreed: boo
         reason = "its trees, as they were read, do not add up to its own predictions"
     else:
         reason = f"this {type(final).__name__}'s {scale} is not a plain sum of its trees"
-    return [f"The exact method for trees was not used, since {reason}."]
+    return [Note(f"The exact method for trees was not used, since {reason}.", "estimate")]
 
 
 def _has_trees(model: Any) -> bool:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from shapdash.arrays import Floats
 from shapdash.notebook import Shown
+from shapdash.notes import Note
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,7 @@ class Explanation(Shown):
     std_errors: pd.DataFrame = field(repr=False)
     """Shaped like the rows; zero where the values are exact."""
     exact: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     predictions: pd.Series = field(repr=False)
     scale: str
     """One of "prediction", "probability", "log-odds", "log" or "score"."""

@@ -12,6 +12,7 @@ from shapdash.arrays import Floats
 from shapdash.errors import InputError, check_seed
 from shapdash.explain.inputs import gather
 from shapdash.explain.result import Explanation
+from shapdash.notes import Note
 from shapdash.parallel import Progress, report
 from shapdash.words import count, quoted
 
@@ -121,11 +122,19 @@ def explain(
     if chosen.label is not None:
         noun = "class" if hasattr(model, "classes_") else "output"
         subject = f"the {measure} for the {noun} {quoted(chosen.label)}"
-    notes = [f"These values explain {subject}, against a background of {count(size, 'row')}."]
+    notes = [
+        Note(
+            f"These values explain {subject}, against a background of {count(size, 'row')}.",
+            "method",
+        )
+    ]
     if found.errors is not None:
         notes.append(
-            f"They are estimated by KernelSHAP from {found.coalitions:,} coalitions; see the "
-            "standard errors."
+            Note(
+                f"They are estimated by KernelSHAP from {found.coalitions:,} coalitions; see the "
+                "standard errors.",
+                "estimate",
+            )
         )
         notes += why_sampled(
             exposed, chosen.scale, was_asked=method != "auto", disagreed=bool(known)

@@ -16,6 +16,7 @@ from shapdash.explain.background import typical_rows
 from shapdash.explain.estimators import fit_estimator, preparation
 from shapdash.explain.result import Explanation
 from shapdash.explain.shap import explain
+from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.words import count, quoted, quoted_listing
 
@@ -50,7 +51,7 @@ class Trained:
     """A sample of the rows; for classes, one with the average chance of each."""
     classes: list[object]
     score: Score
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def explain(self, **options: Any) -> Explanation:
         return explain(self.model, self.rows, self.background, **options)
@@ -88,7 +89,11 @@ def train(
         raise InputError("The chosen columns are empty in the rows that the model learns from.")
     if is_empty.any():
         notes.append(
-            f"Not used, being empty in the rows learnt from: {quoted_listing(x.columns[is_empty])}."
+            Note(
+                "Not used, being empty in the rows learnt from: "
+                f"{quoted_listing(x.columns[is_empty])}.",
+                "left out",
+            )
         )
     numbers = [i for i in range(x.shape[1]) if i not in categories and not is_empty[i]]
     prepare = preparation(kind, numbers, categories)
@@ -103,7 +108,12 @@ def train(
             if kind in ("forest", "boosting")
             else "filled with the median, and flagged"
         )
-        notes.append(f"Missing numbers are {how}. A missing category is a category of its own.")
+        notes.append(
+            Note(
+                f"Missing numbers are {how}. A missing category is a category of its own.",
+                "assumption",
+            )
+        )
 
     # A network has to be asked about every coalition, so it gets fewer rows.
     rows, background = (100, 30) if kind == "network" else (500, 100)
@@ -151,7 +161,7 @@ def _target(column: pd.Series, as_classes: bool) -> tuple[pd.Series, bool]:
     return labels.astype(object), True
 
 
-def _split(y: pd.Series, most: int) -> tuple[Ints, Ints, list[str]]:
+def _split(y: pd.Series, most: int) -> tuple[Ints, Ints, list[Note]]:
     """The positions to learn from and to hold out, both shuffled."""
     usable = np.random.default_rng(0).permutation(np.flatnonzero(y.notna()))
     if len(usable) < _FEWEST_ROWS:
@@ -161,10 +171,18 @@ def _split(y: pd.Series, most: int) -> tuple[Ints, Ints, list[str]]:
         )
     notes = []
     if len(usable) < len(y):
-        notes.append(f"Not trained on, for lack of a target: {count(len(y) - len(usable), 'row')}.")
+        notes.append(
+            Note(
+                f"Not trained on, for lack of a target: {count(len(y) - len(usable), 'row')}.",
+                "left out",
+            )
+        )
     if len(usable) > most:
         notes.append(
-            f"Trained and scored on a random {most:,} of {len(usable):,} rows, to save time."
+            Note(
+                f"Trained and scored on a random {most:,} of {len(usable):,} rows, to save time.",
+                "estimate",
+            )
         )
     # The first row of each class is always learnt from, so that the model knows them all.
     first = ~y.iloc[usable].duplicated().to_numpy() & (y.dtype == object)

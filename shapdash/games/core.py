@@ -12,6 +12,7 @@ from shapdash.games.game import Game
 from shapdash.games.roster import coalition_label
 from shapdash.games.solutions import by_player, checked
 from shapdash.games.subsets import members_of, player_count, sizes, subset_sums
+from shapdash.notes import Note
 from shapdash.parallel import Progress, checkpoint, report
 from shapdash.words import number
 
@@ -28,7 +29,7 @@ class Stability:
     """Coalitions that beat their Shapley shares alone: the 1,000 with most to gain."""
     n_leavers: int
     exact: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def stability(game: Game) -> Stability:

@@ -14,6 +14,7 @@ from shapdash.errors import InputError
 from shapdash.games import gaps
 from shapdash.games.roster import Roster
 from shapdash.games.subsets import pair_interactions, shapley_values
+from shapdash.notes import Note
 from shapdash.words import count, number, quoted
 
 Kind: TypeAlias = Literal["gain", "cost"]
@@ -106,12 +107,12 @@ class Game:
         return np.isnan(self._given)
 
     @cached_property
-    def notes(self) -> tuple[str, ...]:
-        notes = (
-            ["No value was given for nobody, so the baseline is zero."]
-            if self._assumed_baseline
-            else []
-        )
+    def notes(self) -> tuple[Note, ...]:
+        """What was assumed or inferred."""
+        notes = []
+        if self._assumed_baseline:
+            sentence = "No value was given for nobody, so the baseline is zero."
+            notes.append(Note(sentence, "assumption"))
         if not self.exact:
             notes += gaps.describe(
                 self._given, self._shapley, self._ranges, self._roster, self.kind

@@ -6,6 +6,7 @@ from scipy.special import comb
 from shapdash.arrays import Floats
 from shapdash.games.roster import Roster
 from shapdash.games.subsets import arrival_weights, halves, over_subsets, player_count, sizes
+from shapdash.notes import Note
 from shapdash.words import count, listing, number, quoted, verb
 
 _TRIAL_ENTRIES = 2**13
@@ -87,28 +88,43 @@ def most_useful(given: Floats) -> int:
     return int(min(shortlist, key=width_left) if trials > 1 else shortlist[0])
 
 
-def describe(given: Floats, shapley: Floats, ends: Floats, roster: Roster, kind: str) -> list[str]:
+def describe(given: Floats, shapley: Floats, ends: Floats, roster: Roster, kind: str) -> list[Note]:
     missing = int(np.isnan(given).sum())
     assumption = "nobody hurts the team" if kind == "gain" else "nobody lowers the cost by joining"
     notes = [
-        f"{missing:,} of {count(len(given), 'coalition')} {verb(missing, 'is', 'are')} unknown and "
-        "inferred, by giving each no synergy of its own. The shares are estimates."
+        Note(
+            f"{missing:,} of {count(len(given), 'coalition')} {verb(missing, 'is', 'are')} "
+            "unknown and inferred, by giving each no synergy of its own. The shares are "
+            "estimates.",
+            "estimate",
+        )
     ]
     if clash := contradiction(given):
         smaller, larger = (f"{quoted(roster.label(m))} has {number(given[m], 8)}" for m in clash)
         notes.append(
-            f"No possible range is given. It assumes that {assumption}, and the data contradicts "
-            f"that: {smaller}, but {larger}."
+            Note(
+                f"No possible range is given. It assumes that {assumption}, and the data "
+                f"contradicts that: {smaller}, but {larger}.",
+                "estimate",
+            )
         )
     else:
-        notes.append(f"Each range covers every way to fill the gaps in which {assumption}.")
+        notes.append(
+            Note(
+                f"Each range covers every way to fill the gaps in which {assumption}.", "assumption"
+            )
+        )
         slack = 1e-9 * (given[-1] - given[0])
         outside = (shapley < ends[0] - slack) | (shapley > ends[1] + slack)
         if outside.any():
             notes.append(
-                f"The estimate for {listing(roster.names[i] for i in np.flatnonzero(outside))} is "
-                "outside its range, because the inferred values break that assumption. Fill in "
-                "more before relying on it."
+                Note(
+                    "The estimate for "
+                    f"{listing(roster.names[i] for i in np.flatnonzero(outside))} is outside its "
+                    "range, because the inferred values break that assumption. Fill in more "
+                    "before relying on it.",
+                    "estimate",
+                )
             )
-    notes.append(f"Most worth finding out: {roster.label(most_useful(given))}.")
+    notes.append(Note(f"Most worth finding out: {roster.label(most_useful(given))}.", "estimate"))
     return notes

@@ -19,6 +19,7 @@ from shapdash.games.log_controls import check_controls, encode_controls
 from shapdash.games.log_model import Estimate, LogFit, LogModel
 from shapdash.games.roster import Roster
 from shapdash.games.subsets import members_of, subset_sums
+from shapdash.notes import Note
 from shapdash.parallel import Progress, report, stage
 from shapdash.words import count, listing, number, quoted, verb
 
@@ -132,11 +133,17 @@ class LoggedGame(Game):
                 "line-up. With less, enter what you know as a table with gaps."
             )
         notes = [
-            f"Estimated from {count(len(parts), 'row')}, with repeated line-ups averaged by their "
-            "count. Ranges are 95% intervals; where evidence is thin, a share leans to the average."
+            Note(
+                f"Estimated from {count(len(parts), 'row')}, with repeated line-ups averaged by "
+                "their count. Ranges are 95% intervals; where evidence is thin, a share leans to "
+                "the average.",
+                "estimate",
+            )
         ]
         if skipped := int((~usable).sum()):
-            notes.append(f"Left out for lack of a result: {count(skipped, 'row')}.")
+            notes.append(
+                Note(f"Left out for lack of a result: {count(skipped, 'row')}.", "left out")
+            )
         encoded = encode_controls(frame)
         self.controls = encoded.names
         self.appearances, self.played = np.count_nonzero(parts, axis=0), parts.sum(axis=0)
@@ -145,12 +152,12 @@ class LoggedGame(Game):
         fit, how = self._fit(model, parts.sum(axis=1), baseline)
         self._adopt_fit(fit, model.together)
         if encoded.names:
-            notes.append(f"Allowed for, and paid nothing: {listing(encoded.names)}.")
+            notes.append(Note(f"Allowed for, and paid nothing: {listing(encoded.names)}.", "role"))
         self.notes = (*notes, *how, *encoded.notes, *self._blind_spots(parts))
 
     def _fit(
         self, model: LogModel, sizes: Floats, baseline: float | None
-    ) -> tuple[LogFit, list[str]]:
+    ) -> tuple[LogFit, list[Note]]:
         self.assumes_baseline = False
         if baseline is not None:
             return model.fit(baseline), []
@@ -160,11 +167,19 @@ class LoggedGame(Game):
             # A few substitutes more or less say next to nothing about a match with nobody.
             is_remote = sizes.mean() > 4 * sizes.std() and gain < 4 * math.sqrt(max(variance, 0))
             if self.credit == "match" or not is_remote:
-                return fit, [f"The baseline, {number(fit.baseline, 3)} a row, is estimated too."]
+                return fit, [
+                    Note(
+                        f"The baseline, {number(fit.baseline, 3)} a row, is estimated too.",
+                        "estimate",
+                    )
+                ]
         self.assumes_baseline = True
         return model.fit(0.0), [
-            "The line-ups are (nearly) all one size, so the log cannot show what nobody would "
-            "achieve. The baseline is taken as zero; another one would move all shares alike."
+            Note(
+                "The line-ups are (nearly) all one size, so the log cannot show what nobody would "
+                "achieve. The baseline is taken as zero; another one would move all shares alike.",
+                "assumption",
+            )
         ]
 
     def _adopt_fit(self, fit: LogFit, together: Floats) -> None:
@@ -201,7 +216,7 @@ class LoggedGame(Game):
         """Whether anyone's effect in a match differs from the average, beyond chance."""
         return _any_differs(self._fitted.shares, self._fitted.freedom)
 
-    def _blind_spots(self, parts: Floats) -> list[str]:
+    def _blind_spots(self, parts: Floats) -> list[Note]:
         companions: dict[bytes, list[str]] = {}
         for name, column in zip(self.players, parts.T, strict=True):
             companions.setdefault(column.tobytes(), []).append(name)
@@ -209,19 +224,26 @@ class LoggedGame(Game):
         always = companions.get(np.ones(len(parts)).tobytes(), [])
         notes = [
             (
-                f"{listing(names, 50)} never appear apart, so no data can separate them. They "
-                "share equally."
+                Note(
+                    f"{listing(names, 50)} never appear apart, so no data can separate them. They "
+                    "share equally.",
+                    "assumption",
+                )
             )
             for names in companions.values()
             if len(names) > 1
         ]
         if always:
             notes.append(
-                f"{listing(always, 50)} {verb(len(always), 'is', 'are')} in every row, so the log "
-                "cannot tell their effect from the baseline. That share rests on assumptions."
+                Note(
+                    f"{listing(always, 50)} {verb(len(always), 'is', 'are')} in every row, so the "
+                    "log cannot tell their effect from the baseline. That share rests on "
+                    "assumptions.",
+                    "assumption",
+                )
             )
         if never:
-            notes.append(f"No share for {listing(never, 50)}, who never took part.")
+            notes.append(Note(f"No share for {listing(never, 50)}, who never took part.", "method"))
         return notes
 
     @cached_property

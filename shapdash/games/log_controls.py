@@ -11,6 +11,7 @@ from shapdash import limits
 from shapdash.columns import check_table, is_numeric
 from shapdash.dates import AmbiguousDates, read_dates
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.words import count, name_key, quoted
 
 _CODED = re.compile(r"(week)?day( of( the)? week)?|dow|month|opponent|venue|.*\b(id|code)")
@@ -22,7 +23,7 @@ class Controls:
     sizes: tuple[int, ...]
     """How many of the columns each control has."""
     names: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def check_controls(controls: object, rows: int) -> pd.DataFrame:
@@ -48,7 +49,13 @@ def encode_controls(frame: pd.DataFrame) -> Controls:
             known = np.abs(values) < 1e100
             if len(np.unique(values[known])) > 1:
                 if gaps := int((~known).sum()):
-                    notes.append(f"{quoted(name)} is taken as average in {count(gaps, 'row')}.")
+                    notes.append(
+                        Note(
+                            f"{quoted(name)} is taken as average in {count(gaps, 'row')}.",
+                            "assumption",
+                            column=name,
+                        )
+                    )
                 scaled = np.where(known, (values - values[known].mean()) / values[known].std(), 0)
                 blocks.append(sparse.csc_array(scaled[:, None]))
                 names.append(title)
@@ -57,7 +64,13 @@ def encode_controls(frame: pd.DataFrame) -> Controls:
         merged, levels = pd.factorize(pd.Index([name_key(level) for level in levels]))
         if not 1 < len(levels) < len(frame):
             which = "one value" if len(levels) < 2 else "another value in every row"
-            notes.append(f"{quoted(name)} is not allowed for, since it has {which}.")
+            notes.append(
+                Note(
+                    f"{quoted(name)} is not allowed for, since it has {which}.",
+                    "left out",
+                    column=name,
+                )
+            )
             continue
         places = np.arange(len(frame)), merged[codes]
         blocks.append(sparse.csc_array((np.ones(len(frame)), places)))

@@ -16,6 +16,7 @@ from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame, poor_result
 from shapdash.games.solutions import checked
 from shapdash.notebook import Shown
+from shapdash.notes import Note
 from shapdash.words import listing, number, verb
 
 Negative = Literal["zero", "charge"]
@@ -47,7 +48,7 @@ class BonusSplit(Shown):
     and payout_low and payout_high around the payout."""
     pool: float
     exact: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     inputs: Any = field(default=None, repr=False)
     """What its report needs besides. Not part of the public API."""
 
@@ -84,19 +85,27 @@ def split_bonus(
     notes = list(game.notes)
     units = int(Decimal(str(float(pool))).scaleb(decimals).quantize(Decimal(1), ROUND_HALF_UP))
     if abs(units / 10**decimals - float(pool)) > 1e-9:
-        notes.append(f"The pool is rounded to {units / 10**decimals:,.{decimals}f}.")
+        notes.append(
+            Note(f"The pool is rounded to {units / 10**decimals:,.{decimals}f}.", "method")
+        )
 
     claims, equal = np.ones(len(shapley)), Fraction(str(float(equal_part)))
     if share_baseline and game.baseline and game.total > 0:
         equal += (1 - equal) * Fraction(str(game.baseline)) / Fraction(str(game.total))
-        notes.append(f"The {game.kind} with nobody, {number(game.baseline, 8)}, is shared equally.")
+        notes.append(
+            Note(
+                f"The {game.kind} with nobody, {number(game.baseline, 8)}, is shared equally.",
+                "method",
+            )
+        )
     if equal != 1:
         _check_gain(game)
         claims = shapley if negative == "charge" else np.maximum(shapley, 0)
         if harmful := [
             name for name, value in zip(game.players, shapley, strict=True) if value < 0
         ]:
-            notes.append(_negative_note(harmful, game, negative, bool(equal_part)))
+            sentence = _negative_note(harmful, game, negative, bool(equal_part))
+            notes.append(Note(sentence, "method"))
     amounts = apportion(units, claims, equal)
     table.insert(1, "payout", [amount / 10**decimals for amount in amounts])
     if not game.exact:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Floats, Ints
+from shapdash.notes import Note, warning, warnings_first
 from shapdash.parallel import Progress, report, stage
 from shapdash.regression import measures
 from shapdash.regression.bootstrap import resample
@@ -23,7 +24,7 @@ from shapdash.regression.rows import Missing, select_rows
 from shapdash.regression.sampling import sample_shapley
 from shapdash.words import percent, quoted, quoted_listing
 
-_SEPARATION = (
+_SEPARATION = warning(
     "The predictors separate the two outcomes perfectly, for all rows or for some (perfect "
     "separation). The shares are those of the limiting fit; the coefficients mean little."
 )
@@ -43,14 +44,13 @@ def analyse(
 ) -> R2Attribution:
     """With `strata`, a number for each row, resamples keep the size of each."""
     rows = select_rows(data, roles, method.missing)
-    design = build_design(rows.frame, roles, method.model, " ".join(rows.warnings + rows.notes))
+    design = build_design(rows.frame, roles, method.model, " ".join(rows.notes))
     pairwise = None if design.answered is None else PairwiseFit(design)
     linear = pairwise or LinearFit(design)
     fit = LogisticFit(design) if method.model == "logistic" else linear
     notes = [*roles.notes, *rows.notes, *design.notes, *_model_notes(roles, method, fit)]
-    warnings = list(rows.warnings)
     if pairwise:
-        notes, warnings = pairwise.notes + notes, warnings + pairwise.warnings
+        notes = pairwise.notes + notes
 
     split = 0.2 if method.bootstrap else 1.0
     extra: dict[str, Floats] = {}
@@ -70,12 +70,17 @@ def analyse(
         )
         by_size[:, 0], by_size[:, -1] = np.maximum(fit.alone_and_last(), 0)
         notes.append(
-            f"There are too many subsets to visit, so the Shapley values are estimated from "
-            f"{sample.orders:,} orders of entry. No standard error exceeds {sample.error:.2g}."
+            Note(
+                f"There are too many subsets to visit, so the Shapley values are estimated from "
+                f"{sample.orders:,} orders of entry. No standard error exceeds {sample.error:.2g}.",
+                "estimate",
+            )
         )
         if sample.error > method.tolerance:
-            warnings.append(
-                f"Sampling hit its work limit before the tolerance of {method.tolerance:g}."
+            notes.append(
+                warning(
+                    f"Sampling hit its work limit before the tolerance of {method.tolerance:g}."
+                )
             )
 
     names = pd.Index(design.players, tupleize_cols=False)
@@ -99,7 +104,8 @@ def analyse(
     if isinstance(fit, LogisticFit):
         net = direct = relative = np.full(len(names), np.nan)
         slopes = fit.coefficients[fit.fixed :]
-        warnings += [_SEPARATION] if fit.separated else []
+        if fit.separated:
+            notes.append(_SEPARATION)
     else:
         (net, direct), relative = measures.net_effects(fit), measures.relative_weights(fit)
         slopes = measures.coefficients(fit)
@@ -113,15 +119,14 @@ def analyse(
     details = measures.player_details(linear, slopes).assign(direct=direct, indirect=net - direct)
     details = details.set_axis(names).loc[wanted]
     base = pairwise.fewest_together if pairwise else len(rows.frame)
-    warnings += cautions(design, method.model, fit.r2, table["alone"], details["vif"], base)
+    notes += cautions(design, method.model, fit.r2, table["alone"], details["vif"], base)
     report(progress, 1.0)
     return R2Attribution(
         table=table,
         r2=fit.r2,
         n_rows=len(rows.frame),
         exact=fit.can_be_exact,
-        notes=(*warnings, *notes),
-        warnings=tuple(warnings),
+        notes=warnings_first(notes),
         target=roles.target,
         model=method.model,
         controls_r2=fit.controls_r2,
@@ -136,18 +141,27 @@ def analyse(
     )
 
 
-def _model_notes(roles: Roles, method: Method, fit: Fit) -> list[str]:
+def _model_notes(roles: Roles, method: Method, fit: Fit) -> list[Note]:
     notes = []
     if method.model == "logistic":
         notes.append(
-            "Logistic regression: the shares split McFadden's R². Net effects and relative "
-            "weights are not defined for it, so compare with each predictor alone."
+            Note(
+                "Logistic regression: the shares split McFadden's R². Net effects and relative "
+                "weights are not defined for it, so compare with each predictor alone.",
+                "method",
+            )
         )
     if roles.weights is not None:
-        notes.append(f"Rows are weighted by {quoted(roles.weights)}.")
+        notes.append(
+            Note(f"Rows are weighted by {quoted(roles.weights)}.", "role", column=roles.weights)
+        )
     if roles.controls:
         notes.append(
-            f"Always in the model: {quoted_listing(roles.controls)}. The "
-            f"{percent(fit.controls_r2)} that controls explain by themselves is not shared out."
+            Note(
+                f"Always in the model: {quoted_listing(roles.controls)}. The "
+                f"{percent(fit.controls_r2)} that controls explain by themselves is not shared "
+                "out.",
+                "role",
+            )
         )
     return notes

@@ -7,6 +7,7 @@ import numpy as np
 
 from shapdash.arrays import Floats, Ints
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress, fan_out
 from shapdash.regression.draws import Draws
 from shapdash.regression.fit import Fit
@@ -27,7 +28,7 @@ class Resampled:
     """Of each resample's own shared R², as [resample, player]; NaN where it has none."""
     percent_interval: tuple[Floats, Floats]
     outranks: Floats
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def resample(
@@ -51,14 +52,27 @@ def resample(
     if len(shares) < 2:
         raise InputError("The target is constant in nearly every resample. Use more resamples.")
 
-    notes = [f"The 95% intervals come from {len(shares):,} bootstrap resamples of the rows."]
+    notes = [
+        Note(
+            f"The 95% intervals come from {len(shares):,} bootstrap resamples of the rows.",
+            "estimate",
+        )
+    ]
     if len(shares) < resamples:
-        notes.append(f"{resamples - len(shares):,} more were skipped: their target was constant.")
+        notes.append(
+            Note(
+                f"{resamples - len(shares):,} more were skipped: their target was constant.",
+                "estimate",
+            )
+        )
     if orders is not None:
         # Every resample used the same orders, so their common error can be measured and removed.
         shares += shapley - quick_shapley(fit.gains_along, orders, fit.r2 - fit.controls_r2)
         notes.append(
-            f"To save time, each resample is estimated from {len(orders)} orders of entry."
+            Note(
+                f"To save time, each resample is estimated from {len(orders)} orders of entry.",
+                "estimate",
+            )
         )
     low, high = _interval(shares, shapley)
     percentages = np.full((resamples, len(shapley)), np.nan)

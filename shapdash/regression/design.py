@@ -11,6 +11,7 @@ from shapdash import limits
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.columns import describe, is_numeric, options_in, positive_level
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.regression.roles import Roles
 from shapdash.regression.rows import is_absent
 from shapdash.words import count, quoted, quoted_listing, verb
@@ -35,7 +36,7 @@ class Design:
     widths: list[int]
     numeric: list[bool]
     ratings: list[bool]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     names: list[Hashable]
     """The table's columns, in the order of `matrix`."""
     sources: list[int]
@@ -106,8 +107,11 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
 
     if constant:
         notes.append(
-            f"{quoted_listing(constant)} {verb(len(constant), 'is', 'are')} constant in the rows "
-            f"used, and so {verb(len(constant), 'explains', 'explain')} nothing."
+            Note(
+                f"{quoted_listing(constant)} {verb(len(constant), 'is', 'are')} constant in the "
+                f"rows used, and so {verb(len(constant), 'explains', 'explain')} nothing.",
+                "method",
+            )
         )
     notes += _category_notes(coded)
     numeric = [width[p] == 1 and coded[roles.players[p][0]].levels is None for p in players]
@@ -187,7 +191,7 @@ def _code_options(column: pd.Series, separator: str) -> _Coded:
     return _Coded(codes, [], np.array([[option in cell for option in options] for cell in ticked]))
 
 
-def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Floats, list[str]]:
+def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Floats, list[Note]]:
     numeric = is_numeric(column) and not as_category
     if numeric and model == "linear":
         return column.to_numpy(dtype=float, na_value=np.nan), []
@@ -199,7 +203,11 @@ def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Fl
             f"({quoted_listing(levels, 4)}). {need} exactly two values, such as yes and no."
         )
     high = max(levels) if is_numeric(column) else positive_level(levels)
-    note = f"The target is whether {quoted(column.name)} is {quoted(high)}."
+    note = Note(
+        f"The target is whether {quoted(column.name)} is {quoted(high)}.",
+        "target",
+        column=column.name,
+    )
     return (column == high).to_numpy(dtype=float, na_value=0), [note]
 
 
@@ -229,16 +237,22 @@ def _standardise(column: Floats, weights: Floats) -> float:
     return float(mean / scale)
 
 
-def _category_notes(coded: dict[Hashable, _Coded]) -> list[str]:
+def _category_notes(coded: dict[Hashable, _Coded]) -> list[Note]:
     levels = {name: column.levels or [] for name, column in coded.items()}
     many = [name for name in coded if len(levels[name]) > 2]
     notes = [
-        f"{quoted(name)} has two values; {quoted(pair[1])} counts as the higher."
+        Note(
+            f"{quoted(name)} has two values; {quoted(pair[1])} counts as the higher.",
+            "assumption",
+            column=name,
+        )
         for name, pair in levels.items()
         if len(pair) == 2
     ]
     if many:
-        notes.append(f"Read as categories, all levels together: {quoted_listing(many)}.")
+        notes.append(
+            Note(f"Read as categories, all levels together: {quoted_listing(many)}.", "values")
+        )
     return notes
 
 

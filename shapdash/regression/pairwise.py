@@ -6,6 +6,7 @@ import numpy as np
 
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
+from shapdash.notes import Note, warning
 from shapdash.regression.design import Design
 from shapdash.regression.draws import Counts, cross_products
 from shapdash.regression.factor import roots_of_products, triangle_of
@@ -29,18 +30,19 @@ class PairwiseFit(LinearFit):
         self._answered, self._weights = design.answered, design.weights
         self._source = np.array(design.sources)
         self._columns = self._orthonormal(design.matrix)
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
+        self.notes: list[Note] = []
         self._check_overlap(design)
         found = self._correlations(np.ones((1, len(design.matrix)), dtype=np.uint8))
         self._note_undefined(design, found[0])
         found = np.nan_to_num(found)
         repaired = _repair(found)
         if change := float(np.abs(repaired - found).max()):
-            self.warnings.append(
-                "The correlations come from different rows and contradict each other, so their "
-                f"matrix was repaired: the largest change to a correlation is {change:.2g}. R² may "
-                "be flattered. Leave out the columns with most gaps."
+            self.notes.append(
+                warning(
+                    "The correlations come from different rows and contradict each other, so "
+                    "their matrix was repaired: the largest change to a correlation is "
+                    f"{change:.2g}. R² may be flattered. Leave out the columns with most gaps."
+                )
             )
         super().__init__(design, triangle_of(roots_of_products(repaired)[0]))
 
@@ -66,10 +68,14 @@ class PairwiseFit(LinearFit):
                 "correlation. Leave one of them out."
             )
         pairs = together[np.triu_indices(len(together), 1)]
+        span = listing(dict.fromkeys(f"{n:,}" for n in (pairs.min(), pairs.max())), joiner="to")
         self.notes.append(
-            "Each correlation comes from the rows that have both columns (pairwise): "
-            f"{listing(dict.fromkeys(f'{n:,}' for n in (pairs.min(), pairs.max())), joiner='to')} "
-            "rows. That assumes that those who answered are like those who did not."
+            Note(
+                "Each correlation comes from the rows that have both columns (pairwise): "
+                f"{span} "
+                "rows. That assumes that those who answered are like those who did not.",
+                "assumption",
+            )
         )
 
     def _note_undefined(self, design: Design, found: Floats) -> None:
@@ -80,9 +86,11 @@ class PairwiseFit(LinearFit):
             for i, j in self._source[undefined]
         }
         if pairs:
-            self.warnings.append(
-                "Where one column never varies in the rows that have the other, their correlation "
-                f"is taken as zero: {listing(pairs, 3)}."
+            self.notes.append(
+                warning(
+                    "Where one column never varies in the rows that have the other, their "
+                    f"correlation is taken as zero: {listing(pairs, 3)}."
+                )
             )
 
     @cached_property

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from shapdash.notebook import Shown
+from shapdash.notes import Note, warnings_among
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +17,7 @@ class R2Attribution(Shown):
     r2: float
     n_rows: int
     exact: bool
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-    """Those of the notes that put the result in doubt."""
+    notes: tuple[Note, ...]
     target: Hashable
     model: str
     controls_r2: float
@@ -34,6 +33,11 @@ class R2Attribution(Shown):
     percent_interval: pd.DataFrame | None = field(default=None, repr=False)
     fewest_rows: int | None = field(default=None, repr=False)
     labels: Mapping[Hashable, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """The notes that put the result in doubt."""
+        return warnings_among(self.notes)
 
     @property
     def percentages(self) -> pd.DataFrame:

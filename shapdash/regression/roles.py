@@ -15,6 +15,7 @@ from shapdash.columns import (
     unsuitable_predictors,
 )
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.words import quoted
 
 Names = Iterable[Hashable] | str | int | None
@@ -28,7 +29,7 @@ class Roles:
     categorical: frozenset[Hashable]
     weights: Hashable | None
     segment: Hashable | None
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     multi_select: Mapping[Hashable, str]
     """The separator between the options, for each column that lists several."""
 
@@ -65,7 +66,7 @@ def assign_roles(
     grouped = [name for names in members.values() for name in names]
     marked = _find_all(data, categorical, "a category")
 
-    notes: list[str] = []
+    notes: list[Note] = []
     if predictors is None:
         taken = {target, weights, segment, *control_names}
         free = [name for name in data.columns if name not in taken]

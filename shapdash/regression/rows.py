@@ -9,6 +9,7 @@ import pandas as pd
 
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
+from shapdash.notes import Note, warning
 from shapdash.regression.roles import Roles
 from shapdash.words import count, listing, number, quoted, verb
 
@@ -21,8 +22,7 @@ _ADVICE = " Use every answer (pairwise), leave out the worst columns, or fill th
 class UsedRows:
     frame: pd.DataFrame
     gaps: pd.DataFrame
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
@@ -40,7 +40,7 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
         # A row with one value is part of no correlation.
         values = (~absent[[name != roles.weights or name in roles.inputs for name in names]]).sum(0)
         dropped = (values < 2) | absent[1 : len(essential)].any(axis=0)
-    notes, warnings = [], []
+    notes = []
     if lost := int(dropped.sum()):
         causes = gaps[gaps.index.isin(essential)] if missing == "fill" else gaps
         if missing == "pairwise":
@@ -53,20 +53,25 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
         )
         if lost >= MANY_LOST * len(frame):
             advice = _ADVICE if missing == "drop" and absent[len(essential) :].any() else ""
-            warnings.append(f"{sentence} The rest may not be typical.{advice}")
+            notes.append(warning(f"{sentence} The rest may not be typical.{advice}"))
         else:
-            notes.append(sentence)
+            notes.append(Note(sentence, "left out"))
 
     if roles.weights is not None:
         weightless = _weightless(frame[roles.weights], dropped)
         if weightless.any():
-            notes.append(f"Left out for a weight of zero: {count(int(weightless.sum()), 'row')}.")
+            notes.append(
+                Note(
+                    f"Left out for a weight of zero: {count(int(weightless.sum()), 'row')}.",
+                    "left out",
+                )
+            )
         dropped = dropped | weightless
     if dropped.any():
         frame, absent = frame[~dropped], absent[:, ~dropped]
     if absent.any() and missing == "fill":
-        notes.append(_fill(frame, absent, roles))
-    return UsedRows(frame, gaps, tuple(notes), tuple(warnings))
+        notes.append(Note(_fill(frame, absent, roles), "assumption"))
+    return UsedRows(frame, gaps, tuple(notes))
 
 
 def is_absent(column: pd.Series) -> np.ndarray:

@@ -10,6 +10,7 @@ import pandas as pd
 from shapdash import limits
 from shapdash.arrays import Bools, Ints
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress, fan_out, stage
 from shapdash.regression.analysis import Method, analyse
 from shapdash.regression.differences import differences
@@ -20,7 +21,7 @@ from shapdash.words import count, quoted, quoted_listing
 
 class Segments(NamedTuple):
     results: dict[Hashable, R2Attribution]
-    notes: list[str]
+    notes: list[Note]
     differences: pd.DataFrame | None = None
 
 
@@ -52,13 +53,16 @@ def analyse_segments(
     answers = _each(partial(attempt, data), inside, method, stage(progress, 0, split))
     results = {level: found for level, found in answers.items() if not isinstance(found, str)}
     notes = [
-        f"The segment {quoted(level)} is left out of the comparison. {found}"
+        Note(f"The segment {quoted(level)} is left out of the comparison. {found}", "left out")
         for level, found in answers.items()
         if isinstance(found, str)
     ]
     if unplaced:
         notes.append(
-            f"In no segment, for lack of {quoted(roles.segment)}: {count(unplaced, 'row')}."
+            Note(
+                f"In no segment, for lack of {quoted(roles.segment)}: {count(unplaced, 'row')}.",
+                "left out",
+            )
         )
     if not method.bootstrap:
         return Segments(results, notes)
@@ -81,7 +85,11 @@ def analyse_segments(
     tested = () if table is None else table.index.unique("segment")
     if untested := [level for level in results if level not in tested]:
         notes.append(
-            f"Not tested for differences, as one side has no shares: {quoted_listing(untested)}."
+            Note(
+                "Not tested for differences, as one side has no shares: "
+                f"{quoted_listing(untested)}.",
+                "method",
+            )
         )
     return Segments(results, notes, table)
 

@@ -9,6 +9,7 @@ from scipy import special
 
 from shapdash.arrays import Floats
 from shapdash.columns import describe, is_numeric
+from shapdash.notes import Note, warning
 from shapdash.ratings import codes_of, is_rating, stray_codes
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
@@ -97,15 +98,15 @@ def with_suspects(result: R2Attribution, suspects: dict[Hashable, list[int]]) ->
     return replace(
         result,
         suspect_codes={**suspects, **result.suspect_codes},
-        warnings=found + result.warnings,
         notes=found + result.notes,
     )
 
 
-def _warning(name: Hashable, codes: list[int]) -> str:
-    return (
+def _warning(name: Hashable, codes: list[int]) -> Note:
+    return warning(
         f"In {quoted(name)}, {verb(len(codes), 'the code', 'the codes')} {listing(codes)} "
         f"{verb(len(codes), 'breaks', 'break')} the trend of the other ratings. If "
         f"{verb(len(codes), 'it means', 'they mean')} something like “don't know” or “never used”, "
-        f"mark {verb(len(codes), 'it', 'them')} as not answered: the shares are wrong until then."
+        f"mark {verb(len(codes), 'it', 'them')} as not answered: the shares are wrong until then.",
+        name,
     )

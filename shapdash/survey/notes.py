@@ -4,18 +4,18 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from shapdash.notes import Choice, Note
 from shapdash.survey.choices import answer_text
 from shapdash.survey.scoring import Scoring, spaced
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.words import count, listing, quoted, quoted_listing, verb
 
 Scorings = Mapping[Any, Scoring]
 
 
-def scoring_notes(scorings: Scorings) -> list[Decision]:
+def scoring_notes(scorings: Scorings) -> list[Note]:
     """Columns that were treated alike share a note."""
-    notes = (_outsiders, _strays, _directions, _kinds, _scales, _non_answers)
-    return [decision for note in notes for decision in note(scorings)]
+    topics = (_outsiders, _strays, _directions, _kinds, _scales, _non_answers)
+    return [note for topic in topics for note in topic(scorings)]
 
 
 def _alike(scorings: Scorings, fact: Callable[[Scoring], Hashable]) -> list[tuple[Any, list[Any]]]:
@@ -40,38 +40,48 @@ def _cells(
     return count(sum(scorings[n].counts[a] for n in names for a in answers(scorings[n])), "answer")
 
 
-def _outsiders(scorings: Scorings) -> Iterator[Decision]:
+def _outsiders(scorings: Scorings) -> Iterator[Note]:
     for (kind, odd), names in _alike(scorings, lambda s: s.outsiders and (s.kind, s.outsiders)):
         mark = _choice("It is no answer", "not_answered", names, list(odd))
         shown = quoted_listing(map(answer_text, odd))
-        note = f"{_named(names)} would be a scale but for {shown}, so is read as a category."
+        sentence = f"{_named(names)} would be a scale but for {shown}, so is read as a category."
         if kind == "scale":
             cells = _cells(scorings, names, lambda s: s.outsiders)
-            note = f"Not on the scale given for {_named(names)}, so missing: {shown} ({cells})."
-        yield Decision(note, True, mark)
+            sentence = f"Not on the scale given for {_named(names)}, so missing: {shown} ({cells})."
+        yield Note(sentence, "scoring", matters=True, choices=mark)
 
 
-def _strays(scorings: Scorings) -> Iterator[Decision]:
+def _strays(scorings: Scorings) -> Iterator[Note]:
     for codes, names in _alike(scorings, lambda s: s.strays):
-        note = (
+        sentence = (
             f"In {_named(names)}, {listing(map(answer_text, codes))} "
             f"{verb(len(codes), 'is off the scale, and counts', 'are off the scale, and count')} "
             f"as not answered ({_cells(scorings, names, lambda s: s.strays)})."
         )
-        yield Decision(note, True, _choice("Keep as a value", "answered", names, list(codes)))
+        yield Note(
+            sentence,
+            "scoring",
+            matters=True,
+            choices=_choice("Keep as a value", "answered", names, list(codes)),
+        )
 
 
-def _directions(scorings: Scorings) -> Iterator[Decision]:
+def _directions(scorings: Scorings) -> Iterator[Note]:
     for codes, names in _alike(scorings, lambda s: s.basis == "backwards" and tuple(s.points)):
-        note = (
+        sentence = (
             f"The numbers of {_named(names)} run from high to low, and are kept so: a higher "
             f"number is further from {quoted(scorings[names[0]].title(codes[-1]))}."
         )
         order = spaced({answer_text(a): n for a, n in scorings[names[0]].points.items()})
-        yield Decision(note, True, _choice("Score from low to high", "scales", names, order))
+        yield Note(
+            sentence,
+            "scoring",
+            matters=True,
+            choices=_choice("Score from low to high", "scales", names, order),
+        )
 
 
-def _kinds(scorings: Scorings) -> Iterator[Decision]:
+def _kinds(scorings: Scorings) -> Iterator[Note]:
     said = {
         "blanks": ("Read as tick boxes, where a blank means no", "A blank is missing", "category"),
         "lists": (
@@ -88,11 +98,16 @@ def _kinds(scorings: Scorings) -> Iterator[Decision]:
         "numbered": ("Numbered answers count as their numbers", "Read as a category", "category"),
     }
     for basis, names in _alike(scorings, lambda s: s.basis in said and s.basis):
-        note, label, kind = said[basis]
-        yield Decision(f"{note}: {_named(names)}.", True, _choice(label, "kinds", names, kind))
+        sentence, label, kind = said[basis]
+        yield Note(
+            f"{sentence}: {_named(names)}.",
+            "scoring",
+            matters=True,
+            choices=_choice(label, "kinds", names, kind),
+        )
 
 
-def _scales(scorings: Scorings) -> Iterator[Decision]:
+def _scales(scorings: Scorings) -> Iterator[Note]:
     for length, names in _alike(scorings, lambda s: s.kind == "scale" and s.length):
         wordings: list[tuple[dict[str, float], list[Any]]] = []
         for name in sorted(names, key=lambda name: -len(scorings[name].points)):
@@ -105,24 +120,27 @@ def _scales(scorings: Scorings) -> Iterator[Decision]:
         for points, columns in wordings:
             steps = ", ".join(f"{number} {quoted(title, 40)}" for title, number in points.items())
             columns.sort(key=names.index)
-            note = f"Scored from 1 to {length} in {_named(columns)}: {steps}."
+            sentence = f"Scored from 1 to {length} in {_named(columns)}: {steps}."
             if scorings[columns[0]].basis == "alphabet":
-                yield Decision(f"{note} That order is only alphabetical.", True)
+                yield Note(f"{sentence} That order is only alphabetical.", "scoring", matters=True)
                 continue
             # Two answers on one point, or a point between them that nobody chose, may be misread.
             numbers = list(points.values())
             is_even = all(b - a == 1 for a, b in pairwise(numbers))
             is_doubtful = not is_even and scorings[columns[0]].basis == "words"
             even = _choice("Number them one by one", "scales", columns, list(points))
-            yield Decision(note, is_doubtful, even if is_doubtful else ())
+            yield Note(
+                sentence, "scoring", matters=is_doubtful, choices=even if is_doubtful else ()
+            )
 
 
-def _non_answers(scorings: Scorings) -> Iterator[Decision]:
+def _non_answers(scorings: Scorings) -> Iterator[Note]:
     def said(scoring: Scoring) -> tuple[Any, ...]:
         return tuple(answer for answer in scoring.missing if answer not in scoring.strays)
 
     for titles, names in _alike(scorings, lambda s: tuple(map(s.title, said(s)))):
-        yield Decision(
+        yield Note(
             f"In {_named(names)}, {quoted_listing(titles)} {verb(len(titles), 'counts', 'count')} "
-            f"as not answered ({_cells(scorings, names, said)})."
+            f"as not answered ({_cells(scorings, names, said)}).",
+            "scoring",
         )

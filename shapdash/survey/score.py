@@ -63,8 +63,7 @@ def score_answers(
     scorings = score_columns(data, choices, automatic=automatic)
     check_scales(scorings)
     scored = apply_scorings(data, scorings)
-    notes = (decision.note for decision in scoring_notes(scorings))
-    scored.attrs["notes"] = (*data.attrs.get("notes", ()), *notes)
+    scored.attrs["notes"] = (*data.attrs.get("notes", ()), *scoring_notes(scorings))
     return scored
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 from shapdash.arrays import Ints
 from shapdash.columns import KINDS, Column, Kind
 from shapdash.errors import InputError
+from shapdash.notes import Note, Options
 from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.decisions import Decision, Options
 from shapdash.tables.layout import Layout
 from shapdash.words import listing
 
@@ -92,16 +92,16 @@ class FileTable:
         return {column.name: column.description for column in self.layout.columns}
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        return tuple(decision.note for decision in self.layout.decisions)
+    def notes(self) -> tuple[Note, ...]:
+        return self.layout.notes
 
     @property
     def has_header(self) -> bool:
         return bool(self.layout.header_rows or self.grid.names)
 
-    def decisions_for(self, columns: Collection[str]) -> list[Decision]:
+    def notes_for(self, columns: Collection[str]) -> list[Note]:
         """Without those that are only about other columns."""
-        return [d for d in self.layout.decisions if d.column is None or d.column in columns]
+        return [d for d in self.layout.notes if d.column is None or d.column in columns]
 
     @cached_property
     def _body(self) -> Grid:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from shapdash.columns import Column
+from shapdash.notes import Note
 from shapdash.tables.cells.grid import Grid
-from shapdash.tables.decisions import Decision
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Layout:
     """The rows that are left out for summing up the others."""
     decimal: str
     columns: tuple[ColumnLayout, ...]
-    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None

@@ -9,7 +9,7 @@ import msgspec
 
 from shapdash import limits
 from shapdash.columns import Kind
-from shapdash.tables.decisions import Choice
+from shapdash.notes import Choice
 from shapdash.tables.file_table import BY_COLUMN
 from shapdash.words import listing, quoted_listing
 

@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 
 from shapdash.errors import InputError
+from shapdash.notes import Choice
 from shapdash.tables.cells.grid import Cells
-from shapdash.tables.decisions import Choice, Question
 from shapdash.tables.guess.marks import count_votes, likelier
 from shapdash.tables.numerals import OTHER_MARK
+from shapdash.tables.questions import Question
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import number, quoted
 

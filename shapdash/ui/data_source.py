@@ -11,12 +11,13 @@ from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.examples import TABLES, load_example
 from shapdash.glossary import defined
+from shapdash.notes import Choice
 from shapdash.reports.blocks import Text
 from shapdash.saved import formats
 from shapdash.saved.table_setup import TableSetup
-from shapdash.tables.decisions import Choice, Question
 from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import guesses, show
 from shapdash.ui.draft import Binding, Draft
@@ -163,7 +164,7 @@ def _uploaded(
         lambda _: Table(upload.name, table.frame, table.notes),
         "Reading…",
     )
-    decisions = table.layout.decisions
+    decisions = table.layout.notes
     if sum(kind != "empty" for kind in data.kinds.values()) < 2:
         panel.show(decisions, lambda _: True)  # one of them may be the cause
         raise InputError(
@@ -176,7 +177,7 @@ def _uploaded(
     data = prepare(data) if prepare else data
     # A guess about a column can change the answer only if that column is in use.
     in_use = {None, *draft.setup.fitted(data).columns}
-    standing = [decision for decision in decisions if decision.note in data.notes]
+    standing = [decision for decision in decisions if decision in data.notes]
     panel.show(standing, lambda decision: decision.matters and decision.column in in_use)
     return data
 

@@ -7,12 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
-from shapdash.tables.decisions import Decision, Question
 from shapdash.tables.file_table import BY_COLUMN, Content, FileTable, ReadOptions
 from shapdash.tables.guess.columns import column_names
 from shapdash.tables.numerals import MARK_NAMES
+from shapdash.tables.questions import Question
 from shapdash.tables.read import table_from_grid
 from shapdash.ui import guesses, overrides, show, uploads
 from shapdash.ui.draft import Draft
@@ -108,7 +109,7 @@ class FilePanel:
                 overrides.column_editor(upload, table.layout)
 
     def show(
-        self, decisions: Sequence[Decision], matters: Callable[[Decision], bool] | None = None
+        self, decisions: Sequence[Note], matters: Callable[[Note], bool] | None = None
     ) -> None:
         """Those that could change the answer stand next to the finding, and the rest are folded."""
         matters = matters or (lambda decision: decision.matters)
@@ -119,7 +120,7 @@ class FilePanel:
         with self.folded, st.container(gap="xsmall"):
             guesses.listed(harmless[:_MOST_FOLDED], self.choose, f"{key}-folded")
             if rest := harmless[_MOST_FOLDED:]:
-                st.caption("\n\n".join(literal(decision.note) for decision in rest))
+                st.caption("\n\n".join(literal(decision) for decision in rest))
 
     def ask(self, question: Question) -> None:
         with self.places.finding:

@@ -1,7 +1,6 @@
 """Where a game on a page comes from: an example, or a file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -9,9 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.columns import number_columns
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.saved.setup import GameSetup
-from shapdash.tables.decisions import Decision, Question
 from shapdash.tables.file_table import Content, FileTable
+from shapdash.tables.questions import Question
 from shapdash.ui import guesses, set_aside
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel, preview
@@ -71,7 +71,7 @@ def import_game(
     page: Page[AnyGame],
     content: Content,
     pickers: Callable[[Upload, FileTable], None],
-    load: Callable[[FilePanel, FileTable], Sequence[Decision]],
+    load: Callable[[FilePanel, FileTable], Sequence[Note]],
 ) -> bool:
     """Draw the pickers and the preview here, and load the game that they point to.
 
@@ -105,9 +105,7 @@ def import_game(
             icon=":material/close:",
         )
         with panel.folded:
-            guesses.listed(
-                panel.table.layout.decisions if panel.table else (), panel.choose, "read"
-            )
+            guesses.listed(panel.table.layout.notes if panel.table else (), panel.choose, "read")
     else:
         page.after_edits.append(lambda: _show_decisions(page, panel, decisions))
     if panel.table and (is_asking or not is_plain):
@@ -123,13 +121,11 @@ def load_import(draft: Draft[AnyGame], setup: AnyGame, notice: str) -> None:
     draft.notice = warning or draft.notice
 
 
-def _show_decisions(page: Page[AnyGame], panel: FilePanel, decisions: Sequence[Decision]) -> None:
+def _show_decisions(page: Page[AnyGame], panel: FilePanel, decisions: Sequence[Note]) -> None:
     """They are about the file. Once its numbers are edited, they may not be true of the game."""
     if page.setup.has_new_numbers:
-        decisions = [
-            replace(d, note=f"Before your edits: {d.note}") for d in decisions if d.matters
-        ]
-    page.reading_notes += [decision.note for decision in decisions]
+        decisions = [d.changed(f"Before your edits: {d}") for d in decisions if d.matters]
+    page.reading_notes += decisions
     panel.show(decisions)
 
 

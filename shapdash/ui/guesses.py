@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
+from shapdash.tables.questions import Question
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload, weakly
 from shapdash.words import listing, row_listing
@@ -28,7 +29,7 @@ def ask(question: Question, choose: Choose, key: str) -> None:
                 )
 
 
-def beside_finding(decisions: Sequence[Decision], choose: Choose, key: str) -> None:
+def beside_finding(decisions: Sequence[Note], choose: Choose, key: str) -> None:
     """For those that could change the answer."""
     if not decisions:
         return
@@ -39,12 +40,12 @@ def beside_finding(decisions: Sequence[Decision], choose: Choose, key: str) -> N
                 listed(rest, choose, f"{key}-rest")
 
 
-def listed(decisions: Sequence[Decision], choose: Choose, key: str) -> None:
+def listed(decisions: Sequence[Note], choose: Choose, key: str) -> None:
     for number, decision in enumerate(decisions):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             icon = ":orange[:material/help:]" if decision.matters else ":material/info:"
-            st.markdown(f"{icon} :small[{literal(decision.note)}]", width="stretch")
-            for place, choice in enumerate(decision.alternatives):
+            st.markdown(f"{icon} :small[{literal(decision)}]", width="stretch")
+            for place, choice in enumerate(decision.choices):
                 st.button(
                     f":small[{literal(choice.label)}]",
                     f"{key}-{number}-{place}",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from shapdash.tables.decisions import Options
+from shapdash.notes import Options
 from shapdash.ui.uploads import Upload
 
 _MOST_STEPS = 100

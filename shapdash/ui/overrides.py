@@ -9,9 +9,10 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.columns import KINDS
+from shapdash.notes import Choice
 from shapdash.tables.cells import separators
-from shapdash.tables.decisions import Choice, skip_rows
 from shapdash.tables.layout import Layout
+from shapdash.tables.questions import skip_rows
 from shapdash.ui import show
 from shapdash.ui.session import widget_value
 from shapdash.ui.uploads import Upload, weakly

@@ -8,9 +8,10 @@ from typing import Any, cast
 from uuid import uuid4
 
 from shapdash.errors import InputError
+from shapdash.notes import Choice
 from shapdash.tables.cells.spreadsheets import is_workbook, sheet_names
-from shapdash.tables.decisions import Choice, combine, combined
 from shapdash.tables.origin import Origin, SavedOptions, applies_to, columns_named, digest_of
+from shapdash.tables.questions import combine, combined
 
 _ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
 

@@ -11,6 +11,7 @@ from shapdash import limits
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
 from shapdash.notebook import Shown
+from shapdash.notes import Note, warning, warnings_among
 from shapdash.parallel import Progress, report, stage
 from shapdash.voting import listing, methods
 from shapdash.voting.body import Body, Swings, build_body
@@ -35,14 +36,17 @@ class VotingPower(Shown):
     table: pd.DataFrame
     """A row for each member and a column for each index, which sums to one."""
     exact: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     roles: pd.Series = field(repr=False)
     """For each member "dictator", "veto", "no power" or ""."""
     std_errors: pd.DataFrame | None = field(default=None, repr=False)
-    warnings: tuple[str, ...] = ()
-    """The notes that put the rule in doubt."""
     inputs: Any = field(default=None, repr=False)
     """What its report needs besides. Not part of the public API."""
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """The notes that put the result in doubt."""
+        return warnings_among(self.notes)
 
 
 def voting_power(
@@ -91,8 +95,10 @@ def voting_power(
     errors = None
     if found.errors:
         errors = labelled(body, dict(zip(MAIN_INDICES, found.errors, strict=True)))[wanted]
-    warnings = tuple(filter(None, [opposed_winners(body)]))
-    notes = [*([MEANING] if refusals else []), *_notes(body, found), *warnings]
+    notes = [Note(MEANING, "method")] if refusals else []
+    notes += _notes(body, found)
+    if deadlock := opposed_winners(body):
+        notes.append(warning(deadlock))
     if grouped is not None:
         owen = owen_values(body, grouped, seed, stage(progress, 0.5, 1))
         if owen.errors is not None or errors is not None:
@@ -101,8 +107,11 @@ def voting_power(
         table = table.join(labelled(body, {"owen": owen.values}))
         if owen.errors is not None:
             notes.append(
-                f"The Owen value is estimated from {owen.samples:,} random orders. The largest "
-                f"standard error is {100 * owen.errors.max():.2g} percentage points."
+                Note(
+                    f"The Owen value is estimated from {owen.samples:,} random orders. The largest "
+                    f"standard error is {100 * owen.errors.max():.2g} percentage points.",
+                    "estimate",
+                )
             )
     report(progress, 1.0)
     return VotingPower(
@@ -111,7 +120,6 @@ def voting_power(
         tuple(notes),
         _roles(body, found),
         errors,
-        warnings,
         (rule, refusals, grouped or {}),
     )
 
@@ -153,21 +161,29 @@ def _roles(body: Body, found: Swings) -> pd.Series:
     )
 
 
-def _notes(body: Body, found: Swings) -> list[str]:
+def _notes(body: Body, found: Swings) -> list[Note]:
     notes = []
     if found.errors:
         notes.append(
-            f"This body is too large for an exact count, so power is estimated from "
-            f"{found.samples:,} random votes. The largest standard error is "
-            f"{100 * np.nanmax(found.errors):.2g} percentage points."
+            Note(
+                f"This body is too large for an exact count, so power is estimated from "
+                f"{found.samples:,} random votes. The largest standard error is "
+                f"{100 * np.nanmax(found.errors):.2g} percentage points.",
+                "estimate",
+            )
         )
     if np.isnan(found.banzhaf).any():
-        notes.append("No sampled coalition had a swing, so there is no Banzhaf estimate.")
+        notes.append(
+            Note("No sampled coalition had a swing, so there is no Banzhaf estimate.", "estimate")
+        )
     if body.has_float:
         outcome = "here all" if found.banzhaf[-1] else "here none"
         notes.append(
-            "The free float is countless tiny holders who vote independently. In Banzhaf's model "
-            f"they always split evenly, which gives them all of the power or none ({outcome}). "
-            "Shapley-Shubik is the better guide."
+            Note(
+                "The free float is countless tiny holders who vote independently. In Banzhaf's "
+                "model they always split evenly, which gives them all of the power or none "
+                f"({outcome}). Shapley-Shubik is the better guide.",
+                "method",
+            )
         )
     return notes

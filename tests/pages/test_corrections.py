@@ -3,8 +3,8 @@
 import pytest
 
 import shapdash as sd
+from shapdash.notes import Choice
 from shapdash.saved import formats
-from shapdash.tables.decisions import Choice
 from tests.pages.conftest import plain
 from tests.pages.test_data_pages import UPLOAD, shares
 from tests.pages.test_team_page import payouts

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from shapdash.notes import Choice
 from shapdash.parallel import checkpoint, fan_out
-from shapdash.tables.decisions import Choice, Question
+from shapdash.tables.questions import Question
 from shapdash.ui import jobs
 
 PATIENCE = 30

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.tables.decisions import Question
+from shapdash.tables.questions import Question
 from tests.tables import SAMPLES
 
 CLEAN = pd.read_csv(SAMPLES / "log_clean.csv")

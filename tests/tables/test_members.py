@@ -7,9 +7,9 @@ from shapdash.analyses.voting.imports import as_read
 from shapdash.analyses.voting.reading.members import read_members
 from shapdash.analyses.voting.report.view import solve
 from shapdash.reports.workbook import to_workbook
-from shapdash.tables.decisions import Question
 from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.tables.read import load_table
 from tests.setups import voting_report
 
@@ -29,7 +29,7 @@ def seats(text, **options):
 
 
 def offers(found):
-    return [dict(c.options) for d in found.decisions if d.matters for c in d.alternatives]
+    return [dict(c.options) for d in found.notes if d.matters for c in d.choices]
 
 
 def asked(text, **options):

@@ -93,7 +93,7 @@ def run_saved(setup: ChangeSetup, reading: Reading | None) -> Printout:
 
 
 def _source(reading: Reading) -> Source:
-    notes = reading.notes(standing(reading.table.layout.decisions))
+    notes = reading.notes(standing(reading.table.layout.notes))
     return from_table(reading.origin.file_name, reading.table, notes)
 
 

@@ -21,11 +21,11 @@ from shapdash.columns import is_numeric
 from shapdash.dates import AmbiguousDates, Dates, read_dates
 from shapdash.errors import InputError
 from shapdash.examples import datasets
-from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
-from shapdash.tables.guess.columns import PERCENT_NOTE
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.numerals import CURRENCY
+from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.tables.table import Table
 from shapdash.tables.text import TEXT, has_character, matches
 from shapdash.tables.typed import not_a_number, read_typed
@@ -112,9 +112,9 @@ def _settled(dates: Dates, day_first: bool | None) -> Dates:
         raise Question(text, tuple(choices)) from doubt
 
 
-def standing(decisions: Iterable[Decision]) -> list[Decision]:
+def standing(decisions: Iterable[Note]) -> list[Note]:
     """Without the reader's word on per cent signs, which do count here."""
-    return [decision for decision in decisions if not decision.note.startswith(PERCENT_NOTE)]
+    return [decision for decision in decisions if decision.kind != "per cent"]
 
 
 def from_table(name: str, table: FileTable, notes: Iterable[str]) -> Source:

@@ -10,6 +10,7 @@ import pandas as pd
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.columns import YES_WORDS, find_column, options_in, positive_level
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import attribute_r2
 from shapdash.regression.result import R2Attribution
@@ -22,8 +23,6 @@ from shapdash.survey.notes import scoring_notes
 from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.score import apply_scorings
 from shapdash.survey.scoring import Scoring
-from shapdash.tables.decisions import Decision
-from shapdash.tables.guess.columns import coded_note
 from shapdash.tables.table import Table
 from shapdash.words import listing, name_key, quoted, suggestion
 
@@ -66,12 +65,9 @@ def score(data: Table, setup: DatasetSetup) -> Scored:
         described = scorings[name].description._replace(label=setup.labels[name])
         scorings[name] = replace(scorings[name], description=described)
     # Scoring has its own say on labelled codes, in place of the reader's.
-    settled = tuple(
-        coded_note(name, scoring.description)
-        for name, scoring in scorings.items()
-        if scoring.titles
+    notes = tuple(
+        n for n in data.notes if getattr(n, "kind", "") != "codes" or not scorings[n.column].titles
     )
-    notes = tuple(note for note in data.notes if not note.startswith(settled))
     frame = apply_scorings(data.frame, scorings)
     return Scored(data.name, frame, notes, data.set_aside, data.target, scorings)
 
@@ -190,7 +186,7 @@ class Study:
         return [name for name in self.data.kinds if name in used]
 
     @cached_property
-    def decisions(self) -> list[Decision]:
+    def decisions(self) -> list[Note]:
         return scoring_notes({name: self.data.scorings[name] for name in self.in_use})
 
     @property

@@ -8,8 +8,8 @@ from shapdash.analyses import Analysis, Recognised, analyses, analysis_of
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.saved.formats import from_json
-from shapdash.tables.decisions import Question
 from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions
+from shapdash.tables.questions import Question
 from shapdash.tables.read import load_table
 
 Offer = tuple[Analysis, Recognised]

@@ -14,6 +14,7 @@ from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.result import Explanation
+from shapdash.notes import warnings_among, without_warnings
 from shapdash.parallel import Progress
 from shapdash.reports.code import call, literal
 from shapdash.survey.questions import short_titles
@@ -189,7 +190,7 @@ def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Source:
         features,
         (f"result, features = match_values(data{other})",),
         "from shapdash.analyses.model.reading.shap_values import match_values",
-        (*given.notes[-2:], *(() if values is None else values.attrs["notes"])),
+        (*without_warnings(given.notes), *(() if values is None else values.attrs["notes"])),
         given=given,
-        warnings=given.notes[:-2],
+        warnings=warnings_among(given.notes),
     )

@@ -100,7 +100,7 @@ def run_saved(setup: TeamSetup, reading: Reading | None) -> Printout:
 
 def _with_file(setup: TeamSetup, read: Records, reading: Reading) -> Printout:
     setup = replace(setup, players=(), has_records=True, data=reading.origin, source="")
-    return _printout(setup.as_loaded(), read, reading.notes(read.decisions))
+    return _printout(setup.as_loaded(), read, reading.notes(read.notes))
 
 
 def _printout(setup: TeamSetup, read: Records | None, notes: Sequence[str]) -> Printout:

@@ -16,8 +16,8 @@ from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame
 from shapdash.games.payouts import BonusSplit
 from shapdash.reports.report import Report
-from shapdash.tables.decisions import Question
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 
 
 @dataclass(frozen=True, kw_only=True)

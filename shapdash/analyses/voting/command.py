@@ -87,7 +87,7 @@ def run_flags(given: Namespace, reading: Reading) -> Printout:
         ),
         separate=tuple(ids[find_name(name, ids, "member")] for name in given.separate),
     )
-    return _printout(setup, reading.notes(members.decisions))
+    return _printout(setup, reading.notes(members.notes))
 
 
 def run_saved(setup: VotingSetup, reading: Reading | None) -> Printout:
@@ -96,7 +96,7 @@ def run_saved(setup: VotingSetup, reading: Reading | None) -> Printout:
         return _printout(setup, ())
     members = read_members(reading.table, **reading.options(MEMBER_OPTIONS))
     setup, notice = replacing(setup, as_read(members, setup.members, reading.origin))
-    return _printout(setup, [*filter(None, [notice]), *reading.notes(members.decisions)])
+    return _printout(setup, [*filter(None, [notice]), *reading.notes(members.notes)])
 
 
 def _printout(setup: VotingSetup, notes: Sequence[str]) -> Printout:

@@ -13,8 +13,8 @@ from shapdash.analyses.voting.report.view import solve
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.columns import number_columns
 from shapdash.reports.report import Report
-from shapdash.tables.decisions import Question
 from shapdash.tables.file_table import MEMBERS, FileTable
+from shapdash.tables.questions import Question
 from shapdash.voting.body import build_body
 from shapdash.voting.power import MAIN_INDICES, VotingPower
 from shapdash.voting.rules import Condition, Rule, rules_of

@@ -15,6 +15,7 @@ from shapdash.analyses.voting.game import Join, RuleSetup, VotingGame, can_separ
 from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.errors import InputError
+from shapdash.notes import Choice, Note
 from shapdash.saved.setup import (
     Document,
     GameSetup,
@@ -24,8 +25,8 @@ from shapdash.saved.setup import (
     tidy_number,
     validated,
 )
-from shapdash.tables.decisions import Choice, Decision, Question
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.tables.typed import check_quota, not_a_number
 from shapdash.voting.rules import FREE_FLOAT
 from shapdash.words import name_key, quoted
@@ -58,7 +59,7 @@ class Settled(NamedTuple):
     game: VotingGame
     names: dict[int, str]
     """Of the game's members, by identity."""
-    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
 
     @property
     def voters(self) -> dict[int, str]:
@@ -190,9 +191,9 @@ class VotingSetup(GameSetup):
         blocs = tuple((bloc, tuple(names[i] for i in ids)) for bloc, ids in rest.blocs if ids)
         separate = tuple(names[member] for member in rest.separate)
         game = VotingGame(tuple(names.values()), rest.rules, refusals, free_float, blocs, separate)
-        return Settled(game, names, (*summary.decisions, *self._catch_alls(names)))
+        return Settled(game, names, (*summary.notes, *self._catch_alls(names)))
 
-    def _catch_alls(self, names: dict[int, str]) -> Iterable[Decision]:
+    def _catch_alls(self, names: dict[int, str]) -> Iterable[Note]:
         """A row such as Others is seldom one party, and counts for too much as one."""
         for (row, member), seats in zip(self._rows, self.rules[0].numbers, strict=True):
             if member.id in self.separate or member.id not in names or seats <= 1:
@@ -202,7 +203,9 @@ class VotingSetup(GameSetup):
                 if not can_separate(seats):
                     options = {"free_float": self.free_float + seats, "skip_rows": [row]}
                 note = f"{quoted(member.name)} counts as one member, who votes as one."
-                yield Decision(note, True, (Choice("They vote separately", options),))
+                yield Note(
+                    note, "role", matters=True, choices=[Choice("They vote separately", options)]
+                )
 
     def to_document(self) -> Document:
         game = self.settled.game

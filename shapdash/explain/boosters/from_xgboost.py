@@ -12,6 +12,7 @@ from scipy.special import logit
 from shapdash.explain.boosters import ubjson
 from shapdash.explain.boosters.model import Boosted, Ensemble, Link, as_estimator
 from shapdash.explain.boosters.trees import Nodes, build_trees
+from shapdash.notes import Note
 
 _LINKS: dict[str, Link] = {
     **dict.fromkeys(("binary:logistic", "binary:logitraw", "reg:logistic"), "logit"),
@@ -51,9 +52,18 @@ def read_document(document: dict[str, Any], *, stops_early: bool | None = None) 
             trees = trees[
                 : model["iteration_indptr"][best] if "iteration_indptr" in model else best * each
             ]
-            notes.append(f"The model is used up to round {best:,}, which early stopping chose.")
+            notes.append(
+                Note(
+                    f"The model is used up to round {best:,}, which early stopping chose.", "method"
+                )
+            )
         else:
-            notes.append(f"All rounds are used, as a Booster does; early stopping chose {best:,}.")
+            notes.append(
+                Note(
+                    f"All rounds are used, as a Booster does; early stopping chose {best:,}.",
+                    "method",
+                )
+            )
     kinds = learner.get("feature_types", [])
     stored = model.get("cats", {}).get("enc", [])
     levels = {
@@ -66,7 +76,11 @@ def read_document(document: dict[str, Any], *, stops_early: bool | None = None) 
         ensemble = replace(ensemble, file_obstacle=garbled)
     if None in levels.values():
         notes.append(
-            "The model holds no usable names for its categories, so the table's codes are used."
+            Note(
+                "The model holds no usable names for its categories, so the table's codes are "
+                "used.",
+                "assumption",
+            )
         )
     ensemble = replace(ensemble, levels=levels, notes=tuple(notes))
     if any(int(tree["tree_param"]["size_leaf_vector"]) > 1 for tree in trees):

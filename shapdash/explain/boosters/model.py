@@ -17,6 +17,7 @@ from shapdash.errors import InputError
 from shapdash.explain.boosters import categories
 from shapdash.explain.boosters.trees import Input
 from shapdash.explain.forest import Forest, Tree
+from shapdash.notes import Note
 from shapdash.words import name_key, quoted, quoted_listing
 
 Link = Literal["identity", "log", "logit", "softmax", "other"]
@@ -48,7 +49,7 @@ class Ensemble:
     """Why the model is no plain sum of trees, if it is not."""
     file_obstacle: str = ""
     """Why only its own library can tell what it predicts, if that is so."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @staticmethod
     def check_size(features: int, outputs: int, names: list[str] | None) -> None:

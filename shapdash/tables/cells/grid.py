@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shapdash.arrays import Bools, Floats, Ints
-from shapdash.tables.decisions import Decision
+from shapdash.notes import Note
 from shapdash.tables.numerals import read_numbers
 from shapdash.tables.text import TEXT, is_filled
 
@@ -100,7 +100,7 @@ class Grid:
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None
-    decisions: tuple[Decision, ...] = ()
+    notes: tuple[Note, ...] = ()
     _body: list[tuple[frozenset[int], "Grid"]] = field(default_factory=list, init=False)
 
     def take(self, rows: Ints | slice) -> "Grid":

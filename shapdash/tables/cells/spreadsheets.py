@@ -15,12 +15,12 @@ import python_calamine as calamine
 
 from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress, report, stage
 from shapdash.tables.cells.cover_sheets import first_table
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.cells.sheet_size import check_ods_size, check_xlsx_size
 from shapdash.tables.cells.sizes import check_size, check_unpacked
-from shapdash.tables.decisions import Decision
 from shapdash.tables.file_table import Content
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import find_name, quoted, quoted_listing
@@ -59,13 +59,13 @@ def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress:
         check_size(cells.height, cells.width, limits.SHEET_CELLS)
         columns = _columns(cells, stage(progress, 0.7, 1))
     others = quoted_listing(other for other in names if other != name)
-    chosen = Decision(f"Read the sheet {quoted(name)}. The workbook also has {others}.")
+    chosen = Note(f"Read the sheet {quoted(name)}. The workbook also has {others}.", "layout")
     return Grid(
         columns,
         np.arange(cells.height) + cells.start[0] + 1,
         format=f"Sheet {quoted(name)}",
         sheet=name,
-        decisions=(chosen,) if sheet is None and others else (),
+        notes=(chosen,) if sheet is None and others else (),
     )
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from charset_normalizer import from_bytes
 
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.tables.cells.delimited import read_delimited
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.lists import read_list
-from shapdash.tables.decisions import Decision
 from shapdash.tables.file_table import MEMBERS, Content
 from shapdash.words import quoted
 
@@ -46,11 +46,11 @@ def read_text(
         if (content == MEMBERS or is_typed_team) and separator is None:
             grid = read_list(data.decode())
     grid = grid or read_delimited(data, separator, progress)
-    guessed = Decision("Read as Windows-1252. If letters look wrong, choose the encoding.")
+    guessed = Note("Read as Windows-1252. If letters look wrong, choose the encoding.", "values")
     return replace(
         grid,
         encoding=found.replace("_", "-"),
-        decisions=(guessed,) if found == "cp1252" and encoding is None else (),
+        notes=(guessed,) if found == "cp1252" and encoding is None else (),
     )
 
 

@@ -14,9 +14,10 @@ import pyreadstat
 from shapdash import limits
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
+from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.cells.sizes import check_size, check_unpacked
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.questions import Question
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import quoted, quoted_listing
 
@@ -39,8 +40,10 @@ def read_parquet(data: bytes) -> Grid:
             i for i, name in enumerate(table.column_names) if not name.startswith("__index_level_")
         ]
         frame = table.select(kept).to_pandas(ignore_metadata=True, date_as_object=False)
-        note = Decision(f"Left out, as they hold lists or binary data: {quoted_listing(nested)}.")
-        return _grid(frame, "Parquet", [note] if nested else [])
+        sentence = Note(
+            f"Left out, as they hold lists or binary data: {quoted_listing(nested)}.", "left out"
+        )
+        return _grid(frame, "Parquet", [sentence] if nested else [])
     except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
         raise InputError("The Parquet file is damaged or cut short. Export it again.") from error
 
@@ -63,7 +66,7 @@ def _expanded_bytes(column: pa.ChunkedArray) -> int:
 def read_spss(data: bytes, encoding: str | None) -> Grid:
     """Codes are kept in place of their labels, so that a labelled scale stays numeric."""
     try:
-        frame, facts, decisions = _load_spss(data, encoding)
+        frame, facts, notes = _load_spss(data, encoding)
     except InputError:
         raise
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError, ValueError) as error:
@@ -79,13 +82,13 @@ def read_spss(data: bytes, encoding: str | None) -> Grid:
         ) from error
     if facts.missing_ranges:
         coded = quoted_listing(facts.missing_ranges)
-        decisions.append(Decision(f"SPSS missing codes count as missing in {coded}."))
+        notes.append(Note(f"SPSS missing codes count as missing in {coded}.", "values"))
     labels = {name: label for name, label in facts.column_names_to_labels.items() if label}
-    grid = _grid(frame, "SPSS", decisions)
+    grid = _grid(frame, "SPSS", notes)
     return replace(grid, labels=labels, value_labels=facts.variable_value_labels, encoding=encoding)
 
 
-def _load_spss(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any, list[Decision]]:
+def _load_spss(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any, list[Note]]:
     def load(**options: Any) -> tuple[pd.DataFrame, Any]:
         return pyreadstat.read_sav(io.BytesIO(data), encoding=encoding, **options)
 
@@ -94,7 +97,7 @@ def _load_spss(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any, li
     check_size(facts.number_rows or 0, columns)
     # A file need not declare its number of rows.
     most_rows = limits.CELLS // columns + 1 if facts.number_rows is None else 0
-    decisions = []
+    notes = []
     try:
         frame = load(row_limit=most_rows)[0]
     except OverflowError:
@@ -103,20 +106,22 @@ def _load_spss(data: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any, li
             name for name in formats if any(w in formats[name] for w in ("DATE", "TIME", "YMD"))
         ]
         frame = load(row_limit=most_rows, disable_datetime_conversion=True)[0].drop(columns=dates)
-        decisions.append(Decision(f"Left out, as a date is out of range: {quoted_listing(dates)}."))
+        notes.append(
+            Note(f"Left out, as a date is out of range: {quoted_listing(dates)}.", "left out")
+        )
     check_size(len(frame), columns)
-    return frame, facts, decisions
+    return frame, facts, notes
 
 
-def _grid(frame: pd.DataFrame, name: str, decisions: list[Decision]) -> Grid:
+def _grid(frame: pd.DataFrame, name: str, notes: list[Note]) -> Grid:
     if frame.empty:
-        raise InputError(" ".join(["The file has no rows of data.", *(d.note for d in decisions)]))
+        raise InputError(" ".join(["The file has no rows of data.", *notes]))
     return Grid(
         [_cells(column) for _, column in frame.items()],
         np.arange(1, len(frame) + 1),
         names=tuple(str(column).strip() for column in frame.columns),
         format=name,
-        decisions=tuple(decisions),
+        notes=tuple(notes),
     )
 
 

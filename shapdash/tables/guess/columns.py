@@ -8,10 +8,10 @@ import pandas as pd
 
 from shapdash.columns import Column, column_kind
 from shapdash.errors import InputError
+from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress, fan_out, stage
 from shapdash.tables.apply import WORTH_THREADS, to_labels, to_numbers
 from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.file_table import BY_COLUMN, ReadOptions
 from shapdash.tables.guess.labels import guess_labels
 from shapdash.tables.guess.marks import choose_mark
@@ -23,14 +23,12 @@ from shapdash.tables.layout import ColumnLayout, Conversion
 from shapdash.tables.text import has_character
 from shapdash.words import find_name, quoted, quoted_listing
 
-PERCENT_NOTE = "Per cent signs are dropped, so 12% reads as 12"
-
 
 @dataclass(frozen=True)
 class Columns:
     layouts: tuple[ColumnLayout, ...]
     decimal: str
-    decisions: list[Decision]
+    notes: list[Note]
     options: ReadOptions
     """With each column named as in the file."""
 
@@ -48,8 +46,8 @@ def _used(rows: RowChoices, body: Grid) -> list[int]:
 
 def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     places = _used(rows, body)
-    names, notes = name_columns([rows.names[place] for place in places])
-    decisions = [Decision(note) for note in notes if any(rows.names)]
+    names, renamings = name_columns([rows.names[place] for place in places])
+    notes = [Note(sentence, "layout") for sentence in renamings if any(rows.names)]
     options = _with_exact_names(rows.options, names)
     cells = {name: body.columns[place] for name, place in zip(names, places, strict=True)}
     threads = len(body.rows) > WORTH_THREADS
@@ -67,9 +65,9 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     if mark is None:
         # Semicolons are how spreadsheets make room for a decimal comma.
         mark, doubts = choose_mark(numeric, customary="," if body.separator == ";" else ".")
-        decisions += doubts
+        notes += doubts
 
-    def settle(column: tuple[str, int]) -> tuple[ColumnLayout, list[Decision]]:
+    def settle(column: tuple[str, int]) -> tuple[ColumnLayout, list[Note]]:
         name, place = column
         if evidence[name].numeric:
             conversion, made = guess_numbers(
@@ -91,10 +89,11 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     settled = fan_out(
         settle, list(zip(names, places, strict=True)), stage(progress, 0.8, 1), threads=threads
     )
-    decisions += [decision for _, made in settled for decision in made]
+    notes += [note for _, made in settled for note in made]
     if percents := [name for name in numeric if has_character(cells[name].written, "%")]:
-        decisions.append(Decision(f"{PERCENT_NOTE}, in {quoted_listing(percents)}."))
-    return Columns(tuple(layout for layout, _ in settled), mark, decisions, options)
+        sentence = f"Per cent signs are dropped, so 12% reads as 12, in {quoted_listing(percents)}."
+        notes.append(Note(sentence, "per cent"))
+    return Columns(tuple(layout for layout, _ in settled), mark, notes, options)
 
 
 def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:
@@ -115,22 +114,21 @@ def _values(name: str, cells: Cells, conversion: Conversion) -> pd.Series:
     return pd.Series(to_labels(cells, conversion), name=name, dtype="str")
 
 
-def _why_text(name: str, evidence: Evidence) -> list[Decision]:
+def _why_text(name: str, evidence: Evidence) -> list[Note]:
     if not evidence.why_text:
         return []
-    note = f"{quoted(name)} is kept as text, since {evidence.why_text}."
+    sentence = f"{quoted(name)} is kept as text, since {evidence.why_text}."
     undo = Choice("Read it as numbers", {"read_as": {name: "number"}})
-    return [Decision(note, True, (undo,), name)]
+    return [Note(sentence, "values", matters=True, choices=[undo], column=name)]
 
 
-def _coded(name: str, body: Grid, description: Column, options: ReadOptions) -> list[Decision]:
+def _coded(name: str, body: Grid, description: Column, options: ReadOptions) -> list[Note]:
     if name not in body.value_labels or description.kind != "number" or name in options.read_as:
         return []
     undo = Choice("It is a category", {"read_as": {name: "category"}})
-    return [Decision(coded_note(name, description), True, (undo,), name)]
-
-
-def coded_note(name: str, description: Column) -> str:
     code, label = next(iter(description.value_labels.items()))
     example = f"{code:g}" if isinstance(code, float | int) else code
-    return f"{quoted(name)} is read as its numeric codes, such as {example} for {quoted(label)}."
+    sentence = (
+        f"{quoted(name)} is read as its numeric codes, such as {example} for {quoted(label)}."
+    )
+    return [Note(sentence, "codes", column=name, matters=True, choices=[undo])]

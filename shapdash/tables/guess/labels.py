@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import is_missing_word
@@ -22,40 +22,38 @@ _GENOTYPE = re.compile(r"(([a-z])\2)+")
 _FREQUENT = 3
 
 
-def guess_labels(
-    name: str, cells: Cells, options: ReadOptions
-) -> tuple[Conversion, list[Decision]]:
+def guess_labels(name: str, cells: Cells, options: ReadOptions) -> tuple[Conversion, list[Note]]:
     labels, counts = cells.text.drop_null().value_counts().flatten()
     counts = counts.to_numpy()
-    missing, decisions = _missing_words(name, labels, counts, options)
+    missing, notes = _missing_words(name, labels, counts, options)
     kept = ~flags(pc.is_in(labels, pa.array(missing, TEXT)))
     spellings, merging = _spellings(name, labels.filter(kept), counts[kept], options)
-    return Conversion("", missing, spellings), decisions + merging
+    return Conversion("", missing, spellings), notes + merging
 
 
 def _missing_words(
     name: str, labels: pa.Array, counts: np.ndarray, options: ReadOptions
-) -> tuple[tuple[str, ...], list[Decision]]:
+) -> tuple[tuple[str, ...], list[Note]]:
     if name in options.missing_words:
         return tuple(options.missing_words[name]), []
     found = is_missing_word(labels)
-    usual, decisions = labels.filter(found).to_pylist(), []
+    usual, notes = labels.filter(found).to_pylist(), []
     if "NA" in usual and matches(labels, _PLACES).any():
         found &= ~flags(pc.equal(labels, "NA"))
-        note = f"In {quoted(name)}, “NA” is read as a place, like the values beside it."
+        sentence = f"In {quoted(name)}, “NA” is read as a place, like the values beside it."
         undo = Choice("It means missing", {"missing_words": {name: usual}})
-        decisions.append(Decision(note, True, (undo,), name))
+        notes.append(Note(sentence, "values", matters=True, choices=[undo], column=name))
     if missing := labels.filter(found).to_pylist():
         cells = count(int(counts[found].sum()), "cell")
-        note = f"In {quoted(name)}, {quoted_listing(missing)} counts as missing ({cells})."
+        sentence = f"In {quoted(name)}, {quoted_listing(missing)} counts as missing ({cells})."
         undo = Choice("Keep it as a value", {"missing_words": {name: []}})
-        decisions.append(Decision(note, True, (undo,), name))
-    return tuple(missing), decisions
+        notes.append(Note(sentence, "values", matters=True, choices=[undo], column=name))
+    return tuple(missing), notes
 
 
 def _spellings(
     name: str, labels: pa.Array, counts: np.ndarray, options: ReadOptions
-) -> tuple[dict[str, str], list[Decision]]:
+) -> tuple[dict[str, str], list[Note]]:
     """Spellings that differ only in case, spacing or a full stop become the commonest of them."""
     stated = options.merge_spellings.get(name)
     if stated is not None and not stated:
@@ -80,12 +78,12 @@ def _spellings(
         map(_GENOTYPE.fullmatch, keys.filter(odd).to_pylist())
     )
     if stated is None and is_meant and counts[odd].max() >= _FREQUENT:
-        note = f"In {quoted(name)}, {usual} and {rare} are kept apart, since both are frequent."
+        sentence = f"In {quoted(name)}, {usual} and {rare} are kept apart, since both are frequent."
         undo = Choice("Merge them", {"merge_spellings": {name: True}})
-        return {}, [Decision(note, True, (undo,), name)]
-    note = (
+        return {}, [Note(sentence, "values", matters=True, choices=[undo], column=name)]
+    sentence = (
         f"In {quoted(name)}, spellings that differ only in form are merged, such as {rare} into "
         f"{usual}."
     )
     undo = Choice("Keep them apart", {"merge_spellings": {name: False}})
-    return merged, [Decision(note, stated is None, (undo,), name)]
+    return merged, [Note(sentence, "values", matters=stated is None, choices=[undo], column=name)]

@@ -34,7 +34,7 @@ def guess_layout(
                 body = grid.without(rows.left_out)
                 columns = guess_columns(rows, body, None)
                 values = _numbers(body, columns)
-            rows.decisions += doubtful_totals(rows, body, values)
+            rows.notes += doubtful_totals(rows, body, values)
     is_open = content == MEASUREMENTS and not grid.names
     fill_down, filling = guess_fill_down(rows, body, columns, subtotals, guess=is_open)
     if fill_down.positions:
@@ -47,7 +47,7 @@ def guess_layout(
         totals=tuple(totals),
         decimal=columns.decimal,
         columns=columns.layouts,
-        decisions=(*grid.decisions, *rows.decisions, *filling, *columns.decisions),
+        notes=(*grid.notes, *rows.notes, *filling, *columns.notes),
         sheet=grid.sheet,
         encoding=grid.encoding,
         separator=grid.separator,

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.numerals import MARK_NAMES, OTHER_MARK
 from shapdash.tables.text import has_character
 from shapdash.words import quoted, quoted_listing
@@ -39,7 +39,7 @@ def likelier(votes: Votes, customary: str = ".") -> str:
 
 def choose_mark(
     columns: Mapping[str, tuple[Cells, Votes]], customary: str
-) -> tuple[str, list[Decision]]:
+) -> tuple[str, list[Note]]:
     backers = {
         mark: sum(votes[mark] > votes[other] for _, votes in columns.values())
         for mark, other in OTHER_MARK.items()
@@ -53,12 +53,20 @@ def choose_mark(
     if not doubts:
         return mark, []
     cell = next(iter(doubts.values()))
-    note = (
+    sentence = (
         f"The decimal mark is ambiguous in {quoted_listing(doubts)}: {quoted(cell.text[0])} "
         f"is read as {cell.numbers(mark)[0]:.12g}, with a {MARK_NAMES[mark]}."
     )
     undo = Choice(f"It means {cell.numbers(other)[0]:.12g}", {"decimal": other})
-    return mark, [Decision(note, True, (undo,), next(iter(doubts)) if len(doubts) == 1 else None)]
+    return mark, [
+        Note(
+            sentence,
+            "values",
+            matters=True,
+            choices=[undo],
+            column=next(iter(doubts)) if len(doubts) == 1 else None,
+        )
+    ]
 
 
 def _ambiguous(cells: Cells) -> Cells | None:

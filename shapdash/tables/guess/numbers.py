@@ -1,5 +1,6 @@
 """Columns of numbers: telling them from text, and what becomes of the words among them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shapdash.arrays import Ints
+from shapdash.notes import Choice, Note
 from shapdash.tables.apply import are_whole, to_numbers
 from shapdash.tables.cells.grid import Cells
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess import scales
 from shapdash.tables.guess.marks import Votes, count_votes, likelier
@@ -100,12 +101,14 @@ def _are_codes(written: pa.Array, values: np.ndarray) -> bool:
 
 def guess_numbers(
     name: str, cells: Cells, evidence: Evidence, mark: str, rows: Ints, options: ReadOptions
-) -> tuple[Conversion, list[Decision]]:
+) -> tuple[Conversion, list[Note]]:
     """A column follows the file's mark unless its own cells say otherwise."""
-    decisions: list[Decision] = []
+    notes: list[Note] = []
 
-    def decide(note: str, *alternatives: Choice) -> None:
-        decisions.append(Decision(note, bool(alternatives), alternatives, name))
+    def decide(sentence: str, *choices: Choice, rows: Iterable[int] = ()) -> None:
+        notes.append(
+            Note(sentence, "values", rows=rows, matters=bool(choices), choices=choices, column=name)
+        )
 
     marks, votes = mark, evidence.votes
     if options.decimal is None and votes[OTHER_MARK[mark]]:
@@ -119,6 +122,7 @@ def guess_numbers(
                 f"{quoted(name)} mixes decimal marks. It is read with a {MARK_NAMES[own]}, except "
                 f"{_cells_at(cells, strays, rows)}.",
                 Choice("Count those as missing", {"decimal": own}),
+                rows=rows[strays],
             )
     points = {word: number for word, (number, _) in evidence.scale_points.items()}
     conversion = Conversion(marks, tuple(options.missing_words.get(name, ())), {}, points)
@@ -137,14 +141,21 @@ def guess_numbers(
     )
     if len(words := unread[~endless & ~known]):
         shown = _cells_at(cells, words, rows)
-        decide(f"{quoted(name)} is read as numbers. Counted as missing: {shown}.", as_text)
+        decide(
+            f"{quoted(name)} is read as numbers. Counted as missing: {shown}.",
+            as_text,
+            rows=rows[words],
+        )
     if endless.any():
-        where = row_listing(rows[unread[endless]])
-        decide(f"Infinite values in {quoted(name)} count as missing ({where}).")
+        where = rows[unread[endless]]
+        decide(
+            f"Infinite values in {quoted(name)} count as missing ({row_listing(where)}).",
+            rows=where,
+        )
     if len(currencies := _currencies(cells)) > 1:
-        note = f"{quoted(name)} mixes currencies ({listing(currencies)}); none is converted."
-        decide(note, as_text)
-    return conversion, decisions
+        sentence = f"{quoted(name)} mixes currencies ({listing(currencies)}); none is converted."
+        decide(sentence, as_text)
+    return conversion, notes
 
 
 def _cells_at(cells: Cells, positions: Ints, rows: Ints) -> str:

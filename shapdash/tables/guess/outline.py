@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Bools, Ints
+from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.guess.columns import Columns
 from shapdash.tables.guess.rows import RowChoices
 from shapdash.tables.layout import ColumnLayout, FillDown
@@ -30,7 +30,7 @@ class _Outline(NamedTuple):
 
 def guess_fill_down(
     rows: RowChoices, body: Grid, guessed_columns: Columns, subtotals: list[int], *, guess: bool
-) -> tuple[FillDown, list[Decision]]:
+) -> tuple[FillDown, list[Note]]:
     columns, stated = guessed_columns.layouts, guessed_columns.options.fill_down
     # A row that is left out may hold the only label of the rows below it.
     below = (row for row in rows.options.skip_rows if row > max(rows.header, default=0))
@@ -45,23 +45,23 @@ def guess_fill_down(
     guessed = [column.name for column in found.columns if column.name not in stated]
     asked = [name for name, is_filled in stated.items() if is_filled]
     names = asked + guessed if found.is_sure else asked
-    decisions = [
-        Decision(f"As asked, each empty cell of {quoted(name)} takes the value above it.")
+    notes = [
+        Note(f"As asked, each empty cell of {quoted(name)} takes the value above it.", "layout")
         for name in asked
     ]
     if guessed and found.is_sure:
-        note = (
+        sentence = (
             f"{quoted_listing(guessed)} {verb(len(guessed), 'names', 'name')} each group only "
             "once, as in a pivot table. Each empty cell takes the label above it."
         )
         undo = Choice("Leave them empty", {"fill_down": dict.fromkeys(guessed, False)})
-        decisions.append(Decision(note, True, (undo,)))
+        notes.append(Note(sentence, "layout", matters=True, choices=[undo]))
     else:
         for name in guessed:
-            note = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
+            sentence = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
             fill = Choice("Fill them from above", {"fill_down": {name: True}})
-            decisions.append(Decision(note, True, (fill,), name))
-    return FillDown(tuple(c.position for c in columns if c.name in names), skipped), decisions
+            notes.append(Note(sentence, "layout", matters=True, choices=[fill], column=name))
+    return FillDown(tuple(c.position for c in columns if c.name in names), skipped), notes
 
 
 def _headings(skipped: Grid, body: Grid, columns: Sequence[ColumnLayout]) -> list[ColumnLayout]:

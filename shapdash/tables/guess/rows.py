@@ -6,12 +6,13 @@ import numpy as np
 
 from shapdash.arrays import Ints
 from shapdash.errors import InputError
+from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Grid
-from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess import footer, subheader
 from shapdash.tables.guess.header import locate_header
 from shapdash.tables.guess.top import TOP_ROWS, Top
+from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.words import count, quoted, quoted_listing, row_listing
 
 Row = list[str | None]
@@ -30,19 +31,21 @@ class RowChoices:
     left_out: frozenset[int]
     header: tuple[int, ...] = ()
     label_row: int | None = None
-    decisions: list[Decision] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     @property
     def remaining(self) -> Ints:
         return self.grid.filled_rows(self.left_out)
 
-    def leave_out(self, numbers: Ints, note: str, *, matters: bool = False) -> list[int]:
+    def leave_out(self, numbers: Ints, sentence: str, *, matters: bool = False) -> list[int]:
         """Returns the rows that really are left out: not those that the user keeps."""
         rows = sorted(set(numbers.tolist()) - set(self.options.keep_rows))
         if rows:
             undo = keep_rows("Keep it" if len(rows) == 1 else "Keep them", *rows)
             self.left_out |= frozenset(rows)
-            self.decisions.append(Decision(note, matters, (undo,)))
+            self.notes.append(
+                Note(sentence, "left out", rows=rows, matters=matters, choices=[undo])
+            )
         return rows
 
 
@@ -52,15 +55,21 @@ def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
     if not len(grid.filled_rows()):
         raise InputError("The file is empty: it has no cells with anything in them.")
     if options.skip_rows:
-        rows.decisions.append(Decision(f"Left out, as asked: {row_listing(options.skip_rows)}."))
+        rows.notes.append(
+            Note(
+                f"Left out, as asked: {row_listing(options.skip_rows)}.",
+                "left out",
+                rows=options.skip_rows,
+            )
+        )
     if not grid.names and len(rows.remaining):
         _find_header(rows)
         if rows.header:
             _find_labels(rows)
             repeats = footer.repeated_headers(grid, rows.names)
             repeats = repeats[repeats > rows.header[-1]]
-            note = f"Skipped the header where it is repeated, in {row_listing(repeats)}."
-            rows.leave_out(repeats, note)
+            sentence = f"Skipped the header where it is repeated, in {row_listing(repeats)}."
+            rows.leave_out(repeats, sentence)
         _find_footnotes(rows)
     if not len(rows.remaining):
         raise InputError("The file has a header but no rows of data below it.")
@@ -80,26 +89,28 @@ def _find_header(rows: RowChoices) -> None:
 
     if len(above := filled[grid.rows[filled] < first]):
         start = next(cell for cell in grid.row(above[0]) if cell)
-        note = f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
+        sentence = (
+            f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
+        )
         # With no header to mark where the table starts, a line with a number may be its first row.
         is_doubtful = not rows.header and any(character.isdigit() for character in start)
-        rows.leave_out(grid.rows[above], note, matters=is_doubtful)
+        rows.leave_out(grid.rows[above], sentence, matters=is_doubtful)
     if not rows.header:
         rows.names = [*grid.fallback_names] or rows.names
         if stated is None:
             undo = Choice(f"Row {first:,} is the header", {"header_row": first})
-            note = "No header was found, so every row is read as data."
-            rows.decisions.append(Decision(note, alternatives=(undo,)))
+            sentence = "No header was found, so every row is read as data."
+            rows.notes.append(Note(sentence, "layout", choices=[undo]))
         return
     header = grid.numbered(rows.header)
     rows.names = subheader.join_header([header.row(row) for row in range(len(rows.header))])
     rows.left_out |= frozenset(rows.header)
     if len(rows.header) > 1:
         single = (Choice(f"Only row {row:,}", {"header_row": row}) for row in rows.header)
-        note = f"The header is joined from {row_listing(rows.header)}."
-        rows.decisions.append(Decision(note, alternatives=tuple(single)))
+        sentence = f"The header is joined from {row_listing(rows.header)}."
+        rows.notes.append(Note(sentence, "layout", choices=tuple(single)))
     elif len(above):
-        rows.decisions.append(Decision(f"The header is row {first:,}."))
+        rows.notes.append(Note(f"The header is row {first:,}.", "layout"))
 
 
 def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
@@ -123,9 +134,9 @@ def _find_labels(rows: RowChoices) -> None:
     for position, row in enumerate(found.rows):
         cells = found.row(position)
         shown = quoted_listing(filter(None, cells), 3)
-        note = f"Read row {row:,} as units or question text, not as data: {shown}."
+        sentence = f"Read row {row:,} as units or question text, not as data: {shown}."
         is_small = len(filled) < _FEW_ROWS
-        if rows.leave_out(found.rows[[position]], note, matters=is_small) and not position:
+        if rows.leave_out(found.rows[[position]], sentence, matters=is_small) and not position:
             rows.label_row, rows.labels = int(row), cells
 
 
@@ -136,10 +147,10 @@ def _find_footnotes(rows: RowChoices) -> None:
     if remarks := footer.count_footnotes(top, bottom):
         found = bottom.take(slice(-remarks, None))
         first = [cell for cell in found.row(0) if cell]
-        note = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
+        sentence = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
         apart = found.rows[0] > bottom.rows[-remarks - 1] + 1
         could_be_data = len(first) == len(found.columns) and ":" not in first[0] and not apart
-        rows.leave_out(found.rows, note, matters=could_be_data)
+        rows.leave_out(found.rows, sentence, matters=could_be_data)
 
 
 def _check_lengths(rows: RowChoices, body: Grid) -> None:
@@ -155,11 +166,13 @@ def _check_lengths(rows: RowChoices, body: Grid) -> None:
     is_blank = (is_one_longer & ~body.columns[0].filled).mean() > 0.7  # such as a party's colour
     if not beyond.any():
         if (short := body.rows[body.lengths < named]).size:
-            note = f"There are too few cells in {row_listing(short)}; the last count as missing."
-            rows.decisions.append(Decision(note))
+            sentence = (
+                f"There are too few cells in {row_listing(short)}; the last count as missing."
+            )
+            rows.notes.append(Note(sentence, "layout", rows=short))
     elif rows.names[0] and (is_named or is_blank) and body.lengths.max() == written + 1:
-        note = "The header is one cell short, so its names start at the second column."
-        rows.decisions.append(Decision(note))
+        sentence = "The header is one cell short, so its names start at the second column."
+        rows.notes.append(Note(sentence, "layout"))
         rows.names, rows.labels = [None, *rows.names[:-1]], [None, *rows.labels[:-1]]
     else:
         row, cells = body.rows[beyond][0], body.lengths[beyond][0]

@@ -6,15 +6,14 @@ that the whole table divides into such groups, level by level.
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from shapdash.arrays import Floats
+from shapdash.notes import Note
 from shapdash.tables.cells.grid import Grid
-from shapdash.tables.decisions import Decision
 from shapdash.tables.guess.rows import Row, RowChoices
 from shapdash.tables.guess.totals import TOTAL, Values
 from shapdash.words import quoted
@@ -56,28 +55,28 @@ def leave_out_subtotals(
         proofs = sum(_Sums(column[::step]).prove(groups, odds) for column in values.values())
         if 3 * proofs >= len(values):  # prices and percentages do not add up
             if is_confirmed:  # and so is the grand total, which had seemed too small
-                rows.decisions[-1] = replace(rows.decisions[-1], matters=False)
-            note = (
+                rows.notes[-1] = rows.notes[-1].changed(matters=False)
+            sentence = (
                 f"Skipped {len(names):,} subtotals of the rows {'below' if step > 0 else 'above'} "
                 f"them, such as {quoted(names[0])} in row {heads.rows[0]:,}."
             )
             if worded == [0] and not is_named:
-                note += " To use their names, give those a column."
-            return rows.leave_out(heads.rows, note, matters=True)
-    rows.decisions += _counted_again(values, grand_total)
+                sentence += " To use their names, give those a column."
+            return rows.leave_out(heads.rows, sentence, matters=True)
+    rows.notes += _counted_again(values, grand_total)
     return []
 
 
-def _counted_again(values: Values, grand_total: Mapping[int, float]) -> list[Decision]:
+def _counted_again(values: Values, grand_total: Mapping[int, float]) -> list[Note]:
     """A sign of subtotals that could not be told from the other rows."""
     for place, total in grand_total.items():
         times = np.nansum(values[place]) / total if total > 0 and place in values else 0
         if 1.9 < times < _MOST_LEVELS + 1.1 and abs(times - round(times)) < 0.1:
-            note = (
+            sentence = (
                 f"The rows add up to about {times:.0f} times the total below them. If some are "
                 "subtotals, leave those out."
             )
-            return [Decision(note, matters=True)]
+            return [Note(sentence, "layout", matters=True)]
     return []
 
 

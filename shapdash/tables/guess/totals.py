@@ -13,9 +13,10 @@ import numpy as np
 
 from shapdash import limits
 from shapdash.arrays import Floats
+from shapdash.notes import Note
 from shapdash.tables.cells.grid import Grid
-from shapdash.tables.decisions import Decision, skip_rows
 from shapdash.tables.guess.rows import RowChoices
+from shapdash.tables.questions import skip_rows
 from shapdash.tables.text import matches
 from shapdash.words import listing, quoted, row_listing
 
@@ -58,8 +59,8 @@ def leave_out_totals(rows: RowChoices, body: Grid, values: Values, *, cautious: 
                 for row, name in zip(body.rows[start:], names, strict=True)
             )
             certain = _label(body, start, TOTAL) and any(_agree(values, start, np.sum, 5e-3))
-            note = f"Skipped row {where} as a totals row."
-            return rows.leave_out(body.rows[start:], note, matters=not certain)
+            sentence = f"Skipped row {where} as a totals row."
+            return rows.leave_out(body.rows[start:], sentence, matters=not certain)
     return []
 
 
@@ -127,7 +128,7 @@ def _is_statistic(body: Grid, values: Values, position: int) -> bool:
     return False
 
 
-def doubtful_totals(rows: RowChoices, body: Grid, values: Values) -> list[Decision]:
+def doubtful_totals(rows: RowChoices, body: Grid, values: Values) -> list[Note]:
     """Rows that are called totals but were kept."""
     called: set[int] = set()
     for place, column in enumerate(body.columns[:3]):
@@ -136,5 +137,13 @@ def doubtful_totals(rows: RowChoices, body: Grid, values: Values) -> list[Decisi
         called.update(body.rows[worded[found]].tolist())
     if not (doubted := sorted(called.difference(rows.options.keep_rows))):
         return []
-    note = f"Kept as data, though called a total: {row_listing(doubted)}."
-    return [Decision(note, True, (skip_rows("Leave it out", *doubted),))]
+    sentence = f"Kept as data, though called a total: {row_listing(doubted)}."
+    return [
+        Note(
+            sentence,
+            "layout",
+            rows=doubted,
+            matters=True,
+            choices=[skip_rows("Leave it out", *doubted)],
+        )
+    ]

@@ -15,7 +15,8 @@ from shapdash.analyses.change.source import Source
 from shapdash.analyses.change.study import Unchosen, check_chosen
 from shapdash.errors import InputError
 from shapdash.glossary import defined
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
+from shapdash.tables.questions import Question
 from shapdash.ui import guesses
 from shapdash.ui.draft import Binding
 from shapdash.ui.frame import Page, Waiting
@@ -129,7 +130,7 @@ def _periods(page: Page[ChangeSetup], source: Source) -> ChangeSetup:
         taken, other = dates.question[1:] if setup.day_first else dates.question[:0:-1]
         choice = Choice(f"It is {other}", {"day_first": not setup.day_first})
         with page.places.guesses:
-            note = Decision(f"Dates are read as you chose, as in {taken}.", False, (choice,))
+            note = Note(f"Dates are read as you chose, as in {taken}.", "role", choices=[choice])
             guesses.listed([note], answer, "dates")
     return setup
 

@@ -9,9 +9,9 @@ from shapdash.analyses.change import examples, roles
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.source import Source, from_example, from_table, standing
 from shapdash.reports.blocks import Text
-from shapdash.tables.decisions import Question
 from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
 from shapdash.ui.frame import Page, Waiting
@@ -100,8 +100,8 @@ def read_source(page: Page[ChangeSetup]) -> Source:
         panel.ask(question)
         raise Waiting from None
     draft.setup = replace(draft.setup, data=upload.origin)
-    decisions = standing(table.layout.decisions)
-    notes = [decision.note for decision in decisions]
+    decisions = standing(table.layout.notes)
+    notes = list(decisions)
     try:
         key = table, upload.name
         source = compute(

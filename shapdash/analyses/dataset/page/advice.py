@@ -7,10 +7,10 @@ import streamlit as st
 
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Study
+from shapdash.notes import Choice, Note
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.rows import MANY_LOST
 from shapdash.survey.choices import answer_text
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.ui import guesses
 from shapdash.ui.draft import Draft
 from shapdash.ui.frame import Page
@@ -25,10 +25,11 @@ def show_guesses(page: Page[DatasetSetup], study: Study) -> None:
     decisions = [decision for decision in study.decisions if decision.matters]
     if setup.weights is None:
         decisions += [
-            Decision(
+            Note(
                 f"{quoted(name)} looks like survey weights, but the rows are not weighted.",
-                True,
-                (Choice("Weight by it", {"weights": name}),),
+                "role",
+                matters=True,
+                choices=[Choice("Weight by it", {"weights": name})],
             )
             for name in study.data.weights[:1]
             if name not in study.in_use

@@ -8,9 +8,9 @@ from shapdash.analyses.dataset.report.codebook import STEP, codebook, picture, s
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.dataset.study import Scored
 from shapdash.columns import KINDS, is_numeric
+from shapdash.notes import Choice
 from shapdash.survey.choices import ANSWER_KINDS, answer_keys
 from shapdash.survey.scoring import spaced
-from shapdash.tables.decisions import Choice
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
 from shapdash.ui.frame import Page

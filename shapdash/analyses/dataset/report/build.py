@@ -89,7 +89,7 @@ def build_report(study: Study, result: R2Attribution, warnings: Sequence[str] = 
     setup, data, view = study.setup, study.data, view_of(study, result)
     described = summary.describe_options({**setup.arguments, "missing": setup.missing})
     filtered = {"Only": study.filter_text} if study.kept else {}
-    guesses = [decision.note for decision in study.decisions if decision.matters]
+    guesses = [decision for decision in study.decisions if decision.matters]
 
     def columns() -> list[Block]:
         return [sheet(COLUMNS, "Column", codebook(data, study.in_use), is_detail=True)]
@@ -107,7 +107,7 @@ def build_report(study: Study, result: R2Attribution, warnings: Sequence[str] = 
                 for note in result.notes[len(result.warnings) :]
                 if not _is_recoded(study, note)
             ),
-            *(decision.note for decision in study.decisions if not decision.matters),
+            *(decision for decision in study.decisions if not decision.matters),
             *setup.left_out(data),
         ],
         closing_notes=[*guesses, *data.notes, summary.NOT_CAUSAL],

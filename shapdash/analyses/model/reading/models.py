@@ -7,14 +7,20 @@ from typing import TYPE_CHECKING
 
 from shapdash import limits
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.tables.cells.source import Source, load_source
 
 if TYPE_CHECKING:
     from shapdash.explain.boosters.model import Boosted
 
 _SAVE = "Save it with XGBoost's save_model('model.json'), or LightGBM's save_model('model.txt')."
-_NO_LABELS = "The file holds no class names: 0 is the first class in sorted order, 1 the next."
-_NO_CODE = "The file does not say if a code, such as -999, meant missing. Empty any such cells."
+_NO_LABELS = Note(
+    "The file holds no class names: 0 is the first class in sorted order, 1 the next.", "assumption"
+)
+_NO_CODE = Note(
+    "The file does not say if a code, such as -999, meant missing. Empty any such cells.",
+    "assumption",
+)
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
@@ -65,5 +71,9 @@ def read_model(source: Source) -> "Boosted":
             f"This model cannot be read from its file, since {obstacle}. In Python, "
             "pass the model itself to explain."
         )
-    notes = [*ensemble.notes, *[_NO_LABELS] * ensemble.is_classifier, *[_NO_CODE] * is_xgboost]
+    notes = list(ensemble.notes)
+    if ensemble.is_classifier:
+        notes.append(_NO_LABELS)
+    if is_xgboost:
+        notes.append(_NO_CODE)
     return as_estimator(replace(ensemble, notes=tuple(notes)))

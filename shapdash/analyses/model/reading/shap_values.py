@@ -8,6 +8,7 @@ import pandas as pd
 from shapdash.columns import describe, is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.result import Explanation
+from shapdash.notes import Note, warning
 from shapdash.words import count, name_key, quoted, quoted_listing
 
 _MARKED = re.compile(
@@ -38,17 +39,16 @@ def match_values(
 ) -> tuple[Explanation, pd.DataFrame]:
     """The values as an `Explanation`, and their rows' features, both numbered as in `table` from 1.
 
-    Without `values`, they are the table's own columns that are marked, such as shap_age. All but
-    the last two notes are warnings.
+    Without `values`, they are the table's own columns that are marked, such as shap_age.
     """
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1))
     own = _value_columns(table)
-    notes: list[str]
+    notes: list[Note]
     features = {_key(name): name for name in table if name not in own}
     if values is None:
         values, notes = (
             table[[*own, *(n for n in table if _BASELINE.fullmatch(_key(n)))]],
-            ["The values are those beside each row."],
+            [Note("The values are those beside each row.", "role")],
         )
     else:
         values, notes = _aligned(table, values)
@@ -93,19 +93,27 @@ def match_values(
     if unexplained:
         notes.insert(
             0,
-            f"There are no values for {quoted_listing(unexplained)}. If the model uses that, "
-            "the rest do not add up to its predictions.",
+            warning(
+                f"There are no values for {quoted_listing(unexplained)}. If the model uses that, "
+                "the rest do not add up to its predictions."
+            ),
         )
     if not baselines:
         notes.insert(
-            0, "There is no base_value column, so predictions are measured from their average."
+            0,
+            warning(
+                "There is no base_value column, so predictions are measured from their average."
+            ),
         )
     explained = Explanation(
         values=shares,
         baseline=baseline,
         std_errors=shares * 0.0,
         exact=False,
-        notes=(*notes, "These values were computed elsewhere, and are shown as they came."),
+        notes=(
+            *notes,
+            Note("These values were computed elsewhere, and are shown as they came.", "method"),
+        ),
         predictions=shares.sum(axis=1) + baseline,
         scale="prediction",
         output=None,
@@ -156,7 +164,7 @@ def _check_order(table: pd.DataFrame, values: pd.DataFrame) -> None:
             )
 
 
-def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, list[Note]]:
     """By an ID that both have, or by a column of row numbers, or else in order."""
     values = _named_as(table, values)
     ids = [
@@ -182,7 +190,7 @@ def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, l
     elif len(values) == len(table):
         _check_order(table, values)
         return values.drop(columns=counters).set_axis(table.index), [
-            "The values are matched to the rows in order."
+            Note("The values are matched to the rows in order.", "assumption")
         ]
     else:
         raise InputError(
@@ -196,4 +204,6 @@ def _aligned(table: pd.DataFrame, values: pd.DataFrame) -> tuple[pd.DataFrame, l
             f"In {quoted(key)}, {quoted_listing(odd, 3)} is not in the table, or comes twice."
         )
     aligned = values.drop(columns=list({*ids, *counters, key})).set_axis(places + 1).sort_index()
-    return aligned, [f"The values are matched to {count(len(values), 'row')} by {quoted(key)}."]
+    return aligned, [
+        Note(f"The values are matched to {count(len(values), 'row')} by {quoted(key)}.", "role")
+    ]

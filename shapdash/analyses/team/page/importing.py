@@ -18,7 +18,7 @@ from shapdash.analyses.team.reading.scores import SCORINGS, scorings
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.errors import InputError
 from shapdash.glossary import defined
-from shapdash.tables.decisions import Decision
+from shapdash.notes import Note
 from shapdash.tables.file_table import COALITIONS, FileTable
 from shapdash.ui import overrides
 from shapdash.ui.draft import Draft
@@ -66,7 +66,7 @@ def records_of(draft: Draft[TeamSetup]) -> Records | None:
 def take(page: Page[TeamSetup]) -> bool:
     """Returns whether a question about the file is open."""
 
-    def load(panel: FilePanel, table: FileTable) -> tuple[Decision, ...]:
+    def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
         upload, options = panel.upload, _options(panel.upload)
         with panel.folded, picker_grid():
             joiner = options.get("joiner")
@@ -86,7 +86,7 @@ def take(page: Page[TeamSetup]) -> bool:
         with panel.folded:
             _player_row_pickers(upload, table)
         _load(page.draft, upload, records)
-        return records.decisions
+        return records.notes
 
     return import_game(page, COALITIONS, _pickers, load)
 

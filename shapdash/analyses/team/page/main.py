@@ -15,8 +15,9 @@ from shapdash.analyses.team.report.view import TeamResult, baseline_question
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.games.log import LoggedGame
 from shapdash.games.payouts import NeedsBaseline
+from shapdash.notes import Choice, Note
 from shapdash.reports.report import Section
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.tables.questions import Question
 from shapdash.ui import guesses, show
 from shapdash.ui.frame import Page, Waiting, open_page
 
@@ -66,7 +67,7 @@ def _check_baseline(page: Page[TeamSetup], result: TeamResult, game: LoggedGame)
         offers = baseline_question(NeedsBaseline.of(game)).choices
         offers = tuple(replace(c, label=f"{c.label} as the baseline") for c in offers)
         with page.places.guesses:
-            guesses.listed([Decision(note, True, offers)], choose, "baseline")
+            guesses.listed([Note(note, "role", matters=True, choices=offers)], choose, "baseline")
 
 
 def _working(page: Page[TeamSetup], result: TeamResult, section: Section) -> None:

@@ -4,7 +4,8 @@ import re
 
 import pandas as pd
 
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
+from shapdash.tables.questions import Question
 from shapdash.words import quoted
 
 _SIGNS = r"[+,;]| & | and "
@@ -13,7 +14,7 @@ _USUAL = rf"{_SIGNS}|\n"
 ANY_JOINER = re.compile(f"{_USUAL}|{_RARER}")
 
 
-def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str], list[Decision]]:
+def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str], list[Note]]:
     """What stands between the names in these different cells."""
     if wanted == "any":
         return ANY_JOINER, []
@@ -27,9 +28,9 @@ def choose_joiner(cells: pd.Series, wanted: str | None) -> tuple[re.Pattern[str]
             before, after = ({half[side].strip() for half in halves} for side in (0, 1))
             if len(before & after) <= len(halves) / 10:
                 example = quoted(",".join(halves.iloc[0]))
-                note = f"Names are read with the surname first, as in {example}."
+                sentence = f"Names are read with the surname first, as in {example}."
                 undo = Choice("Those are two players", {"joiner": "any"})
-                return re.compile(joiner), [Decision(note, False, (undo,))]
+                return re.compile(joiner), [Note(sentence, "values", choices=[undo])]
     if cells.str.contains("+", regex=False).any():
         return re.compile(r"[+,;\n]"), []  # beside plus signs, "Smith & Co" is one name
     if cells.str.contains(_RARER).mean() > 4 * cells.str.contains(_SIGNS).mean():

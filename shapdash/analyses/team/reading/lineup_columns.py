@@ -13,8 +13,9 @@ from shapdash.analyses.team.reading.scores import scorings
 from shapdash.analyses.team.reading.time_played import holds_time
 from shapdash.columns import find_column
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
 
 _SAMPLE_ROWS = 2_000
@@ -36,7 +37,7 @@ class LineupColumns:
     names: list[str]
     are_ticks: bool
     """Whether each is one player's yes or no."""
-    decisions: list[Decision]
+    notes: list[Note]
     are_times: bool = False
     """Whether each is one player's minutes or hours."""
 
@@ -81,8 +82,8 @@ def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) 
         _LINE_UP.search(name_key(n)) or joined[n] > 0.3 for n in worded if n not in timed
     )
     if not is_listed and _are_times(table, timed):
-        note = f"These are read as each player's minutes or hours: {quoted_listing(timed, 50)}."
-        return LineupColumns(timed, False, [Decision(note, True)], True)
+        sentence = f"These are read as each player's minutes or hours: {quoted_listing(timed, 50)}."
+        return LineupColumns(timed, False, [Note(sentence, "role", matters=True)], True)
     if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= 0.3)):
         return _without_circumstances(ticks)
     if not worded:
@@ -114,9 +115,9 @@ def _without_circumstances(ticks: list[str]) -> LineupColumns:
     players = [name for name in ticks if not _CIRCUMSTANCE.fullmatch(name_key(name))]
     if len(players) < 2 or players == ticks:
         return LineupColumns(ticks, True, [])
-    note = f"Not taken for a player: {quoted_listing(n for n in ticks if n not in players)}."
+    sentence = f"Not taken for a player: {quoted_listing(n for n in ticks if n not in players)}."
     undo = Choice("Give it a share", {"players": ticks})
-    return LineupColumns(players, True, [Decision(note, True, (undo,))])
+    return LineupColumns(players, True, [Note(sentence, "role", matters=True, choices=[undo])])
 
 
 def _with_further_columns(
@@ -126,7 +127,7 @@ def _with_further_columns(
         cells = sample[name].iloc[:200].fillna("")
         return [{name_key(part) for part in ANY_JOINER.split(cell)} - {""} for cell in cells]
 
-    chosen, decisions, lineups = [first], [], people(first)
+    chosen, notes, lineups = [first], [], people(first)
     squad = set().union(*lineups)
     for name in (name for name in others if not _NOT_PLAYING.search(name_key(name))):
         without = Choice(f"Leave {quoted(name)} out", {"players": list(chosen)})
@@ -137,14 +138,19 @@ def _with_further_columns(
         are_others = sum(bool(a & b) for a, b in zip(extra, lineups, strict=True)) < len(extra) / 10
         if _SUBSTITUTES.fullmatch(name_key(name)):
             chosen.append(name)
-            note = f"Those under {quoted(name)} count as having taken part."
-            decisions.append(Decision(note, True, (without,)))
+            sentence = f"Those under {quoted(name)} count as having taken part."
+            notes.append(Note(sentence, "role", matters=True, choices=[without]))
         elif are_squad and are_others and _BENCH.fullmatch(name_key(name)):
             raise Question(
                 f"{quoted(name)} names players too. Did they take part?", (added, without)
             )
         elif are_others and (are_squad or joined[name] > 0.3):
-            decisions.append(
-                Decision(f"{quoted(name)} may name players too, but is not used.", True, (added,))
+            notes.append(
+                Note(
+                    f"{quoted(name)} may name players too, but is not used.",
+                    "role",
+                    matters=True,
+                    choices=[added],
+                )
             )
-    return LineupColumns(chosen, False, decisions)
+    return LineupColumns(chosen, False, notes)

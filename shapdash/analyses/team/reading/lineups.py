@@ -17,8 +17,8 @@ from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.errors import InputError
 from shapdash.games.roster import NOBODY, Roster
 from shapdash.games.subsets import members_of
+from shapdash.notes import Choice, Note
 from shapdash.parallel import checkpoint
-from shapdash.tables.decisions import Choice, Decision
 from shapdash.tables.guard import unguarded
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.text import matches
@@ -46,7 +46,7 @@ class Lineups:
     masks: Ints
     unrecorded: Bools
     called_total: Bools
-    decisions: list[Decision]
+    notes: list[Note]
 
 
 def answers(column: pd.Series) -> pd.Series:
@@ -82,7 +82,7 @@ def from_names(
         cells[guarded] = cells[guarded].map(unguarded)
     keys = {place: name_key(c) for place, c in cells[cells.str.len() < _LONGEST_WORDS].items()}
     keys = {p: k for p, k in keys.items() if k in NO_ONE | _UNRECORDED or EVERYONE.fullmatch(k)}
-    names, decisions = _split(cells.drop(list(keys)), joiner)
+    names, notes = _split(cells.drop(list(keys)), joiner)
     roster, masks = Roster((), limits.LOG_PLAYERS), np.zeros(len(cells), np.int64)
     try:
         _add_names(names, same_player, roster, masks)
@@ -99,8 +99,8 @@ def from_names(
                 masks[place], called_total[place] = -1, bool(_TOTAL.fullmatch(keys[place]))
     row_masks = masks[codes] & (1 << len(roster.names)) - 1
     unrecorded = np.isin(codes, [place for place, key in keys.items() if key in _UNRECORDED])
-    decisions += _misspellings(roster, masks[codes][masks[codes] > 0])
-    return Lineups(roster, row_masks, unrecorded, called_total[codes], decisions)
+    notes += _misspellings(roster, masks[codes][masks[codes] > 0])
+    return Lineups(roster, row_masks, unrecorded, called_total[codes], notes)
 
 
 class _BadCell(Exception):
@@ -130,16 +130,16 @@ def _add_names(
             raise _BadCell(place) from error
 
 
-def _split(cells: pd.Series, joiner: str | None) -> tuple[pd.Series, list[Decision]]:
+def _split(cells: pd.Series, joiner: str | None) -> tuple[pd.Series, list[Note]]:
     if cells.empty:
         return cells, []
-    decisions = []
+    notes = []
     if joiner is None and _are_initials(cells):
         cells, undo = cells.map("+".join), Choice("Each cell is one name", {"joiner": "+"})
-        note = "Each letter is read as a player, so that AB is A with B."
-        decisions.append(Decision(note, alternatives=(undo,)))
+        sentence = "Each letter is read as a player, so that AB is A with B."
+        notes.append(Note(sentence, "values", choices=[undo]))
     if not (bare := cells.str.replace(_ROLE, "", regex=True)).equals(cells):
-        decisions.append(Decision("A role after a name, such as (c) or (gk), is ignored."))
+        notes.append(Note("A role after a name, such as (c) or (gk), is ignored.", "values"))
     pattern, found = choose_joiner(bare.iloc[:2_000], joiner)
     checkpoint()
     text, sign = pa.array(bare.str.strip("{}")), pattern.search(bare.iloc[-1])
@@ -152,7 +152,7 @@ def _split(cells: pd.Series, joiner: str | None) -> tuple[pd.Series, list[Decisi
     names = pd.Series(flat, dtype="str").set_axis(
         bare.index[pc.list_parent_indices(lists).to_numpy()]
     )
-    return names[names != ""], decisions + found
+    return names[names != ""], notes + found
 
 
 def _are_initials(cells: pd.Series) -> bool:
@@ -165,11 +165,11 @@ def _are_initials(cells: pd.Series) -> bool:
     return are_sets and any(len(key) == len(letters) > 1 for key in keys)
 
 
-def _misspellings(roster: Roster, masks: Ints) -> list[Decision]:
+def _misspellings(roster: Roster, masks: Ints) -> list[Note]:
     """A rare name that is like a frequent one, and never appears beside it."""
     present = members_of(masks, len(roster.names))
     counts, keys = present.sum(axis=0), [name_key(name) for name in roster.names]
-    decisions = []
+    notes = []
     for rare, key in enumerate(keys):
         rivals = {
             keys[usual]: usual
@@ -179,10 +179,10 @@ def _misspellings(roster: Roster, masks: Ints) -> list[Decision]:
         }
         for close in difflib.get_close_matches(key, rivals, 1, 0.66 if len(key) < 5 else 0.75):
             odd, usual = roster.names[rare], roster.names[rivals[close]]
-            note = (
+            sentence = (
                 f"{quoted(odd)} ({count(counts[rare], 'row')}) and {quoted(usual)} "
                 f"({count(counts[rivals[close]], 'row')}) count as two players."
             )
             merge = Choice(f"{quoted(odd)} is {quoted(usual)}", {"same_player": {odd: usual}})
-            decisions.append(Decision(note, True, (merge,)))
-    return decisions
+            notes.append(Note(sentence, "values", matters=True, choices=[merge]))
+    return notes

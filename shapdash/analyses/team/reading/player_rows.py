@@ -12,8 +12,9 @@ from shapdash.analyses.team.reading.time_played import TIME
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import find_column
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 _PLAYER = re.compile(
@@ -33,7 +34,7 @@ class PlayerRows:
     columns: list[str]
     """Those that tell the matches apart."""
     matches: Ints
-    decision: Decision
+    note: Note
 
     @property
     def first_rows(self) -> Ints:
@@ -112,12 +113,18 @@ def find_player_rows(
     if not is_stated and (not is_grouped or names.str.contains(_SEVERAL).mean() > 0.1):
         return None
     time = f", with the time from {quoted(minutes)}" if minutes else ""
-    note = (
+    sentence = (
         f"Each row is one player in one match{time}. {quoted_listing(columns)} "
         f"{'tells' if len(columns) == 1 else 'tell'} the {matches.max() + 1:,} matches apart."
     )
     undo = Choice("No, each row is a whole match", {"match": ""})
-    found = PlayerRows(player, minutes, columns, matches, Decision(note, not is_stated, (undo,)))
+    found = PlayerRows(
+        player,
+        minutes,
+        columns,
+        matches,
+        Note(sentence, "role", matters=not is_stated, choices=[undo]),
+    )
     others = (n for n in result_columns(table) if n not in (*columns, minutes))
     is_plain = is_stated or minutes or any(found.is_shared(table.frame[name]) for name in others)
     return found if is_plain else None

@@ -28,10 +28,11 @@ from shapdash.games.game import Game, Kind
 from shapdash.games.log import Credit, LoggedGame, check_log_size
 from shapdash.games.roster import Roster, all_labels
 from shapdash.games.subsets import members_of, smallest_first
+from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress, stage
 from shapdash.tables.cells.source import Source
-from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
 from shapdash.tables.file_table import COALITIONS, FileTable, ReadOptions
+from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.tables.read import load_table
 from shapdash.words import listing, name_key, quoted, quoted_listing, row_listing
 
@@ -52,7 +53,7 @@ class Records:
     results: Floats
     rows: Ints
     is_log: bool
-    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
     time: TimePlayed | None = None
     controls: pd.DataFrame | None = None
     event: str = "match"
@@ -65,7 +66,7 @@ class Records:
         self,
         kind: Kind,
         baseline: float | None,
-        notes: Iterable[str] = (),
+        notes: Iterable[Note] = (),
         credit: Credit = "match",
         progress: Progress = None,
     ) -> Game:
@@ -171,8 +172,7 @@ def read_game(
         match=match,
         controls=controls,
     )
-    notes = (decision.note for decision in records.decisions)
-    return records.as_game(kind, baseline, notes, credit, stage(progress, 0.4, 1))
+    return records.as_game(kind, baseline, records.notes, credit, stage(progress, 0.4, 1))
 
 
 def read_records(
@@ -211,26 +211,26 @@ def read_records(
     if taken := [name for name in names if name in used]:
         raise InputError(f"{quoted(taken[0])} holds the results or players, so it is no control.")
     circumstances = table.frame[names].set_axis(table.rows)
-    decisions = table.decisions_for([*names, *[results.column] * (not results.scoring)])
+    notes = table.notes_for([*names, *[results.column] * (not results.scoring)])
     if by_player:
         lineups, time = from_player_rows(table, lineups, by_player.matches, by_player.minutes)
         values, rows = by_player.results(table, results.column, values), rows[by_player.first_rows]
         by_match = {name: by_player.by_match(column) for name, column in circumstances.items()}
         circumstances = pd.DataFrame(by_match, range(len(rows)))
-        decisions.append(by_player.decision)
+        notes.append(by_player.note)
         used += filter(None, [by_player.minutes])
-    decisions += results.decisions + columns.decisions + lineups.decisions
+    notes += results.notes + columns.notes + lineups.notes
     if unused := [name for name in table.columns if name not in (*used, *names)]:
-        note = f"Results are from {quoted(results.column)}; not used: {quoted_listing(unused)}."
-        decisions.append(Decision(note))
+        sentence = f"Results are from {quoted(results.column)}; not used: {quoted_listing(unused)}."
+        notes.append(Note(sentence, "role"))
     is_log = bool(by_player or time or names) or _looks_like_log(table, lineups, unused)
     if log is False and time:
         raise InputError("Minutes or hours make this a log. A table has names, or yes and no.")
     if (is_log := is_log if log is None else log) and log is None:
-        note = "Read as a log, for its dates, repeats or number of players."
-        decisions.append(Decision(note, alternatives=(Choice("It is a table", {"log": False}),)))
+        sentence = "Read as a log, for its dates, repeats or number of players."
+        notes.append(Note(sentence, "role", choices=[Choice("It is a table", {"log": False})]))
     if is_log and not names:
-        decisions += _offer_controls(table, unused)
+        notes += _offer_controls(table, unused)
 
     dropped, found = _rows_to_drop(table, rows, lineups, values, is_log)
     events = (word for word in ("shift", "campaign", "game") if word in map(name_key, unused))
@@ -240,7 +240,7 @@ def read_records(
         values[~dropped],
         rows[~dropped],
         is_log,
-        (*decisions, *found),
+        (*notes, *found),
         only_rows(time, ~dropped),
         circumstances[~dropped] if names else None,
         next(events, "shift" if time and time.unit == "hours" else "match"),
@@ -249,16 +249,16 @@ def read_records(
     )
 
 
-def _offer_controls(table: FileTable, unused: list[str]) -> list[Decision]:
+def _offer_controls(table: FileTable, unused: list[str]) -> list[Note]:
     names = [
         name
         for name in unused
         if _CIRCUMSTANCES.fullmatch(name_key(name))
         and 1 < table.frame[name].nunique() <= min(len(table.frame) - 1, limits.CONTROL_LEVELS / 2)
     ]
-    note = f"{quoted_listing(names)} may make some results easier, and nothing allows for that."
+    sentence = f"{quoted_listing(names)} may make some results easier, and nothing allows for that."
     offer = Choice("Allow for it" if len(names) == 1 else "Allow for them", {"controls": names})
-    return [Decision(note, True, (offer,))] if names else []
+    return [Note(sentence, "role", matters=True, choices=[offer])] if names else []
 
 
 def _looks_like_log(table: FileTable, lineups: Lineups, unused: list[str]) -> bool:
@@ -270,30 +270,53 @@ def _looks_like_log(table: FileTable, lineups: Lineups, unused: list[str]) -> bo
 
 def _rows_to_drop(
     table: FileTable, numbers: Ints, lineups: Lineups, results: Floats, log: bool
-) -> tuple[Bools, list[Decision]]:
+) -> tuple[Bools, list[Note]]:
     """An empty line-up and a row called Total mean one thing in a table, and another in a log."""
-    dropped, decisions = np.zeros(len(results), bool), []
+    dropped, notes = np.zeros(len(results), bool), []
     empty = lineups.unrecorded & ~np.isnan(results) & ~np.isin(numbers, list(table.layout.kept))
     if len(rows := numbers[empty]):
         if log:
             dropped |= empty
-            note = f"Left out, since no one is named: {row_listing(rows)}."
-            decisions.append(Decision(note, True, (keep_rows("Nobody took part", *rows),)))
+            sentence = f"Left out, since no one is named: {row_listing(rows)}."
+            notes.append(
+                Note(
+                    sentence,
+                    "left out",
+                    rows=rows,
+                    matters=True,
+                    choices=[keep_rows("Nobody took part", *rows)],
+                )
+            )
         else:
-            note = f"No one is named in {row_listing(rows)}, so that is the result with nobody."
-            decisions.append(Decision(note, True, (skip_rows("Leave it out", *rows),)))
+            sentence = f"No one is named in {row_listing(rows)}, so that is the result with nobody."
+            notes.append(
+                Note(
+                    sentence,
+                    "role",
+                    rows=rows,
+                    matters=True,
+                    choices=[skip_rows("Leave it out", *rows)],
+                )
+            )
     if len(rows := numbers[lineups.called_total]):
         everyone = lineups.masks == lineups.masks[lineups.called_total][0]
         as_player = keep_rows("It is a player", *rows)
         if log or (everyone & ~lineups.called_total).any():
             dropped |= lineups.called_total
-            decisions.append(
-                Decision(f"Skipped {row_listing(rows)} as a total.", False, (as_player,))
+            notes.append(
+                Note(
+                    f"Skipped {row_listing(rows)} as a total.",
+                    "left out",
+                    rows=rows,
+                    choices=[as_player],
+                )
             )
         else:
-            note = f"The total in {row_listing(rows)} is read as the result of everyone together."
-            decisions.append(Decision(note, True, (as_player,)))
-    return dropped, decisions
+            sentence = (
+                f"The total in {row_listing(rows)} is read as the result of everyone together."
+            )
+            notes.append(Note(sentence, "role", rows=rows, matters=True, choices=[as_player]))
+    return dropped, notes
 
 
 def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:

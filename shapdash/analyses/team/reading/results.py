@@ -9,8 +9,9 @@ from shapdash.analyses.team.reading.scores import SCORINGS, Scoring, read_scores
 from shapdash.arrays import Floats
 from shapdash.columns import find_column, number_columns
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 EVENT_WORDS = ("match", "game", "shift", "campaign", "week", "round", "day", "date")
@@ -34,7 +35,7 @@ class Results:
     column: str
     scoring: Scoring | None
     values: Floats
-    decisions: list[Decision]
+    notes: list[Note]
 
 
 def _is_named(name: str) -> bool:
@@ -107,11 +108,11 @@ def read_results(
         raise InputError(f"The results {quoted(name)} must be numbers, scores or W, D and L.")
     if scorings(table, name):
         return Results(name, *read_scores(table, name, scoring, goals_first))
-    decisions = _rivals(table, name) if wanted is None else []
-    return Results(name, None, table.frame[name].to_numpy(dtype=float), decisions)
+    notes = _rivals(table, name) if wanted is None else []
+    return Results(name, None, table.frame[name].to_numpy(dtype=float), notes)
 
 
-def _rivals(table: FileTable, chosen: str) -> list[Decision]:
+def _rivals(table: FileTable, chosen: str) -> list[Note]:
     """Other columns with as good a claim to be the results."""
     rivals = [
         name
@@ -124,9 +125,9 @@ def _rivals(table: FileTable, chosen: str) -> list[Decision]:
         )
         and not table.frame[name].dropna().isin([0, 1]).all()
     ]
-    note = f"The results are from {quoted(chosen)}, not {quoted_listing(rivals)}."
+    sentence = f"The results are from {quoted(chosen)}, not {quoted_listing(rivals)}."
     instead = tuple(Choice(f"Use {quoted(name)}", {"result": name}) for name in rivals[:2])
-    return [Decision(note, True, instead)] if rivals else []
+    return [Note(sentence, "role", matters=True, choices=instead)] if rivals else []
 
 
 def _likeliest(table: FileTable, candidates: list[str]) -> str:

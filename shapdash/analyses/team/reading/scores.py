@@ -8,7 +8,7 @@ import pandas as pd
 
 from shapdash.arrays import Bools, Floats
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
 from shapdash.words import listing, name_key, quoted, row_listing
 
@@ -64,7 +64,7 @@ def scorings(table: FileTable, name: str) -> list[Scoring]:
 
 def read_scores(
     table: FileTable, name: str, stated: Scoring | None, goals_first: str | None
-) -> tuple[Scoring, Floats, list[Decision]]:
+) -> tuple[Scoring, Floats, list[Note]]:
     ways = scorings(table, name)
     if stated not in (None, *ways):
         raise InputError(f"{quoted(name)} has no scores such as 2-1 to count goals from.")
@@ -77,19 +77,19 @@ def read_scores(
         "goals": found["ours"],
     }[scoring].to_numpy(dtype=float)
     others = tuple(Choice(SCORINGS[way], {"scoring": way}) for way in ways[:3] if way != scoring)
-    note = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
-    decisions = [Decision(note, stated is None, others)]
+    sentence = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
+    notes = [Note(sentence, "scoring", matters=stated is None, choices=others)]
     if goals_first is None and (found["ours"].notna() & ~found["said"]).any():
-        decisions.append(order)
+        notes.append(order)
     if (unread := np.isnan(values) & table.written[name].notna().to_numpy()).any():
-        note = (
+        sentence = (
             f"{quoted(name)} has no result that can be read in {row_listing(table.rows[unread])}."
         )
-        decisions.append(Decision(note, matters=True))
-    return scoring, values, decisions
+        notes.append(Note(sentence, "left out", column=name, rows=table.rows[unread], matters=True))
+    return scoring, values, notes
 
 
-def _order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Decision]:
+def _order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Note]:
     """Where a score has the opponent's goals first, and the guess behind that."""
     if stated not in (None, *GOALS_FIRST):
         raise InputError(f"The first goals are {listing(GOALS_FIRST, 3, 'or')}; not {stated!r}.")
@@ -99,10 +99,10 @@ def _order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | boo
     if first == "home" and away is None:
         raise InputError("To put the home side first, add a column with H or A for every match.")
     other = "ours" if first == "home" else "theirs" if away is None else "home"
-    note = f"In {quoted(name)}, the first number is taken to be {GOALS_FIRST[first].lower()}."
+    sentence = f"In {quoted(name)}, the first number is taken to be {GOALS_FIRST[first].lower()}."
     undo = Choice(f"It is {GOALS_FIRST[other].lower()}", {"goals_first": other})
     theirs_first = away if first == "home" and away is not None else first == "theirs"
-    return theirs_first, Decision(note, True, (undo,))
+    return theirs_first, Note(sentence, "scoring", matters=True, choices=[undo])
 
 
 def _away_by_venue(table: FileTable) -> Bools | None:

@@ -13,7 +13,7 @@ from shapdash.arrays import Floats, Ints
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.games.roster import Roster
-from shapdash.tables.decisions import Choice, Decision
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.guard import unguarded
 from shapdash.words import count, name_key, number, quoted, row_listing
@@ -62,7 +62,7 @@ def _times(table: FileTable, name: str) -> Floats:
     return np.asarray(times)
 
 
-def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Decision]:
+def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Note]:
     if not (full := float(times.max(initial=0))):
         raise InputError("Nobody has any minutes or hours.")
     words = " ".join(headers).casefold()
@@ -71,31 +71,33 @@ def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Decisi
     )
     unit = "" if full <= 1 else "hours" if is_hours else "minutes"
     most = f"{number(full)} {unit}".strip()
-    note = f"The most that anyone has in a row, {most}, counts as full time."
+    sentence = f"The most that anyone has in a row, {most}, counts as full time."
     is_odd = full > 2 * np.quantile(times[times > 0], 0.95)
-    note += " That is far more than is usual here, so check for a slip." * bool(is_odd)
-    return TimePlayed(times / full, full, unit), Decision(note, bool(is_odd))
+    sentence += " That is far more than is usual here, so check for a slip." * bool(is_odd)
+    return TimePlayed(times / full, full, unit), Note(sentence, "assumption", matters=bool(is_odd))
 
 
-def _lineups(roster: Roster, times: Floats, decisions: list[Decision]) -> Lineups:
+def _lineups(roster: Roster, times: Floats, notes: list[Note]) -> Lineups:
     masks = (times > 0) @ (1 << np.arange(times.shape[1], dtype=np.int64))
-    return Lineups(roster, masks, masks == 0, np.zeros(len(masks), bool), decisions)
+    return Lineups(roster, masks, masks == 0, np.zeros(len(masks), bool), notes)
 
 
 def from_time_columns(table: FileTable, names: list[str]) -> tuple[Lineups, TimePlayed]:
     players = (unguarded(_SUFFIX.sub("", name) or name) for name in names)
     roster = Roster(players, limits.LOG_PLAYERS)
     times = np.column_stack([_times(table, name) for name in names])
-    played, decision = _as_parts(times, names)
-    decisions, most = [decision], times.max(axis=0)
+    played, note = _as_parts(times, names)
+    notes, most = [note], times.max(axis=0)
     for name, top in zip(names, most, strict=True):
         if 0 < top < played.full / 15:  # a count of cards, say
-            note = f"{quoted(name)} is taken for a player, though it never passes {number(top)}."
+            sentence = (
+                f"{quoted(name)} is taken for a player, though it never passes {number(top)}."
+            )
             rest = Choice(
                 "It is no player", {"players": [other for other in names if other != name]}
             )
-            decisions.append(Decision(note, True, (rest,)))
-    return _lineups(roster, times, decisions), played
+            notes.append(Note(sentence, "assumption", matters=True, choices=[rest]))
+    return _lineups(roster, times, notes), played
 
 
 def from_player_rows(
@@ -113,21 +115,23 @@ def from_player_rows(
     times, rows = np.zeros((2, int(matches.max()) + 1, len(named.roster.names)))
     np.add.at(times, cells, time[usable])
     np.add.at(rows, cells, 1)
-    decisions = list(named.decisions)
+    notes = list(named.notes)
     if not usable.all():
-        note = f"Left out, since no player is named: {row_listing(table.rows[~usable])}."
-        decisions.append(Decision(note, True))
+        sentence = f"Left out, since no player is named: {row_listing(table.rows[~usable])}."
+        notes.append(Note(sentence, "left out", rows=table.rows[~usable], matters=True))
     if repeats := int((rows > 1).sum()):
         how = "Their time is added up" if minutes else "They count once"
-        note = f"A player has several rows for one match, {count(repeats, 'time')}. {how}."
-        decisions.append(Decision(note, True))
+        sentence = f"A player has several rows for one match, {count(repeats, 'time')}. {how}."
+        notes.append(Note(sentence, "assumption", matters=True))
     if not minutes:
-        return _lineups(named.roster, times, decisions), None
+        return _lineups(named.roster, times, notes), None
     if len(blank := table.rows[usable & table.written[minutes].isna().to_numpy()]):
-        note = f"{quoted(minutes)} is empty in {row_listing(blank)}, which counts as not playing."
-        decisions.append(Decision(note, True))
-    played, decision = _as_parts(times, [name_key(minutes)])
-    return _lineups(named.roster, times, [*decisions, decision]), played
+        sentence = (
+            f"{quoted(minutes)} is empty in {row_listing(blank)}, which counts as not playing."
+        )
+        notes.append(Note(sentence, "assumption", column=minutes, rows=blank, matters=True))
+    played, note = _as_parts(times, [name_key(minutes)])
+    return _lineups(named.roster, times, [*notes, note]), played
 
 
 def only_rows(played: TimePlayed | None, kept: np.ndarray) -> TimePlayed | None:

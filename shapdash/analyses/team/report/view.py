@@ -15,8 +15,9 @@ from shapdash.charts.bars import ranked
 from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame
 from shapdash.games.payouts import BonusSplit, NeedsBaseline
+from shapdash.notes import Choice
 from shapdash.reports.blocks import Format
-from shapdash.tables.decisions import Choice, Question
+from shapdash.tables.questions import Question
 from shapdash.words import count, number
 
 

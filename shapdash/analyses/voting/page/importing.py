@@ -9,7 +9,7 @@ from shapdash.analyses.voting.reading.columns import choose_names, choose_weight
 from shapdash.analyses.voting.reading.members import MEMBER_OPTIONS, Members, read_members
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import MEMBERS, FileTable
 from shapdash.ui import overrides
 from shapdash.ui.draft import Draft
@@ -34,7 +34,7 @@ def controls(page: Page[VotingSetup]) -> None:
 def take(page: Page[VotingSetup]) -> bool:
     """Returns whether a question about the file is open."""
 
-    def load(panel: FilePanel, table: FileTable) -> tuple[Decision, ...]:
+    def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
         upload = panel.upload
         options = {name: value for name, value in upload.options.items() if name in MEMBER_OPTIONS}
         members = compute(
@@ -46,7 +46,7 @@ def take(page: Page[VotingSetup]) -> bool:
                 chosen = choose_weights(table, options.get("weights"))
                 overrides.select_columns(upload, label, "weights", candidates, chosen)
         _load(page.draft, upload, members)
-        return members.decisions
+        return members.notes
 
     return import_game(page, MEMBERS, _pickers, load)
 

@@ -14,8 +14,9 @@ from shapdash.analyses.voting.page.grid import edit_members
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.errors import InputError
 from shapdash.glossary import defined
+from shapdash.notes import Choice
 from shapdash.saved.setup import tidy_number
-from shapdash.tables.decisions import Choice, Question
+from shapdash.tables.questions import Question
 from shapdash.ui import guesses
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting

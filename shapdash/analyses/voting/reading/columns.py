@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from shapdash import limits
 from shapdash.columns import find_column, is_numeric, number_columns
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Choice, Decision, Question
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
 
 _SEATS = r"seat|sitze|zetel|siège|escaño|mandate|mps"
@@ -95,11 +96,11 @@ def choose_names(table: FileTable, weights: Sequence[str], wanted: str | None = 
     return max(worded or others, key=lambda name: table.written[name].dropna().is_unique)
 
 
-def explain_columns(table: FileTable, names: str, weights: str) -> list[Decision]:
+def explain_columns(table: FileTable, names: str, weights: str) -> list[Note]:
     """The guess matters if another column has as good a claim. Votes have none against seats."""
     if not (unused := [name for name in table.columns if name not in (names, weights)]):
         return []
-    note = (
+    sentence = (
         f"Names are from {quoted(names)} and weights from {quoted(weights)}; not used: "
         f"{quoted_listing(unused)}."
     )
@@ -114,4 +115,4 @@ def explain_columns(table: FileTable, names: str, weights: str) -> list[Decision
     instead = [Choice(f"Use {quoted(name)}", {"weights": [name]}) for name in rivals[:2]]
     if len(rivals) == 1 and word in (0, unnamed):
         instead.append(Choice("A rule for each", {"weights": [weights, *rivals]}))
-    return [Decision(note, bool(rivals), tuple(instead))]
+    return [Note(sentence, "role", matters=bool(rivals), choices=tuple(instead))]

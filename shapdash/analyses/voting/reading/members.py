@@ -12,10 +12,11 @@ from shapdash import limits
 from shapdash.analyses.voting.reading.columns import choose_names, choose_weights, explain_columns
 from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.errors import InputError
-from shapdash.tables.decisions import Decision, Question, keep_rows, skip_rows
+from shapdash.notes import Note
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.guard import unguarded
 from shapdash.tables.numerals import read_numbers
+from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.tables.text import TEXT
 from shapdash.voting.quota import MAJORITY
 from shapdash.words import name_key, quoted, quoted_listing
@@ -31,7 +32,7 @@ class Members:
     weights: dict[str, tuple[float, ...]]
     """For each rule, by what its weights count."""
     free_float: float
-    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
 
 
 def read_members(
@@ -62,14 +63,21 @@ def read_members(
         is_settled=quota is not None,
     )
     lines = [line for line in lines if line.row not in summary.rows]
-    decisions = [*table.decisions_for(chosen), *summary.decisions]
+    notes = [*table.notes_for(chosen), *summary.notes]
     if not table.has_header and len(lines) > 2 and _is_title(lines[0], table):
-        note = f"{quoted(f'{lines[0].name} {lines[0].weight:g}')} is read as a title."
-        decisions.append(Decision(note, True, (keep_rows("It is a member", lines.pop(0).row),)))
+        sentence = f"{quoted(f'{lines[0].name} {lines[0].weight:g}')} is read as a title."
+        notes.append(
+            Note(
+                sentence,
+                "role",
+                matters=True,
+                choices=[keep_rows("It is a member", lines.pop(0).row)],
+            )
+        )
     for line in lines:
         _check(line, written["weight"][line.row], amounts.loc[line.row], len(chosen) > 1)
     written = written.loc[[line.row for line in lines]]
-    decisions += _remarks(written) + ([] if weights else explain_columns(table, label, chosen[0]))
+    notes += _remarks(written) + ([] if weights else explain_columns(table, label, chosen[0]))
     titled = table.has_header or table.grid.fallback_names
     unit = "Shares" if table.written[label].str.contains("(?i)float").any() else "Seats"
     columns = amounts.loc[written.index].fillna(0)
@@ -77,7 +85,7 @@ def read_members(
         tuple(line.name for line in lines),
         {name if titled or len(chosen) > 1 else unit: tuple(columns[name]) for name in chosen},
         summary.free_float,
-        tuple(decisions),
+        tuple(notes),
     )
 
 
@@ -112,15 +120,20 @@ def _check(line: Line, written: object, amounts: pd.Series, several_rules: bool)
         )
 
 
-def _remarks(written: pd.DataFrame) -> list[Decision]:
-    decisions = []
+def _remarks(written: pd.DataFrame) -> list[Note]:
+    notes = []
     if (dashed := written["weight"].isin(NO_SEATS)).any():
-        decisions.append(
-            Decision(f"A dash counts as 0 for {quoted_listing(written['name'][dashed])}.")
+        notes.append(
+            Note(f"A dash counts as 0 for {quoted_listing(written['name'][dashed])}.", "role")
         )
     if 0 < (percent := written["weight"].str.contains("%")).mean() < 0.5:
-        note = f"Only {quoted_listing(written['name'][percent])} is given in per cent."
-        decisions.append(
-            Decision(note, True, (skip_rows("Leave it out", *written.index[percent]),))
+        sentence = f"Only {quoted_listing(written['name'][percent])} is given in per cent."
+        notes.append(
+            Note(
+                sentence,
+                "role",
+                matters=True,
+                choices=[skip_rows("Leave it out", *written.index[percent])],
+            )
         )
-    return decisions
+    return notes

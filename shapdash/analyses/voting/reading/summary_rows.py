@@ -5,9 +5,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from shapdash.tables.decisions import Choice, Decision, Question, keep_rows, skip_rows
+from shapdash.notes import Choice, Note
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.numerals import COUNTED
+from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.voting.quota import MAJORITY
 from shapdash.words import name_key, number, quoted
 
@@ -39,7 +40,7 @@ class Summary:
     rows: frozenset[int]
     """The lines that are not members."""
     free_float: float
-    decisions: tuple[Decision, ...]
+    notes: tuple[Note, ...]
 
 
 def find_summary(
@@ -59,7 +60,7 @@ def find_summary(
     ]
     offers = [Choice(f"Use {number(q, 12)} as the quota", {"quota": f"{q:.12g}"}) for q in stated]
 
-    rows, decisions = set(), []
+    rows, notes = set(), []
     for line, role in roles.items():
         undo = keep_rows("It is a member", line.row)
         said = f"{quoted(line.name)} is"
@@ -67,30 +68,56 @@ def find_summary(
             largest = max(member.weight for member in members)
             if _is_a_company(line, listed):
                 if line.weight >= largest:
-                    note = f"{said} counted as a member, since it is not the sum of the others."
-                    decisions.append(Decision(note, True, (skip_rows("Leave it out", line.row),)))
+                    sentence = f"{said} counted as a member, since it is not the sum of the others."
+                    notes.append(
+                        Note(
+                            sentence,
+                            "role",
+                            matters=True,
+                            choices=[skip_rows("Leave it out", line.row)],
+                        )
+                    )
                 continue
             made = _judge_total(line, listed, quota if is_settled else None, offers)
         elif role == "subtotal":
-            made = Decision(f"{said} left out, since it sums the rows beside it.", True, (undo,))
+            made = Note(
+                f"{said} left out, since it sums the rows beside it.",
+                "role",
+                matters=True,
+                choices=[undo],
+            )
         elif role == "all":
             if line.left_out or not math.isclose(line.weight, listed):
                 continue
-            made = Decision(f"{said} left out, since it is the sum of the others.", True, (undo,))
+            made = Note(
+                f"{said} left out, since it is the sum of the others.",
+                "role",
+                matters=True,
+                choices=[undo],
+            )
         elif role == "quota":
             in_force = f"{listed // 2 + 1:.12g}" if quota == MAJORITY else quota
             differs = not is_settled and line.weight in stated and f"{line.weight:.12g}" != in_force
-            note = f"{said} left out: it gives a quota of {number(line.weight, 12)}."
-            made = Decision(note, differs, (*(offers if differs else ()), undo))
+            sentence = f"{said} left out: it gives a quota of {number(line.weight, 12)}."
+            made = Note(
+                sentence, "role", matters=differs, choices=(*(offers if differs else ()), undo)
+            )
         elif role == "free float":
-            note = f"{said} read as many tiny holders with {number(free_float, 12)} between them."
-            made = Decision(note, True, (keep_rows("They vote as one", line.row),))
+            sentence = (
+                f"{said} read as many tiny holders with {number(free_float, 12)} between them."
+            )
+            made = Note(
+                sentence, "role", matters=True, choices=[keep_rows("They vote as one", line.row)]
+            )
         else:
             could_be = name_key(line.name) == "majority"
-            made = Decision(f"{said} left out: it is not a member.", could_be, (undo,))
+            made = Note(
+                f"{said} left out: it is not a member.", "role", matters=could_be, choices=[undo]
+            )
         rows.add(line.row)
-        decisions += [made] if made.matters or not line.left_out else []
-    return Summary(frozenset(rows), free_float, tuple(decisions))
+        if made.matters or not line.left_out:
+            notes.append(made.changed(rows=[line.row]))
+    return Summary(frozenset(rows), free_float, tuple(notes))
 
 
 def _role(line: Line, lines: Sequence[Line]) -> str | None:
@@ -130,20 +157,22 @@ def _is_a_company(line: Line, listed: float) -> bool:
     return name_key(line.name) == "total" and line.weight < 0.9 * listed and not line.left_out
 
 
-def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Choice]) -> Decision:
+def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Choice]) -> Note:
     undo = keep_rows("It is a member", line.row)
     total, missing = line.weight, line.weight - listed
     rounded = listed % 1 and abs(missing) <= _ROUNDING * total
     if math.isnan(total) or math.isclose(total, listed) or rounded:
-        return Decision(f"{quoted(line.name)} is left out as a total.", alternatives=(undo,))
-    note = (
+        return Note(f"{quoted(line.name)} is left out as a total.", "role", choices=[undo])
+    sentence = (
         f"{quoted(line.name)} says {number(total, 12)}, but the members have {number(listed, 12)}: "
         f"{number(abs(missing), 12)} are {'missing' if missing > 0 else 'too many'}."
     )
     if settled is not None:
         is_share = not settled.lstrip(">= ").replace(".", "").isdigit()
-        return Decision(
-            note + f" The quota is counted of the {number(listed, 12)}." * is_share, True
+        return Note(
+            sentence + f" The quota is counted of the {number(listed, 12)}." * is_share,
+            "role",
+            matters=True,
         )
     needed = f">{total / 2:.12g}" if total % 1 or listed % 1 else f"{total // 2 + 1:.0f}"
     of_all = Choice(f"A majority of all {number(total, 12)}", {"quota": needed})
@@ -157,5 +186,5 @@ def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Ch
         keep_rows(f"{quoted(line.name)} is a member", line.row),
     )
     if abs(missing) <= _ROUNDING * total:
-        return Decision(note, True, (of_all,))
-    raise Question(f"{note} Which quota applies?", choices)
+        return Note(sentence, "role", matters=True, choices=[of_all])
+    raise Question(f"{sentence} Which quota applies?", choices)

@@ -84,7 +84,7 @@ def build_report(
         method=_METHOD,
         warnings=result.power.warnings,
         notes=[note for note in result.power.notes if note not in result.power.warnings],
-        closing_notes=[*reading_notes, *(decision.note for decision in setup.settled.decisions)],
+        closing_notes=[*reading_notes, *(decision for decision in setup.settled.notes)],
         code=partial(_code, result),
     )
 

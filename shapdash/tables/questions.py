@@ -1,32 +1,12 @@
-"""What the reader decided, what it has to ask, and how the user answers."""
+"""Questions that the data cannot settle, and how the replies add up."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from shapdash.errors import InputError
-
-Options: TypeAlias = Mapping[str, Any]
-"""Keyword arguments of a reader. The page, the command and exported code all use these names."""
+from shapdash.notes import Choice, Options
 
 _OPPOSITE = {"skip_rows": "keep_rows", "keep_rows": "skip_rows"}
-
-
-@dataclass(frozen=True)
-class Choice:
-    label: str
-    options: Options
-
-
-@dataclass(frozen=True)
-class Decision:
-    note: str
-    """What was decided, and why."""
-    matters: bool = False
-    """Whether being wrong could change an answer without that being obvious."""
-    alternatives: tuple[Choice, ...] = ()
-    column: str | None = None
-    """Set if it matters only to analyses that use this column."""
 
 
 class Question(InputError):
