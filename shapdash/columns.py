@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.words import name_key, quoted, quoted_listing, suggestion
@@ -23,18 +23,26 @@ _LEFT_OUT_BECAUSE: dict[Kind, str] = {
     "free text": "it is free text, or has too many different values to be a category",
     "empty": "it is empty",
 }
-YES_WORDS = frozenset(
-    {"yes", "y", "true", "t", "1", "x", "ja", "wahr", "vrai", "oui", "si", "sí", "✓", "✔"}
-)
-NO_WORDS = frozenset({"no", "n", "false", "f", "0", "nein", "falsch", "faux", "nee", "non"})
+YES_WORDS = lexicon.plain_words("yes")
+NO_WORDS = lexicon.plain_words("no")
 
-_MONTH = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
-)
+
+def _month_pattern() -> str:
+    """Match a month's name, or its first three or four letters."""
+    names = lexicon.entries()["month_names"]
+    whole = {name for language in lexicon.LANGUAGES for name in names[language].split("|")}
+    whole |= set(map(lexicon.without_accents, whole))
+    spellings = {name[:letters] for name in whole for letters in (3, 4, None)}
+    return rf"(?:{'|'.join(sorted(spellings))})\.?"
+
+
+_MONTH = _month_pattern()
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _TIME = r"\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?\s?(?:[ap]m)?\s?(?:z|utc|[+-]\d{2}:?\d{2})?"
-_PERIOD_NAME = r"(day|week|month|period|tag|monat)( (start|end|beginning|ending|commencing)\w*)?"
+_PERIOD_NAME = re.compile(
+    lexicon.pattern("day", "week", "month", "period")
+    + r"( (start|end|beginning|ending|commencing)\w*)?"
+)
 _DATE = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}|\d{{1,2}}[-/.]\d{{1,2}}[-/.](?:\d{{4}}|\d{{2}})"
@@ -43,7 +51,7 @@ _DATE = re.compile(
     rf"(?:[t ,]+{_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
-_ID_WORDS = frozenset({"id", "uuid", "guid", "key", "no", "nr", "number", "code", "index", "#"})
+_ID_WORDS = frozenset({"uuid", "guid", "key", "#"})
 _ID_NAMES = frozenset({"respondent", "case", "record", "row", "caseid", "respid", "userid"})
 _SAMPLE_ROWS = 2_000
 
@@ -157,10 +165,11 @@ def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
 
 
 def is_date_name(name: Hashable) -> bool:
-    """Not "Sales to date" or "Day rate"."""
-    words = _name_words(name)
-    is_period = re.fullmatch(_PERIOD_NAME, " ".join(words))
-    return bool(is_period or ({"date", "datum", "fecha"} & {*words} and "to" not in words))
+    """Tell whether a header names dates, as "Sales to date" and "Day rate" do not."""
+    words = re.findall(r"[^\W\d]+", lexicon.in_words(str(name)))
+    if _PERIOD_NAME.fullmatch(" ".join(words)):
+        return True
+    return lexicon.has_word(name, "date") and "to" not in words
 
 
 def _name_words(name: Hashable) -> list[str]:
@@ -176,6 +185,7 @@ def _is_id_name(name: Hashable) -> bool:
         return len(words) == 1
     return (
         words[-1] in _ID_WORDS
+        or lexicon.is_word(words[-1], "code")
         or words[0] in ("id", "unnamed")
         or (len(words) == 1 and words[0] in _ID_NAMES)
     )

@@ -1,15 +1,16 @@
 """Dates as files spell them, and the months, quarters and years that they fall in."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.arrays import Ints
 from shapdash.columns import is_date_name, is_numeric
 from shapdash.errors import InputError
@@ -19,21 +20,8 @@ from shapdash.words import quoted
 Grain: TypeAlias = Literal["month", "quarter", "year"]
 MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "year": 12}
 _SHORT = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-# English, German, French, Spanish, Italian, Portuguese and Dutch, without accents.
-_MONTH_NAMES = (
-    "january januar janvier enero gennaio janeiro januari janner",
-    "february februar fevrier febrero febbraio fevereiro februari",
-    "march marz mars marzo marco maart mrz mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
-)
+_ODD_NAMES = {"janner": 1, "mrz": 3, "mrt": 3}
+"""Those that are not the start of a name in the lexicon."""
 _TIME = r"[Tt ,]+\d{1,2}:\d\d.*$"
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _GLANCE = 200
@@ -111,7 +99,7 @@ def _from_numbers(column: pd.Series) -> Dates | None:
     if not len(glance) or not 20_000 < glance.min() <= glance.max() < 2100_00_00:
         return None
     codes, distinct = pd.factorize(np.floor(column.to_numpy(dtype=float, na_value=np.nan)))
-    is_named = re.search("date|datum", name) or is_date_name(column.name)
+    is_named = re.search(lexicon.pattern("date"), name) or is_date_name(column.name)
     if distinct.min() > 20_000 and distinct.max() < 60_000 and is_named:
         note = Note(
             f"The numbers in {quoted(column.name)} are read as a spreadsheet's dates.",
@@ -119,7 +107,7 @@ def _from_numbers(column: pd.Series) -> Dates | None:
             column=column.name,
         )
         return Dates(codes, _SPREADSHEET_EPOCH + distinct.astype(int), notes=(note,))
-    if len(distinct) > _MOST_DAYS or re.search("week|wk|woche|quarter|qtr", name):
+    if len(distinct) > _MOST_DAYS or re.search(lexicon.pattern("week", "quarter"), name):
         return None
     cells = [f"{number:.0f}" for number in distinct]
     return _from_text(str(column.name), codes, cells) if all(map(_read_cell, cells)) else None
@@ -182,19 +170,25 @@ def _half_converted(name: str, cells: list[_Cell]) -> tuple[Note, ...]:
 
 
 def month_number(word: str) -> int | None:
-    """From a month's name, or its first three letters or more."""
-    word = _plain(word).rstrip(".")
-    found = [
-        number
-        for number, names in enumerate(_MONTH_NAMES, 1)
-        if len(word) > 2 and any(name.startswith(word) for name in names.split())
-    ]
-    return found[0] if len(found) == 1 else None
+    """Read a month's name, or its first three letters or more."""
+    start = _plain(word).rstrip(".")
+    if len(start) < 3:
+        return None
+    numbers = {number for name, number in _month_numbers().items() if name.startswith(start)}
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+@cache
+def _month_numbers() -> dict[str, int]:
+    numbers = dict(_ODD_NAMES)
+    for names in lexicon.entries()["month_names"].values():
+        for number, name in enumerate(names.split("|"), 1):
+            numbers[_plain(name)] = number
+    return numbers
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.strip().casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return lexicon.without_accents(text.strip().casefold())
 
 
 def _read_cell(written: str) -> _Cell | None:

@@ -6,16 +6,13 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.arrays import Floats
 from shapdash.columns import is_numeric
 
 _MOST_CODES = 18
 _GLANCE = 500
 _FAR_CODE = re.compile(r"-?(66|77|88|9[5-9]|666|777|888|99[5-9]|999[5-9]|9999[5-9])")
-_COUNTED = re.compile(
-    r"\b(age|alter|âge|edad|leeftijd|years?|days?|hours?|minutes|count|number of|how many|how old"
-    r"|size|children|anzahl|nombre de|aantal)\b"
-)
 
 
 def codes_of(column: pd.Series) -> Floats:
@@ -43,7 +40,7 @@ def stray_codes(codes: Floats, title: Hashable) -> list[int]:
 
     `title` is the column's name and question: an age or a count can really be 99.
     """
-    if _COUNTED.search(str(title).casefold().replace("_", " ")):
+    if lexicon.has_word(title, "counted"):
         return []
     points = np.array([code for code in codes if not _FAR_CODE.fullmatch(f"{code:.0f}")])
     if len(points) < 2:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.arrays import Bools, Ints
 from shapdash.dates import MONTHS_IN, Grain, day_label, read_dates
 from shapdash.errors import InputError
@@ -16,7 +17,7 @@ _PLAIN_PART = 0.08
 """Of a period: just under a month of a year."""
 _SHORTEST_HOLE, _SHORTEST_MONTH = 7, 28
 _TIME_COLUMN = re.compile(
-    r"(order |invoice |fiscal |sale )?(date|day|week|month|quarter|datum|monat|mois|mes|maand)"
+    "(order |invoice |fiscal |sale )?" + lexicon.pattern("date", "day", "week", "month", "quarter")
 )
 
 
@@ -56,7 +57,7 @@ def gaps(days: np.ndarray, grain: Grain, numbers: Ints) -> dict[int, str]:
 def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]) -> list[Note]:
     """For periods that are values, such as years beside a column of months."""
     for name in data.columns:
-        if name != period and _TIME_COLUMN.fullmatch(str(name).casefold().replace("_", " ")):
+        if name != period and _TIME_COLUMN.fullmatch(lexicon.in_words(str(name))):
             sizes, unit = _extents(data[name], rows)
             short = int(np.argmin(sizes))
             # Months differ by three days.

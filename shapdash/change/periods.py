@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.arrays import Ints
 from shapdash.change import coverage
 from shapdash.columns import find_column
@@ -26,11 +26,6 @@ from shapdash.dates import (
 from shapdash.errors import InputError
 from shapdash.notes import Note, warning
 from shapdash.words import count, name_key, quoted, quoted_listing, suggestion, verb
-
-_EARLIER = re.compile(
-    r"\b(before|old|prior|previous|last|base(line)?|pre|py|ly|control|start|vorjahr|vorher|avant)\b"
-)
-_PLANNED = re.compile(r"\b(budget|plan(ned)?|target|soll|standard|forecast|fc)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +83,7 @@ def period_column(data: pd.DataFrame, period: Hashable | Sequence[Hashable]) -> 
     if len(period) != 2:
         raise InputError("Give the period as one column, or as a year and a month or quarter.")
     years, parts = (data[find_column(data, name, "the period")] for name in period)
-    is_quarter = bool(re.search("quart|qtr|trimest|^q$", str(parts.name), re.IGNORECASE))
+    is_quarter = lexicon.has_word(parts.name, "quarter") or name_key(parts.name) == "q"
 
     def within(cell: object) -> str:
         label = value_label(cell)
@@ -171,7 +166,7 @@ def value_label(value: object) -> str:
 
 
 def is_planned(label: str) -> bool:
-    return bool(_PLANNED.search(label.casefold().replace("_", " ")))
+    return lexicon.has_word(label, "planned")
 
 
 def in_time(labels: list[str]) -> list[str]:
@@ -197,8 +192,9 @@ def _in_time(labels: list[str]) -> list[int]:
         return sorted(places, key=lambda place: [float(number) for number in numbers[place]])
 
     def rank(place: int) -> int:
-        words = labels[place].casefold().replace("_", " ")
-        return 0 if _EARLIER.search(words) else 2 - is_planned(words)
+        if lexicon.has_word(labels[place], "earlier", "starting_point"):
+            return 0
+        return 1 if is_planned(labels[place]) else 2
 
     return sorted(places, key=rank)
 

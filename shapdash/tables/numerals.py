@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapdash import lexicon
 from shapdash.arrays import Bools, Floats
 from shapdash.tables.text import TEXT, commas_to_points, flags, has_bytes, has_character, matches
 
@@ -13,7 +14,7 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
     r"|ZAR|kr\.?|zł|Kč|Rs\.)"
 )
-COUNTED = r"(?i:seats?|votes?|shares?|MPs?|members?|sitze?|stimmen|zetels?|sièges?|escaños?)"
+COUNTED = f"(?i:{lexicon.pattern('seats', 'votes', 'shares', 'members')})"
 _MISSING_WORDS = pa.array(
     [
         *("na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null"),

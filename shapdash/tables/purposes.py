@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.columns import is_numeric
 
 # As Qualtrics, SurveyMonkey, LimeSurvey and Microsoft Forms name them, without spaces.
@@ -17,26 +18,16 @@ _METADATA = re.compile(
     r"|.*(npsgroup|firstclick|lastclick|pagesubmit|clickcount)"
 )
 _METADATA_IN_COMPANY = re.compile(r"status|progress|finished|duration|seed|language|timetaken")
-_WEIGHT = re.compile(r"weights?|wt|wgt|wght|gewicht(ung)?|poids|peso|weging|ponderation|pond")
 _SURELY_WEIGHT = re.compile(
     r"(survey|sampl(e|ing)|final|design|case|person|rim|raked?|post|p)(weight|wt|wgt|wght)\d*"
 )
-_TRAIT = re.compile(
-    r"\b(gender|sex|age|income|education|region|country|wave|geschlecht|alter|sexe|sexo|edad"
-    r"|geslacht|leeftijd)\b"
-)
-_TARGET_WORDS = (
-    re.compile(r"satisf|zufrieden|tevreden|loyal|renew"),
-    re.compile(
-        r"\b(nps|csat|osat|target|outcome)\b|recommend|churn|empfehl|recomm?[ae]nd|aanbevel"
-    ),
-    re.compile(r"overall|insgesamt|gesamt|globale|en general|algeme"),
-)
+_TARGET_CONCEPTS = ("satisfied", "recommend", "overall")
+"""The surest sign of a target comes last."""
 _PLAINLY_TARGET = re.compile(r"y|target\d*")
 
 
 def _squashed(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", str(name).casefold())
 
 
 def metadata(names: Iterable[str]) -> list[str]:
@@ -51,7 +42,7 @@ def is_weight(column: pd.Series, *, in_survey: bool) -> bool:
     """A survey weight, which unlike the weight of a car is usually scaled to average one."""
     key = _squashed(str(column.name))
     if not is_numeric(column) or not (
-        _SURELY_WEIGHT.fullmatch(key) or _WEIGHT.fullmatch(key.rstrip("0123456789"))
+        _SURELY_WEIGHT.fullmatch(key) or lexicon.is_word(key.rstrip("0123456789"), "weight")
     ):
         return False
     values = column.to_numpy(dtype=float, na_value=np.nan)
@@ -63,10 +54,13 @@ def is_weight(column: pd.Series, *, in_survey: bool) -> bool:
 
 def target_likelihood(title: str) -> int:
     """From a column's name and question: below zero for a trait of the respondent."""
-    words = title.casefold().replace("_", " ")
-    found = [rank for rank, pattern in enumerate(_TARGET_WORDS, 1) if pattern.search(words)]
-    return max(found, default=-bool(_TRAIT.search(words)))
+    ranks = [
+        rank for rank, concept in enumerate(_TARGET_CONCEPTS, 1) if lexicon.has_word(title, concept)
+    ]
+    if ranks:
+        return max(ranks)
+    return -1 if lexicon.has_word(title, "trait") else 0
 
 
 def is_plainly_target(name: str) -> bool:
-    return bool(_PLAINLY_TARGET.fullmatch(name.strip().casefold()))
+    return bool(_PLAINLY_TARGET.fullmatch(str(name).strip().casefold()))

@@ -1,9 +1,9 @@
 """The ways to a voting report other than its page: a result in Python, and Home."""
 
 import operator
-import re
 from dataclasses import dataclass, replace
 
+from shapdash import lexicon
 from shapdash.analyses import Recognised
 from shapdash.analyses.voting.examples import example
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
@@ -21,7 +21,6 @@ from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import name_key
 
 CONTENT = MEMBERS
-_WEIGHTS = re.compile(r"seat|vot|share|sitze|stimmen|zetel|siège|escaño|party|partei|holder", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +82,7 @@ def recognise(table: FileTable) -> Recognised | None:
     if len(table.columns) > 12 or not (numbers := number_columns(table.frame)):
         return None
     is_pasted = not table.has_header and len(table.columns) == 3  # such as "Reds 411 33.7%"
-    is_named = any(map(_WEIGHTS.search, table.columns))
+    is_named = any(lexicon.has_word(n, "seats", "votes", "shares", "party") for n in table.columns)
     try:
         # Of two numbers without a header, the page asks which is the weight.
         read_members(table, weights=numbers[:1] if is_pasted and len(numbers) == 2 else None)

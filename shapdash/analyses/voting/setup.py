@@ -1,7 +1,6 @@
 """Everything that the user chose on the Voting page."""
 
 import math
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, Self, cast
 
 import msgspec
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.analyses.voting.game import Join, RuleSetup, VotingGame, can_separate
 from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.analyses.voting.scenarios import Scenarios
@@ -32,12 +31,6 @@ from shapdash.voting.rules import FREE_FLOAT
 from shapdash.words import name_key, quoted
 
 _FLOAT_ID = -1
-_CATCH_ALL = re.compile(
-    r"(all )?others?( (part(y|ies)|holders|shareholders|members))?|independents?|ind\.?"
-    r"|(others?|independents?) ?(and|&|/) ?(others?|independents?)|(minor|small(er)?) parties"
-    r"|unaffiliated|non-(attached|inscrits?)|cross ?bench(ers)?|sonstige|fraktionslose?|overige?"
-    r"|autres|divers|otros|altri"
-)
 new_id = count(1_000_000).__next__
 """Above those of loaded members, which are their positions."""
 
@@ -198,7 +191,7 @@ class VotingSetup(GameSetup):
         for (row, member), seats in zip(self._rows, self.rules[0].numbers, strict=True):
             if member.id in self.separate or member.id not in names or seats <= 1:
                 continue
-            if _CATCH_ALL.fullmatch(name_key(member.name)):
+            if lexicon.is_word(member.name, "others"):
                 options: dict[str, Any] = {"separate": (*self.separate, member.id)}
                 if not can_separate(seats):
                     options = {"free_float": self.free_float + seats, "skip_rows": [row]}

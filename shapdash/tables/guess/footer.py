@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapdash import lexicon
 from shapdash.arrays import Bools, Ints
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.numerals import is_missing_word, look_numeric
@@ -13,9 +14,7 @@ from shapdash.tables.text import TEXT, flags
 
 _MOST_ROWS = 30
 _FOOTNOTE = re.compile(
-    r"[*†©¹²³]|#(?!\d)|\(\w\) |(sources?|notes?|base|quelle|bron|exported|generated|printed|n "
-    r"?=)\b",
-    re.IGNORECASE,
+    rf"[*†©¹²³]|#(?!\d)|\(\w\) |({lexicon.pattern('footnote')}|n ?=)\b", re.IGNORECASE
 )
 
 

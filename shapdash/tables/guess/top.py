@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
+from shapdash import lexicon
 from shapdash.arrays import Bools
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.scales import NON_ANSWER, is_labelled_number
@@ -15,9 +16,10 @@ from shapdash.tables.text import flags, matches
 
 TOP_ROWS = 200
 _ANNOTATION = re.compile(r"[(\[{].*[)\]}]|.*\?|(\S+\s+){3,}\S+|units?", re.IGNORECASE | re.DOTALL)
+_FIGURE = lexicon.pattern("points", "amount", "weight")
 _HEADING = re.compile(
-    rf"(total |no\.? of |number of )?({COUNTED}|points?|pts|punkte|goals?|score|result|value"
-    r"|weight|amount|number|count|total|won|no\.?|n|#|%|EUR|USD|GBP|[€$£])( won| held)?",
+    rf"(total |no\.? of |number of )?({COUNTED}|{_FIGURE}"
+    r"|number|count|won|no\.?|n|#|%|EUR|USD|GBP|[€$£])( won| held)?",
     re.IGNORECASE,
 )
 

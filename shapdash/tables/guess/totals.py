@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.arrays import Floats
 from shapdash.notes import Note
 from shapdash.tables.cells.grid import Grid
@@ -21,19 +21,16 @@ from shapdash.tables.text import matches
 from shapdash.words import listing, quoted, row_listing
 
 _MOST_ROWS = 6
-TOTAL = (
-    r"(grand |sub-? ?|overall |column |eind)?"
-    r"(totals?|sum|summe|somme|suma|gesamt(ergebnis|summe)?|insgesamt|totaal|totale|totalt)"
-)
-_MEAN = r"(overall |column )?(average|avg|mean|mittelwert|durchschnitt|moyenne)"
+TOTAL = lexicon.pattern("total")
+_MEAN = lexicon.pattern("average")
 _STATISTICS: dict[str, Callable[[Floats], Any]] = {
     _MEAN: np.mean,
-    r"(overall |column )?(median|médiane)": np.median,
+    lexicon.pattern("median"): np.median,
     r"sd|s\.d\.|std\.? ?dev\.?|standard deviation": partial(np.std, ddof=1),
     r"variance": partial(np.var, ddof=1),
 }
 _STATISTIC = "|".join(_STATISTICS)
-_ALL = r"(all|overall|alle)( .*)?"
+_ALL = lexicon.pattern("all") + "( .*)?"
 _FOLLOWER = (
     rf"({TOTAL}|{_MEAN})\b.*|{_STATISTIC}"
     r"|n|count|min(imum)?|max(imum)?|majority|quota"

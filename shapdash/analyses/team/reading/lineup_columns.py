@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineups import TICKS, answers
 from shapdash.analyses.team.reading.results import AGAINST, could_be_player
@@ -19,10 +20,7 @@ from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
 
 _SAMPLE_ROWS = 2_000
-_LINE_UP = re.compile(
-    r"line.?up|player|starter|starting|squad|coalition|crew|staff|who|aufstellung"
-)
-_SUBSTITUTES = re.compile(r"(used )?(subs?|substitutes?)( used| on)?|came on|eingewechselt")
+_LINE_UP = re.compile(lexicon.pattern("lineup"))
 _NOT_PLAYING = re.compile(
     rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
 )
@@ -136,7 +134,7 @@ def _with_further_columns(
         named = set().union(*extra)
         are_squad = 2 * len(named & squad) > len(named)
         are_others = sum(bool(a & b) for a, b in zip(extra, lineups, strict=True)) < len(extra) / 10
-        if _SUBSTITUTES.fullmatch(name_key(name)):
+        if lexicon.is_word(name, "substitutes"):
             chosen.append(name)
             sentence = f"Those under {quoted(name)} count as having taken part."
             notes.append(Note(sentence, "role", matters=True, choices=[without]))

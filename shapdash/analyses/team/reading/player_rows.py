@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.team.reading.results import EVENT_WORDS, result_columns
+from shapdash import lexicon
+from shapdash.analyses.team.reading.results import EVENT, result_columns
 from shapdash.analyses.team.reading.time_played import TIME
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import find_column
@@ -17,11 +18,9 @@ from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
-_PLAYER = re.compile(
-    r"(player|employee|staff|worker|member|spieler|joueur|jugador)?( ?name)?|who|person|agent"
-)
+_PLAYER = re.compile(lexicon.pattern("player") + "?( ?name)?")
 _EVENT = re.compile(
-    rf"({'|'.join(EVENT_WORDS)}|matchday|gameweek|gw|fixture|spiel(tag)?|datum|season|opponent)"
+    rf"({EVENT}|{lexicon.pattern('season', 'opponent')})"
     r"( ?(no\.?|nr\.?|number|#|id|date))?"
 )
 _SEVERAL = r"[+;/|]| & "
@@ -92,7 +91,7 @@ def find_player_rows(
     minutes = minutes or next((name for name, key in keys.items() if TIME.fullmatch(key)), None)
     columns = [name for name in columns if name != minutes]
     if not wanted:  # a slip in a name must not split a match that has a number or a date
-        columns = [name for name in columns if keys[name] != "opponent"] or columns
+        columns = [name for name in columns if not lexicon.is_word(name, "opponent")] or columns
     player = next((name for name, key in keys.items() if _PLAYER.fullmatch(key)), None)
     if players:
         first = players if isinstance(players, str) else players[0]

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineup_columns import choose_lineups
 from shapdash.analyses.team.reading.lineups import EVERYONE, NO_ONE, Lineups, from_names, from_ticks
 from shapdash.analyses.team.reading.player_rows import find_player_rows
-from shapdash.analyses.team.reading.results import EVENT_WORDS, read_results
+from shapdash.analyses.team.reading.results import names_event, read_results
 from shapdash.analyses.team.reading.scores import Scoring
 from shapdash.analyses.team.reading.time_played import (
     TimePlayed,
@@ -41,7 +41,7 @@ RECORD_OPTIONS = (
     *("minutes", "match", "controls"),
 )
 _CIRCUMSTANCES = re.compile(
-    r"opponent|opposition|gegner|vs?\.?|versus|venue|(at )?home( ?(/|or) ?away)?|h/a"
+    lexicon.pattern("opponent") + r"|vs?\.?|venue|(at )?home( ?(/|or) ?away)?|h/a"
     r"|weekday|day of (the )?week|weekend|holiday|competition|weather"
 )
 
@@ -262,7 +262,7 @@ def _offer_controls(table: FileTable, unused: list[str]) -> list[Note]:
 
 
 def _looks_like_log(table: FileTable, lineups: Lineups, unused: list[str]) -> bool:
-    dated = (table.columns[n].kind == "date" or name_key(n).startswith(EVENT_WORDS) for n in unused)
+    dated = (table.columns[n].kind == "date" or names_event(n) for n in unused)
     repeats = len(lineups.masks) - len(np.unique(lineups.masks))
     many = repeats >= max(3, len(lineups.masks) / 5)
     return any(dated) or many or len(lineups.roster.names) > limits.TABLE_PLAYERS

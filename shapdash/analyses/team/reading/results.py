@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shapdash import lexicon
 from shapdash.analyses.team.reading.scores import SCORINGS, Scoring, read_scores, scorings
 from shapdash.arrays import Floats
 from shapdash.columns import find_column, number_columns
@@ -14,18 +15,21 @@ from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
-EVENT_WORDS = ("match", "game", "shift", "campaign", "week", "round", "day", "date")
-AGAINST = re.compile(r"against|conceded|opponent|opposition|gegner|^vs?\.?$|versus")
-_RESULT = re.compile(
-    r"point|\bpts\b|punkte|value|result|score|cost|goal|sales|revenue|profit|takings|output|payoff"
-    r"|conversions|income|earnings|umsatz"
+EVENT = lexicon.pattern("match", "week", "day", "date")
+"""What a row of a log may be called."""
+AGAINST = re.compile(rf"{lexicon.pattern('opponent', 'conceded')}|^vs?\.?$")
+_RESULT_CONCEPTS = ("points", "sales", "cost", "profit")
+_RESULT = re.compile(r"point|value|result|score|cost|goal|sales|revenue|profit|output|payoff")
+"""These count even within a word, as in Matchpoints."""
+_FURTHER_RESULTS = "conversions|income|earnings"
+_RESULT_WORD = re.compile(
+    rf"\b({lexicon.pattern(*_RESULT_CONCEPTS)}|{_RESULT.pattern}|{_FURTHER_RESULTS})s?\b"
 )
-_RESULT_WORD = re.compile(rf"\b({_RESULT.pattern})s?\b")
 """Costa is a player."""
 _CIRCUMSTANCE = re.compile(r"attendance|crowd|temperature|rain|minutes|hours|duration|size|\bage\b")
 _STATISTICS = r"total|sum|gf|ga|xg|shots|possession|cards|fouls|corners|assists|saves|offsides"
 _COUNTER = re.compile(
-    rf"({'|'.join(EVENT_WORDS)}|matchday|gameweek|gw|fixture|spieltag|season|year)?"
+    rf"({EVENT}|{lexicon.pattern('season', 'year')})?"
     r"[ _]?(no\.?|nr\.?|number|#|id)?"
 )
 
@@ -38,9 +42,15 @@ class Results:
     notes: list[Note]
 
 
+def names_event(name: str) -> bool:
+    """Tell whether a header starts with a word for a match, a shift or a day."""
+    return re.match(rf"{EVENT}(e?s|id|no|nr|num|number)?\b", lexicon.in_words(name)) is not None
+
+
 def _is_named(name: str) -> bool:
     key = name_key(name)
-    return bool(_RESULT.search(key)) and not AGAINST.search(key)
+    is_result = _RESULT.search(key) or _RESULT_WORD.search(key.replace("_", " "))
+    return bool(is_result) and not AGAINST.search(key)
 
 
 def _is_counter(table: FileTable, name: str) -> bool:
@@ -76,7 +86,7 @@ def result_columns(table: FileTable) -> list[str]:
 
     def rank(name: str) -> tuple[bool, ...]:
         is_flag = bool(table.frame[name].dropna().isin([0, 1]).all())
-        is_event = name_key(name).startswith(EVENT_WORDS) and not _is_named(name)
+        is_event = names_event(name) and not _is_named(name)
         is_beside_the_point = _is_circumstance(name) or _is_running_total(table, name)
         doubts = _is_counter(table, name), is_event, is_flag, is_beside_the_point
         return *doubts, not _is_named(name), not _RESULT_WORD.search(name_key(name))

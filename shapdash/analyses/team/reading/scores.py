@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from shapdash import lexicon
 from shapdash.arrays import Bools, Floats
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -20,22 +21,27 @@ SCORINGS: dict[Scoring, str] = {
     "goals": "Goals scored",
 }
 GOALS_FIRST = {"ours": "Ours", "theirs": "The opponent's", "home": "The home side's"}
-_OUTCOMES = {
-    **dict.fromkeys(("w", "win", "won", "victory", "sieg"), 1.0),
-    **dict.fromkeys(("d", "draw", "drew", "drawn", "t", "tie", "tied", "unentschieden"), 0.0),
-    **dict.fromkeys(("l", "loss", "lost", "lose", "defeat", "niederlage"), -1.0),
-}
+_OUTCOMES = {"win": 1.0, "draw": 0.0, "loss": -1.0}
 _SCORE = re.compile(
-    r"^(?P<before>[a-z]+)? ?\(?(?:(?P<ours>\d{1,3}) ?[-–:] ?(?P<theirs>\d{1,3}))?\)? ?"
-    r"\(?(?P<after>[a-z]+)?\)?$"
+    r"^(?P<before>[^\W\d]+)? ?\(?(?:(?P<ours>\d{1,3}) ?[-–:] ?(?P<theirs>\d{1,3}))?\)? ?"
+    r"\(?(?P<after>[^\W\d]+)?\)?$"
 )
+
+
+def _outcome(*words: str | None) -> float:
+    """Read the first of the words that says who won, as 1, 0 or -1. Without one, it is NaN."""
+    for word in filter(None, words):
+        for concept, outcome in _OUTCOMES.items():
+            if lexicon.is_word(word, concept):
+                return outcome
+    return np.nan
 
 
 def _parts(cell: str) -> tuple[float, float, float]:
     """The outcome that a word gives, and the two numbers."""
     if not (found := _SCORE.match(cell)):
         return np.nan, np.nan, np.nan
-    said = _OUTCOMES.get(found["before"], _OUTCOMES.get(found["after"], np.nan))
+    said = _outcome(found["before"], found["after"])
     return said, float(found["ours"] or np.nan), float(found["theirs"] or np.nan)
 
 

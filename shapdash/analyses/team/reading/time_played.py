@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.analyses.team.reading.lineups import Lineups
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import is_numeric
@@ -18,7 +18,7 @@ from shapdash.tables.file_table import FileTable
 from shapdash.tables.guard import unguarded
 from shapdash.words import count, name_key, number, quoted, row_listing
 
-_TIME_WORDS = r"min(ute)?s?|minuten|minutos|hours?|hrs?|stunden|heures|horas"
+_TIME_WORDS = lexicon.pattern("minutes", "hours")
 TIME = re.compile(rf"(total )?({_TIME_WORDS})\.?( played| worked)?|time (played|worked)|mp|toi")
 _SUFFIX = re.compile(rf"[ _:,-]*\(?\b({_TIME_WORDS})\.?\)?$|_({_TIME_WORDS})$", re.IGNORECASE)
 _DURATION = r"^(\d+)(?::([0-5]\d)(?::[0-5]\d)?)? ?(?:['′’]|mins?|h)?$"
@@ -66,7 +66,7 @@ def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Note]:
     if not (full := float(times.max(initial=0))):
         raise InputError("Nobody has any minutes or hours.")
     words = " ".join(headers).casefold()
-    is_hours = bool(re.search(r"h(ou)?rs?\b|stunden|heures|horas", words)) or (
+    is_hours = bool(re.search(lexicon.pattern("hours") + r"\b", words)) or (
         full <= _MOST_HOURS and not re.search(r"\bmin", words)
     )
     unit = "" if full <= 1 else "hours" if is_hours else "minutes"

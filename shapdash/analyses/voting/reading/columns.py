@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from shapdash import limits
+from shapdash import lexicon, limits
 from shapdash.columns import find_column, is_numeric, number_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -11,34 +11,34 @@ from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
 
-_SEATS = r"seat|sitze|zetel|siège|escaño|mandate|mps"
-_WEIGHT_WORDS = (_SEATS, "weight", r"vot(e|ing)|stimm", "shares", "holding")
-_CHAMBER = re.compile(
-    r"(lower|upper)( house| chamber)?|house( of \w+)?|senate?|senado|sénat|lords|commons|sejm"
-    r"|chamber( of \w+)?|(national )?assembly|assemblée|bundes(tag|rat)|\w+ kamer|camera|congreso"
-    r"|nationalrat|ständerat|\w+ sabha"
-)
-_AROUND_CHAMBER = re.compile(rf"\b(({_SEATS})\w*|in|the|votes)\b|[\d\W]")
-_DERIVED = re.compile(
-    r"%|per ?cent|change|\+/|share of|vote share|gain|loss|lost|contested|before|previous"
-)
-_WHOLE = re.compile(r"total|won|gesamt")
-_COUNTER = re.compile(r"rank|no\.?|#|year|position|founded")
+_WEIGHT_CONCEPTS = ("seats", "weight", "votes", "shares", "holding")
+"""What a column of weights may be called. The surest name comes first."""
+_AROUND_CHAMBER = re.compile(rf"\b({lexicon.pattern('seats', 'votes')}|in|the)\b|[\d\W]")
+_COUNTER = re.compile(rf"rank|no\.?|#|position|founded|{lexicon.pattern('year')}")
 
 
 def _heading(table: FileTable, name: str) -> str:
-    return name_key(f"{name} {table.columns[name].label}")
+    return f"{name} {table.columns[name].label}"
 
 
 def _word(table: FileTable, name: str) -> int:
-    """The place of the first weight word in the column's heading."""
-    said = (i for i, word in enumerate(_WEIGHT_WORDS) if re.search(word, _heading(table, name)))
-    return next(said, len(_WEIGHT_WORDS))
+    """Find the place among `_WEIGHT_CONCEPTS` of the first that the column's heading names."""
+    heading = _heading(table, name)
+    for place, concept in enumerate(_WEIGHT_CONCEPTS):
+        if lexicon.has_word(heading, concept):
+            return place
+    return len(_WEIGHT_CONCEPTS)
+
+
+def _is_derived(heading: str) -> bool:
+    """Tell whether a column is worked out from the seats, as a percentage or a change is."""
+    is_share = re.search(lexicon.pattern("per_cent"), lexicon.in_words(heading))
+    return bool(is_share) or "+/" in heading or lexicon.has_word(heading, "difference")
 
 
 def _chamber(name: str) -> str | None:
     key = " ".join(_AROUND_CHAMBER.sub(" ", name_key(name)).split())
-    return key if _CHAMBER.fullmatch(key) and not _DERIVED.search(name_key(name)) else None
+    return key if lexicon.is_word(key, "chamber") and not _is_derived(name) else None
 
 
 def weight_columns(table: FileTable) -> list[str]:
@@ -46,9 +46,9 @@ def weight_columns(table: FileTable) -> list[str]:
 
     def rank(name: str) -> tuple[bool, int, bool, bool, bool]:
         return (
-            bool(_DERIVED.search(_heading(table, name))),
+            _is_derived(_heading(table, name)),
             _word(table, name),
-            not _WHOLE.search(_heading(table, name)),
+            not lexicon.has_word(_heading(table, name), "total", "overall", "win"),
             table.columns[name].kind != "number" or bool(_COUNTER.fullmatch(name_key(name))),
             name == table.frame.columns[0],
         )
@@ -104,12 +104,12 @@ def explain_columns(table: FileTable, names: str, weights: str) -> list[Note]:
         f"Names are from {quoted(names)} and weights from {quoted(weights)}; not used: "
         f"{quoted_listing(unused)}."
     )
-    word, unnamed = _word(table, weights), len(_WEIGHT_WORDS)
+    word, unnamed = _word(table, weights), len(_WEIGHT_CONCEPTS)
     rivals = [
         name
         for name in weight_columns(table)
         if name in unused
-        and not _DERIVED.search(_heading(table, name))
+        and not _is_derived(_heading(table, name))
         and (_word(table, name) == word or (word > 0 and _word(table, name) < unnamed))
     ]
     instead = [Choice(f"Use {quoted(name)}", {"weights": [name]}) for name in rivals[:2]]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from shapdash import lexicon
 from shapdash.notes import Choice, Note
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.numerals import COUNTED
@@ -16,11 +17,10 @@ _UNIT = rf"(?:{COUNTED}|parties|voting rights)"
 _LABELS = {
     "total": rf"{TOTAL}( (number of |no\. of )?{_UNIT}.*)?|{_UNIT} (in )?{TOTAL}|all {_UNIT}",
     "quota": rf"({_UNIT} )?((needed|required)( (for|to) .*| {_UNIT}| majority)?|to win)|quota"
-    r"|(seats |votes )?for (a |an )?(\w+ )?majority|(absolute )?mehrheit"
-    r"|(absolute |simple |overall )?majority( (line|threshold|needed|required))?",
-    "statistic": r"(voter )?turnout\b.*|electorate|registered voters.*|swing( (to|from) .*)?"
-    r"|wahlbeteiligung|(valid|invalid|blank|spoilt|spoiled|rejected)(/\w+)? (votes|ballots)",
-    "free float": r"(free|public)[- ]?float\b.*|float|streubesitz|flottant",
+    r"|(seats |votes )?for (a |an )?(\w+ )?majority"
+    rf"|{lexicon.pattern('majority')}( (line|threshold|needed|required))?",
+    "statistic": lexicon.pattern("turnout") + "|swing( (to|from) .*)?",
+    "free float": lexicon.pattern("free_float"),
 }
 _ROUNDING = 0.005
 
@@ -132,7 +132,7 @@ def _role(line: Line, lines: Sequence[Line]) -> str | None:
             return None
         return role if line.weight > rest / 2 else "statistic"
     more = r"( .*)?" if line is lines[-1] else r"( together| combined)?"
-    return role or ("all" if re.fullmatch(f"(all|overall|alle){more}", key) else None)
+    return role or ("all" if re.fullmatch(lexicon.pattern("all") + more, key) else None)
 
 
 def _subtotals(lines: Sequence[Line]) -> list[Line]:

@@ -1,0 +1,78 @@
+"""Recognising headers and labels by the words in lexicon.toml."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+
+LANGUAGES = ("en", "de", "fr", "es", "nl")
+_WITHOUT_UMLAUT = {"ä": "ae", "ö": "oe", "ü": "ue"}
+
+
+@cache
+def entries() -> dict[str, dict[str, str]]:
+    """Load each concept's words, by language."""
+    return tomllib.loads(files("shapdash").joinpath("lexicon.toml").read_text("utf-8"))
+
+
+@cache
+def pattern(*concepts: str) -> str:
+    """Build one group that matches any word of these concepts, for `re` or for Arrow.
+
+    It is in lower case, and also matches a word that was typed without its accents.
+    """
+    words = [words for concept in concepts for words in entries()[concept].values()]
+    either_spelling = "".join(map(_with_or_without_accent, "|".join(dict.fromkeys(words))))
+    return f"(?:{either_spelling})"
+
+
+def plain_words(concept: str) -> frozenset[str]:
+    """List the words of a concept whose entry holds no patterns."""
+    return frozenset("|".join(entries()[concept].values()).split("|"))
+
+
+def is_word(text: object, *concepts: str) -> bool:
+    """Tell whether the whole text is a word of these concepts.
+
+    >>> is_word("Jaar", "year"), is_word("Annee", "year"), is_word("Year of birth", "year")
+    (True, True, False)
+    """
+    return _compiled(concepts).fullmatch(in_words(str(text))) is not None
+
+
+def has_word(text: object, *concepts: str) -> bool:
+    """Tell whether a word of these concepts stands anywhere in the text.
+
+    >>> has_word("netSales_2024", "sales"), has_word("Salesperson", "sales")
+    (True, False)
+    """
+    return _compiled(concepts).search(in_words(str(text))) is not None
+
+
+@lru_cache(maxsize=4096)
+def in_words(header: str) -> str:
+    """Spell a header such as UnitPrice, unit_price or Price2024 as lower-case words."""
+    composed = unicodedata.normalize("NFKC", header)
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_]{3})(?=\d)|_", " ", composed)
+    return " ".join(apart.replace("%", " percent ").casefold().split())
+
+
+def without_accents(text: str) -> str:
+    """Turn é into e, and ä into a."""
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@cache
+def _compiled(concepts: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){pattern(*concepts)}(?!\w)")
+
+
+def _with_or_without_accent(letter: str) -> str:
+    if letter.isascii():
+        return letter
+    spellings = [letter, without_accents(letter)]
+    if letter in _WITHOUT_UMLAUT:
+        spellings.append(_WITHOUT_UMLAUT[letter])
+    return f"(?:{'|'.join(spellings)})"
