@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from shapdash.analyses import analyses, home, lesson
+from shapdash.analyses import home, lesson
+from shapdash.analyses.base import analyses
 from shapdash.ui.site import set_up_page, warm_up_kernels
 from shapdash.ui.tab_storage import sync_storage
 

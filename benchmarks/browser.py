@@ -54,7 +54,7 @@ def _ten_players(known: float) -> str:
     rng = np.random.default_rng(0)
     values = (subset_sums(rng.uniform(1, 5, 10)) ** 1.3).round()
     values[11:-1][rng.random(1012) > known] = np.nan
-    return f"team-bonus?game={to_token(TeamSetup.of(tuple('ABCDEFGHIJ'), values))}"
+    return f"team-bonus?game={to_token(TeamSetup().with_table(tuple('ABCDEFGHIJ'), values))}"
 
 
 def run() -> Iterator[Row]:

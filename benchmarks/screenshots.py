@@ -4,7 +4,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from shapdash.analyses.change.entry import example_report
+from shapdash.analyses.base import answer
+from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.reports.files import write_report
 from tests.browser.driver import ROOT, Tab, chromium, serve
 
@@ -18,7 +19,7 @@ with serve() as (base, _), chromium() as browser:
         tab.page.screenshot(path=IMAGES / f"{address or 'home'}.png")
 
 with tempfile.TemporaryDirectory() as folder:
-    write_report(example_report(), deck := Path(folder, "slide.pptx"))
+    write_report(ANALYSIS.report(answer(ANALYSIS.example())), deck := Path(folder, "slide.pptx"))
     subprocess.run(
         ["soffice", "--headless", "--convert-to", "png", "--outdir", IMAGES, deck], check=True
     )

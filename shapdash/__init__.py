@@ -1,21 +1,19 @@
 """Who deserves how much of this result? Shapley values for votes, teams, models and changes."""
 
+from shapdash.analyses.change.api import attribute_change, attribute_mix
+from shapdash.analyses.dataset.api import attribute_r2
+from shapdash.analyses.exporting import chart, export
+from shapdash.analyses.model.api import explain
 from shapdash.analyses.model.reading.models import read_model
-from shapdash.analyses.team.reading.records import read_game
-from shapdash.change.factors import attribute_change
-from shapdash.change.mix import attribute_mix
+from shapdash.analyses.team.api import read_game, split_bonus
+from shapdash.analyses.voting.api import voting_power
 from shapdash.errors import InputError
-from shapdash.explain.shap import explain
 from shapdash.games.core import nucleolus, stability
 from shapdash.games.game import Game
 from shapdash.games.log import game_from_log
-from shapdash.games.payouts import split_bonus
 from shapdash.games.solutions import interactions, shapley
-from shapdash.notebook import chart, export
-from shapdash.regression.attribute import attribute_r2
 from shapdash.survey.score import score_answers
 from shapdash.tables.read import read_table
-from shapdash.voting.power import voting_power
 from shapdash.voting.rules import Rule
 
 __version__ = "0.1.0"

@@ -65,34 +65,31 @@ class Column(NamedTuple):
     value_labels: Mapping[Any, str] = {}
 
 
-class _Record(dict[Hashable, Any]):
-    """Never changed, so pandas need not copy it with every slice of the table."""
+class Record(dict[Hashable, Any]):
+    """Facts by column, in a frame's `attrs`. Never changed, so pandas need not copy it."""
 
-    def __deepcopy__(self, _: object) -> "_Record":
+    def __deepcopy__(self, _: object) -> "Record":
         return self
 
 
 def attach_descriptions(frame: pd.DataFrame, columns: Mapping[str, Column]) -> None:
-    first = _Record((name, _first_values(frame[name])) for name in columns)
-    frame.attrs.update(columns=_Record(columns.items()), first_values=first)
+    first = Record((name, _first_values(frame[name])) for name in columns)
+    frame.attrs.update(columns=Record(columns.items()), first_values=first)
 
 
 def describe(column: pd.Series) -> Column:
     """The reader's description, unless the column has none or has been changed since."""
     recorded, first = column.attrs.get("columns"), column.attrs.get("first_values", {})
-    if isinstance(recorded, _Record) and first.get(column.name) == _first_values(column):
+    if isinstance(recorded, Record) and first.get(column.name) == _first_values(column):
         description: Column = recorded[column.name]
         return description
     return Column(column_kind(column))
 
 
-def labels_of(data: pd.DataFrame, names: Iterable[Hashable]) -> dict[Hashable, str]:
-    """The questions or longer names that the reader found."""
-    recorded = data.attrs.get("columns")
-    known = (
-        n for n in names if isinstance(recorded, _Record) and n in recorded and recorded[n].label
-    )
-    return {name: describe(data[name]).label for name in known}
+def label_of(frame: pd.DataFrame, name: Hashable) -> str:
+    """Look up the question or unit that the reader found, without looking at the values."""
+    recorded = frame.attrs.get("columns")
+    return recorded[name].label if isinstance(recorded, Record) and name in recorded else ""
 
 
 def _first_values(column: pd.Series) -> str:

@@ -84,10 +84,17 @@ def find_name(wanted: object, names: Iterable[str], noun: str) -> str:
     return by_key[name_key(wanted)]
 
 
-def suggestion(wanted: object, choices: Iterable[object]) -> str:
-    """A sentence that points from a mistyped name to the real ones."""
+def close_match(wanted: object, choices: Iterable[object]) -> object | None:
+    """Find the choice that `wanted` may be a misspelling of."""
     by_key = {name_key(choice): choice for choice in choices}
     close = difflib.get_close_matches(name_key(wanted), by_key, n=1)
-    if close:
-        return f"Did you mean {quoted(by_key[close[0]])}?"
-    return f"Choose from {quoted_listing(by_key.values(), 12)}."
+    return by_key[close[0]] if close else None
+
+
+def suggestion(wanted: object, choices: Iterable[object]) -> str:
+    """Write a sentence that points from a mistyped name to the real ones."""
+    distinct = {name_key(choice): choice for choice in choices}.values()
+    close = close_match(wanted, distinct)
+    if close is not None:
+        return f"Did you mean {quoted(close)}?"
+    return f"Choose from {quoted_listing(distinct, 12)}."

@@ -22,10 +22,14 @@ def season(seed, players=12, matches=120, fixed_size=None):
     return present, scores + 10 * (fixed_size is None), own + (pairs + pairs.T).sum(axis=1) / 2
 
 
-def logged(present, scores, **options):
+def logged(present, scores, credit="match", **options):
     names = np.array([f"P{i}" for i in range(present.shape[1])])
     return sd.game_from_log(
-        [names[row].tolist() for row in present], scores, players=names.tolist(), **options
+        [names[row].tolist() for row in present],
+        scores,
+        players=names.tolist(),
+        credit=credit,
+        **options,
     )
 
 

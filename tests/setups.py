@@ -1,9 +1,8 @@
 """Setups and reports, made the short way."""
 
-from shapdash.analyses import analysis_of
+from shapdash.analyses.base import analysis_of, answer, open_setup
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
-from shapdash.analyses.voting.report.build import build_report
-from shapdash.analyses.voting.report.view import solve
+from shapdash.analyses.voting.report.view import view_of
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.saved import formats
 
@@ -14,11 +13,15 @@ def voting_setup(seats, quota="majority", unit="Seats", **more):
     )
 
 
-def voting_report(setup):
-    return build_report(setup, solve(setup.settled.game))
+def voting_view(setup):
+    return view_of(answer(setup))
+
+
+def report_of(setup, table=None):
+    return analysis_of(setup).report(answer(setup, table))
 
 
 def opened(data):
     """A saved file's bytes, or a link's token."""
     document = formats.from_json(data) if isinstance(data, bytes) else formats.from_token(data)
-    return analysis_of(document).open(document)
+    return open_setup(document)

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from shapdash import limits
+from shapdash.analyses.base import answer
 from shapdash.glossary import TERMS
+from shapdash.options import Group
 from tests.setups import opened
 
 ROOT = Path(__file__).parents[1]
@@ -29,8 +31,8 @@ def test_the_saved_game_examples():
     guide = text("docs/saved-setups.md")
     voting, team, dataset = re.findall(r"```json\n(.*?)```", guide, re.DOTALL)
     assert str(opened(voting.encode()).settled.game.rule(0)) == "needs 51 of 100"
-    assert opened(team.encode()).game().total == 6
-    assert opened(dataset.encode()).arguments["groups"] == {"Shipping": ["Delivery", "Packaging"]}
+    assert answer(opened(team.encode())).resolved.game.total == 6
+    assert opened(dataset.encode()).groups == (Group("Shipping", ("Delivery", "Packaging")),)
 
 
 def test_the_glossary_is_the_one_that_the_pages_show():

@@ -10,7 +10,6 @@ from shapdash import limits
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import doubts, side_by_side
 from shapdash.change.formula import Formula, parse_formula
-from shapdash.change.periods import period_column, periods_for
 from shapdash.change.result import (
     LOST,
     NEW,
@@ -18,8 +17,7 @@ from shapdash.change.result import (
     factor_table,
     turnover_notes,
 )
-from shapdash.change.rows import By, PeriodRows, item_columns, item_label, numbers_in
-from shapdash.columns import check_table
+from shapdash.change.rows import PeriodRows, item_label, numbers_in
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
 from shapdash.notes import warning, warnings_first
@@ -27,53 +25,6 @@ from shapdash.parallel import Progress, report
 from shapdash.words import listing, name_key, number, quoted
 
 _BATCH_CELLS = 2**20
-
-
-def attribute_change(
-    data: pd.DataFrame,
-    formula: str,
-    *,
-    period: Hashable,
-    before: object,
-    after: object,
-    by: By = None,
-    day_first: bool | None = None,
-    progress: Progress = None,
-) -> ChangeAttribution:
-    """Split the change in a formula between the columns in it.
-
-    Returns a `ChangeAttribution`, whose `table` has a row for each column in the formula, and New
-    and Lost if an item is in one period only. These are exact Shapley values, the same as Das
-    Gupta's (1993) effects.
-
-    Args:
-        data: One row for each period, or for each period and item.
-        formula: Numbers, column names, + - * / ^ and brackets. It is parsed, never run.
-        period: The column of periods or dates, or a pair of a year and a month or quarter.
-            With None, the periods stand side by side: either
-            `before` and `after` are columns and each factor has a row, or they are part of each
-            header, as in "Price 2024".
-        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
-        after: The same, for the period to compare with it.
-        by: The column, or columns, that name an item. The formula is summed over the items.
-        day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
-        progress: Called with the fraction done. An exception raised in it stops the work.
-
-    >>> shop = pd.DataFrame({"year": [1, 2], "Units": [5, 10], "Unit price": [2, 3]})
-    >>> split = attribute_change(shop, "Units * Unit price", period="year", before=1, after=2)
-    >>> split.table["shapley"].to_dict()
-    {'Units': 12.5, 'Unit price': 7.5}
-    """
-    check_table(data)
-    items = item_columns(data, by)
-    if period is None:
-        records = FormulaRecords.of_columns(data, formula, items, before, after)
-        pair = 0, 1
-    else:
-        periods = periods_for(period_column(data, period), before, after, day_first)
-        records = FormulaRecords.of(PeriodRows.of(data, periods, items), formula)
-        pair = periods.pair(before, after)
-    return replace(records.split(pair, progress=progress), inputs=(data.copy(deep=False), records))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,14 @@
-"""Volume, mix and rate, from records."""
+"""Volume, mix and rate, from records. For an average, this is Kitagawa's (1955) decomposition."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Bools, Floats
-from shapdash.change import doubts, side_by_side
-from shapdash.change.periods import period_column, periods_for
+from shapdash.change import doubts
 from shapdash.change.result import (
     LOST,
     MIX,
@@ -21,63 +20,12 @@ from shapdash.change.result import (
     some_items,
     turnover_notes,
 )
-from shapdash.change.rows import By, PeriodRows, item_columns, numbers_in
-from shapdash.columns import check_table, find_column
+from shapdash.change.rows import PeriodRows, numbers_in
 from shapdash.errors import InputError
 from shapdash.notes import Note, warnings_first
-from shapdash.words import count, find_name, quoted, verb
+from shapdash.words import count, quoted, verb
 
 _CANCELLED = 1e-12
-
-
-def attribute_mix(
-    data: pd.DataFrame,
-    amount: Hashable,
-    volume: Hashable = None,
-    *,
-    by: By,
-    period: Hashable,
-    before: object,
-    after: object,
-    per_unit: bool = False,
-    is_rate: bool = False,
-    day_first: bool | None = None,
-) -> ChangeAttribution:
-    """Split the change in a total, or an average, into volume, mix and rate.
-
-    Returns a `ChangeAttribution`, whose `table` has Volume, Mix and Rate, and New and Lost if an
-    item is in one period only. These are Shapley values, which for an average are Kitagawa's
-    (1955) decomposition.
-
-    Args:
-        data: Any number of rows for each item and period.
-        amount: The column to add up, such as revenue. Yes and no count as 1 and 0.
-        volume: The column of units. By default each row counts as one.
-        by: The column, or columns, that name an item or a segment.
-        period: The column of periods or dates, or a pair of a year and a month or quarter.
-            With None, the periods stand side by side, and
-            `amount` and `volume` are pairs of columns, or their headers less `before` and `after`.
-        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
-        after: The same, for the period to compare with it.
-        per_unit: Explain amount / volume, such as a conversion rate. Volume then drops out.
-        is_rate: `amount` is for one unit, as a price is, and so is multiplied by `volume`.
-        day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
-
-    >>> sales = pd.DataFrame({"year": [1, 2], "item": "tea", "sold": [10, 30], "units": [5, 10]})
-    >>> split = attribute_mix(sales, "sold", "units", by="item", period="year", before=1, after=2)
-    >>> split.table["shapley"].round(6).to_dict()
-    {'Volume': 12.5, 'Mix': 0.0, 'Rate': 7.5}
-    """
-    check_table(data)
-    items = item_columns(data, by)
-    if period is None:
-        rows = side_by_side.stacked(data, items, before, after)
-    else:
-        column = period_column(data, period)
-        rows = PeriodRows.of(data, periods_for(column, before, after, day_first), items)
-    records = MixRecords.of(data, rows, amount, volume, per_unit=per_unit, is_rate=is_rate)
-    split = records.split(rows.periods.pair(before, after))
-    return replace(split, inputs=(data.copy(deep=False), records))
 
 
 class _Sums(NamedTuple):
@@ -95,37 +43,28 @@ class MixRecords:
     volumes: Floats | None
     per_unit: bool
     is_rate: bool
-    columns: tuple[list[Hashable], list[Hashable]]
-    """Those of the amount, and of the volume."""
 
     @classmethod
     def of(
         cls,
         data: pd.DataFrame,
         rows: PeriodRows,
-        amount: Hashable,
-        volume: Hashable,
+        amounts: Sequence[Hashable],
+        volumes: Sequence[Hashable],
         *,
         per_unit: bool,
         is_rate: bool,
     ) -> "MixRecords":
-        amounts = _columns(data, rows, amount, "the amount")
-        volumes = [] if volume is None else _columns(data, rows, volume, "the volume")
-        if twice := set(amounts) & set(volumes):
+        """Take each measure from one column, or from two side by side. No volume counts rows."""
+        twice = set(amounts) & set(volumes)
+        if twice:
             raise InputError(f"{quoted(twice.pop())} cannot be both the amount and the volume.")
 
-        def joined(names: list[Hashable]) -> Floats:
+        def joined(names: Sequence[Hashable]) -> Floats:
             parts = [numbers_in(data[name]) for name in names]
             return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
-        return cls(
-            rows,
-            joined(amounts),
-            joined(volumes) if volumes else None,
-            per_unit,
-            is_rate,
-            (amounts, volumes),
-        )
+        return cls(rows, joined(amounts), joined(volumes) if volumes else None, per_unit, is_rate)
 
     def split(self, pair: tuple[int, int], *, with_notes: bool = True) -> ChangeAttribution:
         periods, items = self.rows.periods, self.rows.items
@@ -216,17 +155,6 @@ class MixRecords:
             return np.where(only, sums.amounts, 0.0)
         usual = sums.amounts[both].sum() / sums.volumes[both].sum()
         return np.where(only, sums.amounts - usual * sums.volumes, 0.0) / sums.volumes.sum()
-
-
-def _columns(data: pd.DataFrame, rows: PeriodRows, name: Hashable, role: str) -> list[Hashable]:
-    if rows.periods.column:
-        return [find_column(data, name, role)]
-    if isinstance(name, tuple | list) and len(name) == 2:
-        return [find_column(data, part, role) for part in name]
-    before, after = rows.periods.labels
-    if not (pairs := side_by_side.measures(data.columns, before, after)):
-        raise InputError(f"No two headers differ only in {quoted(before)} and {quoted(after)}.")
-    return list(pairs[find_name(name, pairs, "pair of columns for")])
 
 
 def _add_up(codes: np.ndarray, values: Floats, size: int) -> Floats:

@@ -80,8 +80,6 @@ def period_column(data: pd.DataFrame, period: Hashable | Sequence[Hashable]) -> 
     """A year beside a month or a quarter becomes one column, with cells such as 2024-Q1."""
     if not isinstance(period, list | tuple):
         return data[find_column(data, period, "the period")]
-    if len(period) != 2:
-        raise InputError("Give the period as one column, or as a year and a month or quarter.")
     years, parts = (data[find_column(data, name, "the period")] for name in period)
     is_quarter = lexicon.has_word(parts.name, "quarter") or name_key(parts.name) == "q"
 
@@ -94,21 +92,6 @@ def period_column(data: pd.DataFrame, period: Hashable | Sequence[Hashable]) -> 
         None if pd.isna(y) or pd.isna(p) else f"{value_label(y)}-{within(p)}" for y, p in pairs
     ]
     return pd.Series(pd.array(labels, dtype="str")[codes], data.index, name=parts.name)
-
-
-def periods_for(
-    column: pd.Series, before: object, after: object, day_first: bool | None
-) -> Periods:
-    """In a column of dates, labels such as 2024-Q1 say how long a period is."""
-    asked = [read_period(value_label(label)) for label in (before, after)]
-    if not (asked[0] and asked[1] and (dates := read_dates(column))):
-        return by_value(column)
-    if asked[0][0] != asked[1][0]:
-        raise InputError(
-            f"{quoted(before)} is a {asked[0][0]} and {quoted(after)} is a {asked[1][0]}. Compare "
-            "two of a kind."
-        )
-    return by_date(str(column.name), dates, asked[0][0], day_first)
 
 
 def by_date(name: str, dates: Dates, grain: Grain, day_first: bool | None) -> Periods:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,6 @@ import pandas as pd
 from shapdash.arrays import Bools, Floats
 from shapdash.change.rows import item_label
 from shapdash.games.subsets import marginal_gains
-from shapdash.notebook import Shown
 from shapdash.notes import Note, warnings_among
 from shapdash.words import count, quoted_listing, verb
 
@@ -18,7 +16,7 @@ VOLUME, MIX, RATE, NEW, LOST = "Volume", "Mix", "Rate", "New", "Lost"
 
 
 @dataclass(frozen=True, eq=False)
-class ChangeAttribution(Shown):
+class ChangeAttribution:
     table: pd.DataFrame
     """A row for each factor. `shapley` sums to `after - before`. A step-by-step bridge gives
     `in_order` when it takes the rows in turn, and from `lowest` to `highest` in other orders."""
@@ -33,8 +31,6 @@ class ChangeAttribution(Shown):
     """The rows of `table` other than those for new and lost items."""
     notes: tuple[Note, ...]
     exact: bool = True
-    inputs: Any = field(default=None, repr=False)
-    """What its report needs besides. Not part of the public API."""
 
     @property
     def warnings(self) -> tuple[Note, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,11 @@ import pandas as pd
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import coverage
 from shapdash.change.periods import Periods, is_planned
-from shapdash.columns import NO_WORDS, YES_WORDS, find_column, is_numeric
+from shapdash.columns import NO_WORDS, YES_WORDS, is_numeric
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.words import name_key, quoted
 
-By: TypeAlias = Hashable | Sequence[Hashable] | None
 BLANK, EVERYTHING = "(blank)", "All"
 
 
@@ -43,11 +41,6 @@ class PeriodRows:
         if not found and not any(map(is_planned, labels)):  # a budget has few rows
             found += coverage.few_rows(labels, [int(np.count_nonzero(mask)) for mask in masks])
         return found
-
-
-def item_columns(data: pd.DataFrame, by: By) -> list[Hashable]:
-    names = [] if by is None else list(by) if isinstance(by, list | tuple | pd.Index) else [by]
-    return list(dict.fromkeys(find_column(data, name, "the items") for name in names))
 
 
 def code_items(data: pd.DataFrame, by: Sequence[Hashable]) -> tuple[Ints, pd.Index]:

@@ -17,16 +17,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         return _open_dashboard(arguments)
 
-    from shapdash.cli.flags import as_flags
     from shapdash.cli.parser import build_parser
-    from shapdash.tables.questions import Question, with_choices
 
     try:
         options = build_parser().parse_args(arguments)
         options.run(options)
     except InputError as error:
-        asked = isinstance(error, Question) and with_choices(error.text, error.choices, as_flags)
-        print(f"shapdash: {' '.join(str(asked or error).split())}", file=sys.stderr)
+        print(f"shapdash: {' '.join(str(error).split())}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,18 +1,15 @@
-"""Printing a result, and writing its report."""
+"""Printing a report, and writing it to a file."""
 
 import io
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from shapdash.cli.flags import with_flags
 from shapdash.errors import InputError
+from shapdash.options import Option
 from shapdash.reports.blocks import Sheet
 from shapdash.reports.files import write_report
 from shapdash.reports.report import Report
@@ -20,50 +17,33 @@ from shapdash.tables.cells.source import load_bytes
 from shapdash.tables.guard import to_csv
 
 
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows for JSON, which has no NaN or infinity."""
-    finite = frame.replace([np.inf, -np.inf], np.nan)
-    return list(finite.astype(object).where(finite.notna(), None).to_dict("records"))
-
-
-@dataclass(frozen=True)
-class Printout:
-    report: Report
-    sheets: Sequence[Sheet]
-    """For people."""
-    rows: pd.DataFrame
-    """For CSV."""
-    document: Mapping[str, Any]
-    """For JSON."""
-    more_notes: Sequence[str] = ()
-    """Those that a report has in its sections."""
-
-
-def emit(given: Namespace, printout: Printout) -> None:
-    report, sheets = printout.report, printout.sheets
-    all_notes = [*report.all_notes, *printout.more_notes]
+def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> None:
+    """Print the report in the format asked for. `options` are those that the command has."""
     if given.template and not given.output:
         raise InputError("A template is for slides. Add --output deck.pptx.")
     if given.output:
         _write_report(given, report)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    notes = "".join(f"Note: {_printable(note)}\n" for note in all_notes)
+
+    printout = report.printout(report)
+    # A guess that could change the answer names the flags that correct it.
+    notes = [
+        with_flags(note, note.choices, options) if note.matters else note
+        for note in (*report.all_notes, *printout.more_notes)
+    ]
+    note_lines = "".join(f"Note: {_printable(note)}\n" for note in notes)
     if given.format == "json":
-        whole = {"finding": report.summary, **printout.document, "notes": all_notes}
+        whole = {"finding": report.summary, **printout.document, "notes": notes}
         print(json.dumps(whole, indent=2, ensure_ascii=False))
     elif given.format == "csv":
         print(to_csv(printout.rows), end="")
-        print(notes, end="", file=sys.stderr)
+        print(note_lines, end="", file=sys.stderr)
     else:
-        settings = "\n".join(
-            _printable(f"{name}: {value}") for name, value in report.settings.items()
-        )
-        print(
-            "\n\n".join(
-                [_printable(report.summary), *map(_aligned, sheets), settings, notes]
-            ).rstrip()
-        )
+        settings = [_printable(f"{name}: {value}") for name, value in report.settings.items()]
+        tables = map(_aligned, printout.sheets)
+        parts = [_printable(report.summary), *tables, "\n".join(settings), note_lines]
+        print("\n\n".join(parts).rstrip())
 
 
 def _write_report(given: Namespace, report: Report) -> None:

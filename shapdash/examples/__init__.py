@@ -1,22 +1,31 @@
-"""The example tables that a page offers. Example games are in their analysis's folder."""
+"""The example tables. Example games are in their analysis's folder."""
 
 from dataclasses import dataclass
 
 from shapdash.examples import datasets
+from shapdash.tables.file_table import COALITIONS, ReadOptions
 from shapdash.tables.origin import Origin
+from shapdash.tables.read import load_table
 from shapdash.tables.table import Table
 
 
 @dataclass(frozen=True)
 class Example:
+    """An example table, as a page offers it."""
+
     title: str
     about: str
     origin: Origin
-    target: str
+    target: str | None = None
     set_aside: tuple[str, ...] = ()
+    """Columns that are no predictors by default."""
 
 
-_ALL = (
+def _by_name(*examples: Example) -> dict[str, Example]:
+    return {example.origin.example: example for example in examples}
+
+
+TABLES = _by_name(
     Example(
         "Hotel guest survey (synthetic)",
         "Made-up answers in words, as a survey tool exports them.",
@@ -44,11 +53,18 @@ _ALL = (
         ("Weight", "Region", "Renewed", "Satisfaction"),
     ),
 )
-TABLES: dict[str, Example] = {example.origin.example: example for example in _ALL}
+"""Those with a target and predictors."""
+RECORDS = _by_name(
+    Example("Bicycle shop (made up)", "", Origin(example="shop")),
+    Example("Website visits (made up)", "", Origin(example="visits")),
+)
+"""Those with figures for several periods."""
 
 
 def load_example(origin: Origin) -> Table:
-    example, frame = TABLES[origin.example], getattr(datasets, origin.example)
-    return Table(
-        example.title, frame(**origin.example_options), (), example.set_aside, example.target
-    )
+    """Make the example table that an origin names."""
+    frame = getattr(datasets, origin.example)(**origin.example_options)
+    if origin.example == "season":  # a log is read from its cells, as a file is
+        return load_table(frame.to_csv(index=False).encode(), ReadOptions(), COALITIONS)
+    example = (TABLES | RECORDS)[origin.example]
+    return Table(frame, example.title, set_aside=example.set_aside, target=example.target)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.columns import Column, attach_descriptions, column_kind
+from shapdash.tables.signs import Signs, attach_signs
 
 _DIABETES_LABELS = {
     "age": "Age",
@@ -190,7 +191,9 @@ def shop() -> pd.DataFrame:
                 sold = max(1, round(units * season * growth * rng.normal(1, 0.04)))
                 paid = price * 1.025**age * (dearer if is_last else 1) * rng.normal(1, 0.01)
                 lines.append((f"{month:%Y-%m-%d}", name, sold, round(sold * paid, 2)))
-    return pd.DataFrame(lines, columns=["Date", "Product", "Units", "Revenue"])
+    frame = pd.DataFrame(lines, columns=["Date", "Product", "Units", "Revenue"])
+    attach_signs(frame, {"Revenue": Signs(currency="€")})
+    return frame
 
 
 def visits() -> pd.DataFrame:

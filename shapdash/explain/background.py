@@ -7,8 +7,17 @@ import pandas as pd
 
 from shapdash.explain.structure import library_of
 
+_USUAL_ROWS = 100
 _MOST_ROWS = 20_000
 _CANDIDATES = 500
+
+
+def usual_background(model: Any, rows: pd.DataFrame) -> pd.DataFrame:
+    """Choose the rows that stand in for a whole table, when the user names none."""
+    shuffled = rows.sample(frac=1, random_state=1)
+    if not hasattr(model, "predict"):  # a plain function
+        return shuffled.iloc[:_USUAL_ROWS]
+    return typical_rows(model, shuffled, _USUAL_ROWS)
 
 
 def typical_rows(model: Any, shuffled: pd.DataFrame, size: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""What `explain` returns."""
+"""SHAP values for some rows."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from shapdash.arrays import Floats
-from shapdash.notebook import Shown
 from shapdash.notes import Note
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation(Shown):
+class Explanation:
     values: pd.DataFrame
     """Shaped like the rows. Each row adds up to its prediction less the baseline."""
     baseline: float

@@ -1,4 +1,4 @@
-"""The public entry to the prediction game."""
+"""The entry to the prediction game."""
 
 from collections.abc import Hashable
 from numbers import Integral
@@ -19,10 +19,10 @@ from shapdash.words import count, quoted
 _ROUNDING = 1e-5
 
 
-def explain(
+def shap_values(
     model: Any,
     rows: pd.DataFrame,
-    background: pd.DataFrame,
+    background: pd.DataFrame | None,
     *,
     method: Literal["auto", "kernel"] = "auto",
     budget: int | None = None,
@@ -32,34 +32,10 @@ def explain(
     interactions: bool = False,
     progress: Progress = None,
 ) -> Explanation:
-    """Split each row's prediction between its columns, by interventional SHAP values.
-
-    Returns an `Explanation`, whose `values` and `baseline` add up to each row's prediction
-    (Lundberg and Lee 2017).
-
-    Args:
-        model: A fitted estimator, pipeline or search of scikit-learn, XGBoost, LightGBM or
-            CatBoost, a Booster, a model from `read_model`, or any function of a DataFrame.
-        rows: The rows to explain.
-        background: Rows that stand in for a column's value when it is left out; 100 is usual.
-        method: "auto" is exact wherever that is affordable. "kernel" asks for KernelSHAP.
-        budget: The most coalitions to evaluate for each row, where the model has to be called.
-        seed: Fixes the sampled coalitions.
-        output: The class to explain, or which of several outputs. By default, the last.
-        scale: "auto" explains a linear or boosted classifier's score (log-odds, with two
-            classes) and any other's probability. "probability" always explains that. Likewise,
-            the three boosting libraries' regressors are explained before their link (on the log
-            scale, for a Poisson model) unless it is "prediction".
-        interactions: Also split each value into exact pairwise interactions (Lundberg, Erion and
-            Lee 2018), for trees, linear models, and any model small enough to enumerate.
-        progress: Called with the fraction done.
-
-    >>> rows, background = pd.DataFrame({"a": [2], "b": [3]}), pd.DataFrame({"a": [0], "b": [0]})
-    >>> explain(lambda x: x["a"] * x["b"] + x["a"], rows, background).values.iloc[0].tolist()
-    [5.0, 3.0]
-    """
+    """Split each row's prediction between its columns. `sd.explain` describes the arguments."""
     # scikit-learn takes a second to load, which the other three games should not pay for.
     from shapdash.explain.any_model import from_outputs
+    from shapdash.explain.background import usual_background
     from shapdash.explain.closed_forms import structural_values
     from shapdash.explain.fallback import why_sampled
     from shapdash.explain.linked import linked_trees
@@ -71,6 +47,8 @@ def explain(
     _check(method, budget, seed)
     model = unwrap(model, list(rows.keys()) if isinstance(rows, pd.DataFrame | pd.Series) else ())
     check_model(model)
+    if background is None:
+        background = usual_background(model, gather(model, rows, rows[:1]).rows)
     cases = gather(model, rows, background)
     model = model.settled_on(cases.table) if library_of(model) else model
     if interactions and cases.count * cases.table.shape[1] ** 2 > limits.INTERACTION_CELLS:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +13,6 @@ from shapdash.columns import describe, is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.background import typical_rows
 from shapdash.explain.estimators import fit_estimator, preparation
-from shapdash.explain.result import Explanation
-from shapdash.explain.shap import explain
 from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.words import count, quoted, quoted_listing
@@ -52,9 +49,6 @@ class Trained:
     classes: list[object]
     score: Score
     notes: tuple[Note, ...]
-
-    def explain(self, **options: Any) -> Explanation:
-        return explain(self.model, self.rows, self.background, **options)
 
 
 def train(

@@ -37,7 +37,7 @@ def game_from_log(
     baseline: float | None = None,
     players: Sequence[str] = (),
     controls: pd.DataFrame | None = None,
-    credit: Credit = "match",
+    credit: Credit = "season",
     progress: Progress = None,
 ) -> Game:
     """Estimate a game from matches, shifts or campaigns, with 95% intervals on the shares.
@@ -53,8 +53,8 @@ def game_from_log(
         baseline: A row's result with nobody. By default it is estimated, or zero if it cannot be.
         players: The names in the order wanted.
         controls: Circumstances such as the opponent, in the same order of rows. They earn nothing.
-        credit: "match" values one match that everyone plays in full. "season" adds up what each
-            player earned in the matches and minutes that they did play.
+        credit: "season" adds up what each player earned in the matches and minutes that they did
+            play. "match" values one match that everyone plays in full.
         progress: Called with the fraction done. An exception raised in it stops the work.
     """
     roster = Roster(players, limits.LOG_PLAYERS)
@@ -110,8 +110,8 @@ class LoggedGame(Game):
         scores: Floats,
         kind: Kind,
         baseline: float | None,
-        controls: pd.DataFrame | None = None,
-        credit: Credit = "match",
+        controls: pd.DataFrame | None,
+        credit: Credit,
         progress: Progress = None,
     ) -> None:
         self._name(roster, kind)
@@ -120,6 +120,7 @@ class LoggedGame(Game):
         if baseline is not None and not (isinstance(baseline, Real) and abs(baseline) < 1e100):
             raise InputError(f"The baseline must be a number, not {baseline!r}.")
         self.exact, self.credit = False, credit
+        self.has_given_baseline = baseline is not None
         usable = np.abs(scores) < 1e100
         frame = pd.DataFrame(index=range(len(scores))) if controls is None else controls
         frame = check_controls(frame, len(scores))[usable]

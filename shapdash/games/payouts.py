@@ -1,10 +1,10 @@
 """From Shapley values to amounts of money that add up to the cent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from numbers import Real
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,6 @@ from shapdash.arrays import Floats
 from shapdash.errors import InputError
 from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame, poor_result
-from shapdash.games.solutions import checked
-from shapdash.notebook import Shown
 from shapdash.notes import Note
 from shapdash.words import listing, number, verb
 
@@ -37,50 +35,29 @@ class NeedsBaseline(InputError):
             suggested,
         )
 
-    def __str__(self) -> str:
-        return f"{self.args[0]} To use it, pass baseline={self.args[1]:.12g}."
-
 
 @dataclass(frozen=True, eq=False)
-class BonusSplit(Shown):
+class BonusSplit:
     table: pd.DataFrame
     """A row for each player: shapley and payout. If estimated, low and high are around shapley,
     and payout_low and payout_high around the payout."""
     pool: float
     exact: bool
     notes: tuple[Note, ...]
-    inputs: Any = field(default=None, repr=False)
-    """What its report needs besides. Not part of the public API."""
 
 
-def split_bonus(
+def split_pool(
     game: Game,
     pool: float,
     *,
-    equal_part: float = 0.0,
-    negative: Negative = "zero",
-    decimals: int = 2,
-    share_baseline: bool = False,
+    equal_part: float,
+    negative: Negative,
+    decimals: int,
+    share_baseline: bool,
 ) -> BonusSplit:
-    """Share a pool, or a bill, in proportion to the players' Shapley values.
-
-    Returns a `BonusSplit`, whose `table` has each player's `shapley` and `payout`. Payouts are
-    rounded by largest remainders, so that they add up to the pool.
-
-    Args:
-        game: What each coalition achieves or costs.
-        pool: The amount to share.
-        equal_part: The fraction of the pool, from 0 to 1, that is shared equally first.
-        negative: A negative value earns "zero", with the others rescaled, or is a "charge".
-        decimals: The currency's decimal places.
-        share_baseline: The pool pays for the baseline too, as for a taxi's starting fare. Its part
-            of the total is shared equally.
-
-    >>> split_bonus(Game({("A",): 1, ("B",): 2, ("A", "B"): 3}), 100).table["payout"].tolist()
-    [33.33, 66.67]
-    """
+    """Share a pool in proportion to the Shapley values. `sd.split_bonus` describes the terms."""
     _check(pool, equal_part, negative, decimals)
-    table = share_table(checked(game))
+    table = share_table(game)
     shapley = table["shapley"].to_numpy()
     notes = list(game.notes)
     units = int(Decimal(str(float(pool))).scaleb(decimals).quantize(Decimal(1), ROUND_HALF_UP))
@@ -116,8 +93,7 @@ def split_bonus(
         table = table.assign(payout_low=low, payout_high=high).round(
             dict.fromkeys(("payout_low", "payout_high"), decimals)
         )
-    inputs = game, equal_part, negative, decimals, share_baseline
-    return BonusSplit(table, units / 10**decimals, game.exact, tuple(notes), inputs)
+    return BonusSplit(table, units / 10**decimals, game.exact, tuple(notes))
 
 
 def share_table(game: Game) -> pd.DataFrame:

@@ -48,7 +48,7 @@ def analyse(
     pairwise = None if design.answered is None else PairwiseFit(design)
     linear = pairwise or LinearFit(design)
     fit = LogisticFit(design) if method.model == "logistic" else linear
-    notes = [*roles.notes, *rows.notes, *design.notes, *_model_notes(roles, method, fit)]
+    notes = [*rows.notes, *design.notes, *_model_notes(roles, method, fit)]
     if pairwise:
         notes = pairwise.notes + notes
 

@@ -1,16 +1,15 @@
-"""What `attribute_r2` returns."""
+"""A split of R²."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
-from shapdash.notebook import Shown
 from shapdash.notes import Note, warnings_among
 
 
 @dataclass(frozen=True, eq=False)
-class R2Attribution(Shown):
+class R2Attribution:
     """A regression's R², split between its predictors. docs/python.md describes each field."""
 
     table: pd.DataFrame
@@ -32,7 +31,6 @@ class R2Attribution(Shown):
     resampled: pd.DataFrame | None = field(default=None, repr=False)
     percent_interval: pd.DataFrame | None = field(default=None, repr=False)
     fewest_rows: int | None = field(default=None, repr=False)
-    labels: Mapping[Hashable, str] = field(default_factory=dict, repr=False)
 
     @property
     def warnings(self) -> tuple[Note, ...]:

@@ -1,24 +1,19 @@
 """Which column plays which part in a regression."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from shapdash import limits
 from shapdash.columns import (
-    check_table,
-    describe,
-    find_column,
     multi_selects,
-    unsuitable_predictors,
 )
 from shapdash.errors import InputError
-from shapdash.notes import Note
 from shapdash.words import quoted
 
-Names = Iterable[Hashable] | str | int | None
+Names = Sequence[Hashable]
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,6 @@ class Roles:
     categorical: frozenset[Hashable]
     weights: Hashable | None
     segment: Hashable | None
-    notes: tuple[Note, ...]
     multi_select: Mapping[Hashable, str]
     """The separator between the options, for each column that lists several."""
 
@@ -42,57 +36,23 @@ class Roles:
 def assign_roles(
     data: pd.DataFrame,
     target: Hashable,
-    predictors: Names | None,
+    predictors: Names,
     *,
     categorical: Names,
-    groups: Mapping[Hashable, Names] | None,
+    groups: Mapping[Hashable, Names],
     controls: Names,
     weights: Hashable | None,
     segment: Hashable | None,
 ) -> Roles:
-    """Check the caller's column names, and choose the predictors if they did not."""
-    check_table(data)
-    if not isinstance(groups or {}, Mapping):
-        raise InputError('Give the groups by name, such as {"Service": ["speed", "care"]}.')
-
-    target = find_column(data, target, "the target")
-    weights = None if weights is None else find_column(data, weights, "the weights")
-    segment = None if segment is None else find_column(data, segment, "the segment")
-    control_names = _find_all(data, controls, "a control")
-    members = {
-        group: _find_all(data, names, f"part of the group {quoted(group)}")
-        for group, names in (groups or {}).items()
-    }
+    """Form the players from columns of the table, and check that no column has two roles."""
+    members = {group: list(names) for group, names in groups.items()}
     grouped = [name for names in members.values() for name in names]
-    marked = _find_all(data, categorical, "a category")
-
-    notes: list[Note] = []
-    if predictors is None:
-        taken = {target, weights, segment, *control_names}
-        free = [name for name in data.columns if name not in taken]
-        asked_for = {*grouped, *marked, *multi_selects(data)}
-        kinds = {name: describe(data[name]).kind for name in free if name not in asked_for}
-        is_trend = len(free) == 1 and "row number" in kinds.values()  # such as time
-        left_out = {} if is_trend else unsuitable_predictors(kinds)
-        notes = list(left_out.values())
-        chosen = [name for name in free if name not in left_out]
-    else:
-        chosen = [n for n in _find_all(data, predictors, "a predictor") if n not in control_names]
-
+    chosen = [name for name in predictors if name not in controls]
     players = _form_players([*chosen, *grouped], members)
-    lists = {name: mark for name, mark in multi_selects(data).items() if name not in marked}
-    roles = Roles(
-        target, players, control_names, frozenset(marked), weights, segment, tuple(notes), lists
-    )
+    lists = {name: mark for name, mark in multi_selects(data).items() if name not in categorical}
+    roles = Roles(target, players, list(controls), frozenset(categorical), weights, segment, lists)
     _check(roles)
     return roles
-
-
-def _find_all(data: pd.DataFrame, names: Names, role: str) -> list[Hashable]:
-    if names is None:
-        return []
-    listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    return list(dict.fromkeys(find_column(data, name, role) for name in listed))
 
 
 def _form_players(
@@ -122,9 +82,7 @@ def _form_players(
 
 def _check(roles: Roles) -> None:
     if not roles.players:
-        raise InputError(
-            " ".join(["There are no predictors. Choose at least one column.", *roles.notes[:3]])
-        )
+        raise InputError("There are no predictors. Choose at least one column.")
     if len(roles.players) > limits.PREDICTORS:
         raise InputError(
             f"There are {len(roles.players):,} predictors, and the limit is {limits.PREDICTORS}. "

@@ -1,17 +1,21 @@
 """The one description of a report, which the pages, the command and every export share."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from html import escape
 from typing import Any, Generic, TypeVar
 
 from shapdash.errors import InputError
+from shapdash.notes import Note, warnings_among, warnings_first, without_warnings
 from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Chart, Sheet, Text
+from shapdash.reports.printout import Printout
 
 Answer = TypeVar("Answer")
-_ROW_LIST = re.compile(r"rows [\d,]*\d(, [\d,]*\d){2,} and [\d,]*\d( more)?")
+_LONG_LIST = 3
+"""A note that lists more rows than this goes to the end of a report."""
+_NOTEBOOK_ROWS = 60
 
 
 class Lazy(Generic[Answer]):
@@ -73,14 +77,18 @@ def _built(build: Callable[..., Iterable[Block | None]], work: Lazy[Any] | None)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
+    """A result in words, charts and tables."""
+
     title: str
     finding: str
     overview: Section
     """The main chart."""
     sections: Sequence[Section]
     settings: Mapping[str, str]
-    code: Callable[[], str] = str
-    """Python that reproduces the result, unless it came from Python."""
+    code: Callable[[], str]
+    """Writes Python that reproduces the result."""
+    printout: Callable[["Report"], Printout]
+    """Picks what a command prints."""
     main_section: str = "Table"
     """The one that has the main table."""
     base: str
@@ -89,9 +97,8 @@ class Report:
     """How it was worked out, for someone who sees only the report."""
     remark: str = ""
     """Follows the finding."""
-    warnings: Sequence[str] = ()
-    notes: Sequence[str] = ()
-    closing_notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
+    closing_notes: Sequence[Note] = ()
     """For a reader who does not have the page: how the file was read, and general cautions."""
 
     @property
@@ -107,22 +114,47 @@ class Report:
         return self.section(self.main_section).sheets[0]
 
     @property
-    def all_notes(self) -> list[str]:
-        return [*self.warnings, *self.notes, *self.closing_notes]
+    def warnings(self) -> tuple[Note, ...]:
+        """The notes that put the answer in doubt."""
+        return warnings_among(self.notes)
 
     @property
-    def first_notes(self) -> list[str]:
-        """For beside the finding. A warning stays there without its list of rows."""
-        warnings = (_ROW_LIST.sub("the rows listed at the end", note) for note in self.warnings)
-        return [
-            *warnings,
-            *(n for n in self.all_notes[len(self.warnings) :] if not _ROW_LIST.search(n)),
-        ]
+    def plain_notes(self) -> list[Note]:
+        """The notes that a page shows in small print: neither warnings, nor guesses to check."""
+        return [note for note in without_warnings(self.notes) if not note.matters]
 
     @property
-    def last_notes(self) -> list[str]:
-        """Those with long lists of row numbers."""
-        return [note for note in self.all_notes if _ROW_LIST.search(note)]
+    def all_notes(self) -> list[Note]:
+        """Every note once, the warnings first."""
+        return list(dict.fromkeys([*warnings_first(self.notes), *self.closing_notes]))
+
+    @property
+    def first_notes(self) -> list[Note]:
+        """The notes that stand beside the finding."""
+        return [note for note in self.all_notes if len(note.rows) <= _LONG_LIST]
+
+    @property
+    def last_notes(self) -> list[Note]:
+        """The notes with long lists of row numbers."""
+        return [note for note in self.all_notes if len(note.rows) > _LONG_LIST]
+
+    def as_notebook_cell(self) -> str:
+        """Write its finding, main table and notes as HTML for Jupyter."""
+        sheet = self.main_sheet
+        table = sheet.as_text(_NOTEBOOK_ROWS).to_html(index=False, border=0)
+        notes: list[str] = [*self.first_notes]
+        if len(sheet.frame) > _NOTEBOOK_ROWS:
+            notes.insert(0, f"The first {_NOTEBOOK_ROWS} rows.")
+        items = "".join(f"<li>{escape(note)}</li>" for note in notes)
+        # The two classes keep MathJax from reading "$5 and $6" as a formula.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.summary)}</b></p>'
+            f"{table}<ul>{items}</ul></div>"
+        )
+
+    def __post_init__(self) -> None:
+        # A setting that is not in use gets no line.
+        object.__setattr__(self, "settings", {k: v for k, v in self.settings.items() if v})
 
     def section(self, title: str) -> Section:
         return next(section for section in self.sections if section.title == title)

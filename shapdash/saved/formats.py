@@ -6,10 +6,8 @@ import zlib
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.saved.setup import Document, Setup, damaged
+from shapdash.saved.setup import VERSION, Document, Setup, damaged
 
-VERSION = 2
-"""Version 1 differs only in lacking fields that are optional in version 2."""
 _LONGEST_INTEGER = 19
 
 

@@ -2,14 +2,24 @@
 
 import json
 import math
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar
+from collections.abc import Collection, Mapping
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cache, partial
+from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar, get_type_hints
 
 import msgspec
+import pandas as pd
 
+from shapdash import options
+from shapdash.columns import find_column
 from shapdash.errors import InputError
+from shapdash.options import ANSWER, PREPARATION, VIEW, Affects, Option, Rename, declared
+from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.origin import Origin
+from shapdash.words import name_key
 
+VERSION = 3
+"""Of the saved form. docs/saved-setups.md says how the earlier ones differ."""
 Document: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | Annotated[float, msgspec.Meta(gt=-1e100, lt=1e100)]
 Schema = TypeVar("Schema")
@@ -17,24 +27,148 @@ _EDITED = "Edited by you."
 _FILE_EDITED = ", edited by you"
 
 
+def unsaved(default: Any, **details: Any) -> Any:
+    """Declare a field that is left out of the saved form, or that its class writes by hand."""
+    if isinstance(default, dict):
+        return field(default_factory=dict, metadata={"is_saved": False}, **details)
+    return field(default=default, metadata={"is_saved": False}, **details)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """The page, the command, a saved file, a link, Undo and the Python export all work from it."""
+    """The user's choices, and nothing that was guessed. None means "work it out".
+
+    The page, the command, Python, a saved file, a link and Undo all work from it.
+    """
 
     FORMAT: ClassVar[str]
+    FILE_OPTIONS: ClassVar[type[ReadOptions]] = ReadOptions
+    """Declares the choices about its file, which are kept in `data.options`."""
+
     data: Origin = field(default_factory=Origin)
+    is_stated: bool = unsaved(False)
+    """Whether it was just written out, as flags or keywords.
+
+    A choice that cannot be used is then an error. A page or a saved setup may remember choices
+    from another table, and those are passed over.
+    """
+    attachment: Any = unsaved(None, repr=False)
+    """What it works on besides a table: a model's file, or an object that Python passed in."""
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any], columns: Collection[Any] = ()) -> Self:
+        """Build a stated setup from those of the keywords that are its options, and not None."""
+        chosen = {
+            name: options.from_keyword(option, keywords[name], columns)
+            for name, option in declared(cls).items()
+            if keywords.get(name) is not None
+        }
+        return cls(**chosen, is_stated=True)
 
     @property
     def needs_file(self) -> bool:
         """Whether its numbers are in a file that it does not hold."""
         return bool(self.data.file_name)
 
+    @property
+    def attachment_name(self) -> str:
+        """The name of the further file that it needs, if any."""
+        return ""
+
+    def with_data(self, data: Origin) -> Self:
+        """Move to the same table, or to a later version of it."""
+        return replace(self, data=data)
+
+    def chosen(self) -> list[tuple[Option, Any]]:
+        """Pair each of its options with its value."""
+        return [(option, getattr(self, name)) for name, option in declared(type(self)).items()]
+
+    def key(self, step: Affects = ANSWER) -> tuple[object, ...]:
+        """Collect all that a step depends on. Equal keys give equal outcomes."""
+        affects = {option.name: option.affects for option, _ in self.chosen()}
+        return tuple(
+            getattr(self, member.name)
+            for member in fields(self)
+            if member.compare and affects.get(member.name, PREPARATION) <= step
+        )
+
+    def with_view_of(self, other: "Setup") -> Self:
+        """Take over another setup's choices that change only the report."""
+        view = {option.name: value for option, value in other.chosen() if option.affects is VIEW}
+        return replace(self, **view)
+
+    def with_columns_of(self, resolved: Self) -> Self:
+        """Adopt the columns that `resolve` chose, so that a later file gets the same analysis."""
+        guessed = {
+            option.name: getattr(resolved, option.name)
+            for option, value in self.chosen()
+            if option.column and value is None
+        }
+        return replace(self, **guessed)
+
+    def settings(self, without: Collection[str] = ()) -> dict[str, str]:
+        """Write a line for each option that has a label and is in use."""
+        lines = {
+            option.label: options.in_words(option, value)
+            for option, value in self.chosen()
+            if option.label and option.name not in without
+        }
+        return {label: words for label, words in lines.items() if words}
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it names."""
+        names = (n for option, value in self.chosen() for n in options.columns_in(option, value))
+        return list(dict.fromkeys(names))
+
+    def with_columns(self, rename: Rename) -> Self:
+        """Rename, or leave out, the columns that it names."""
+        renamed = {
+            option.name: options.with_columns(option, value, rename)
+            for option, value in self.chosen()
+            if option.column
+        }
+        return replace(self, **renamed)
+
+    def named_as(self, frame: pd.DataFrame) -> Self:
+        """Spell its columns as the table does. A stated column has to be there."""
+        if not self.is_stated:
+            by_key = {name_key(name): name for name in frame.columns}
+            return self.with_columns(lambda n: n if n in frame else by_key.get(name_key(n), n))
+        found = {
+            option.name: options.with_columns(
+                option, value, partial(find_column, frame, role=option.column)
+            )
+            for option, value in self.chosen()
+            if option.column
+        }
+        return replace(self, **found)
+
     def to_document(self) -> Document:
-        return document_of(self)
+        """Write its saved form. Defaults are written too, since a release may change them."""
+        names = _schema_of(type(self)).__struct_fields__
+        document: Document = msgspec.to_builtins({name: getattr(self, name) for name in names})
+        return document | {"data": _written(self.data)}
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        return validated(document, cls)
+        """Open a saved form of any version, or raise `InputError`."""
+        if document["version"] < VERSION:
+            document = cls.upgraded(document)
+        saved = msgspec.structs.asdict(validated(document, _schema_of(cls)))
+        origin: Origin = saved["data"]
+        validated(dict(origin.options), _schema_of(cls.FILE_OPTIONS))
+        known = {n: v for n, v in origin.options.items() if n in declared(cls.FILE_OPTIONS)}
+        saved["data"] = replace(origin, options=known)
+        return cls(**saved)
+
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite a document of version 1 or 2, so that it means what it meant then.
+
+        It has not been checked yet, so any field may hold anything.
+        """
+        return document
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,12 +176,15 @@ class GameSetup(Setup):
     """A game that can be typed in, so that what it was loaded from may no longer be true of it."""
 
     example: str = ""
+    """The title of the example that it began as."""
     source: str = ""
-    original: tuple[object, object] = field(default=(None, None), compare=False, repr=False)
+    """Where that example's figures come from."""
+    original: tuple[object, object] = unsaved((None, None), compare=False, repr=False)
     """Its `figures` when it was loaded."""
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The players' names."""
         raise NotImplementedError
 
     @property
@@ -56,44 +193,74 @@ class GameSetup(Setup):
         raise NotImplementedError
 
     def as_loaded(self) -> Self:
+        """Take its present figures as the original ones."""
         return replace(self, original=self.figures)
 
     @property
     def is_edited(self) -> bool:
+        """Whether anything that its source vouches for has changed."""
         return self.figures != self.original
 
     @property
     def has_new_numbers(self) -> bool:
+        """Whether its names or numbers have changed."""
         return self.figures[0] != self.original[0]
 
     @property
     def is_example(self) -> bool:
+        """Whether it is an example, as it came."""
         return bool(self.example) and not self.is_edited
 
     @property
-    def credit(self) -> str:
-        """A source must not vouch for figures that the user has changed."""
+    def source_line(self) -> str:
+        """Where its figures come from. A source must not vouch for those that the user changed."""
         if self.source and self.is_edited and not self.source.startswith(_EDITED):
             return f"{_EDITED} About the original: {self.source}"
-        return self.source or self.saved_origin.file_name
+        return self.source or self._true_origin.file_name
 
     @property
-    def saved_origin(self) -> Origin:
+    def _true_origin(self) -> Origin:
         """A file whose numbers have been edited is no longer where they come from."""
         if self.data.file_name and self.has_new_numbers:
             name = self.data.file_name.removesuffix(_FILE_EDITED) + _FILE_EDITED
             return replace(self.data, file_name=name)
         return self.data
 
+    def saved_source(self) -> Document:
+        """Write those claims about where it came from that still hold."""
+        return {
+            "example": self.example if self.is_example else "",
+            "source": self.source_line if self.source else "",
+            "data": _written(self._true_origin),
+        }
 
-def document_of(value: object) -> Document:
-    """Without the parts of `data` that are not in use."""
-    document: Document = msgspec.to_builtins(value)
-    document["data"] = {k: v for k, v in document["data"].items() if v not in ("", {}, None)}
-    return document
+
+def _written(origin: Origin) -> Document:
+    """Write the parts of an origin that are in use."""
+    parts = msgspec.to_builtins(origin)
+    return {name: value for name, value in parts.items() if value not in ("", {}, None)}
+
+
+def _schema_of(holder: type) -> Any:
+    """Give the msgspec type that checks the saved fields of a dataclass."""
+    return _build_schema(holder)
+
+
+@cache
+def _build_schema(holder: type) -> Any:
+    hints = get_type_hints(holder, include_extras=True)
+    saved = []
+    for member in fields(holder):
+        if member.metadata.get("is_saved", True):
+            default = member.default
+            if member.default_factory is not MISSING:
+                default = msgspec.field(default_factory=member.default_factory)
+            saved.append((member.name, hints[member.name], default))
+    return msgspec.defstruct(holder.__name__, saved, kw_only=True)
 
 
 def validated(document: Document, schema: type[Schema]) -> Schema:
+    """Check a document against a type, and convert it."""
     try:
         return msgspec.json.decode(json.dumps(document), type=schema)
     except msgspec.DecodeError as error:
@@ -101,10 +268,11 @@ def validated(document: Document, schema: type[Schema]) -> Schema:
 
 
 def damaged(problem: str) -> InputError:
+    """Make the error for a saved setup that cannot be opened."""
     return InputError(f"The saved setup is damaged: {problem}.")
 
 
 def tidy_number(value: float) -> float:
-    """45.0 is written as 45."""
+    """Turn 45.0 into 45, so that it is written without a point."""
     is_whole = math.isfinite(value) and value == int(value) and abs(value) < 1e15
     return int(value) if is_whole else value

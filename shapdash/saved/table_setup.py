@@ -1,132 +1,128 @@
 """What the analyses of a table have in common: a target, and the columns that explain it."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
 from shapdash.errors import InputError
 from shapdash.examples import TABLES
-from shapdash.saved.setup import Document, Setup, damaged, document_of, validated
+from shapdash.notes import Choice, Note, warning
+from shapdash.options import Shape, columns_in
+from shapdash.saved.setup import Document, Setup, damaged
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
-from shapdash.words import name_key, quoted, quoted_listing, verb
+from shapdash.words import quoted, quoted_listing, shortened, verb
 
-Rename = Callable[[str], str | None]
-"""Gives a column's new name, or None to leave it out."""
+_LIKELY_TARGETS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableSetup(Setup):
-    """It may name columns that cannot be used just now, so that they return when they can."""
+    """It may name columns that cannot be used just now, so that they return when they can.
 
-    target: str = ""
+    Each subclass declares `target` and `predictors` as options of its own.
+    """
+
+    target: str | None = None
     predictors: tuple[str, ...] | None = None
-    automatic: tuple[str, ...] = ()
-    """Which of those two follow the table, since the user has not chosen. Never saved."""
-
-    @classmethod
-    def first(cls) -> Self:
-        return cls().afresh(TABLES["diabetes"].origin)
 
     def afresh(self, data: Origin) -> Self:
-        """For another table: only the choices that name no column are kept."""
-        return replace(
-            self.with_columns(lambda _: None),
-            data=data,
-            predictors=None,
-            automatic=("target", "predictors"),
-        )
+        """Start on another table, with only the choices that name no column."""
+        return replace(self.with_columns(lambda _: None), data=data, predictors=None)
 
-    def with_columns(self, rename: Rename) -> Self:
-        """Subclasses extend this to each of their fields that names a column."""
-        predictors = None if self.predictors is None else renamed(self.predictors, rename)
-        return replace(self, target=rename(self.target) or "", predictors=predictors)
-
-    def with_data(self, data: Origin) -> Self:
-        """For the same table, or a later version of it."""
-        return replace(self, data=data)
-
-    def with_target(self, target: str) -> Self:
+    def with_target(self, target: str | None) -> Self:
+        """Choose a target, and let go of the choices that were about the earlier one."""
         return replace(self, target=target)
+
+    @property
+    def needs_target(self) -> bool:
+        """Whether there is no answer without a target."""
+        return True
 
     @property
     def reserved(self) -> set[str | None]:
         """The columns that have another role than predictor."""
-        return {self.target}
+        return {self.target} if self.needs_target else set()
 
-    def with_predictors(self, predictors: tuple[str, ...]) -> Self:
-        return replace(self, predictors=predictors, automatic=())
+    def usual_predictors(self, table: Table) -> tuple[str, ...]:
+        """List the predictors that are used unless the user chooses others."""
+        return table.default_predictors(self.target)
 
-    def named_as(self, data: Table) -> Self:
-        """With columns in the table's own case and spacing."""
-        by_key = {name_key(name): name for name in data.kinds}
-        return self.with_columns(lambda n: n if n in data.kinds else by_key.get(name_key(n), n))
-
-    def fitted(self, data: Table) -> Self:
-        """Named as in the table, and with what is automatic filled in."""
-        setup = self.named_as(data)
-        if "target" in self.automatic:
-            setup = replace(setup, target=data.evident_target)
-        if "predictors" in self.automatic or setup.predictors is None:
-            setup = replace(setup, predictors=data.default_predictors(setup.target))
+    def filled_in(self, table: Table) -> Self:
+        """Fill in the target, if the table makes it evident, and the predictors."""
+        setup = self.named_as(table.frame)
+        if setup.target is None:
+            setup = replace(setup, target=table.evident_target)
+        if setup.predictors is None:
+            setup = replace(setup, predictors=setup.usual_predictors(table))
         return setup
 
-    @property
-    def columns(self) -> list[str]:
-        names: list[str] = []
-        self.with_columns(names.append)
-        return [name for name in dict.fromkeys(names) if name]
-
-    @property
-    def required(self) -> dict[str, str | None]:
-        """By role, the columns without which it would be another analysis altogether."""
-        return {"target": self.target}
-
-    def check_required(self, data: Table) -> None:
-        if not self.target:
-            raise InputError(
-                "This setup has no target yet. Choose what to explain, and save it again."
-            )
-        for role, name in self.required.items():
-            if name is not None and name not in data.kinds:
+    def check_essentials(self, table: Table) -> None:
+        """Raise unless the table has the columns without which it would be another analysis."""
+        if self.target is None:
+            raise target_question(table)
+        for option, value in self.chosen():
+            if option.shape is Shape.BY_NAME:
+                value = {name: part for name, part in value.items() if part}
+            absent = [name for name in columns_in(option, value) if name not in table.frame]
+            if option.is_essential and absent:
+                role = option.column.split()[-1]
                 raise InputError(
-                    f"{quoted(data.name)} has no column {quoted(name)}, which this setup uses as "
-                    f"its {role}."
+                    f"{quoted(table.name)} has no column {quoted(absent[0])}, which this setup "
+                    f"uses as its {role}."
                 )
 
-    def gone(self, data: Table) -> list[str]:
-        """A warning that names the columns which the table does not have, if there are any."""
-        if not (names := [name for name in self.columns if name not in data.kinds]):
+    def gone(self, table: Table) -> list[Note]:
+        """Warn of the columns that it names and the table does not have, if there are any."""
+        names = [name for name in self.columns if name not in table.frame]
+        if not names:
             return []
+        columns, them = verb(len(names), "column", "columns"), verb(len(names), "it", "them")
         return [
-            f"{quoted(data.name)} has no {verb(len(names), 'column', 'columns')} "
-            f"{quoted_listing(names, 30)}, so the analysis goes without "
-            f"{verb(len(names), 'it', 'them')}."
+            warning(
+                f"{quoted(table.name)} has no {columns} {quoted_listing(names, 30)}, so the "
+                f"analysis goes without {them}."
+            )
         ]
 
-    def in_effect(self, data: Table) -> Self:
-        """Without the columns that have gone, or that are the target."""
-        self.check_required(data)
-        usable = data.kinds.keys() - {self.target}
-        setup = self.with_columns(lambda name: name if name in usable else None)
-        return replace(setup, target=self.target)
+    def present_in(self, table: Table) -> Self:
+        """Leave out the columns that the table does not have."""
+        return self.with_columns(lambda name: name if name in table.frame else None)
 
-    def left_out(self, data: Table) -> list[str]:
-        """A note on each unsuitable column that is not in use."""
-        used = self.columns if self.predictors is not None else data.kinds
-        notes = data.follow_ups(self.target) | data.unsuitable
+    def left_out(self, table: Table) -> list[Note]:
+        """Say why each unsuitable column is not in use."""
+        used = set(self.columns)
+        if len(used) == len(table.frame.columns):
+            return []
+        notes = table.follow_ups(self.target) | table.unsuitable
         return [note for name, note in notes.items() if name not in used]
-
-    def to_document(self) -> Document:
-        return {name: value for name, value in document_of(self).items() if name != "automatic"}
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        setup = validated(document | {"automatic": []}, cls)
+        """Open a saved form, which has to name a file or an example."""
+        setup = super().from_document(document)
         if (setup.data.example in TABLES) == bool(setup.data.file_name):
             raise damaged("its data should be either a file or an example table")
-        return setup if setup.target else replace(setup, automatic=("target",))
+        return setup
+
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite version 2, in which an empty target stood for none yet."""
+        if document.get("target", "") == "":
+            return document | {"target": None}
+        return document
 
 
-def renamed(names: Iterable[str], rename: Rename) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(rename, names))))
+def target_question(table: Table) -> Question:
+    """Ask what to explain, and offer the likeliest columns."""
+    likely = [name for name in table.targets if name not in table.unsuitable] or table.targets
+    # A table of measurements often begins with its outcome, and a survey ends with it.
+    numbers = [name for name, kind in table.kinds.items() if kind == "number" and name in likely]
+    offered = list(dict.fromkeys([*likely[: _LIKELY_TARGETS - 1], *numbers[:1], *likely]))
+    choices = [
+        Choice(shortened(" ".join(table.titled(name).split()), 90), {"target": name})
+        for name in offered[:_LIKELY_TARGETS]
+    ]
+    return Question(
+        "What do you want to explain? These look likely, but it can be any column.", tuple(choices)
+    )

@@ -1,6 +1,6 @@
 """What the user has said about a survey's answers."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, Literal, Self, get_args
@@ -29,25 +29,6 @@ class AnswerChoices:
     not_answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     kinds: Mapping[str, AnswerKind] = field(default_factory=dict)
-
-    @property
-    def keywords(self) -> dict[str, dict[str, Any]]:
-        return {
-            option.name: {n: v if isinstance(v, str) else list(v) for n, v in given.items()}
-            for option in fields(self)
-            if (given := getattr(self, option.name))
-        }
-
-    def with_columns(self, rename: Callable[[str], str | None]) -> Self:
-        changes: dict[str, Any] = {
-            option.name: {
-                new: value
-                for name, value in getattr(self, option.name).items()
-                if (new := rename(name))
-            }
-            for option in fields(self)
-        }
-        return replace(self, **changes)
 
     def updated(self, options: Mapping[str, Mapping[str, Any]]) -> Self:
         """With more choices. An answer marked one way loses its other mark; nothing clears one."""

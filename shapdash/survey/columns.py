@@ -1,6 +1,6 @@
 """Scoring every column: the guesses, as the user's choices correct them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -20,10 +20,18 @@ _GLANCE = 2_000
 
 
 def score_columns(
-    data: pd.DataFrame, choices: AnswerChoices, *, automatic: bool = True
+    data: pd.DataFrame,
+    choices: AnswerChoices,
+    *,
+    automatic: bool = True,
+    settled: Collection[object] = (),
 ) -> dict[Any, Scoring]:
-    """Without `automatic`, only what the user has said is applied."""
-    found = {name: _tally(column, choices, automatic) for name, column in data.items()}
+    """Decide how each column is scored.
+
+    Without `automatic`, and in the `settled` columns, only what the user has said is applied.
+    """
+    guessed = {name for name in data.columns if automatic and name not in settled}
+    found = {name: _tally(column, choices, name in guessed) for name, column in data.items()}
     wording = Wording(found)
     scorings = {}
     for name, scoring in found.items():
@@ -32,7 +40,7 @@ def score_columns(
             scoring = _in_order(scoring, order)
         elif kind and kind != "scale":
             scoring = _as_kind(data[name], scoring, kind)
-        elif kind or automatic:
+        elif kind or name in guessed:
             scoring = guess(data[name], scoring, wording)
             if scoring.kind == "category":
                 scoring = _by_another_column(scoring, choices)
@@ -106,7 +114,7 @@ def _by_another_column(scoring: Scoring, choices: AnswerChoices) -> Scoring:
     for order in choices.scales.values():
         answers = set(scoring.answers) - set(scoring.inexperienced)
         if len(answers) > 1 and answers <= set(scoring.among(order)):
-            is_worded = not all(point.lstrip("-").isdigit() for point in order)
+            is_worded = not all(answer_text(point).lstrip("-").isdigit() for point in order)
             if is_worded:
                 return replace(_in_order(scoring, order), basis="shared")
     return scoring

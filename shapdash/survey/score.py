@@ -58,8 +58,8 @@ def score_answers(
     [4.0, nan, 1.0, 3.0]
     """
     check_table(data)
-    data = _without_blanks(data)
-    choices = answer_choices(data, scales, not_answered, answered, kinds)
+    data = without_blanks(data)
+    choices = _choices(data, scales, not_answered, answered, kinds)
     scorings = score_columns(data, choices, automatic=automatic)
     check_scales(scorings)
     scored = apply_scorings(data, scorings)
@@ -67,26 +67,28 @@ def score_answers(
     return scored
 
 
-def _without_blanks(data: pd.DataFrame) -> pd.DataFrame:
-    """An empty string is a blank, as it is in a file."""
+def without_blanks(data: pd.DataFrame) -> pd.DataFrame:
+    """Turn each empty string into a blank, as it is in a file."""
     data = data.copy(deep=False)
-    for name, column in data.items():
-        is_text = column.dtype.kind == "O"
-        if is_text and (
-            blanks := [v for v in column.unique() if isinstance(v, str) and not v.strip()]
-        ):
-            data[name] = column.mask(column.isin(blanks))
+    for name, dtype in data.dtypes.items():
+        if dtype.kind == "O":
+            column = data[name]
+            blanks = [
+                cell for cell in column.unique() if isinstance(cell, str) and not cell.strip()
+            ]
+            if blanks:
+                data[name] = column.mask(column.isin(blanks))
     return data
 
 
-def answer_choices(
+def _choices(
     data: pd.DataFrame,
     scales: Mapping[Any, Answers] | None,
     not_answered: Mapping[Any, Answers] | Answers | None,
     answered: Mapping[Any, Answers] | Answers | None,
     kinds: Mapping[Any, AnswerKind] | None,
 ) -> AnswerChoices:
-    """The caller's arguments, checked."""
+    """Check the caller's arguments, and name each column as the table does."""
 
     def by_column(given: Any, role: str) -> dict[Any, tuple[str, ...]]:
         if given is not None and not isinstance(given, Mapping):
@@ -95,19 +97,34 @@ def answer_choices(
 
     if not all(isinstance(given, Mapping | None) for given in (scales, kinds)):
         raise InputError('Give scales and kinds by column, such as {"Q1": ["Never", "Always"]}.')
-    orders = by_column(scales, "a scale")
-    for name, order in orders.items():
+    role = "a column of answers"
+    stated: dict[Any, AnswerKind] = {
+        find_column(data, name, role): kind for name, kind in (kinds or {}).items()
+    }
+    choices = AnswerChoices(
+        by_column(scales, "a scale"),
+        by_column(not_answered, role),
+        by_column(answered, role),
+        stated,
+    )
+    check_choices(choices)
+    return choices
+
+
+def check_choices(choices: AnswerChoices) -> None:
+    """Raise for a scale or a kind that no column could have."""
+    for name, order in choices.scales.items():
         if len(set(answer_keys(order))) < max(2, len(order)):
             raise InputError(f"The scale of {quoted(name)} needs two or more answers, each once.")
-    for kind in (kinds or {}).values():
+    for kind in choices.kinds.values():
         if kind not in ANSWER_KINDS:
             known = listing(map(quoted, ANSWER_KINDS), joiner="or")
             raise InputError(f"A column's kind is {known}, not {quoted(kind)}.")
-    stated: dict[Any, AnswerKind] = {
-        find_column(data, name, "a column of answers"): kind for name, kind in (kinds or {}).items()
-    }
-    role = "a column of answers"
-    return AnswerChoices(orders, by_column(not_answered, role), by_column(answered, role), stated)
+
+
+def already_scored(data: pd.DataFrame) -> list[Hashable]:
+    """List the columns that `score_answers` has been through, whatever it made of them."""
+    return list(data.attrs.get("columns", ())) if data.attrs.get("is_scored") else []
 
 
 def _listed(answers: object) -> tuple[str, ...]:
@@ -137,7 +154,7 @@ def apply_scorings(data: pd.DataFrame, scorings: Mapping[Any, Scoring]) -> pd.Da
     attach_descriptions(scored, descriptions)
     lists: dict[Hashable, str] = {n: s.separator for n, s in scorings.items() if s.separator}
     scales = [name for name, scoring in scorings.items() if scoring.kind == "scale"]
-    scored.attrs.update(multi_select=lists, scales=scales)
+    scored.attrs.update(multi_select=lists, scales=scales, is_scored=True)
     return scored
 
 

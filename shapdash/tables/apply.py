@@ -11,6 +11,7 @@ from shapdash.parallel import Progress, fan_out
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.layout import ColumnLayout, Conversion, Layout
+from shapdash.tables.signs import attach_signs, find_signs
 from shapdash.tables.text import TEXT, flags, has_character, matches
 
 WORTH_THREADS = 20_000
@@ -26,8 +27,14 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileT
     )
     names = [column.name for column in layout.columns]
     frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)
-    table = FileTable(frame, body.rows, layout, grid)
+    table = FileTable(frame, notes=layout.notes, rows=body.rows, layout=layout, grid=grid)
     attach_descriptions(frame, table.columns)
+    signs = {
+        column.name: find_signs(body.columns[column.position].written, series)
+        for column, series in zip(layout.columns, values, strict=True)
+        if column.conversion.marks
+    }
+    attach_signs(frame, signs)
     frame.attrs["notes"] = table.notes
     return table
 

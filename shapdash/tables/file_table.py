@@ -1,52 +1,90 @@
 """What the user says about a file, and the table that is read from it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Final, Literal
+from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
+import msgspec
 import pandas as pd
 
+from shapdash import limits
 from shapdash.arrays import Ints
 from shapdash.columns import KINDS, Column, Kind
 from shapdash.errors import InputError
 from shapdash.notes import Note, Options
+from shapdash.options import PREPARATION, declared, option
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.layout import Layout
+from shapdash.tables.table import Table
 from shapdash.words import listing
 
 Content = Literal["measurements", "members", "coalitions"]
 MEASUREMENTS: Final = "measurements"
 MEMBERS: Final = "members"
 COALITIONS: Final = "coalitions"
-BY_COLUMN = ("read_as", "labels", "missing_words", "merge_spellings", "fill_down")
-"""The options that give a value for each column, by name."""
+_RowNumber: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=limits.CELLS)]
+
+
+def _read_header_rows(text: str) -> int | list[int]:
+    rows = [int(row) for row in text.split(",")]
+    return rows[0] if len(rows) == 1 else rows
+
+
+def _by_column(help: str, **details: Any) -> Any:
+    return option({}, PREPARATION, help, column="a column", **details)
+
+
+def _rows(help: str) -> Any:
+    return option((), PREPARATION, help, metavar="3,7", for_one_file=True)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """The user's overrides, as `read_table` describes them. What is unset, the reader decides."""
 
-    sheet: str | int | None = None
-    header_row: int | Sequence[int] | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    separator: str | None = None
-    label_row: int | None = None
-    skip_rows: Sequence[int] = ()
-    keep_rows: Sequence[int] = ()
-    read_as: Mapping[str, Kind] = field(default_factory=dict)
-    labels: Mapping[str, str] = field(default_factory=dict)
-    missing_words: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    merge_spellings: Mapping[str, bool] = field(default_factory=dict)
-    fill_down: Mapping[str, bool] = field(default_factory=dict)
+    sheet: str | int | None = option(None, PREPARATION, "in a workbook", metavar="NAME")
+    header_row: _RowNumber | Sequence[_RowNumber] | None = option(
+        None,
+        PREPARATION,
+        "from 1; 1,2 joins two; 0 for none",
+        metavar="ROW",
+        read=_read_header_rows,
+    )
+    label_row: int | None = option(
+        None, PREPARATION, "units or question text; 0 for none", metavar="ROW"
+    )
+    encoding: str | None = option(None, PREPARATION, "such as cp1250", metavar="NAME")
+    separator: str | None = option(None, PREPARATION, "between cells", metavar="CHARACTER")
+    decimal: Literal[".", ","] | None = option(None, PREPARATION, ". or ,", metavar="MARK")
+    skip_rows: Sequence[int] = _rows("rows to leave out")
+    keep_rows: Sequence[int] = _rows("rows that are data, though they look like totals or notes")
+    read_as: Mapping[str, Kind] = _by_column(
+        "number, category, ID, date or “free text”", metavar="COLUMN=KIND"
+    )
+    labels: Mapping[str, str] = _by_column("a question or a longer name", flag=None)
+    missing_words: Mapping[str, Sequence[str]] = _by_column(
+        "the cells that count as missing", metavar="COLUMN=A,B"
+    )
+    merge_spellings: Mapping[str, bool] = _by_column(
+        "whether North and NORTH are one value", metavar="COLUMN=no"
+    )
+    fill_down: Mapping[str, bool] = _by_column(
+        "whether an empty cell takes the value above it", metavar="COLUMN=yes"
+    )
 
     @classmethod
-    def among(cls, options: Options) -> "ReadOptions":
-        """Those of `options` that are about the file, and not about a game in it."""
-        given = {f.name: options.get(f.name) for f in fields(cls)}
-        return cls(**{name: value for name, value in given.items() if value is not None})
+    def among(cls, options: Options) -> Self:
+        """Pick out those of the options that this class declares."""
+        return cls(
+            **{name: options[name] for name in declared(cls) if options.get(name) is not None}
+        )
+
+    def about_rows(self) -> Self:
+        """Leave out the options that name a column, for when the names are not known yet."""
+        nothing: dict[str, Any] = {name: {} for name in BY_COLUMN}
+        return replace(self, **nothing)
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -61,7 +99,7 @@ class ReadOptions:
         for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
             if not _are_rows(rows):
                 raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
-        for by_column in (getattr(self, option) for option in BY_COLUMN):
+        for by_column in (getattr(self, name) for name in BY_COLUMN):
             if not isinstance(by_column, Mapping):
                 raise InputError(f"Give a value for each column by name, not {by_column!r}.")
         for kind in self.read_as.values():
@@ -75,13 +113,18 @@ class ReadOptions:
         return [self.header_row] if self.header_row else []
 
 
+BY_COLUMN = tuple(name for name, found in declared(ReadOptions).items() if found.column)
+"""The reader's options that give a value for each column, by name."""
+
+
 def _are_rows(rows: object) -> bool:
     return isinstance(rows, Iterable) and all(isinstance(r, Integral) and int(r) > 0 for r in rows)
 
 
-@dataclass(frozen=True, eq=False)
-class FileTable:
-    frame: pd.DataFrame
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileTable(Table):
+    """A table that still knows its file: each cell as it was written, and each row's number."""
+
     rows: Ints
     """The file's number for each row of the frame."""
     layout: Layout
@@ -92,16 +135,12 @@ class FileTable:
         return {column.name: column.description for column in self.layout.columns}
 
     @property
-    def notes(self) -> tuple[Note, ...]:
-        return self.layout.notes
-
-    @property
     def has_header(self) -> bool:
         return bool(self.layout.header_rows or self.grid.names)
 
     def notes_for(self, columns: Collection[str]) -> list[Note]:
         """Without those that are only about other columns."""
-        return [d for d in self.layout.notes if d.column is None or d.column in columns]
+        return [d for d in self.notes if d.column is None or d.column in columns]
 
     @cached_property
     def _body(self) -> Grid:

@@ -1,65 +1,18 @@
 """Where a table came from, and which choices about one file hold for the next."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias
 
-import msgspec
-
-from shapdash import limits
-from shapdash.columns import Kind
-from shapdash.notes import Choice
-from shapdash.tables.file_table import BY_COLUMN
+from shapdash.notes import Choice, Note
+from shapdash.options import columns_in, declared
+from shapdash.tables.file_table import ReadOptions
 from shapdash.words import listing, quoted_listing
 
-_ABOUT_ONE_FILE = ("skip_rows", "keep_rows", "quota", "free_float")
-_NAMING_COLUMNS = (
-    "names",
-    "weights",
-    "result",
-    "players",
-    "minutes",
-    "match",
-    "controls",
-    *BY_COLUMN,
-)
 ExampleName: TypeAlias = Literal[
     "", "hotel_survey", "diabetes", "correlated", "customer_survey", "season", "shop", "visits"
 ]
-_HeaderRow: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=limits.CELLS)]
-
-
-class SavedOptions(TypedDict, total=False):
-    """The readers' keyword arguments, as a saved document may give them."""
-
-    sheet: str
-    header_row: _HeaderRow | list[_HeaderRow]
-    label_row: int
-    encoding: str
-    separator: str
-    decimal: Literal[".", ","]
-    skip_rows: list[int]
-    keep_rows: list[int]
-    read_as: dict[str, Kind]
-    labels: dict[str, str]
-    missing_words: dict[str, list[str]]
-    merge_spellings: dict[str, bool]
-    fill_down: dict[str, bool]
-    names: str
-    weights: list[str]
-    quota: str
-    free_float: float
-    log: bool
-    result: str
-    scoring: Literal["points", "wins", "difference", "goals"]
-    goals_first: str
-    players: list[str]
-    joiner: str
-    same_player: dict[str, str]
-    minutes: str
-    match: list[str] | Literal[""]
-    controls: list[str]
 
 
 @dataclass(frozen=True)
@@ -69,52 +22,78 @@ class Origin:
     file_name: str = ""
     digest: str = ""
     """Tells whether a later file is the same one."""
-    options: SavedOptions = field(default_factory=SavedOptions)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Those of `ReadOptions`, or of an analysis's subclass of it, that the user chose."""
     example: ExampleName = ""
     """A function in `shapdash.examples.datasets`."""
     correlation: float | None = None
     """For the example of that name."""
 
-    @property
-    def example_options(self) -> dict[str, Any]:
-        return {"correlation": self.correlation} if self.example == "correlated" else {}
-
     def __post_init__(self) -> None:
         if self.example == "correlated" and not 0 <= (self.correlation or 0) <= 0.99:
             raise ValueError("the correlation should be from 0 to 0.99")
 
+    @property
+    def example_options(self) -> dict[str, Any]:
+        """The arguments of the example's function."""
+        return {"correlation": self.correlation} if self.example == "correlated" else {}
+
     def is_same_table(self, other: "Origin") -> bool:
+        """Tell whether both are the same example, or the same bytes."""
         return (self.example, self.digest) == (other.example, other.digest)
 
-    def choices_for(self, digest: str) -> list[Choice]:
-        """One for each option and column. Row numbers hold only in the file that they were for."""
+    def choices_for(self, digest: str, file_options: type[ReadOptions]) -> list[Choice]:
+        """List the choices that hold for a file with this digest, by option and column."""
         choices = []
         for name, value in self.options.items():
-            if digest == self.digest or name not in _ABOUT_ONE_FILE:
-                parts = [{k: v} for k, v in value.items()] if isinstance(value, dict) else [value]
-                choices += [Choice(_label(name, part), {name: part}) for part in parts]
+            if digest != self.digest and declared(file_options)[name].for_one_file:
+                continue
+            parts = [{k: v} for k, v in value.items()] if isinstance(value, dict) else [value]
+            choices += [Choice(_label(name, part), {name: part}) for part in parts]
         return choices
 
-    def notes_for(self, digest: str) -> list[str]:
-        """What `choices_for` leaves out."""
-        rows = {*self.options.get("skip_rows", ()), *self.options.get("keep_rows", ())}
+    def notes_for(self, digest: str) -> list[Note]:
+        """Say which rows `choices_for` leaves out."""
+        rows = sorted(
+            {*(self.options.get("skip_rows") or ()), *(self.options.get("keep_rows") or ())}
+        )
         if digest == self.digest or not rows:
             return []
-        return [
-            f"This is not the file that the setup was made with, so its choices about row numbers "
-            f"({listing(sorted(rows))}) are not repeated."
-        ]
+        sentence = (
+            "This is not the file that the setup was made with, so its choices about row numbers "
+            f"({listing(rows)}) are not repeated."
+        )
+        return [Note(sentence, "layout")]
 
 
 def digest_of(data: bytes) -> str:
+    """Fingerprint a file."""
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def waiting_notes(choices: Iterable[Choice]) -> list[str]:
-    """For choices about columns that a file does not have."""
-    if not (labels := [choice.label for choice in choices]):
+def waiting_notes(choices: Iterable[Choice]) -> list[Note]:
+    """Name the choices about columns that a file does not have."""
+    labels = [choice.label for choice in choices]
+    if not labels:
         return []
-    return [f"Not repeated, since the column has gone: {quoted_listing(labels, 30)}."]
+    sentence = f"Not repeated, since the column has gone: {quoted_listing(labels, 30)}."
+    return [Note(sentence, "layout")]
+
+
+def columns_named(choice: Choice, file_options: type[ReadOptions]) -> list[str]:
+    """List the columns that a choice about a file names."""
+    options = declared(file_options)
+    return [
+        column
+        for name, value in choice.options.items()
+        if name in options
+        for column in columns_in(options[name], value)
+    ]
+
+
+def applies_to(choice: Choice, columns: Collection[str], file_options: type[ReadOptions]) -> bool:
+    """Tell whether a table has every column that a choice names."""
+    return all(name in columns for name in columns_named(choice, file_options))
 
 
 def _label(name: str, value: object) -> str:
@@ -128,13 +107,6 @@ def _label(name: str, value: object) -> str:
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return listing(value) or "nothing" if isinstance(value, list) else str(value)
-
-
-def columns_named(choice: Choice) -> Iterator[str]:
-    for value in filter(None, map(choice.options.get, _NAMING_COLUMNS)):
-        yield from [value] if isinstance(value, str) else value
-
-
-def applies_to(choice: Choice, columns: Collection[str]) -> bool:
-    return all(name in columns for name in columns_named(choice))
+    if isinstance(value, list):
+        return listing(value) or "nothing"
+    return str(value)

@@ -1,12 +1,21 @@
-"""A table of measurements, ready for an analysis that explains one column by the others."""
+"""A described table, and what its columns seem to be for."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from shapdash import limits
-from shapdash.columns import Column, Kind, describe, multi_selects, unsuitable_predictors
+from shapdash.columns import (
+    Column,
+    Kind,
+    check_table,
+    describe,
+    multi_selects,
+    unsuitable_predictors,
+)
+from shapdash.notes import Note
 from shapdash.tables import purposes
 from shapdash.words import quoted
 
@@ -15,14 +24,23 @@ _NEARLY_EMPTY = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    name: str
+    """What every analysis starts from: a frame, with each column described."""
+
     frame: pd.DataFrame
-    notes: tuple[str, ...] = ()
+    name: str = ""
+    notes: tuple[Note, ...] = ()
     """On how it was read."""
     set_aside: tuple[str, ...] = ()
     """Columns of an example that are no predictors by default."""
-    target: str = ""
+    target: str | None = None
     """That of an example."""
+
+    @classmethod
+    def of(cls, data: pd.DataFrame) -> "Table":
+        """Wrap a frame from Python, with any notes that `read_table` left in it."""
+        check_table(data)
+        notes = tuple(note for note in data.attrs.get("notes", ()) if isinstance(note, Note))
+        return cls(data.copy(deep=False), notes=notes)
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -37,8 +55,10 @@ class Table:
 
     def titled(self, name: str) -> str:
         label = self.label(name)
-        is_named = f"{label.casefold()} ".startswith(f"{name.casefold()} ")
-        return label if is_named else f"{name}: {label}" if label else name
+        if not label:
+            return str(name)
+        is_named = f"{label} ".casefold().startswith(f"{name} ".casefold())
+        return label if is_named else f"{name}: {label}"
 
     @cached_property
     def _levels(self) -> dict[str, int]:
@@ -85,17 +105,18 @@ class Table:
         return sorted(filled, key=likelihood)[::-1]
 
     @cached_property
-    def evident_target(self) -> str:
-        """Empty where the user has to be asked, which is in nearly every file."""
-        named = (name for name in self.targets if purposes.is_plainly_target(name))
-        return self.target or next(named, "")
+    def evident_target(self) -> str | None:
+        """The column that is plainly the target. In nearly every file, the user has to be asked."""
+        if self.target:
+            return self.target
+        return next((name for name in self.targets if purposes.is_plainly_target(name)), None)
 
     @cached_property
     def _filled(self) -> pd.Series:
         return self.frame.count()
 
     @cached_property
-    def unsuitable(self) -> dict[str, str]:
+    def unsuitable(self) -> dict[Any, Note]:
         """The columns that make no sense as predictors, each with a note that says why."""
         filled = self._filled
         reasons = {
@@ -105,23 +126,34 @@ class Table:
             **dict.fromkeys(self._metadata, "it is the survey tool's own record"),
             **dict.fromkeys(self.weights, "it looks like survey weights"),
         }
-        notes = {name: f"{quoted(name)} is left out: {why}." for name, why in reasons.items()}
-        return notes | {str(n): note for n, note in unsuitable_predictors(self.kinds).items()}
+        notes = {
+            name: Note(f"{quoted(name)} is left out: {why}.", "left out", column=name)
+            for name, why in reasons.items()
+        }
+        return notes | unsuitable_predictors(self.kinds)
 
     @cached_property
-    def _follow_ups(self) -> dict[str, dict[str, str]]:
+    def _follow_ups(self) -> dict[str, dict[str, Note]]:
         return {}
 
-    def follow_ups(self, target: str) -> dict[str, str]:
+    def follow_ups(self, target: str | None) -> dict[str, Note]:
         """Notes on the columns that were asked only after one answer to the target."""
-        if target not in self.kinds or not 1 < self.levels(target) <= limits.CATEGORIES:
+        if (
+            target is None
+            or target not in self.frame
+            or not 1 < self.levels(target) <= limits.CATEGORIES
+        ):
             return {}
         if target in self._follow_ups:
             return self._follow_ups[target]
         asked = self.frame[target]
         gappy = self._filled.index[self._filled < len(self.frame)].drop(target, errors="ignore")
         self._follow_ups[target] = {
-            name: f"{quoted(name)} is left out: it has values for only one answer to the target."
+            name: Note(
+                f"{quoted(name)} is left out: it has values for only one answer to the target.",
+                "left out",
+                column=name,
+            )
             for name in gappy
             if asked[self.frame[name].notna()].nunique() == 1
         }
@@ -134,6 +166,10 @@ class Table:
             return True
         return bool(self.frame[names].notna().all(axis=1).sum() >= least)
 
-    def default_predictors(self, target: str) -> tuple[str, ...]:
-        barred = {target, *self.unsuitable, *self.follow_ups(target), *self.set_aside}
-        return tuple(name for name in self.kinds if name not in barred)
+    def default_predictors(self, target: str | None) -> tuple[str, ...]:
+        """List the columns that make sense as predictors of the target."""
+        others = tuple(name for name in self.kinds if name != target)
+        if len(others) == 1 and self.kinds[others[0]] == "row number":
+            return others  # a trend over time
+        barred = {*self.unsuitable, *self.follow_ups(target), *self.set_aside}
+        return tuple(name for name in others if name not in barred)

@@ -2,18 +2,17 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import pyarrow as pa
 
 from shapdash.errors import InputError
-from shapdash.notes import Choice
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.guess.marks import count_votes, likelier
 from shapdash.tables.numerals import OTHER_MARK
-from shapdash.tables.questions import Question
 from shapdash.tables.text import TEXT, tidy
-from shapdash.words import number, quoted
+from shapdash.voting.quota import plain_digits
+from shapdash.words import quoted
 
 
 def read_typed(typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[str]]:
@@ -48,6 +47,22 @@ def read_number(text: str) -> tuple[float, list[str]]:
     return values[0], notes
 
 
+def read_figure(text: str) -> float:
+    """Read a number that follows a flag."""
+    return read_number(text)[0]
+
+
+def read_amount(text: str) -> float:
+    """Read money or seats after a flag. No box shows the reading there, so 10.000 is refused."""
+    plain_digits(re.sub(r"^[^\d.,]+|[^\d.,]+$", "", text))  # without a currency sign
+    return read_figure(text)
+
+
+def read_share(text: str) -> float:
+    """Read 0.2 or 20% after a flag."""
+    return read_figure(text) / (100 if "%" in text else 1)
+
+
 def not_a_number(text: str, where: str = "") -> InputError:
     return InputError(
         f"{quoted(text)}{where} is not a number. Write it like 1500, 1,500.50 or 1.500,50."
@@ -59,23 +74,3 @@ def as_typed(value: float | None, *, grouped: bool = True) -> str:
     if value is None or math.isnan(value):
         return ""
     return format(int(value) if value == int(value) and abs(value) < 1e19 else value, "," * grouped)
-
-
-def check_quota(
-    quota: str, weights: Sequence[float], free_float: float, *, is_meant: bool = False
-) -> None:
-    """Ask whether a quota such as 0.75 is a share. Where all weights are whole, it can only be."""
-    found = re.fullmatch(r"(>?) ?(0?[.,]\d*[1-9]\d*)", quota.strip())
-    total = sum(weights) + free_float
-    are_whole = not free_float and all(weight == int(weight) for weight in weights)
-    if not found or not (are_whole or (total >= 2 and not is_meant)):
-        return
-    strict, amount = found[1], float(found[2].replace(",", "."))
-    share = f"{100 * amount:.10g}%"
-    choices = [Choice(f"Yes, {share}", {"quota": strict + share})]
-    if not are_whole:
-        as_written = f"more than {amount:g}" if strict else f">={amount:g}"
-        choices.append(Choice(f"No, {amount:g} of {number(total)}", {"quota": as_written}))
-    raise Question(
-        f"The quota is {amount:g} of {number(total)}. Did you mean {share}?", (*choices,)
-    )

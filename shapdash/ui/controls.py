@@ -11,7 +11,7 @@ from shapdash.errors import InputError
 from shapdash.tables.typed import as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
-from shapdash.ui.session import session, widget_value
+from shapdash.ui.session import has_widget, session, widget_value
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 from shapdash.words import quoted
@@ -27,6 +27,15 @@ class Controls:
 
     def __init__(self, draft: Draft[Any]) -> None:
         self.draft = draft
+
+    def grid_seed(self, key: str) -> Any:
+        """Give the setup that a grid starts from.
+
+        A grid that was not drawn in the last run has forgotten its edits, so it starts anew.
+        """
+        if not has_widget(key):
+            self.draft.seed = self.draft.setup
+        return self.draft.seed
 
     def draw(
         self, widget: Callable[..., Any], label: str, bound: Binding, key: object = "", **more: Any

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,10 +11,9 @@ from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.examples import TABLES, load_example
 from shapdash.glossary import defined
-from shapdash.notes import Choice
 from shapdash.reports.blocks import Text
 from shapdash.saved import formats
-from shapdash.saved.table_setup import TableSetup
+from shapdash.saved.table_setup import TableSetup, target_question
 from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
@@ -26,19 +25,18 @@ from shapdash.ui.frame import Page, Waiting
 from shapdash.ui.jobs import compute
 from shapdash.ui.session import session
 from shapdash.ui.uploads import Upload
-from shapdash.words import quoted, shortened
+from shapdash.words import quoted
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
-Prepared = TypeVar("Prepared", bound=Table)
-_LIKELY_TARGETS = 4
 _UPLOAD = "upload"
 _LEADER = "table-leader"
 
 
-def choose_table(
-    page: Page[AnyTable], prepare: Callable[[Table], Prepared] | None = None
-) -> Prepared:
-    """Draw the picker of the table. A page that prepares it has its own view of the columns."""
+def choose_table(page: Page[AnyTable], as_shown: Callable[[Table], Table] | None = None) -> Table:
+    """Draw the picker of the table, and return the table.
+
+    A page that has its own view of the columns passes `as_shown`, which gives the table in it.
+    """
     draft = page.draft
     _follow_leader(draft)
     about = _source_controls(page)
@@ -48,19 +46,16 @@ def choose_table(
         _lead(draft)
     if draft.setup.data.example:
         with about:
-            data = _example(page, draft.setup.data)
-        data = prepare(data) if prepare else data
+            table = _example(page, draft.setup.data)
     elif draft.upload:
-        data = _uploaded(page, draft.upload, prepare)
+        table = _uploaded(page, draft.upload, as_shown)
     else:
         raise Waiting(
             f"Upload {quoted(draft.setup.data.file_name)} again, or a later version of it, and "
             "your settings will be applied. Files are kept only while the page is open."
         )
-    draft.setup = draft.setup.fitted(data)
-    if draft.setup.data == draft.first.data:
-        draft.first = draft.first.fitted(data)
-    return cast(Prepared, data)
+    draft.setup = draft.setup.named_as(table.frame)
+    return table
 
 
 def _follow_leader(draft: Draft[Any]) -> None:
@@ -76,7 +71,7 @@ def _follow_leader(draft: Draft[Any]) -> None:
         is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
         setup = _earlier(draft, theirs.data) or (setup if is_like else setup.afresh(theirs.data))
     setup = setup.with_data(theirs.data).with_target(theirs.target)
-    setup = replace(setup, predictors=theirs.predictors, automatic=theirs.automatic)
+    setup = replace(setup, predictors=theirs.predictors)
     if setup != draft.setup:
         draft.load(setup)
     draft.attach(leader.upload if leader else None)
@@ -148,106 +143,97 @@ def _example(page: Page[AnyTable], origin: Origin) -> Table:
 
 
 def _uploaded(
-    page: Page[AnyTable], upload: Upload, prepare: Callable[[Table], Table] | None
+    page: Page[AnyTable], upload: Upload, as_shown: Callable[[Table], Table] | None
 ) -> Table:
     draft = page.draft
-    panel = FilePanel(draft, upload, page.places, edits_columns=prepare is None)
+    panel = FilePanel(draft, upload, page.places, edits_columns=as_shown is None)
     try:
         table = panel.read(MEASUREMENTS)
     except Question as question:
         panel.ask(question)
         raise Waiting from None
     draft.setup = draft.setup.with_data(upload.origin)
-    data = compute(
-        "table-columns",
-        (table, upload.name),
-        lambda _: Table(upload.name, table.frame, table.notes),
-        "Reading…",
-    )
-    decisions = table.layout.notes
-    if sum(kind != "empty" for kind in data.kinds.values()) < 2:
-        panel.show(decisions, lambda _: True)  # one of them may be the cause
+    if sum(kind != "empty" for kind in table.kinds.values()) < 2:
+        panel.show(table.notes, lambda _: True)  # one of them may be the cause
         raise InputError(
             f"The table has only one column with values ({quoted(table.frame.columns[0])}), "
             "and at least two are needed. Check what was read from your file."
         )
     if upload.is_unknown:
         upload.is_unknown = False
-        _judge_newcomer(draft, data)
-    data = prepare(data) if prepare else data
+        _judge_newcomer(draft, table)
+    shown = as_shown(table) if as_shown else table
     # A guess about a column can change the answer only if that column is in use.
-    in_use = {None, *draft.setup.fitted(data).columns}
-    standing = [decision for decision in decisions if decision in data.notes]
-    panel.show(standing, lambda decision: decision.matters and decision.column in in_use)
-    return data
+    in_use = {None, *draft.setup.filled_in(shown).columns}
+    panel.show(shown.notes, lambda note: note.matters and note.column in in_use)
+    return table
 
 
-def _judge_newcomer(draft: Draft[AnyTable], data: Table) -> None:
-    """A file with the same target is taken for a later version, and keeps the settings."""
-    setup = draft.setup
-    if replace(setup, automatic=()).fitted(data).target in data.kinds:
+def _judge_newcomer(draft: Draft[AnyTable], table: Table) -> None:
+    """Keep the settings for a file with the same target, which is taken for a later version."""
+    setup = draft.setup.named_as(table.frame)
+    needed = setup.columns if setup.target is None else [setup.target]
+    absent = [name for name in needed if name not in table.frame]
+    if not absent:
         return
     draft.setup = replace(_earlier(draft, setup.data) or setup.afresh(setup.data), data=setup.data)
-    if len(setup.automatic) < 2:
-        draft.notice = Text(
-            f"This file has no column {quoted(setup.target)}, so your choices of columns were "
-            "cleared. Undo brings them back, with the earlier file.",
-            "note",
-        )
-
-
-def choose_target(page: Page[AnyTable], data: Table) -> None:
-    draft, setup = page.draft, page.setup
-    has_defaults = "predictors" in setup.automatic or setup.predictors == data.default_predictors(
-        setup.target
+    draft.notice = Text(
+        f"This file has no column {quoted(absent[0])}, so your choices of columns were cleared. "
+        "Undo brings them back, with the earlier file.",
+        "note",
     )
 
-    def choose(target: str) -> None:
-        automatic = ("predictors",) * has_defaults
-        draft.change(lambda now: replace(now.with_target(target), automatic=automatic))
 
-    targets = {n: data.titled(n) for n in (*data.targets, setup.target) if n in data.kinds}
-    unchosen: dict[str, Any] = {} if setup.target in targets else {"placeholder": "Choose a column"}
+def choose_target(page: Page[AnyTable], table: Table) -> None:
+    """Draw the picker of the target, and ask for one if the table does not make it evident."""
+    draft, shown = page.draft, page.setup.filled_in(table)
+    has_usual_predictors = shown.predictors == shown.usual_predictors(table)
+
+    def choose(target: str) -> None:
+        draft.change(lambda setup: setup.with_target(target))
+        if has_usual_predictors:
+            draft.edit(predictors=None)  # so that they follow the new target
+
+    targets = {name: table.titled(name) for name in table.targets}
+    if shown.target is not None and shown.target in table.kinds:
+        targets[shown.target] = table.titled(shown.target)
+    unchosen: dict[str, Any] = {} if shown.target in targets else {"placeholder": "Choose a column"}
     page.controls.pick_one(
         "What to explain (target)",
         targets,
-        Binding(setup.target, choose),
+        Binding(shown.target, choose),
         help=defined("Target"),
         **unchosen,
     )
-    if not setup.target:
-        likely = [name for name in data.targets if name not in data.unsuitable] or data.targets
-        # A table of measurements often begins with its outcome, and a survey ends with it.
-        opening = [n for n in data.kinds if n in likely and data.kinds[n] == "number"][:1]
-        offered = list(dict.fromkeys([*likely[: _LIKELY_TARGETS - 1], *opening, *likely]))
-        choices = (
-            Choice(shortened(" ".join(targets[n].split()), 90), {"target": n})
-            for n in offered[:_LIKELY_TARGETS]
-        )
-        text = "What do you want to explain? These look likely, and the list has every column."
+    if shown.target is None:
         with page.places.finding:
-            guesses.ask(
-                Question(text, tuple(choices)), lambda c: choose(c.options["target"]), "target"
-            )
+            guesses.ask(target_question(table), lambda c: choose(c.options["target"]), "target")
         raise Waiting
 
 
-def choose_predictors(page: Page[AnyTable], data: Table, label: str) -> None:
-    draft, setup = page.draft, page.setup
+def choose_predictors(page: Page[AnyTable], table: Table, label: str) -> None:
+    """Draw the picker of the predictors, which starts with the usual ones."""
+    draft, shown = page.draft, page.setup.filled_in(table)
+
+    def choose(names: tuple[str, ...]) -> None:
+        # They were chosen for this target, be it only a guess so far.
+        draft.edit(target=shown.target, predictors=names)
+
     page.controls.pick_many(
         label,
-        {name: data.titled(name) for name in data.kinds if name not in setup.reserved},
-        Binding(setup.predictors, lambda names: draft.change(lambda s: s.with_predictors(names))),
+        {name: table.titled(name) for name in table.kinds if name not in shown.reserved},
+        Binding(shown.predictors, choose),
         placeholder="Choose columns",
         help=defined("Predictor"),
     )
-    if setup.gone(data):
-        _offer_to_forget(page, set(data.kinds))
-    setup.check_required(data)
+    if shown.gone(table):
+        _offer_to_forget(page, set(table.kinds), has_target=shown.target in table.kinds)
+    if shown.needs_target:
+        shown.check_essentials(table)
 
 
-def _offer_to_forget(page: Page[AnyTable], columns: set[str]) -> None:
-    draft, has_target = page.draft, page.setup.target in columns
+def _offer_to_forget(page: Page[AnyTable], columns: set[str], *, has_target: bool) -> None:
+    draft = page.draft
 
     def forget() -> None:
         setup = draft.setup

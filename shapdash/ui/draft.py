@@ -4,21 +4,19 @@ import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 from uuid import uuid4
 
 import pyarrow as pa
 
+from shapdash.analyses.base import AnySetup
 from shapdash.reports.blocks import Text
 from shapdash.reports.report import Report
-from shapdash.saved.setup import Setup
 from shapdash.saved.table_setup import TableSetup
 from shapdash.ui.history import History, Imported, Step
-from shapdash.ui.jobs import forget
-from shapdash.ui.session import has_widget
+from shapdash.ui.job import JobBoard
 from shapdash.ui.uploads import Upload
 
-AnySetup = TypeVar("AnySetup", bound=Setup)
 _WORTH_COLLECTING = 1_000_000
 
 
@@ -47,6 +45,8 @@ class Draft(Generic[AnySetup]):
     """What the page opens on."""
     setup: AnySetup
     seed: AnySetup
+    jobs: JobBoard
+    """Those of its tab."""
     generation: str = field(default_factory=new_key)
     renewed: dict[str, str] = field(default_factory=dict)
     """For a control that had to start again within a generation, the end of its key."""
@@ -61,6 +61,8 @@ class Draft(Generic[AnySetup]):
     """About the last thing that was loaded. The next edit clears it."""
     packed: tuple[AnySetup | None, str] = (None, "")
     """The last setup that could be saved, and its token for a link."""
+    resolved: tuple[object, AnySetup] | None = None
+    """The key of the setup that was last resolved, and what that made of it."""
     result: Any = None
     report: Report | None = None
     _emptied: Step | None = None
@@ -70,6 +72,14 @@ class Draft(Generic[AnySetup]):
     def slot(self) -> str:
         """Names the jobs that read its file. Analyses of a table share one."""
         return "table" if isinstance(self.setup, TableSetup) else self.name
+
+    @property
+    def to_save(self) -> AnySetup | None:
+        """The last setup that could be saved. Whoever saves it accepts the columns on screen."""
+        setup = self.packed[0]
+        if setup and setup.needs_file and self.resolved and self.resolved[0] == setup.key():
+            return setup.with_columns_of(self.resolved[1])
+        return setup
 
     def key(self, *parts: object) -> str:
         return "-".join(map(str, (self.name, self.generation, *parts)))
@@ -90,12 +100,6 @@ class Draft(Generic[AnySetup]):
             lambda value: self.change(lambda setup: _with(setup, names, value)),
         )
 
-    def grid_seed(self, key: str) -> AnySetup:
-        """A grid that was not drawn in the last run has forgotten its edits, so it starts anew."""
-        if not has_widget(key):
-            self.seed = self.setup
-        return self.seed
-
     def load(self, setup: AnySetup, notice: str = "") -> None:
         """For a change that a grid has to show."""
         self.setup, self.is_touched, self.generation = setup, True, new_key()
@@ -111,7 +115,7 @@ class Draft(Generic[AnySetup]):
             self.uploader_key = new_key()
         if upload is None:
             for step in ("cells", "names", "table"):
-                forget(f"{self.slot}-{step}")
+                self.jobs.forget(f"{self.slot}-{step}")
         if is_large:
             gc.collect()  # past runs hold earlier tables in cycles, and no run collects them
             pa.default_memory_pool().release_unused()
@@ -122,6 +126,7 @@ class Draft(Generic[AnySetup]):
         is_swap = self._emptied is not None and self._emptied == self.step
         if upload:
             is_awaited = self.setup.needs_file and not (self.upload or self.imported or is_swap)
+            upload.file_options = self.setup.FILE_OPTIONS
             upload.inherit(origin, is_expected=is_awaited)
             if is_awaited and (notes := origin.notes_for(upload.digest)):
                 self.notice = Text(" ".join(notes), "warning")

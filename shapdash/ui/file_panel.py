@@ -1,6 +1,7 @@
 """Reading an upload, and showing what was read with the means to correct it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -10,7 +11,7 @@ from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.tables.cells import separators
 from shapdash.tables.cells.source import read_cells
-from shapdash.tables.file_table import BY_COLUMN, Content, FileTable, ReadOptions
+from shapdash.tables.file_table import Content, FileTable, ReadOptions
 from shapdash.tables.guess.columns import column_names
 from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.questions import Question
@@ -77,15 +78,15 @@ class FilePanel:
             self._cancel,
         )
         upload.sheet = grid.sheet
-        rows = ReadOptions.among(upload.options | dict.fromkeys(BY_COLUMN))
+        rows = options.about_rows()
         upload.columns = compute(
             f"{self.purpose}-names", (grid, rows), lambda _: column_names(grid, rows), "Reading…"
         )
-        options = ReadOptions.among(upload.options)
+        options, name = ReadOptions.among(upload.options), upload.name
         return compute(
             f"{self.purpose}-table",
-            (grid, options),
-            lambda progress: table_from_grid(grid, options, content, progress),
+            (grid, options, name),
+            lambda progress: replace(table_from_grid(grid, options, content, progress), name=name),
             "Working out its rows and columns…",
             self._cancel,
         )
@@ -108,19 +109,17 @@ class FilePanel:
             if table and self._edits_columns:
                 overrides.column_editor(upload, table.layout)
 
-    def show(
-        self, decisions: Sequence[Note], matters: Callable[[Note], bool] | None = None
-    ) -> None:
+    def show(self, notes: Sequence[Note], matters: Callable[[Note], bool] | None = None) -> None:
         """Those that could change the answer stand next to the finding, and the rest are folded."""
-        matters = matters or (lambda decision: decision.matters)
+        matters = matters or (lambda note: note.matters)
         key = f"{self.purpose}-{self.upload.version}"
         with self.places.guesses:
-            guesses.beside_finding([d for d in decisions if matters(d)], self.choose, key)
-        harmless = [decision for decision in decisions if not matters(decision)]
+            guesses.beside_finding([d for d in notes if matters(d)], self.choose, key)
+        harmless = [note for note in notes if not matters(note)]
         with self.folded, st.container(gap="xsmall"):
             guesses.listed(harmless[:_MOST_FOLDED], self.choose, f"{key}-folded")
             if rest := harmless[_MOST_FOLDED:]:
-                st.caption("\n\n".join(literal(decision) for decision in rest))
+                st.caption("\n\n".join(literal(note) for note in rest))
 
     def ask(self, question: Question) -> None:
         with self.places.finding:

@@ -3,40 +3,37 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import replace
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic
 
 import streamlit as st
 
+from shapdash.analyses.base import (
+    Analysis,
+    AnyAnalysis,
+    AnySetup,
+    Outcome,
+    Resolved,
+    Result,
+    open_setup,
+)
 from shapdash.errors import InputError
 from shapdash.glossary import defined
+from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, slug
 from shapdash.reports.report import Report, Section
 from shapdash.saved.formats import from_json
-from shapdash.saved.setup import Document, Setup
+from shapdash.tables.table import Table
 from shapdash.ui import sharing, show
 from shapdash.ui.controls import Controls
-from shapdash.ui.draft import AnySetup, Draft
+from shapdash.ui.draft import Draft
 from shapdash.ui.export import export_control
 from shapdash.ui.file_panel import Places
-from shapdash.ui.jobs import Stopped, compute, stop_unfinished
+from shapdash.ui.jobs import Stopped, compute
 from shapdash.ui.session import session
 from shapdash.ui.text import literal
-
-Result = TypeVar("Result")
-
-
-class Subject(Protocol):
-    """What a page needs to know of its analysis."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def terms(self) -> tuple[str, ...]: ...
-    def open(self, document: Document) -> Setup: ...
 
 
 class Waiting(Exception):
@@ -46,13 +43,15 @@ class Waiting(Exception):
 class Page(Generic[AnySetup]):
     """One run of a page."""
 
-    def __init__(self, subject: Subject, draft: Draft[AnySetup]) -> None:
-        self.subject, self.draft, self.controls = subject, draft, Controls(draft)
-        self.actions = show.heading(subject.title, defined(*subject.terms))
+    def __init__(self, analysis: AnyAnalysis, draft: Draft[AnySetup]) -> None:
+        self.analysis, self.draft, self.controls = analysis, draft, Controls(draft)
+        self.open_setup = partial(open_setup, wanted=analysis)
+        self.actions = show.heading(analysis.link.title, defined(*analysis.link.terms))
         self.inputs, self.answer = show.first_screen()
         self._notice = self.answer.container()
         self.places = Places.within(self.answer)
-        self.reading_notes: list[str] = []
+        self.reading_notes: list[Note] = []
+        """On a file that was loaded into the setup, and so is no part of the result."""
         self.after_edits: list[Callable[[], None]] = []
         """Drawing that depends on what the inputs below it do to the setup."""
         self._obstacle: Exception | None = None
@@ -94,26 +93,41 @@ class Page(Generic[AnySetup]):
                     icon=f":material/{label.lower()}:",
                     disabled=not draft.history.can_move(by),
                 )
-            file_name = f"{slug(self.subject.title)}.json"
-            sharing.sharing_control(draft, self.subject.open, file_name, unsaved)
+            file_name = f"{slug(self.analysis.link.title)}.json"
+            sharing.sharing_control(draft, self.open_setup, file_name, unsaved)
         if draft.notice:
             with self._notice:
                 show.text(draft.notice)
         if self._obstacle:
             raise copy(self._obstacle)
 
-    def solve(
-        self, key: object, work: Callable[[Progress], Result], label: str, step: str = "result"
-    ) -> Result:
+    def run_step(self, label: str, key: object, work: Callable[[Progress], Outcome]) -> Outcome:
+        """Run a slow step as a job, whose progress shows where the finding will be."""
         with self.places.finding:
-            return compute(f"{self.draft.name}-{step}", key, work, label)
+            return compute(f"{self.draft.name}-{slug(label)}", key, work, label)
 
-    def present(
-        self, result: object, report: Report, tabs: Mapping[str, Callable[[Section], None]]
-    ) -> None:
-        """`tabs` draws the sections that have controls or a layout of their own."""
-        draft = self.draft
-        draft.result, draft.report = result, (report := report.reusing(draft.report))
+    def resolve(self, table: Table | None, attachment: bytes | None = None) -> Any:
+        """Resolve the page's setup, with any further file that it names."""
+        setup = replace(self.setup, attachment=attachment)
+        resolved = self.analysis.resolve(setup, table, self.run_step)
+        self.draft.resolved = self.setup.key(), resolved.setup
+        return resolved
+
+    def run(self, resolved: Resolved[AnySetup], label: str) -> Any:
+        """Run the analysis, unless nothing but the view has changed since it last ran."""
+        result = self.run_step(label, resolved.key, partial(self.analysis.run, resolved))
+        return replace(result, resolved=resolved)
+
+    def report(self, result: Result[Any]) -> Report:
+        """Build the report, with whatever the last one worked out that still holds."""
+        report = self.analysis.report(result)
+        report = replace(report, closing_notes=[*self.reading_notes, *report.closing_notes])
+        self.draft.result, self.draft.report = result, report.reusing(self.draft.report)
+        return self.draft.report
+
+    def present(self, result: Result[Any], tabs: Mapping[str, Callable[[Section], None]]) -> Report:
+        """Draw the answer. `tabs` draws the sections with controls or a layout of their own."""
+        report = self.report(result)
         with self.places.finding:
             show.finding(report.finding)
             show.caption(report.remark)
@@ -121,23 +135,25 @@ class Page(Generic[AnySetup]):
         with self.answer:
             show.chart(report.main_chart, "main-chart", titled=False)
         show.tabs(
-            f"{draft.name}-tab",
+            f"{self.draft.name}-tab",
             {s.title: partial(tabs.get(s.title, self.draw), s) for s in report.sections},
         )
         with self.actions:
             export_control(report)
+        return report
 
-    def catch_up(self, report: Callable[[], Report]) -> Report:
-        """For a fragment, whose edits do not run the rest of the page."""
+    def catch_up(self, result: Result[Any]) -> Report:
+        """Follow a fragment's edits, which change only the view and do not run the whole page."""
         draft, history = self.draft, self.draft.history
-        if draft.report is None or not history.is_at(draft.step):
-            buttons = history.can_move(-1), history.can_move(1)
-            history.record(draft.step)
-            if buttons != (history.can_move(-1), history.can_move(1)):
-                st.rerun()
-            sharing.keep_address(draft)
-            draft.report = report().reusing(draft.report)
-        return draft.report
+        if draft.report is not None and history.is_at(draft.step):
+            return draft.report
+        buttons = history.can_move(-1), history.can_move(1)
+        history.record(draft.step)
+        if buttons != (history.can_move(-1), history.can_move(1)):
+            st.rerun()
+        sharing.keep_address(draft)
+        setup = result.resolved.setup.with_view_of(draft.setup)
+        return self.report(replace(result, resolved=replace(result.resolved, setup=setup)))
 
     def blocks(self, section: Section) -> list[Block]:
         if work := section.work:
@@ -149,21 +165,23 @@ class Page(Generic[AnySetup]):
 
 
 @contextmanager
-def open_page(subject: Subject, first: Callable[[], AnySetup]) -> Iterator[Page[AnySetup]]:
-    """Bad input ends the page with a message where the finding would be."""
+def open_page(analysis: Analysis[AnySetup, Any, Any]) -> Iterator[Page[AnySetup]]:
+    """Start a run of the page. Bad input ends it with a message where the finding would be."""
     state = session()
-    if subject.name not in state.drafts:
-        setup = first()
-        state.drafts[subject.name] = Draft(subject.name, setup, setup, setup)
-    draft: Draft[Any] = state.drafts[subject.name]
-    sharing.open_address(draft, subject.open)
-    if saved := state.handed.pop(f"{subject.name}-setup", None):
-        sharing.open_saved(draft, subject.open, partial(from_json, saved.data))
-    page = Page(subject, draft)
+    if analysis.name not in state.drafts:
+        setup = analysis.example()
+        state.drafts[analysis.name] = Draft(analysis.name, setup, setup, setup, state.jobs)
+    draft: Draft[Any] = state.drafts[analysis.name]
+    opener = partial(open_setup, wanted=analysis)
+    sharing.open_address(draft, opener)
+    saved = state.handed.pop(f"{analysis.name}-setup", None)
+    if saved:
+        sharing.open_saved(draft, opener, partial(from_json, saved.data))
+    page = Page(analysis, draft)
     try:
         yield page
     except (InputError, Waiting) as obstacle:
-        stop_unfinished()
+        state.jobs.stop_unfinished(state.page)
         draft.result = draft.report = None
         with page.actions:
             export_control(None)  # so that Undo stays under the pointer

@@ -46,7 +46,7 @@ def example_picker(
 
     def choose(title: str | None) -> None:
         if title and title in own:
-            set_aside.bring_back(draft, title, page.subject.open)
+            set_aside.bring_back(draft, title, page.open_setup)
         elif title and title in titles:
             example, notice = start(title, draft.setup)
             if not draft.setup.is_example:
@@ -82,13 +82,13 @@ def import_game(
     if (upload := draft.upload) is None:
         return False
     panel, side = FilePanel(draft, upload, places), st.container(key="pickers", gap="xsmall")
-    is_plain, is_asking, decisions = False, False, None
+    is_plain, is_asking, notes = False, False, None
     try:
         table = panel.read(content)
         is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
         with panel.folded if is_plain else side:
             pickers(upload, table)
-        decisions = load(panel, table)
+        notes = load(panel, table)
     except Question as question:
         is_asking = True
         page.hold(Waiting())
@@ -96,7 +96,7 @@ def import_game(
     except InputError as error:
         failure = f"{error} Nothing was imported: the page still shows the previous game."
         places.finding.error(literal(failure))
-    if decisions is None:
+    if notes is None:
         places.finding.button(
             "Drop this file",
             on_click=draft.attach,
@@ -107,7 +107,7 @@ def import_game(
         with panel.folded:
             guesses.listed(panel.table.layout.notes if panel.table else (), panel.choose, "read")
     else:
-        page.after_edits.append(lambda: _show_decisions(page, panel, decisions))
+        page.after_edits.append(lambda: _show_decisions(page, panel, notes))
     if panel.table and (is_asking or not is_plain):
         with side:
             preview(panel.table, 10 if is_asking else 2)
@@ -121,12 +121,12 @@ def load_import(draft: Draft[AnyGame], setup: AnyGame, notice: str) -> None:
     draft.notice = warning or draft.notice
 
 
-def _show_decisions(page: Page[AnyGame], panel: FilePanel, decisions: Sequence[Note]) -> None:
+def _show_decisions(page: Page[AnyGame], panel: FilePanel, notes: Sequence[Note]) -> None:
     """They are about the file. Once its numbers are edited, they may not be true of the game."""
     if page.setup.has_new_numbers:
-        decisions = [d.changed(f"Before your edits: {d}") for d in decisions if d.matters]
-    page.reading_notes += decisions
-    panel.show(decisions)
+        notes = [d.changed(f"Before your edits: {d}") for d in notes if d.matters]
+    page.reading_notes += notes
+    panel.show(notes)
 
 
 def picker_grid() -> DeltaGenerator:

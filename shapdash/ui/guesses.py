@@ -29,23 +29,23 @@ def ask(question: Question, choose: Choose, key: str) -> None:
                 )
 
 
-def beside_finding(decisions: Sequence[Note], choose: Choose, key: str) -> None:
+def beside_finding(notes: Sequence[Note], choose: Choose, key: str) -> None:
     """For those that could change the answer."""
-    if not decisions:
+    if not notes:
         return
     with st.container(key=f"guesses-{key}", gap="xsmall"):
-        listed(decisions[:_IN_VIEW], choose, f"{key}-first")
-        if rest := decisions[_IN_VIEW:]:
+        listed(notes[:_IN_VIEW], choose, f"{key}-first")
+        if rest := notes[_IN_VIEW:]:
             with st.expander(f"More guesses that could change the answer ({len(rest)})"):
                 listed(rest, choose, f"{key}-rest")
 
 
-def listed(decisions: Sequence[Note], choose: Choose, key: str) -> None:
-    for number, decision in enumerate(decisions):
+def listed(notes: Sequence[Note], choose: Choose, key: str) -> None:
+    for number, note in enumerate(notes):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            icon = ":orange[:material/help:]" if decision.matters else ":material/info:"
-            st.markdown(f"{icon} :small[{literal(decision)}]", width="stretch")
-            for place, choice in enumerate(decision.choices):
+            icon = ":orange[:material/help:]" if note.matters else ":material/info:"
+            st.markdown(f"{icon} :small[{literal(note)}]", width="stretch")
+            for place, choice in enumerate(note.choices):
                 st.button(
                     f":small[{literal(choice.label)}]",
                     f"{key}-{number}-{place}",

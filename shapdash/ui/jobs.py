@@ -1,91 +1,24 @@
-"""Work that outlives a rerun.
+"""Running a job from a page, with a progress bar and a button to cancel it."""
 
-Streamlit abandons a script whenever a control moves. Work therefore runs on a thread of its own,
-which the next run finds again by its key. A tab keeps one job for each purpose and no more, so
-nothing is shared between users and memory is freed when they leave. A job stops at its next
-checkpoint once its page needs another, or its tab has closed.
-"""
-
-import math
-import os
-import threading
-import time
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import wait
 from copy import copy
 from functools import partial
-from typing import Generic, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
-from shapdash.parallel import Progress, stoppable
+from shapdash.parallel import Progress
+from shapdash.ui.job import Answer, Job
 from shapdash.ui.session import session
 
-Answer = TypeVar("Answer")
 _QUIET_SECONDS = 0.5
 _POLL_SECONDS = 0.15
-_RECONNECT_SECONDS = 4
-_ESTIMATE_AFTER_SECONDS = 2
-_MARKS, _MARK_SECONDS = 10, 0.5
-# More than the cores, so that a quick edit seldom waits behind other people's long jobs.
-_slots = threading.BoundedSemaphore(2 * (os.cpu_count() or 1) + 2)
 
 
 class Stopped(InputError):
     """The user stopped the work."""
-
-
-class Job(Generic[Answer]):
-    """Its thread is a daemon, since a pool's would keep the server from stopping."""
-
-    def __init__(
-        self, key: object, work: Callable[[Progress], Answer], is_connected: Callable[[], bool]
-    ) -> None:
-        self.key, self.done, self.unwanted = key, 0.0, False
-        self.page, self.is_stopped = "", False
-        self._started = time.monotonic()
-        self._marks = deque([(self._started, 0.0)], maxlen=_MARKS)
-        self.outcome: Future[Answer | InputError] = Future()
-        self._is_connected, self._last_seen = is_connected, time.monotonic()
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
-
-    def _run(self, work: Callable[[Progress], Answer]) -> None:
-        try:
-            with _slots, stoppable(self._check):
-                self._advance(0.0)
-                self.outcome.set_result(work(self._advance))
-        except InputError as error:
-            self.outcome.set_result(type(error)(*error.args))  # a traceback would hold on to data
-        except CancelledError:
-            self.outcome.set_exception(CancelledError())  # likewise
-        except BaseException as error:
-            self.outcome.set_exception(error)
-
-    def _advance(self, done: float) -> None:
-        self._check()
-        self.done, now = done, time.monotonic()
-        if now - self._marks[-1][0] > _MARK_SECONDS:
-            self._marks.append((now, done))
-
-    def time_left(self) -> str:
-        """At the recent pace, since the stages of a job differ."""
-        now, (since, before) = time.monotonic(), self._marks[0]
-        if now - self._started < _ESTIMATE_AFTER_SECONDS or self.done <= before:
-            return ""
-        left = (1 - self.done) * (now - since) / (self.done - before)
-        if left > 90:
-            return f"About {left / 60:.0f} minutes left."
-        return f"About {5 * math.ceil(max(left, 1) / 5)} seconds left."
-
-    def _check(self) -> None:
-        if self._is_connected():
-            self._last_seen = time.monotonic()
-        self.unwanted |= time.monotonic() - self._last_seen > _RECONNECT_SECONDS
-        if self.unwanted:
-            raise CancelledError
 
 
 def _connection() -> Callable[[], bool]:
@@ -100,7 +33,7 @@ def _job(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[A
     job = jobs.get(purpose)
     if job is None or job.key != key or (job.unwanted and not job.is_stopped):
         forget(purpose)
-        stop_unfinished()
+        jobs.stop_unfinished(session().page)
         job = jobs[purpose] = Job(key, work, _connection())
     job.page = session().page
     return job
@@ -148,13 +81,6 @@ def _stop(purpose: str, cancel: Callable[[], None] | None) -> None:
         job.unwanted = job.is_stopped = True
 
 
-def stop_unfinished() -> None:
-    """A page waits for one job at a time, so it has no use for any other that is still running."""
-    for purpose, job in list(session().jobs.items()):
-        if job.page == session().page and not job.outcome.done():
-            forget(purpose)
-
-
 def forget(purpose: str) -> None:
-    if job := session().jobs.pop(purpose, None):
-        job.unwanted = True
+    """Stop this tab's job for a purpose, and let go of its answer."""
+    session().jobs.forget(purpose)

@@ -1,33 +1,31 @@
 """All that a browser tab's session holds. No other module touches `st.session_state`."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
-if TYPE_CHECKING:
-    from shapdash.ui.draft import Draft
-    from shapdash.ui.jobs import Job
-    from shapdash.ui.uploads import Upload
+from shapdash.ui.draft import Draft
+from shapdash.ui.job import JobBoard
+from shapdash.ui.uploads import Upload
 
 
 @dataclass
 class Session:
     page: str = ""
     """The title of the one on screen."""
-    drafts: dict[str, "Draft[Any]"] = field(default_factory=dict)
+    drafts: dict[str, Draft[Any]] = field(default_factory=dict)
     """By analysis."""
-    table_leader: "Draft[Any] | None" = None
+    table_leader: Draft[Any] | None = None
     """Where a table was last chosen. Other analyses of a table follow it."""
-    jobs: dict[str, "Job[Any]"] = field(default_factory=dict)
-    """By purpose."""
+    jobs: JobBoard = field(default_factory=JobBoard)
     addresses: set[int] = field(default_factory=set)
     """A hash of each that this tab has had, since a quick second edit brings the older one."""
     stored: dict[str, str] = field(default_factory=dict)
     """What the browser keeps for this tab: setups by analysis, games set aside, and the leader."""
     template: tuple[str, bytes] | None = None
     """The name and content of the user's PowerPoint template."""
-    handed: dict[str, "Upload"] = field(default_factory=dict)
+    handed: dict[str, Upload] = field(default_factory=dict)
     """A file that was dropped on Home, by the place on a page that is to take it."""
     is_narrow: bool = False
     """Whether the window is as narrow as a phone's."""

@@ -73,7 +73,8 @@ def keep_address(draft: Draft[Any]) -> str:
 
 
 def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle: str) -> None:
-    (setup, token), key = draft.packed, f"{draft.name}-saved"
+    """Draw the control that saves the setup, and that opens a saved one."""
+    setup, key = draft.to_save, f"{draft.name}-saved"
 
     def arrive() -> None:
         if file := widget_value(key):
@@ -84,6 +85,7 @@ def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle:
         if obstacle or setup is None:
             st.caption(literal(f"Mend this before you save: {obstacle}"), width=340)
         else:
+            token = draft.packed[1] if setup is draft.packed[0] else formats.to_token(setup)
             _offer(setup, token, file_name)
         st.file_uploader(
             "Open a saved setup",

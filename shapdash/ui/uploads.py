@@ -4,13 +4,14 @@ import weakref
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 from uuid import uuid4
 
 from shapdash.errors import InputError
 from shapdash.notes import Choice
 from shapdash.tables.cells.spreadsheets import is_workbook, sheet_names
-from shapdash.tables.origin import Origin, SavedOptions, applies_to, columns_named, digest_of
+from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.origin import Origin, applies_to, columns_named, digest_of
 from shapdash.tables.questions import combine, combined
 
 _ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
@@ -29,6 +30,8 @@ class Upload:
     sheet: str | None = None
     columns: Collection[str] = ()
     """As last read."""
+    file_options: type[ReadOptions] = ReadOptions
+    """Declares what can be chosen about it on the page that took it."""
     is_unknown: bool = False
     """Until it has been read, it may or may not be the table that the setup is about."""
 
@@ -50,7 +53,7 @@ class Upload:
             choice
             for choice, sheet in self.made
             if (sheet in (None, self.sheet) or next(iter(choice.options)) in _ANY_SHEET)
-            and applies_to(choice, self.columns)
+            and applies_to(choice, self.columns, self.file_options)
         ]
 
     @property
@@ -59,13 +62,15 @@ class Upload:
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.name, self.digest, cast(SavedOptions, self.options))
+        return Origin(self.name, self.digest, self.options)
 
     def inherit(self, earlier: Origin, *, is_expected: bool) -> None:
         """Repeat the choices about an earlier file; for a stranger, just those about columns."""
         is_expected |= earlier.digest == self.digest
-        choices = earlier.choices_for(self.digest)
-        self.made = [(c, None) for c in choices if is_expected or any(columns_named(c))]
+        choices = earlier.choices_for(self.digest, self.file_options)
+        self.made = [
+            (c, None) for c in choices if is_expected or columns_named(c, self.file_options)
+        ]
         self.is_unknown = not is_expected
 
     def choose(self, choice: Choice) -> None:

@@ -122,8 +122,6 @@ class Body:
 
 
 def build_body(condition: Condition, refusals: Refusals = ()) -> Body:
-    if not isinstance(condition, Condition):
-        raise InputError('Pass a Rule, such as Rule({"A": 45, "B": 25}, 51).')
     spelling: dict[str, str] = {}
     share: dict[str, float] = {}
     for rule in rules_of(condition):

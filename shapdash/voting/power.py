@@ -1,4 +1,4 @@
-"""The public entry to the voting game."""
+"""The entry to the voting game."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +10,6 @@ import pandas as pd
 from shapdash import limits
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
-from shapdash.notebook import Shown
 from shapdash.notes import Note, warning, warnings_among
 from shapdash.parallel import Progress, report, stage
 from shapdash.voting import listing, methods
@@ -32,7 +31,7 @@ DICTATOR, VETO, POWERLESS = "dictator", "veto", "no power"
 
 
 @dataclass(frozen=True, eq=False)
-class VotingPower(Shown):
+class VotingPower:
     table: pd.DataFrame
     """A row for each member and a column for each index, which sums to one."""
     exact: bool
@@ -40,8 +39,6 @@ class VotingPower(Shown):
     roles: pd.Series = field(repr=False)
     """For each member "dictator", "veto", "no power" or ""."""
     std_errors: pd.DataFrame | None = field(default=None, repr=False)
-    inputs: Any = field(default=None, repr=False)
-    """What its report needs besides. Not part of the public API."""
 
     @property
     def warnings(self) -> tuple[Note, ...]:
@@ -49,7 +46,7 @@ class VotingPower(Shown):
         return warnings_among(self.notes)
 
 
-def voting_power(
+def count_power(
     rule: Condition,
     *,
     indices: Iterable[str] = MAIN_INDICES,
@@ -58,24 +55,7 @@ def voting_power(
     seed: int = 0,
     progress: Progress = None,
 ) -> VotingPower:
-    """Each member's share of the power to decide votes.
-
-    Returns a `VotingPower`, whose `table` has a column for each index, each summing to one. The
-    main two are those of Shapley and Shubik (1954) and Banzhaf (1965).
-
-    Args:
-        rule: A `Rule`, or several joined by `&` and `|`.
-        indices: From shapley_shubik, banzhaf, deegan_packel, holler and johnston.
-        refusals: Pairs of members who will not govern together.
-        blocs: Members who negotiate together, by the bloc's name. The table then has the column
-            `owen` (Owen 1977). A member in no bloc is a bloc of one.
-        seed: Fixes the sample, where the body is too large for an exact answer.
-        progress: Called with the fraction done.
-
-    >>> from shapdash import Rule
-    >>> voting_power(Rule({"A": 2, "B": 1, "C": 1}, 3)).table["banzhaf"].tolist()
-    [0.6, 0.2, 0.2]
-    """
+    """Count these indices, and Owen's (1977) value if there are blocs."""
     wanted = _check_indices(indices)
     refusals = list(refusals)
     body = build_body(rule, refusals)
@@ -120,7 +100,6 @@ def voting_power(
         tuple(notes),
         _roles(body, found),
         errors,
-        (rule, refusals, grouped or {}),
     )
 
 

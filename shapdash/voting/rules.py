@@ -180,3 +180,9 @@ def _read_weights(
             )
         seen.add(name_key(name))
     return {name: _weight(weight, f"The weight of {quoted(name)}") for name, weight in pairs}
+
+
+def check_condition(condition: object) -> None:
+    """Raise unless it is a rule, or several joined."""
+    if not isinstance(condition, Condition):
+        raise InputError('Pass a Rule, such as Rule({"A": 45, "B": 25}, 51).')

@@ -67,7 +67,7 @@ def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(tmp_path):
         check=True,
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    page = tmp_path / "site/shapdash/analyses/voting/__init__.py"
+    page = tmp_path / "site/shapdash/analyses/voting/analysis.py"
     page.write_bytes(page.read_bytes().replace(b'"Voting power"', b'"From the wheel"'))
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     with driver.serve(tmp_path, environment) as (base, process), ExitStack() as stack:

@@ -166,7 +166,7 @@ def test_early_stopping_is_as_each_object_predicts(tmp_path):
     assert "early stopping" in check(model, model.predict, X).notes[-1]
     check(booster, lambda data: booster.predict(xgboost.DMatrix(data)), X)
     check(sd.read_model(saved(model, tmp_path)), model.predict, X)
-    train, test = lightgbm.Table(X[:200], Y[:200]), lightgbm.Table(X[200:], Y[200:])
+    train, test = lightgbm.Dataset(X[:200], Y[:200]), lightgbm.Dataset(X[200:], Y[200:])
     options = {"learning_rate": 0.9, "verbose": -1, "num_threads": 1}
     stop = [lightgbm.early_stopping(4, verbose=False)]
     booster = lightgbm.train(options, train, 60, [test], callbacks=stop, keep_training_booster=True)

@@ -70,7 +70,7 @@ def test_equal_players_are_seldom_told_apart():
 
 def test_a_log_below_zero_suggests_a_baseline():
     parts, scores = league(0, matches=30)[0], np.tile([-3, -1, 0, 1, -2, 2], 5)
-    with pytest.raises(sd.InputError, match=r"average -0\.5.*pass baseline=-3"):
+    with pytest.raises(sd.InputError, match=r"average -0\.5.*baseline=-3"):
         sd.split_bonus(timed_log(parts, scores), 100)
     game = timed_log(parts, scores, baseline=-3)
     assert game.total - game.baseline == pytest.approx(2.5 * 30, rel=0.01)

@@ -171,13 +171,14 @@ def test_a_formula_of_a_file_counts_per_cent_signs(visit, text, tmp_path, monkey
 
 def test_a_saved_setup_moves_on_with_next_years_file_and_names_a_lost_column(visit):
     tab = upload(visit("change"), SALES).set("selectbox", "Figure to explain", (True, False))
-    saved = formats.to_json(tab.draft("change").setup)
+    saved = formats.to_json(tab.draft("change").to_save)
     assert "Tea" not in saved and json.loads(saved)["per_unit"]
     later = visit("change", **tab.app.query_params)
     assert "Upload “mine.csv” again" in later.text
     upload(later, SALES + "2026,Tea,1,9\n")
     assert "Revenue per unit rose by 5.50 (157.1%) from 2025 to 2026" in later.within("finding")
-    other = upload(visit("change", **tab.app.query_params), SALES.replace("Units", "Count"))
+    link = formats.to_token(tab.draft("change").to_save)
+    other = upload(visit("change", game=link), SALES.replace("Units", "Count"))
     assert "no column “Units”" in other.text
     assert "Revenue rose" in other.click("Start afresh with this file").within("finding")
 
@@ -241,7 +242,7 @@ def test_files_as_analysts_have_them(visit, text, said, tmp_path, monkeypatch):
     assert said in tab.text
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.csv").write_text(text)
-    assert tab.reproduce().change == pytest.approx(tab.draft("change").result.split.change)
+    assert tab.reproduce().change == pytest.approx(tab.draft("change").result.change)
 
 
 def test_totals_among_the_rows_are_asked_about(visit):
@@ -258,5 +259,5 @@ def test_volumes_follow_their_columns_side_by_side(visit):
         visit("change"), "Item,PY Units,PY Sales,CY Units,CY Sales\na,9,30,12,42\nb,1,1,1,1\n"
     )
     tab.set("selectbox", "Before", "CY Sales").set("selectbox", "After", "PY Sales")
-    assert tab.draft("change").setup.volumes == ("CY Units", "PY Units")
+    assert tab.draft("change").result.resolved.setup.volumes == ("CY Units", "PY Units")
     assert "ower volume took away" in tab.within("finding")

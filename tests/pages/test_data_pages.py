@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.dataset import study
+from shapdash.analyses.dataset import run as dataset_run
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.explain.training import KINDS
 from shapdash.saved.formats import to_token
@@ -118,10 +118,10 @@ def test_a_bad_file_can_be_put_right_with_the_overrides(visit):
 
 def test_an_unrelated_control_does_not_start_the_work_again(visit, monkeypatch):
     threads = []
-    real = sd.attribute_r2
+    real = dataset_run.split_r2
     monkeypatch.setattr(
-        study,
-        "attribute_r2",
+        dataset_run,
+        "split_r2",
         lambda *a, **k: threads.append(threading.get_ident()) or real(*a, **k),
     )
     visit("dataset").set("toggle", "As percentages", False).open("dataset-tab", "Why they differ")

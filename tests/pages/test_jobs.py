@@ -10,7 +10,7 @@ import pytest
 from shapdash.notes import Choice
 from shapdash.parallel import checkpoint, fan_out
 from shapdash.tables.questions import Question
-from shapdash.ui import jobs
+from shapdash.ui import job as jobs
 
 PATIENCE = 30
 

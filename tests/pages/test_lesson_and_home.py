@@ -5,7 +5,7 @@ import pytest
 from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
-from shapdash.analyses import analyses
+from shapdash.analyses.base import analyses
 from tests.pages.conftest import APP
 
 

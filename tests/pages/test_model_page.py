@@ -1,6 +1,7 @@
 """The user's own model or values, classes, groups, pairs and edited rows."""
 
 import json
+from dataclasses import replace
 
 import lightgbm
 import numpy as np
@@ -9,10 +10,10 @@ import pytest
 import xgboost
 
 import shapdash as sd
-from shapdash.analyses.model import explaining
+from shapdash.analyses.model.analysis import ANALYSIS
 from shapdash.analyses.model.reading.shap_values import match_values
+from shapdash.analyses.model.report.view import view_of
 from shapdash.analyses.model.setup import ModelSetup
-from shapdash.analyses.model.sources import make_source
 from shapdash.cli import main
 from shapdash.explain.training import train
 from shapdash.saved import formats
@@ -139,9 +140,9 @@ def test_a_rare_class_is_explained_against_its_average_chance(visit, kind):
     data = DATA.assign(y=np.where(DATA["Age"] + DATA["Spend"] > 124, "yes", "no"))[:200]
     page = uploaded(visit, data).set("selectbox", KIND, kind)
     result = page.draft("model").result
-    chances = result.source.model.predict_proba(result.source.features)[:, 1]
-    assert result.explanation.predictions.tolist() == pytest.approx(chances)
-    assert result.explanation.baseline == pytest.approx(chances.mean(), abs=0.002)
+    chances = result.resolved.subject.model.predict_proba(result.resolved.subject.features)[:, 1]
+    assert result.predictions.tolist() == pytest.approx(chances)
+    assert result.baseline == pytest.approx(chances.mean(), abs=0.002)
     assert (
         "Explaining the log-odds" in page.set("toggle", "Explain the log-odds instead", True).text
     )
@@ -149,15 +150,12 @@ def test_a_rare_class_is_explained_against_its_average_chance(visit, kind):
 
 def test_the_first_rows_come_first_and_the_whole_is_one_explanation():
     data = pd.DataFrame(RNG.normal(size=(40, 11))).add_prefix("x").assign(y=lambda d: d["x0"] > 0)
-    setup = ModelSetup(
-        target="y", predictors=tuple(data)[:11], kind="linear", as_probability=True, budget=512
-    )
-    source = make_source(setup, Table("", data), None, None)
-    batches = explaining.Batches(setup, source)
-    batches.work_out(0)
-    assert batches.result.which_rows == "16 of 40 rows so far, drawn at random"
-    whole = sd.explain(source.model, source.rows, source.background, **batches.arguments)
-    assert batches.finish().explanation.values.to_numpy() == pytest.approx(whole.values.to_numpy())
+    setup = ModelSetup(target="y", predictors=tuple(data)[:11], kind="linear", budget=512)
+    resolved = ANALYSIS.resolve(setup, Table(data))
+    first, subject = ANALYSIS.run(replace(resolved, batch_limit=1)), resolved.subject
+    assert view_of(first).which_rows == "16 of 40 rows so far, drawn at random"
+    whole = sd.explain(subject.model, subject.rows, subject.background, **resolved.arguments)
+    assert ANALYSIS.run(resolved).values.to_numpy() == pytest.approx(whole.values.to_numpy())
 
 
 def test_dummies_and_coded_categories_come_through_a_csv(tmp_path, monkeypatch, capsys):
@@ -182,8 +180,9 @@ def test_levels_that_the_reader_merged_are_warned_of():
     data = pd.DataFrame({"gene": pd.Categorical(["a", "A", "b"] * 20)})
     model = xgboost.XGBRegressor(n_estimators=2, enable_categorical=True).fit(data, [0, 1, 2] * 20)
     file, merged = bytes(model.get_booster().save_raw("json")), data.astype(str).replace("A", "a")
-    source = make_source(ModelSetup(kind="file"), Table("", merged), file, None)
-    assert "knows “A” in “gene”, which no row has" in source.warnings[0]
+    first = ANALYSIS.resolve(ModelSetup(attachment=file), Table(merged)).notes[0]
+    assert "knows “A” in “gene”, which no row has" in first
+    assert (first.kind, first.column) == ("warning", "gene")
 
 
 def test_numbers_can_be_classes(visit):
@@ -194,7 +193,8 @@ def test_numbers_can_be_classes(visit):
 @pytest.mark.parametrize("filled", [0, 1, 2])
 def test_boosting_takes_an_empty_column(filled):
     data = DATA.assign(y=Y, few=DATA["Spend"][:filled])[:80]
-    assert not train(data, "y", ["Age", "few"], "boosting").explain().values["few"].any()
+    trained = train(data, "y", ["Age", "few"], "boosting")
+    assert not sd.explain(trained.model, trained.rows, trained.background).values["few"].any()
 
 
 def test_each_row_keeps_its_edits_beside_its_own_values(visit):

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
+from shapdash.analyses.dataset.analysis import ANALYSIS
 from shapdash.analyses.dataset.page import columns as page_columns
-from shapdash.analyses.dataset.study import Study, score
-from shapdash.examples import load_example
 from shapdash.examples.datasets import hotel_survey
 from shapdash.saved import formats
 from shapdash.ui import jobs
@@ -78,7 +77,7 @@ def test_a_stray_code_can_be_kept(visit):
     data.loc[::20, "q1"] = 99
     page = upload(visit, data)
     assert "99 is off the scale" in page.within("guesses") and "380 rows" in page.text
-    assert shares(page.choose("Keep as a value")) == expected(data)
+    assert shares(page.choose("Keep as a value")) == expected(data, survey=False)
 
 
 def test_a_target_in_unknown_words_is_ordered_for_all_that_share_them(visit):
@@ -128,8 +127,7 @@ def test_edits_in_the_columns_view(visit):
 
     def edit(name, header, value):
         # AppTest does not call a grid back; a browser test does.
-        data = score(load_example(draft.setup.data), draft.setup)
-        page_columns._edit(draft, data, name, header, value)
+        page_columns._edit(draft, draft.result.resolved.table, name, header, value)
         return page.run().table("shares")
 
     assert "Our people" in edit("Q1_4", "Label", "Our people").index
@@ -165,18 +163,18 @@ def test_a_segment_whose_slope_is_reversed_points_down(visit):
 
 
 def test_shares_are_drawn_while_slow_intervals_are_still_running(visit, monkeypatch):
-    page, run, drawn = visit("dataset"), Study.run, []
+    page, run, drawn = visit("dataset"), ANALYSIS.run, []
     draft = page.draft("dataset")
     draft.report = None
 
-    def slow(study, progress=None):
+    def slow(resolved, progress=None):
         for _ in range(3000):
             if draft.report is None:
                 time.sleep(0.01)
         drawn.append(draft.report.finding)
-        return run(study, progress)
+        return run(resolved, progress)
 
-    monkeypatch.setattr(Study, "run", slow)
+    monkeypatch.setattr(ANALYSIS, "run", slow)
     monkeypatch.setattr(jobs, "_QUIET_SECONDS", 0.01)
     assert "of resamples" in page.set("toggle", "95% intervals", True).within("finding")
     assert len(drawn) == 1 and "largest shares" in drawn[0] and "resamples" not in drawn[0]

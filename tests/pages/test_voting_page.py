@@ -77,7 +77,7 @@ def test_pasting_and_a_bad_upload(visit):
 def test_a_link_restores_a_game_and_a_bad_file_leaves_it(visit):
     page = visit("voting", game=formats.to_token(example("EEC Council, 1958")))
     assert "Luxembourg has no power" in page.text
-    page.upload("Open a saved setup", "game.json", b'{"format": "shapdash-voting", "version": 3}')
+    page.upload("Open a saved setup", "game.json", b'{"format": "shapdash-voting", "version": 99}')
     assert "newer shapdash" in page.text and "Luxembourg has no power" in page.text
 
 

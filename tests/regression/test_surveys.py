@@ -76,7 +76,7 @@ def test_contradicting_correlations_are_repaired_and_unknown_ones_refused():
 def test_a_code_that_is_no_rating_is_named(column, code):
     data = ratings(1500, 3, np.random.default_rng(0))
     data.loc[::4, column] = code
-    result = sd.attribute_r2(data, "y")
+    result = sd.attribute_r2(data, "y", survey=False)
     assert result.suspect_codes == {column: [code]}
     assert f"“{column}”, the code {code} breaks" in result.warnings[0]
 

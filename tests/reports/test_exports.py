@@ -9,17 +9,14 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.team.reading.records import template
-from shapdash.analyses.team.report import build as team_report
-from shapdash.analyses.team.report.view import TeamResult
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.analyses.voting.examples import example
 from shapdash.analyses.voting.report import summary
-from shapdash.analyses.voting.report.view import solve
 from shapdash.charts.hemicycle import hemicycle
 from shapdash.reports.html import to_html
 from shapdash.reports.workbook import to_workbook
 from shapdash.tables.guard import to_csv, unguarded
-from tests.setups import voting_report, voting_setup
+from tests.setups import report_of, voting_setup, voting_view
 
 NAMES = (
     "=1+1",
@@ -32,11 +29,11 @@ NAMES = (
     "2024-01",
 )
 SETUP = voting_setup(dict(zip(NAMES, range(8, 0, -1), strict=True)), unit="=Seats")
-VIEW = solve(SETUP.settled.game)
+VIEW = voting_view(SETUP)
 
 
 def test_a_workbook_has_numbers_formats_a_chart_and_no_formulas():
-    data = to_workbook(voting_report(SETUP))
+    data = to_workbook(report_of(SETUP))
     rows = list(openpyxl.load_workbook(io.BytesIO(data))["Power"].iter_rows(min_row=2))
     assert [(row[0].value, row[0].data_type, row[0].hyperlink) for row in rows] == [
         (name, "s", None) for name in NAMES
@@ -51,14 +48,16 @@ def test_a_workbook_has_numbers_formats_a_chart_and_no_formulas():
 
 
 def test_awkward_names_make_valid_sheet_names():
-    setup = TeamSetup.of(["a/b?" + "x" * 40, "a:b?" + "x" * 40, "'q'"], np.arange(8.0))
-    report = team_report.build_report(setup, TeamResult(setup.game(), setup.terms))
+    setup = TeamSetup(currency="EUR").with_table(
+        ["a/b?" + "x" * 40, "a:b?" + "x" * 40, "'q'"], np.arange(8.0)
+    )
+    report = report_of(setup)
     book = openpyxl.load_workbook(io.BytesIO(to_workbook(report)))
     assert len(book.sheetnames) == 6 and book["Payouts"]["C2"].number_format == '"€"#,##0.00'
 
 
 def test_html_escapes_names():
-    page = to_html(voting_report(SETUP)).decode()
+    page = to_html(report_of(SETUP)).decode()
     assert page.count("</script>") == 2 and "<b>R&D" not in page and "&lt;b&gt;R&amp;D" in page
 
 
@@ -94,7 +93,7 @@ def test_the_template_reads_back(players):
 
 
 def test_the_hemicycle_has_a_dot_for_each_seat_and_none_for_the_seatless():
-    view = solve(voting_setup({"A": 208, "B": 1, "None": 0}).settled.game)
+    view = voting_view(voting_setup({"A": 208, "B": 1, "None": 0}))
     assert [len(trace.x) for trace in hemicycle(view.weights, view.colours, ()).data] == [208, 1]
 
 
@@ -109,6 +108,6 @@ def test_the_hemicycle_has_a_dot_for_each_seat_and_none_for_the_seatless():
     ],
 )
 def test_presets_match_figures_from_exact_integer_counting(title, member, power):
-    view = solve(example(title).settled.game)
+    view = voting_view(example(title))
     assert view.power.exact and view.index[member] == pytest.approx(power, abs=1e-12)
     assert len(summary.main_chart(view).figure.data[0].x) <= summary.MOST_BARS

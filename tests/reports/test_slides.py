@@ -15,15 +15,17 @@ from pptx.dml.color import RGBColor
 from pptx.util import Inches
 
 import shapdash as sd
-from shapdash.analyses import analyses
-from shapdash.analyses.dataset.entry import report_of
+from shapdash.analyses.base import analyses
+from shapdash.analyses.dataset.report.build import build_report
 from shapdash.cli import main
+from shapdash.notes import Note
 from shapdash.reports.blocks import sheet
 from shapdash.reports.html import to_html
 from shapdash.reports.slides import to_slides
 from shapdash.reports.slides.chart_data import number_format
 from shapdash.reports.slides.findings import sheet_finding
 from tests.oracles import correlated
+from tests.setups import report_of
 
 NAMES = ["=1+1", "{=A1}", "007", "<b>R&D</b>", "https://example.org", "bell\x07"]
 
@@ -43,7 +45,7 @@ def words(slide):
 
 @pytest.mark.parametrize("analysis", analyses(), ids=lambda analysis: analysis.name)
 def test_every_analysis_gives_a_native_deck_titled_by_its_findings(analysis):
-    report = analysis.entry.example_report()
+    report = report_of(analysis.example())
     deck = pptx.Presentation(io.BytesIO(to_slides(report)))
     first, *middle, last = deck.slides
     assert deck.slide_width * 9 == deck.slide_height * 16
@@ -137,7 +139,7 @@ def test_a_deck_keeps_to_the_room_and_text_colour_of_a_templates_usual_layout():
             copy.writestr(
                 name, source.read(name).replace(link % b"package", link % b"officedocument")
             )
-    made = io.BytesIO(to_slides(analyses()[0].entry.example_report(), out.getvalue()))
+    made = io.BytesIO(to_slides(report_of(analyses()[0].example()), out.getvalue()))
     assert zipfile.ZipFile(made).namelist().count("docProps/core.xml") == 1
     for slide in pptx.Presentation(made).slides:
         assert slide.slide_layout.name == usual.name
@@ -154,7 +156,11 @@ def test_a_deck_keeps_to_the_room_and_text_colour_of_a_templates_usual_layout():
 def test_long_lists_of_rows_go_to_the_end_of_a_report(tmp_path):
     note = "Counted as missing: “x” in rows 3, 14, 1,200 and 9 more."
     report = replace(
-        analyses()[0].entry.example_report(), closing_notes=[note, "Row 3 is a title."]
+        report_of(analyses()[0].example()),
+        closing_notes=[
+            Note(note, "left out", rows=range(4, 99)),
+            Note("Row 3 is a title.", "layout"),
+        ],
     )
     page = to_html(report).decode()
     assert page.index("Row 3 is a title") < page.index("<h2>Table") < page.index("1,200 and 9")
@@ -166,7 +172,7 @@ def test_in_libreoffice_nothing_overflows_with_thirty_long_names(tmp_path):
     asked = "How satisfied were you with the speed and the friendliness of our staff at counter"
     data = correlated(300, 30).rename(columns=lambda name: f"{name} {asked} {name}?")
     result = sd.attribute_r2(data, data.columns[-1], tolerance=0.01)
-    (tmp_path / "deck.pptx").write_bytes(to_slides(report_of(result)))
+    (tmp_path / "deck.pptx").write_bytes(to_slides(build_report(result)))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     for command in (
         ["soffice", profile, "--headless", "--convert-to", "pdf", "deck.pptx"],

@@ -11,16 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapdash as sd
-from shapdash.analyses import voting
+from shapdash.analyses.base import open_setup
 from shapdash.analyses.change.setup import ChangeSetup, Factor
-from shapdash.analyses.dataset.setup import DatasetSetup, Group
+from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.team.setup import TeamSetup
-from shapdash.analyses.team.terms import Terms
+from shapdash.analyses.voting.analysis import ANALYSIS as VOTING
 from shapdash.analyses.voting.examples import FILES, example
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.limits import LINK_CHARACTERS
+from shapdash.options import Group
 from shapdash.saved import formats
 from shapdash.tables.origin import Origin
 from tests.setups import opened
@@ -42,18 +43,16 @@ def test_version_1_voting_games_open_whole(name):
     )
     setup = sample(name)
     assert setup.settled.game == VotingGame(("Reds", "Blåe", "007"), rules, (("Reds", "007"),), 20)
-    assert setup.credit == "A made-up sample."
+    assert setup.source_line == "A made-up sample."
 
 
 @pytest.mark.parametrize("name", ["team-v1.json", "team-v1.link"])
 def test_version_1_tables_open_whole(name):
     setup = sample(name)
     np.testing.assert_array_equal(setup.values, [2, 6, 12, 12, np.nan, 42, 42, 42.5])
-    assert (setup.names, setup.kind, setup.terms) == (
-        ("Ann", "Bo", "Zoë"),
-        "cost",
-        Terms(81, "GBP", 0.25, "charge"),
-    )
+    assert (setup.names, setup.kind) == (("Ann", "Bo", "Zoë"), "cost")
+    assert (setup.pool, setup.currency, setup.equal_part) == (81, "GBP", 0.25)
+    assert setup.negative == "charge"
 
 
 @pytest.mark.parametrize("title", FILES)
@@ -64,7 +63,7 @@ def test_every_voting_example_fits_a_link(title):
 
 def test_a_full_table_of_ten_fits_a_link():
     values = np.random.default_rng(0).integers(0, 1000, 1024).astype(float)
-    setup = TeamSetup.of(tuple(f"Player number {i}" for i in range(10)), values)
+    setup = TeamSetup().with_table(tuple(f"Player number {i}" for i in range(10)), values)
     assert len(token := formats.to_token(setup)) <= LINK_CHARACTERS and opened(token) == setup
 
 
@@ -76,7 +75,7 @@ def test_a_full_table_of_ten_fits_a_link():
         (b"[1]", "not a setup"),
         (b" " * 5_000_001, "at most 5 MB"),
         (b'{"format": "shapdash-team", "version": 1}', "Team bonus page"),
-        (b'{"format": "shapdash-voting", "version": 3}', "newer shapdash"),
+        (b'{"format": "shapdash-voting", "version": 4}', "newer shapdash"),
         (b'{"format": "shapdash-tarot", "version": 2}', "does not have"),
         (b'{"format": "shapdash-voting"}', "no format version"),
         (
@@ -88,7 +87,7 @@ def test_a_full_table_of_ten_fits_a_link():
 )
 def test_unusable_files_name_the_cause(data, cause):
     with pytest.raises(sd.InputError, match=cause):
-        voting.ANALYSIS.open(formats.from_json(data))
+        open_setup(formats.from_json(data), VOTING)
 
 
 def test_unusable_links_name_the_cause():
@@ -141,6 +140,7 @@ def test_a_version_2_voting_game_opens_whole():
 def test_a_version_2_log_opens_whole():
     setup = sample("team-v2.json")
     assert (setup.needs_file, setup.baseline, setup.focus) == (True, 0.5, "Bo")
+    assert setup.credit == "match"
     assert setup.data.options == {"scoring": "points", "same_player": {"Anne": "Ann"}}
 
 
@@ -160,16 +160,17 @@ def test_version_2_setups_of_a_table_open_whole():
         model="logistic",
         missing="fill",
         intervals=True,
-        resamples=50,
+        bootstrap=50,
         tolerance=0.003,
         seed=4,
-        as_percentages=True,
+        percent=True,
+        survey=False,
     )
     assert sample("model-v2.json") == ModelSetup(
         **shared,
         kind="boosting",
         explained_class="yes",
-        as_probability=True,
+        score=False,
         budget=512,
         examined="Q2",
         row=7,
@@ -181,14 +182,15 @@ def test_version_2_setups_of_a_table_open_whole():
 def test_version_2_changes_open_whole():
     assert sample("change-v2.json") == ChangeSetup(
         data=Origin("sales.csv", "0f"),
+        method="records",
         period="Date",
-        length="month",
+        every="month",
         day_first=True,
         before="Jan 2025",
         after="Feb 2025",
         amount="Price",
-        volume="Qty",
-        items=("Shop", "SKU"),
+        volume=("Qty",),
+        by=("Shop", "SKU"),
         per_unit=False,
         is_rate=True,
         name="Takings",

@@ -2,16 +2,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import shapdash as sd
+from shapdash.analyses.dataset.resolve import resolve
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.dataset.study import Study, score
 from shapdash.errors import InputError
 from shapdash.tables.table import Table
 from tests.surveys import ratings
 
 
 def frame(answers, **choices):
-    setup = DatasetSetup(target="Q", survey=True, **choices)
-    return Study(setup, score(Table("", pd.DataFrame({"Q": answers * 9})), setup)).frame["Q"]
+    data = pd.DataFrame({"Q": answers * 9}).assign(
+        x=lambda r: r.index % 7 / 2, z=lambda r: r.index % 3
+    )
+    setup = DatasetSetup(target=choices.pop("target", "Q"), **choices)
+    return resolve(setup, Table(data)).rows["Q"]
 
 
 @pytest.mark.parametrize("ends", [("Very satisfied", "Very dissatisfied"), ("Excellent", "Poor")])
@@ -28,12 +32,11 @@ def test_nine_points_are_not_ten():
 
 
 def test_a_filter_keeps_all_who_ticked_an_option():
-    kept = frame(["Web", "App;Web", "App", "Web;Shop"], only={"Q": ("web",)})
+    kept = frame(["Web", "App;Web", "App", "Web;Shop"], only={"Q": ("web",)}, target="x")
     assert set(kept) == {"Web", "App;Web", "Web;Shop"}
 
 
 def test_a_top_box_that_is_no_rating_is_warned_of():
     data = ratings(1000, 3, np.random.default_rng(0))
     data.loc[::4, "y"] = 6
-    setup = DatasetSetup(target="y", outcome="top-box")
-    assert Study(setup, score(Table("", data), setup)).run().suspect_codes["y"] == [6]
+    assert sd.attribute_r2(data, "y", outcome="top-box", survey=False).suspect_codes["y"] == [6]

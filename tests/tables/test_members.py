@@ -4,14 +4,13 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.voting.imports import as_read
-from shapdash.analyses.voting.reading.members import read_members
-from shapdash.analyses.voting.report.view import solve
+from shapdash.analyses.voting.reading.members import MemberOptions, read_members
 from shapdash.reports.workbook import to_workbook
-from shapdash.tables.file_table import MEMBERS, ReadOptions
+from shapdash.tables.file_table import MEMBERS
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
 from shapdash.tables.read import load_table
-from tests.setups import voting_report
+from tests.setups import report_of, voting_view
 
 THREE = {"Reds": 300, "Blues": 200, "Greens": 100}
 HOLDERS = "Founder,28.4 / Fund,17.35 / Bank,9.9 / Staff,4.25 / Free float,40.1"
@@ -19,8 +18,8 @@ HOLDERS = "Founder,28.4 / Fund,17.35 / Bank,9.9 / Staff,4.25 / Free float,40.1"
 
 def read(text, **options):
     data = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
-    own = {k: v for k, v in options.items() if k in ("names", "weights", "quota", "free_float")}
-    return read_members(load_table(data, ReadOptions.among(options), MEMBERS), **own)
+    stated = MemberOptions(**options)
+    return read_members(load_table(data, stated, MEMBERS), stated)
 
 
 def seats(text, **options):
@@ -133,8 +132,8 @@ def test_one_choice_keeps_a_party_that_looks_like_a_total(text):
 
 def test_a_free_float_is_no_bloc_even_in_our_own_export():
     setup = as_read(read(HOLDERS), (), Origin())
-    reread = as_read(read(to_workbook(voting_report(setup))), (), Origin())
-    view, again = solve(setup.settled.game), solve(reread.settled.game)
+    reread = as_read(read(to_workbook(report_of(setup))), (), Origin())
+    view, again = voting_view(setup), voting_view(reread)
     assert [round(v.index["Founder"], 4) for v in (view, again)] == [0.3569, 0.3569]
     (as_one,) = offers(read(HOLDERS))
     assert sd.voting_power(sd.Rule(seats(HOLDERS, **as_one))).table.iloc[0, 0] == pytest.approx(0.2)

@@ -3,13 +3,13 @@
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.reading.members import MemberOptions, read_members
 from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.read import load_table
 
 
 def members(data):
-    found = read_members(load_table(data, ReadOptions(), MEMBERS))
+    found = read_members(load_table(data, ReadOptions(), MEMBERS), MemberOptions())
     return dict(zip(found.names, *found.weights.values(), strict=True))
 
 

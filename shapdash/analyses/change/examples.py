@@ -5,8 +5,6 @@ from dataclasses import replace
 from shapdash.analyses.change.setup import ChangeSetup, Factor
 from shapdash.tables.origin import Origin
 
-TITLES = {"shop": "Bicycle shop (made up)", "visits": "Website visits (made up)"}
-CURRENCIES = {"shop": {"Revenue": "€"}}
 _FORMULA = "Revenue = Visitors * Conversion * Basket - Refunds"
 _FACTORS = (
     Factor("Visitors", "120,000", "138,000"),
@@ -17,11 +15,12 @@ _FACTORS = (
 
 
 def first() -> ChangeSetup:
-    return ChangeSetup(data=Origin(example="shop"))
+    """Give the setup that the page opens on."""
+    return ChangeSetup(data=Origin(example="shop"), method="records")
 
 
 def typed(setup: ChangeSetup) -> ChangeSetup:
-    """With the example's formula, unless the user has one."""
+    """Switch to typed factors: the example's, unless the user has a formula."""
     setup = replace(setup, method="typed", name="", unit=None)
     if setup.formula:
         return setup
@@ -29,11 +28,12 @@ def typed(setup: ChangeSetup) -> ChangeSetup:
 
 
 def has_example_numbers(setup: ChangeSetup) -> bool:
+    """Tell whether the typed values are still the made-up ones."""
     is_whole = all(setup.factor(factor.name) == factor for factor in _FACTORS)
     return is_whole and any(factor.name in setup.formula for factor in _FACTORS)
 
 
 def without_example(setup: ChangeSetup) -> ChangeSetup:
-    """A file has no use for the example's formula."""
+    """Drop the example's formula, which a file has no use for."""
     is_untouched = (setup.formula, setup.factors) == (_FORMULA, _FACTORS)
     return replace(setup, formula="", factors=()) if is_untouched else setup

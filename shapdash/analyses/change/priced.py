@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.change.source import Source
+from shapdash.analyses.change.table import ChangeTable
 
 _SAMPLE_ROWS = 2_000
 _MOST_COLUMNS = 30
@@ -15,17 +15,17 @@ _MOST_UNEXPLAINED = 0.1
 
 
 def priced_pair(
-    source: Source, amounts: Sequence[str], volumes: Sequence[str], items: Sequence[str]
+    table: ChangeTable, amounts: Sequence[str], volumes: Sequence[str], items: Sequence[str]
 ) -> tuple[str, str] | None:
     """Money and a count whose ratio, the price, is nearly the same in all of an item's rows.
 
     Of several, the largest amount wins, since a tax or a cost follows the volume too.
     """
-    rows = source.frame.iloc[:_SAMPLE_ROWS]
+    rows = table.frame.iloc[:_SAMPLE_ROWS]
     groups = rows.groupby(list(items), dropna=False).ngroup() if items else pd.Series(0, rows.index)
 
     def is_money(name: str) -> bool:
-        return name in source.currencies or bool((rows[name].astype(float) % 1 > 0).any())
+        return bool(table.currency(name)) or bool((rows[name].astype(float) % 1 > 0).any())
 
     counts = [name for name in volumes[:_MOST_COLUMNS] if not is_money(name)]
     found = [

@@ -1,21 +1,26 @@
-"""Everything that the user chose on the Change page."""
+"""Everything that the user can choose about a change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import pandas as pd
+
 from shapdash.change.formula import parse_formula
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.errors import InputError
-from shapdash.saved.setup import Document, Setup, damaged, validated
+from shapdash.examples import RECORDS
+from shapdash.options import ANSWER, VIEW, option
+from shapdash.saved.setup import Document, Setup, damaged, unsaved
 from shapdash.tables.origin import Origin
 from shapdash.words import name_key
 
 Method = Literal["records", "formula", "typed"]
+"""Volume, mix and rate; or a formula of the file's columns; or one of typed factors."""
 Length = Literal["month", "quarter", "year", "value"]
-SIDE_BY_SIDE = COUNT_ROWS = ""
-EXAMPLES = ("shop", "visits")
+SIDE_BY_SIDE = ""
+"""In place of a column of periods, where each period has columns of its own."""
 
 
 @dataclass(frozen=True)
@@ -29,109 +34,158 @@ class Factor:
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeSetup(Setup):
-    """None is a choice that has not been made, and so follows the table."""
+    """The options of the Change page, `shapdash change`, `attribute_mix` and `attribute_change`."""
 
     FORMAT = "shapdash-change"
-    method: Method = "records"
-    """Volume, mix and rate; or a formula of the file's columns; or one of typed factors."""
-    formula: str = ""
+
+    amount: str | None = option(
+        None, ANSWER, "what to add up; default: found by its name", column="the amount"
+    )
+    volume: tuple[str, ...] | None = option(
+        None,
+        ANSWER,
+        "the units; side by side, two joined by a comma",
+        column="the volume",
+        flag_for_none=("--count-rows", "each row is one unit"),
+    )
+    per_unit: bool | None = option(None, ANSWER, "explain the average, not the total")
+    is_rate: bool | None = option(None, ANSWER, "the amount is for one unit, as a price is")
+    formula: str = option("", ANSWER, "of columns, instead of volume, mix and rate", metavar="TEXT")
+    by: tuple[str, ...] | None = option(
+        None, ANSWER, "the items; several joined by commas", column="the items"
+    )
+    period: str | None = option(
+        None, ANSWER, "of periods or dates", column="the period", label="Periods are in"
+    )
+    year: str | None = option(
+        None,
+        ANSWER,
+        "the years of a period that is a month or a quarter; default: any Year",
+        column="the year",
+        label="Years are in",
+    )
+    before: str | None = option(
+        None, ANSWER, "a value, 2024, 2024-Q1 or 2024-03; or a column", metavar="PERIOD"
+    )
+    after: str | None = option(None, ANSWER, "default: the last whole period", metavar="PERIOD")
+    every: Length | None = option(None, ANSWER, "the length of the default periods")
+    day_first: bool | None = option(None, ANSWER, "whether 01/02/2024 is in February")
+
+    name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
+    unit: str | None = option(None, VIEW, "such as €, kg or %", metavar="TEXT")
+    focus: str = option("", VIEW, "the factor whose items are shown", flag=None)
+
+    method: Method | None = None
+    """By default, it goes by whether there is a formula."""
     factors: tuple[Factor, ...] = ()
-    """Those that have left the formula stay, in case they come back."""
+    """Typed ones. Those that have left the formula stay, in case they come back."""
     labels: tuple[str, str] = ("Before", "After")
     """The names of the typed periods."""
-    period: str | None = None
-    length: Length | None = None
-    day_first: bool | None = None
-    before: str | None = None
-    """A period; by default the last but one. Side by side, a column."""
-    after: str | None = None
-    amount: str | None = None
-    volume: str | None = None
-    volume_after: str = COUNT_ROWS
-    """Side by side, where `volume` is that of the earlier period."""
-    items: tuple[str, ...] | None = None
-    per_unit: bool | None = None
-    is_rate: bool | None = None
-    name: str = ""
-    unit: str | None = None
-    focus: str = ""
-    """The factor whose items are shown."""
+    side_names: tuple[str, str] | None = unsaved(None)
+    """What Python calls two columns side by side. By default, the words that tell them apart."""
 
     @property
     def needs_file(self) -> bool:
+        """Whether its numbers are in a file."""
         return self.method != "typed" and bool(self.data.file_name)
 
     @property
     def is_side_by_side(self) -> bool:
+        """Whether `before` and `after` are columns."""
         return self.period == SIDE_BY_SIDE
 
     @property
-    def task(self) -> Self:
-        """Without what only changes the words."""
-        return replace(self, name="", unit=None, focus="")
-
-    @property
     def amounts(self) -> tuple[str, ...]:
+        """The amount's column, or its two side by side, as far as they are chosen."""
         names = (self.before, self.after) if self.is_side_by_side else (self.amount,)
         return tuple(filter(None, names))
 
     @property
     def volumes(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.volume, self.volume_after * self.is_side_by_side)))
+        """The volume's column, or its two side by side. With none, rows are counted."""
+        names = self.volume or ()
+        return tuple(filter(None, names if self.is_side_by_side else names[:1]))
 
     @property
     def columns(self) -> list[str]:
-        """Those that it uses, apart from a formula's."""
-        is_records = self.method == "records"
-        measures = (*self.amounts, *self.volumes) if is_records else ()
-        sides = self.amounts if self.is_side_by_side else ()
-        names = (self.period, *sides, *measures, *(self.items or ()))
-        return list(dict.fromkeys(filter(None, names)))
+        """The columns that it uses, apart from a formula's."""
+        names = [self.period, self.year]
+        if self.is_side_by_side or self.method == "records":
+            names += self.amounts
+        if self.method == "records":
+            names += self.volumes
+        return list(dict.fromkeys(filter(None, [*names, *(self.by or ())])))
 
-    def with_columns(self, rename: Callable[[str], str]) -> Self:
-        fields = ["period", "amount", "volume", "volume_after"]
-        fields += ["before", "after"] * self.is_side_by_side
-        renamed = {name: rename(value) for name in fields if (value := getattr(self, name))}
-        items = self.items and tuple(map(rename, self.items))
-        return replace(self, items=items, **renamed)  # type: ignore[arg-type]
+    def named_as(self, frame: pd.DataFrame) -> Self:
+        """Spell its columns as the table does, and see whether the periods are two of them."""
+        setup = super().named_as(frame)
+        by_key = {name_key(name): name for name in frame.columns}
+
+        def header(side: str | None) -> str | None:
+            return side if side is None or side in frame else by_key.get(name_key(side))
+
+        before, after = header(setup.before), header(setup.after)
+        if setup.period is None and before and after:
+            setup = replace(setup, period=SIDE_BY_SIDE)
+        if setup.is_side_by_side:
+            setup = replace(setup, before=before or setup.before, after=after or setup.after)
+        return setup
+
+    def with_columns_of(self, resolved: Self) -> Self:
+        """Adopt the columns and the figure that `resolve` chose. Default periods still move on."""
+        setup = super().with_columns_of(resolved)
+        setup = replace(setup, per_unit=resolved.per_unit, is_rate=resolved.is_rate)
+        if resolved.is_side_by_side:
+            setup = replace(setup, before=resolved.before, after=resolved.after)
+        return setup
 
     def afresh(self, data: Origin) -> Self:
-        """For another table: only the formula and what was typed are kept."""
+        """Start on another table, with only the formula and what was typed."""
         method: Method = "records" if self.method == "records" else "formula"
         return type(self)(
             data=data, method=method, formula=self.formula, factors=self.factors, labels=self.labels
         )
 
-    def with_period(self, period: str) -> Self:
-        """The measures are in other columns once the periods are side by side."""
-        setup = replace(self, period=period, length=None, day_first=None, before=None, after=None)
-        if setup.is_side_by_side != self.is_side_by_side:
-            setup = replace(setup.with_amount(None), volume=None, volume_after=COUNT_ROWS)
-        return replace(setup, items=self.items and tuple(n for n in self.items if n != period))
+    def with_data(self, data: Origin) -> Self:
+        """Move to a file. A typed formula then names its columns."""
+        return self.afresh(data) if self.method == "typed" else super().with_data(data)
 
-    def with_side(self, **column: str) -> Self:
-        """Volumes that went with the two columns by their headers follow them."""
+    def with_period(self, period: str, *, was_side_by_side: bool) -> Self:
+        """Choose the column of periods. Side by side, the measures are in other columns."""
+        setup = replace(
+            self, period=period, year=None, every=None, day_first=None, before=None, after=None
+        )
+        if setup.is_side_by_side != was_side_by_side:
+            setup = replace(setup.with_amount(None), volume=None)
+        return replace(setup, by=self.by and tuple(name for name in self.by if name != period))
+
+    def with_sides(self, before: str | None, after: str | None) -> Self:
+        """Choose the two columns. Volumes that were paired with them by their headers follow."""
+        volume = self.volume
         is_paired = len(self.volumes) == len(self.amounts) == 2
         if is_paired and shared_and_own(*self.volumes)[1:] == shared_and_own(*self.amounts)[1:]:
-            return replace(self, volume=None, volume_after=COUNT_ROWS, **column)  # type: ignore[arg-type]
-        return replace(self, **column)  # type: ignore[arg-type]
+            volume = None
+        return replace(self, period=SIDE_BY_SIDE, before=before, after=after, volume=volume)
 
     def with_amount(self, amount: str | None) -> Self:
-        volume = None if self.volume == amount else self.volume
+        """Choose the amount, and let go of the choices that were about the earlier one."""
+        volume = None if self.volume == (amount,) else self.volume
         return replace(
             self, amount=amount, volume=volume, per_unit=None, is_rate=None, name="", unit=None
         )
 
     def factor(self, name: str) -> Factor:
+        """Look up what was typed for a factor, whatever its case and spacing."""
         known = (factor for factor in self.factors if name_key(factor.name) == name_key(name))
         return replace(next(known, Factor(name)), name=name)
 
     def with_factors(self, factors: Sequence[Factor]) -> Self:
+        """Add or replace typed factors. One with no values is dropped."""
         by_key = {name_key(factor.name): factor for factor in (*self.factors, *factors)}
         return replace(self, factors=tuple(f for f in by_key.values() if f.before or f.after))
 
     def to_document(self) -> Document:
-        """A link to a typed formula tells nothing of a file, and the reverse."""
+        """Write its saved form. That of a typed formula tells nothing of a file, or the reverse."""
         if self.method != "typed":
             return Setup.to_document(replace(self, factors=()))
         factors = self.factors
@@ -142,10 +196,25 @@ class ChangeSetup(Setup):
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        setup = validated(document, cls)
-        if setup.method != "typed" and (setup.data.example in EXAMPLES) == setup.needs_file:
+        """Open a saved form, which names a file or an example unless it was typed."""
+        setup = super().from_document(document)
+        if setup.method != "typed" and (setup.data.example in RECORDS) == setup.needs_file:
             raise damaged("its data should be either a file or an example table")
-        return setup
+        return replace(setup, method=setup.method or setup.usual_method)
 
+    @property
+    def usual_method(self) -> Method:
+        """The method of a setup that names none."""
+        return "formula" if self.formula else "records"
 
-SETUP = ChangeSetup
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite version 2, which had a field for each period's volume, and other names."""
+        volume = document.get("volume")
+        if volume is not None:
+            is_side_by_side = document.get("period") == SIDE_BY_SIDE
+            volume = [volume, document.get("volume_after", "")] if is_side_by_side else [volume]
+            if all(name == "" for name in volume):
+                volume = []
+        renamed = {"by": document.get("items"), "every": document.get("length"), "volume": volume}
+        return {"method": "records"} | document | renamed

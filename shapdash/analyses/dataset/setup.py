@@ -1,175 +1,230 @@
-"""Everything that the user chose on the Dataset page."""
+"""Everything that the user can choose about a split of R²."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 import msgspec
 
 from shapdash import limits
-from shapdash.errors import InputError
-from shapdash.examples import TABLES
+from shapdash.options import ANSWER, PREPARATION, VIEW, Group, option
 from shapdash.regression.design import Model
 from shapdash.regression.rows import Missing
-from shapdash.saved.table_setup import Rename, TableSetup, renamed
-from shapdash.survey.choices import AnswerChoices
+from shapdash.saved.setup import Document
+from shapdash.saved.table_setup import TableSetup
+from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
 from shapdash.survey.targets import Outcome
 from shapdash.tables.origin import Origin
 from shapdash.tables.table import Table
-from shapdash.words import listing, quoted
 
-
-@dataclass(frozen=True)
-class Group:
-    name: str
-    """If it is empty, the group goes by its number."""
-    columns: tuple[str, ...]
+Answers = Mapping[str, tuple[str, ...]]
+"""Some of the answers of each column."""
+USUAL_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetSetup(TableSetup):
-    FORMAT = "shapdash-dataset"
-    weights: str | None = None
-    controls: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    groups: Annotated[tuple[Group, ...], msgspec.Meta(max_length=limits.PREDICTORS)] = ()
-    segment: str | None = None
-    model: Model = "linear"
-    missing: Missing = "drop"
-    intervals: bool = False
-    resamples: Annotated[int, msgspec.Meta(ge=2, le=limits.RESAMPLES)] | None = None
-    tolerance: float | None = None
-    seed: int = 0
-    as_percentages: bool = False
-    survey: bool = False
-    """Whether answers are recognised and scored."""
-    answers: AnswerChoices = field(default_factory=AnswerChoices)
-    labels: Mapping[str, str] = field(default_factory=dict)
-    outcome: Outcome = "rating"
-    event: str | None = None
-    """The answer to explain, where the target is a category."""
-    only: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The filter: by column, the values to keep. None chosen keeps all."""
+    """The options of the Dataset page, `shapdash r2` and `attribute_r2`."""
 
-    @classmethod
-    def first(cls) -> Self:
-        return cls(survey=True, as_percentages=True).afresh(TABLES["hotel_survey"].origin)
+    FORMAT = "shapdash-dataset"
+
+    target: str | None = option(
+        None, ANSWER, "what to explain", column="the target", is_essential=True, label="Target"
+    )
+    outcome: Outcome = option("rating", ANSWER, "the form of a rated target")
+    event: str | None = option(
+        None, ANSWER, "explain whether the target is this answer", metavar="ANSWER"
+    )
+    predictors: tuple[str, ...] | None = option(
+        None,
+        ANSWER,
+        "default: all but IDs, weights, dates, free text and the like",
+        column="a predictor",
+        takes_several=True,
+        label="Predictors",
+    )
+    groups: Annotated[tuple[Group[str], ...], msgspec.Meta(max_length=limits.PREDICTORS)] = option(
+        (),
+        ANSWER,
+        "columns that play as one",
+        column="part of a group",
+        flag="--group",
+        metavar="NAME=A,B",
+        label="Groups",
+    )
+    controls: tuple[str, ...] = option(
+        (),
+        ANSWER,
+        "always in the model, with no share",
+        column="a control",
+        takes_several=True,
+        label="Controls",
+    )
+    categorical: tuple[str, ...] = option(
+        (),
+        PREPARATION,
+        "numeric codes to read as categories",
+        column="a category",
+        takes_several=True,
+        label="Categorical",
+    )
+    weights: str | None = option(
+        None,
+        PREPARATION,
+        "survey weights",
+        column="the weights",
+        is_essential=True,
+        label="Weights",
+    )
+    only: Answers = option(
+        {},
+        ANSWER,
+        "keep just the rows with one of these values",
+        column="a filter",
+        is_essential=True,
+        metavar="COLUMN=A,B",
+        label="Only",
+    )
+    segment: str | None = option(
+        None,
+        ANSWER,
+        "repeat the analysis for each of its values",
+        column="the segment",
+        label="Segment",
+    )
+
+    survey: bool = option(True, PREPARATION, "score word scales, non-answers and tick boxes")
+    scales: Answers = option(
+        {},
+        PREPARATION,
+        "the order of a column's answers",
+        column="a scale",
+        flag="--scale",
+        metavar="COLUMN=LOW,…,HIGH",
+    )
+    not_answered: Answers = option(
+        {},
+        PREPARATION,
+        "codes that are missing, in one column or all",
+        column="a column of answers",
+        for_all_columns=True,
+        metavar="[COLUMN=]A,B",
+    )
+    answered: Answers = option(
+        {},
+        PREPARATION,
+        "codes to keep although they look like non-answers",
+        column="a column of answers",
+        for_all_columns=True,
+        metavar="[COLUMN=]A,B",
+    )
+    kinds: Mapping[str, AnswerKind] = option(
+        {},
+        PREPARATION,
+        f"one of: {', '.join(ANSWER_KINDS)}",
+        column="a column of answers",
+        flag="--kind",
+        metavar="COLUMN=KIND",
+    )
+    labels: Mapping[str, str] = option(
+        {}, PREPARATION, "what charts call a column", column="a labelled column", flag=None
+    )
+
+    model: Model = option("linear", ANSWER, "logistic is for a target with two values")
+    missing: Missing | None = option(
+        None,
+        ANSWER,
+        "drop rows, fill with mean or mode, or use every answer pairwise; default: drop, unless "
+        "that leaves too few rows",
+        label="Missing",
+    )
+    intervals: bool | None = option(
+        None, ANSWER, "add 95% intervals; default: if --bootstrap is given"
+    )
+    bootstrap: Annotated[int, msgspec.Meta(ge=0, le=limits.RESAMPLES)] = option(
+        0, ANSWER, "resamples for the intervals", metavar="N", label="Bootstrap"
+    )
+    tolerance: float = option(
+        USUAL_TOLERANCE,
+        ANSWER,
+        "sampling error allowed past the exact range",
+        label="Tolerance",
+        write=lambda tolerance: "" if tolerance == USUAL_TOLERANCE else f"{tolerance:g}",
+    )
+    seed: int = option(0, ANSWER, "fixes the sampled orders and the resamples", label="Seed")
+
+    percent: bool = option(False, VIEW, "shares as percentages instead of R² points")
+    details: bool = option(False, VIEW, "also print overlap, pairs and gains by model size")
+
+    @property
+    def answers(self) -> AnswerChoices:
+        """What the user has said about the survey's answers."""
+        return AnswerChoices(self.scales, self.not_answered, self.answered, self.kinds)
+
+    @property
+    def reserved(self) -> set[str | None]:
+        """The columns with another role, or that a filter leaves with one value."""
+        constant = (name for name, values in self.only.items() if len(values) == 1)
+        return {self.target, self.weights, *self.controls, *constant}
+
+    @property
+    def has_intervals(self) -> bool:
+        """Whether intervals were asked for, be it only by a number of resamples."""
+        return bool(self.bootstrap) if self.intervals is None else self.intervals
+
+    @property
+    def resamples(self) -> int:
+        """How many resamples the intervals rest on, if there are any."""
+        return self.bootstrap or (200 if self.model == "logistic" else 1000)
+
+    def usual_predictors(self, table: Table) -> tuple[str, ...]:
+        """List the suitable columns that have no other role, and any that an option names."""
+        grouped = (name for group in self.groups for name in group.members)
+        wanted = {*table.default_predictors(self.target), *grouped, *self.categorical}
+        wanted -= {*self.reserved, self.segment}
+        return tuple(name for name in table.frame.columns if name in wanted)
+
+    def is_yes_or_no(self, table: Table) -> bool:
+        """Tell whether the target, in its chosen form, has two values."""
+        if self.event is not None or self.outcome in ("top-box", "top-two"):
+            return True
+        return self.target is not None and table.levels(self.target) == 2
 
     def afresh(self, data: Origin) -> Self:
-        setup = replace(super().afresh(data).with_target(""), groups=(), survey=True)
+        """Start on another table. Two of the examples come with a segment."""
+        setup = replace(super().afresh(data), outcome="rating", event=None, groups=(), survey=True)
         if data.example == "hotel_survey":
             return replace(setup, segment="Trip")
         if data.example == "customer_survey":
             return replace(setup, weights="Weight", segment="Region")
         return setup
 
-    def with_columns(self, rename: Rename) -> Self:
-        return replace(
-            super().with_columns(rename),
-            weights=self.weights and rename(self.weights),
-            controls=renamed(self.controls, rename),
-            categorical=renamed(self.categorical, rename),
-            groups=tuple(Group(g.name, renamed(g.columns, rename)) for g in self.groups),
-            segment=self.segment and rename(self.segment),
-            answers=self.answers.with_columns(rename),
-            labels={new: label for name, label in self.labels.items() if (new := rename(name))},
-            only={new: values for name, values in self.only.items() if (new := rename(name))},
-        )
-
-    def fitted(self, data: Table) -> Self:
-        """Answers go pairwise where the default predictors leave too few whole rows to fit."""
-        setup = super().fitted(data)
-        is_default = "predictors" in setup.automatic and (setup.missing, setup.model) == (
-            "drop",
-            "linear",
-        )
-        if not is_default or setup.target not in data.kinds:
-            return setup
-        names = [setup.target, *(setup.predictors or ())]
-        columns = sum(data.levels(n) - 1 if data.kinds[n] == "category" else 1 for n in names)
-        is_starved = columns < len(data.frame) / 2 and not data.has_whole_rows(names, columns + 1)
-        return replace(setup, missing="pairwise") if is_starved else setup
-
-    def with_target(self, target: str) -> Self:
+    def with_target(self, target: str | None) -> Self:
+        """Choose a target, which starts as a plain rating."""
         if target == self.target:
             return self
         return replace(self, target=target, outcome="rating", event=None)
 
     def with_answers(self, options: Mapping[str, Any]) -> Self:
-        """See `AnswerChoices.updated`."""
+        """Add choices about the answers, as `AnswerChoices.updated` does."""
         restated = {*options.get("kinds", ()), *options.get("scales", ())}
         categorical = tuple(name for name in self.categorical if name not in restated)
-        return replace(self, answers=self.answers.updated(options), categorical=categorical)
+        return replace(self, **vars(self.answers.updated(options)), categorical=categorical)
 
-    @property
-    def reserved(self) -> set[str | None]:
-        """A filter that keeps one value leaves its column nothing to explain."""
-        constant = (name for name, values in self.only.items() if len(values) == 1)
-        return {self.target, self.weights, *self.controls, *constant}
-
-    def is_yes_or_no(self, data: Table) -> bool:
-        is_recoded = self.event is not None or self.outcome in ("top-box", "top-two")
-        return is_recoded or data.levels(self.target) == 2
-
-    @property
-    def required(self) -> dict[str, str | None]:
-        filters = {f"filter on {listing(values)}": n for n, values in self.only.items() if values}
-        return {**super().required, "weights": self.weights, **filters}
-
-    def in_effect(self, data: Table) -> Self:
-        """A column has one role, and a group holds only predictors."""
-        setup = super().in_effect(data)
-        present = self.with_columns(lambda name: name if name in data.kinds else None)
-        predictors = tuple(name for name in setup.predictors or () if name not in setup.reserved)
-        free, groups = set(predictors), []
-        for group in setup.groups:
-            groups.append(Group(group.name, tuple(name for name in group.columns if name in free)))
-            free -= set(group.columns)
-        inputs = {*predictors, *setup.controls}
-        return replace(
-            setup,
-            predictors=predictors,
-            groups=tuple(groups),
-            categorical=tuple(name for name in setup.categorical if name in inputs),
-            model=setup.model if setup.is_yes_or_no(data) else "linear",
-            answers=present.answers,
-            labels=present.labels,
-            only=present.only,
-        )
-
-    @property
-    def usual_resamples(self) -> int:
-        return 200 if self.model == "logistic" else 1000
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """For `attribute_r2`. Only what differs from its defaults, to read well as code."""
-        groups: dict[str, list[str]] = {}
-        for number, group in enumerate(self.groups, 1):
-            if (name := group.name.strip() or f"Group {number}") in groups and group.columns:
-                raise InputError(f"Two groups are called {quoted(name)}. Rename one.")
-            groups |= {name: list(group.columns)} if group.columns else {}
-        resamples = self.usual_resamples if self.resamples is None else self.resamples
-        stated = {
-            "predictors": self.predictors and list(self.predictors),
-            "tolerance": self.tolerance,
-        }
-        optional = {
-            "model": self.model if self.model != "linear" else None,
-            "weights": self.weights,
-            "controls": list(self.controls),
-            "categorical": list(self.categorical),
-            "groups": groups,
-            "missing": self.missing if self.missing != "drop" else None,
-            "bootstrap": resamples if self.intervals else 0,
-            "seed": self.seed,
-            "segment": self.segment,
-        }
-        return {
-            "target": self.target,
-            **{name: value for name, value in stated.items() if value is not None},
-            **{name: value for name, value in optional.items() if value},
-        }
-
-
-SETUP = DatasetSetup
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite version 2, which scored nothing and dropped rows unless it said otherwise."""
+        upgraded = {"survey": False, "missing": "drop", "intervals": False}
+        upgraded |= super().upgraded(document)
+        upgraded["percent"] = document.get("as_percentages", False)
+        upgraded["bootstrap"] = document.get("resamples") or 0
+        if document.get("tolerance") is None:
+            upgraded["tolerance"] = USUAL_TOLERANCE
+        if isinstance(document.get("answers"), dict):
+            upgraded |= document["answers"]
+        if isinstance(document.get("groups"), list):
+            upgraded["groups"] = [
+                {"members": group.get("columns"), **group} if isinstance(group, dict) else group
+                for group in document["groups"]
+            ]
+        return upgraded

@@ -4,7 +4,8 @@ from functools import cache, partial
 
 import streamlit as st
 
-from shapdash.analyses import Analysis, PageLink, analyses, lesson
+from shapdash.analyses import lesson
+from shapdash.analyses.base import PageLink, analyses, answer
 from shapdash.analyses.home.picture import picture
 from shapdash.analyses.home.recognition import Offer, offers_for
 from shapdash.parallel import Progress
@@ -48,18 +49,20 @@ def draw() -> None:
             place.html(picture(draft.report.main_chart))
             continue
         # A job, so that a click need not wait for it.
-        while not is_ready(f"home-{analysis.name}", None, partial(_prepare, analysis)):
+        while not is_ready(f"home-{analysis.name}", None, partial(_prepare, analysis.name)):
             place.empty()
-        place.html(_example(analysis))
+        place.html(_example(analysis.name))
 
 
-def _prepare(analysis: Analysis, _: Progress) -> None:
-    _example(analysis)
+def _prepare(name: str, _: Progress) -> None:
+    _example(name)
 
 
 @cache
-def _example(analysis: Analysis) -> str:
-    return picture(analysis.entry.example_report().main_chart)
+def _example(name: str) -> str:
+    """Draw the picture of an analysis's example, once for each server."""
+    analysis = next(analysis for analysis in analyses() if analysis.name == name)
+    return picture(analysis.report(answer(analysis.example())).main_chart)
 
 
 def _invite(link: PageLink) -> None:
@@ -79,7 +82,10 @@ def _drop_zone() -> None:
         if found.confidence > 0:
             st.markdown(f"{literal(quoted(file.name))} looks like **{found.what}**.")
             _offer(
-                best, upload, f"Open on {analysis.title}: {analysis.link.question}", is_best=True
+                best,
+                upload,
+                f"Open on {analysis.link.title}: {analysis.link.question}",
+                is_best=True,
             )
         else:
             st.markdown(f"What do you want to know from {literal(quoted(file.name))}?")
@@ -88,7 +94,7 @@ def _drop_zone() -> None:
             if others and found.confidence > 0:
                 st.caption("Or open it on", width="content")
             for offer in others:
-                _offer(offer, upload, offer[0].title)
+                _offer(offer, upload, offer[0].link.title)
 
 
 def _offer(offer: Offer, upload: Upload, label: str, *, is_best: bool = False) -> None:

@@ -1,6 +1,6 @@
 """The Shapley value, taught on the game that is on another page."""
 
-from shapdash.analyses import PageLink
+from shapdash.analyses.base import PageLink
 
 LINK = PageLink(
     "How it works",

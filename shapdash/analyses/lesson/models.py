@@ -6,16 +6,16 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from shapdash.analyses.dataset.api import attribute_r2
+from shapdash.analyses.model.api import explain
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.charts.plots import guide, line_chart
 from shapdash.examples.datasets import diabetes
 from shapdash.explain.result import Explanation
-from shapdash.explain.shap import explain
 from shapdash.games.game import Game
 from shapdash.games.solutions import shapley
 from shapdash.parallel import Progress, stage
-from shapdash.regression.attribute import attribute_r2
 from shapdash.reports.blocks import Chart, Format
 
 PREDICTORS = ("bmi", "bp", "s5")

@@ -1,19 +1,19 @@
 """The five steps of the How it works page."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses import team, voting
+from shapdash.analyses.base import answer
 from shapdash.analyses.lesson import LINK, games, models
 from shapdash.analyses.lesson.games import Lesson
-from shapdash.analyses.team.examples import example as team_example
+from shapdash.analyses.team.analysis import ANALYSIS as TEAM
 from shapdash.analyses.team.report.sections import steps_sheet
-from shapdash.analyses.team.report.view import WORDS
-from shapdash.analyses.voting.examples import example as voting_example
-from shapdash.analyses.voting.report.view import solve
+from shapdash.analyses.team.setup import WORDS
+from shapdash.analyses.voting.analysis import ANALYSIS as VOTING
+from shapdash.analyses.voting.report.view import view_of
+from shapdash.analyses.voting.run import VotingResult
 from shapdash.errors import InputError
 from shapdash.games.game import Game
 from shapdash.reports.blocks import Format
@@ -23,7 +23,7 @@ from shapdash.ui.session import has_widget, session, set_widget, widget_value
 from shapdash.ui.text import literal
 from shapdash.words import percent
 
-_SOURCES = {source.title: source.name for source in (team.ANALYSIS, voting.ANALYSIS)}
+_SOURCES = {source.link.title: source.name for source in (TEAM, VOTING)}
 
 
 def draw() -> None:
@@ -47,18 +47,18 @@ def _choose_lesson() -> tuple[Lesson, str]:
     source = st.segmented_control(
         "Game",
         list(_SOURCES),
-        default=team.ANALYSIS.title,
+        default=TEAM.link.title,
         required=True,
         key="lesson-source",
         persist_state="session",
         label_visibility="collapsed",
     )
-    is_team, remark = source == team.ANALYSIS.title, ""
+    is_team, remark = source == TEAM.link.title, ""
     if draft := session().drafts.get(_SOURCES[source]):
         try:
             if draft.result is None:
                 raise InputError("It has no answer yet.")
-            lesson = _of_team(draft.result.game) if is_team else _of_voting(draft.result)
+            lesson = _of_team(draft.result.resolved.game) if is_team else _of_voting(draft.result)
             return lesson, "" if lesson.game.exact else "Some of this game's values are estimates."
         except InputError as error:
             remark = (
@@ -66,8 +66,8 @@ def _choose_lesson() -> tuple[Lesson, str]:
                 f"{error}"
             )
     if is_team:
-        return _of_team(team_example().game()), remark
-    return _of_voting(solve(voting_example().settled.game)), remark
+        return _of_team(answer(TEAM.example()).resolved.game), remark
+    return _of_voting(answer(VOTING.example())), remark
 
 
 def _of_team(game: Game) -> Lesson:
@@ -75,11 +75,12 @@ def _of_team(game: Game) -> Lesson:
     return Lesson(game, WORDS[game.kind].value)
 
 
-def _of_voting(result: Any) -> Lesson:
-    _check_size(len(result.body.members))
-    if result.body.has_float:
+def _of_voting(result: VotingResult) -> Lesson:
+    body = view_of(result).body
+    _check_size(len(body.members))
+    if body.has_float:
         raise InputError("A free float has countless players.")
-    return Lesson(games.voting_game(result.body), "Wins")
+    return Lesson(games.voting_game(body), "Wins")
 
 
 def _check_size(players: int) -> None:

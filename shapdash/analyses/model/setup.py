@@ -1,7 +1,7 @@
-"""Everything that the user chose on the Model page."""
+"""Everything that the user can choose about explaining a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 import msgspec
@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from shapdash.columns import is_numeric
-from shapdash.saved.table_setup import Rename, TableSetup, renamed
+from shapdash.options import ANSWER, PREPARATION, VIEW, option
+from shapdash.saved.setup import Document
+from shapdash.saved.table_setup import TableSetup
 from shapdash.tables.origin import Origin
-from shapdash.tables.table import Table
 
 Kind = Literal["forest", "boosting", "linear", "network", "file", "values"]
 Changes = Mapping[str, float | str | None]
+"""To one row's values, by column. None is a missing value."""
 MODELS = {
     "forest": "Random forest",
     "boosting": "Gradient boosting (histogram)",
@@ -23,40 +25,99 @@ MODELS = {
     "file": "My own XGBoost or LightGBM model",
     "values": "SHAP values computed elsewhere",
 }
+_FROM_FILE = ("file", "values")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSetup(TableSetup):
-    FORMAT = "shapdash-model"
-    kind: Kind = "forest"
-    file_name: str = ""
-    """Of the model or the values. Like the table, the file itself is never saved."""
-    file_digest: str = ""
-    file_kind: str = ""
-    as_classes: bool = False
-    explained_class: str | None = None
-    as_probability: bool = False
-    """For a regression with a link, as its prediction."""
-    budget: int = 1024
-    examined: str | None = None
-    """The column whose effect is plotted."""
-    row: Annotated[int, msgspec.Meta(ge=1)] = 1
-    editable: tuple[str, ...] | None = None
-    changes: Changes = field(default_factory=dict)
-    """To that row, by column. None is a missing value."""
-    other_changes: Mapping[str, Changes] = field(default_factory=dict)
-    """By the number of the row."""
-    pair: tuple[str, ...] = ()
-    group: str | None = None
-    row_id: str | None = None
-    """None finds a column of IDs, and an empty name asks for none."""
-    all_rows: bool = False
+    """The options of the Model page and `shapdash explain`.
 
-    @classmethod
-    def first(cls) -> Self:
-        return replace(super().first(), as_probability=True)
+    Its `attachment` is the bytes of the file that it names, or a `FittedModel` from Python.
+    """
+
+    FORMAT = "shapdash-model"
+
+    kind: Kind = option("file", PREPARATION, "a model to train, or your own file", flag=None)
+    file_name: str = option(
+        "",
+        PREPARATION,
+        "XGBoost JSON or LightGBM text",
+        flag="--model",
+        metavar="FILE",
+        is_required=True,
+    )
+    file_digest: str = ""
+    """Like the table, the file itself is never saved."""
+    file_kind: str = ""
+    """Whether that file is a model or values, while a trained model is being tried."""
+    target: str | None = option(
+        None,
+        PREPARATION,
+        "what a trained model predicts",
+        column="the target",
+        is_essential=True,
+        flag=None,
+    )
+    as_classes: bool = option(False, PREPARATION, "the target's numbers are classes", flag=None)
+    predictors: tuple[str, ...] | None = option(
+        None,
+        PREPARATION,
+        "in order, if the model does not name them",
+        column="a feature",
+        flag="--columns",
+        takes_several=True,
+    )
+
+    explained_class: str | None = option(
+        None, ANSWER, "the class, or one of several outputs", flag="--class", metavar="CLASS"
+    )
+    score: bool = option(False, ANSWER, "explain the sum of the trees, such as the log-odds")
+    budget: int = option(1024, ANSWER, "the coalitions to try for each row", flag=None)
+    all_rows: bool = option(False, ANSWER, "explain every row, not a sample of 500")
+
+    row_id: str | None = option(
+        None, VIEW, "names the rows; default: a column of IDs", column="the ID", flag="--id"
+    )
+    """An empty name asks for none."""
+    group: str | None = option(
+        None,
+        VIEW,
+        "compare the groups of rows with each of its values",
+        column="the groups",
+        flag="--by",
+    )
+    examined: str | None = option(
+        None, VIEW, "the column whose effect is plotted", column="a feature", flag=None
+    )
+    pair: tuple[str, ...] = option(
+        (), VIEW, "the interaction that is plotted", column="a feature", flag=None
+    )
+    row: Annotated[int, msgspec.Meta(ge=1)] = option(1, VIEW, "the row that is shown", flag=None)
+    editable: tuple[str, ...] | None = option(
+        None, VIEW, "the columns that have a box for that row", column="a feature", flag=None
+    )
+    changes: Changes = option({}, VIEW, "to that row's values", column="a feature", flag=None)
+    other_changes: Mapping[str, Changes] = option(
+        {}, VIEW, "to other rows, by their numbers", flag=None
+    )
+
+    @property
+    def is_trained(self) -> bool:
+        """Whether the model is trained here, on the table."""
+        return self.kind not in _FROM_FILE
+
+    @property
+    def attachment_name(self) -> str:
+        """The file of the model or of the values, if it uses one."""
+        return "" if self.is_trained else self.file_name
+
+    @property
+    def needs_target(self) -> bool:
+        """Whether there is a model to train. One from a file has no use for a target."""
+        return self.is_trained
 
     def afresh(self, data: Origin) -> Self:
+        """Start on another table, with only the kind of model and its file."""
         return replace(
             super().afresh(data),
             explained_class=None,
@@ -68,95 +129,51 @@ class ModelSetup(TableSetup):
         )
 
     def with_data(self, data: Origin) -> Self:
-        """In another file, the edited row's number belongs to another record."""
+        """Move to a table. In another file, an edited row's number belongs to another record."""
         setup = super().with_data(data)
-        return (
-            setup if data.is_same_table(self.data) else replace(setup, changes={}, other_changes={})
-        )
-
-    def with_columns(self, rename: Rename) -> Self:
-        changes = ((rename(name), value) for name, value in self.changes.items())
-        return replace(
-            super().with_columns(rename),
-            examined=self.examined and rename(self.examined),
-            editable=None if self.editable is None else renamed(self.editable, rename),
-            changes={name: value for name, value in changes if name},
-            pair=renamed(self.pair, rename),
-            group=self.group and rename(self.group),
-            row_id=self.row_id and rename(self.row_id),
-        )
-
-    @property
-    def is_trained(self) -> bool:
-        return self.kind not in ("file", "values")
+        if data.is_same_table(self.data):
+            return setup
+        return replace(setup, changes={}, other_changes={})
 
     def with_kind(self, kind: Kind) -> Self:
-        """A model's file is no table of values, but waits while a trained model is tried."""
-        is_other_file = kind in ("file", "values") and self.file_kind not in ("", kind)
-        setup = replace(self, file_name="", file_digest="") if is_other_file else self
-        return replace(
-            setup, kind=kind, file_kind=kind if kind in ("file", "values") else self.file_kind
-        )
+        """Choose the kind. A model's file is no table of values, but waits while one is trained."""
+        if kind not in _FROM_FILE:
+            return replace(self, kind=kind)
+        if self.file_kind in ("", kind):
+            return replace(self, kind=kind, file_kind=kind)
+        return replace(self, kind=kind, file_kind=kind, file_name="", file_digest="")
 
-    def with_target(self, target: str) -> Self:
+    def with_target(self, target: str | None) -> Self:
+        """Choose a target, whose numbers start as amounts."""
         return self if target == self.target else replace(self, target=target, as_classes=False)
 
     def with_row(self, row: int) -> Self:
-        """Each row keeps its own changes."""
+        """Show another row. Each keeps its own changes."""
         others = {**self.other_changes, str(self.row): self.changes}
         changes = others.pop(str(row), {})
-        return replace(
-            self, row=row, changes=changes, other_changes={n: c for n, c in others.items() if c}
-        )
-
-    @property
-    def task(self) -> tuple[object, ...]:
-        """What the model, or the values, depend on besides the table."""
-        if self.is_trained:
-            return self.kind, self.target, self.predictors, self.as_classes
-        return self.kind, self.file_name, self.file_digest, self.predictors
-
-    @property
-    def reserved(self) -> set[str | None]:
-        return super().reserved if self.is_trained else set()
-
-    def check_required(self, data: Table) -> None:
-        if self.is_trained:
-            super().check_required(data)
-
-    def gone(self, data: Table) -> list[str]:
-        return super().gone(data) if self.is_trained else []
-
-    def left_out(self, data: Table) -> list[str]:
-        return super().left_out(data) if self.is_trained else []
-
-    def in_effect(self, data: Table) -> Self:
-        """The target may still group or name the rows."""
-        present = self.with_columns(lambda name: name if name in data.kinds else None)
-        if not self.is_trained:
-            return present
-        return replace(super().in_effect(data), group=present.group, row_id=present.row_id)
-
-    def id_column(self, data: Table) -> str | None:
-        if self.row_id is None:
-            return next((name for name, kind in data.kinds.items() if kind == "ID"), None)
-        return self.row_id if self.row_id in data.kinds else None
+        others = {number: kept for number, kept in others.items() if kept}
+        return replace(self, row=row, changes=changes, other_changes=others)
 
     def own_row(self, features: pd.DataFrame) -> pd.DataFrame:
-        """The nearest that there is."""
+        """Pick the chosen row as the table has it, or the nearest one if it has no such row."""
         return features.iloc[[min(features.index.searchsorted(self.row), len(features) - 1)]]
 
     def changed_row(self, features: pd.DataFrame) -> pd.DataFrame:
-        """A change of the wrong type, as after a column is read differently, is passed over."""
+        """Pick the chosen row, with the user's changes."""
         row = self.own_row(features).copy()
-        for name, value in self.changes.items() if self.kind != "values" else ():
+        if self.kind == "values":  # without the model, nothing can be predicted anew
+            return row
+        for name, value in self.changes.items():
+            # After a column is read differently, its change may be of the wrong type.
             if name in row and (
                 value is None or isinstance(value, str) != is_numeric(features[name])
             ):
-                row[name] = pd.Series(
-                    [np.nan if value is None else value], row.index, row[name].dtype
-                )
+                cell = np.nan if value is None else value
+                row[name] = pd.Series([cell], row.index, row[name].dtype)
         return row
 
-
-SETUP = ModelSetup
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite version 2, which by default trained a forest, and explained the score."""
+        score = not document.get("as_probability", False)
+        return {"kind": "forest"} | super().upgraded(document) | {"score": score}

@@ -1,8 +1,8 @@
-"""Everything that the user chose on the Team bonus page."""
+"""Everything that the user can choose about a bonus or a bill, and the typed table."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self, cast
 
@@ -10,62 +10,143 @@ import msgspec
 import numpy as np
 
 from shapdash import limits
-from shapdash.analyses.team.reading.records import Records
-from shapdash.analyses.team.terms import CURRENCIES, Terms
+from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.arrays import Floats
 from shapdash.errors import InputError
-from shapdash.games.game import Game, Kind, tabulate
+from shapdash.games.game import Kind, tabulate
 from shapdash.games.log import Credit
 from shapdash.games.payouts import Negative
 from shapdash.games.roster import Roster, coalition_label
-from shapdash.games.solutions import shapley
 from shapdash.games.subsets import smallest_first
-from shapdash.parallel import Progress
+from shapdash.options import ANSWER, PREPARATION, VIEW, option
 from shapdash.saved.setup import (
     Document,
     GameSetup,
     Number,
     damaged,
-    document_of,
     tidy_number,
+    unsaved,
     validated,
 )
 from shapdash.tables.origin import Origin
-from shapdash.tables.typed import not_a_number
+from shapdash.tables.typed import not_a_number, read_amount, read_figure, read_share
 from shapdash.words import name_key, quoted
+
+CURRENCIES = {
+    "EUR": "€",
+    "GBP": "£",
+    "USD": "$",
+    "JPY": "¥",
+    "INR": "₹",
+    **{
+        code: f"{code} " for code in ("AUD", "BRL", "CAD", "CHF", "CNY", "DKK", "NOK", "PLN", "SEK")
+    },
+    "none": "",
+}
+"""What stands before an amount, by code."""
+CREDITS = {"season": "The season: all that they played", "match": "One full match each"}
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words that differ between sharing a bonus and sharing a cost."""
+
+    title: str
+    value: str
+    unit: str
+    pool: str
+    payout: str
+    gets: str
+    get: str
+
+
+WORDS = {
+    "gain": Words("Team bonus", "Points", " points", "Bonus pool", "Payout", "gets", "get"),
+    "cost": Words("Cost sharing", "Cost", "", "Bill", "Pays", "pays", "pay"),
+}
+
+
+def as_percent(part: float) -> str:
+    """Write 0.125 as 12.5%."""
+    return f"{100 * part:.10g}%"
 
 
 class Player(NamedTuple):
+    """Someone in the typed table."""
+
     id: int
     """Stays through a rename, and is never given to another."""
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TeamSetup(GameSetup):
+    """The options of the Team bonus page, `shapdash bonus`, `read_game` and `split_bonus`.
+
+    Its `attachment` is a `Game` from Python.
+    """
+
     FORMAT = "shapdash-team"
-    players: tuple[Player, ...] = ()
-    cells: Mapping[int, float | str] = field(default_factory=dict)
-    """The known values, by a bit mask of identities. Text is a cell that could not be read."""
-    kind: Kind = "gain"
-    terms: Terms = field(default_factory=Terms)
-    former: tuple[Player, ...] = ()
-    """Those removed. Their cells stay, in case they come back."""
+    FILE_OPTIONS = RecordOptions
+
+    kind: Kind = option("gain", PREPARATION, "whether more is better, or less")
+    baseline: Number | None = option(
+        None, PREPARATION, "the result with nobody", metavar="VALUE", read=read_figure
+    )
+    credit: Credit = option(
+        "season",
+        PREPARATION,
+        "in a log: all that each played, or one full match each",
+        titles=CREDITS,
+        label="Credit for",
+    )
+    pool: Number | None = option(
+        None, ANSWER, "default: the gain, or the whole cost", metavar="AMOUNT", read=read_amount
+    )
+    currency: str = option("none", ANSWER, ", ".join(CURRENCIES), titles=CURRENCIES, metavar="CODE")
+    decimals: Annotated[int, msgspec.Meta(ge=0, le=3)] | None = option(
+        None, ANSWER, "of a payout; default: the currency's", flag=None
+    )
+    equal_part: Annotated[float, msgspec.Meta(ge=0, le=1)] = option(
+        0.0,
+        ANSWER,
+        "from 0 to 1, or 20%, shared equally",
+        metavar="FRACTION",
+        read=read_share,
+        label="Shared equally",
+        write=as_percent,
+    )
+    negative: Negative = option(
+        "zero",
+        ANSWER,
+        "what a negative value is paid",
+        titles={"zero": "count as zero", "charge": "count in full"},
+        label="Negative values",
+    )
+    share_baseline: bool | None = option(
+        None, ANSWER, "share the result with nobody equally; default: for a cost"
+    )
+    focus: str = option("", VIEW, "whose working is shown", flag=None)
+    scales_costs: bool | None = option(
+        None,
+        VIEW,
+        "the costs are in another unit than the bill; default: if they are far from it",
+        flag=None,
+    )
+
     has_records: bool = False
     """Whether the values are in a log, or a table too large to type, instead of in `cells`."""
-    baseline: float | None = None
-    """With records, the result with nobody."""
-    log_credit: Credit = "season"
-    focus: str = ""
-    """Whose working is shown."""
-    scales_costs: bool | None = None
-    """Whether costs are in another unit than the bill. None goes by how far apart they are."""
+    players: tuple[Player, ...] = unsaved(())
+    cells: Mapping[int, float | str] = unsaved({})
+    """The known values, by a bit mask of identities. Text is a cell that could not be read."""
+    former: tuple[Player, ...] = unsaved(())
+    """The players who were removed. Their cells stay, in case they come back."""
 
-    @classmethod
-    def of(cls, names: Sequence[str], values: Floats, **fields: Any) -> Self:
-        """`values` are by bit mask, and NaN where unknown."""
+    def with_table(self, names: Sequence[str], values: Floats) -> Self:
+        """Load a typed table. `values` are by bit mask, and NaN where unknown."""
+        players = tuple(Player(identity, name) for identity, name in enumerate(names))
         cells = {mask: value for mask, value in enumerate(values.tolist()) if not math.isnan(value)}
-        return cls(tuple(Player(*pair) for pair in enumerate(names)), cells, **fields).as_loaded()
+        return replace(self, players=players, cells=cells).as_loaded()
 
     @property
     def needs_file(self) -> bool:
@@ -132,22 +213,6 @@ class TeamSetup(GameSetup):
             self, cells=cells, example="", source="", data=Origin(), original=(None, None)
         )
 
-    def game_key(self, records: Records | None) -> object:
-        return self.kind, (
-            records,
-            self.baseline,
-            self.log_credit,
-        ) if self.has_records else self.figures
-
-    def game(self, records: Records | None = None, progress: Progress = None) -> Game:
-        """With its slow parts done, so that a change of terms is answered at once."""
-        if self.has_records and records:
-            game = records.as_game(self.kind, self.baseline, (), self.log_credit, progress)
-        else:
-            game = Game.from_array(self.values, self.names, self.kind)
-        shapley(game)
-        return game
-
     def coalitions(self) -> list[tuple[tuple[str, ...], float]]:
         """The known coalitions, smallest first."""
         values, names = self.values.tolist(), self.names
@@ -158,56 +223,51 @@ class TeamSetup(GameSetup):
         ]
 
     def to_document(self) -> Document:
-        terms = self.terms
-        saved = _Saved(
-            example=self.example if self.is_example else "",
-            source=self.credit if self.source else "",
-            kind=self.kind,
-            pool=None if terms.pool is None else tidy_number(terms.pool),
-            currency=terms.currency,
-            equal_part=terms.equal_part,
-            negative=terms.negative,
-            players=self.names,
-            coalitions=[_SavedCoalition(*known) for known in self.coalitions()],
-            has_records=self.has_records,
-            baseline=self.baseline,
-            credit=self.log_credit,
-            focus=self.focus,
-            scales_costs=self.scales_costs,
-            data=self.saved_origin,
-        )
-        return document_of(saved)
+        """Write its saved form, with the table by the players' names."""
+        document = super().to_document() | self.saved_source()
+        if self.pool is not None:
+            document["pool"] = tidy_number(self.pool)
+        table = _SavedTable(self.names, [_SavedCoalition(*known) for known in self.coalitions()])
+        return document | msgspec.to_builtins(table)
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        saved = validated(document, _Saved)
-        if any(name not in saved.players for c in saved.coalitions for name in c.players):
+        """Open a saved form, and check that its parts fit together."""
+        setup, table = super().from_document(document), validated(document, _SavedTable)
+        if any(name not in table.players for c in table.coalitions for name in c.players):
             raise damaged("a coalition names someone who is not among the players")
-        if saved.currency not in CURRENCIES:
+        if setup.currency not in CURRENCIES:
             raise damaged(f"the currency should be one of {', '.join(CURRENCIES)}")
-        if not 0 <= (saved.pool or 0) <= limits.POOL:
+        if not 0 <= (setup.pool or 0) <= limits.POOL:
             raise damaged("the pool is out of range")
-        if saved.has_records and not (saved.data.file_name or saved.data.example == "season"):
+        if setup.has_records and not (setup.data.file_name or setup.data.example == "season"):
             raise damaged("it does not say which file its records are in")
-        roster = Roster(saved.players, limits.TYPED_PLAYERS)
-        return cls.of(
-            roster.names,
-            tabulate(((c.players, c.value) for c in saved.coalitions), roster),
-            kind=saved.kind,
-            terms=Terms(saved.pool, saved.currency, saved.equal_part, saved.negative),
-            has_records=saved.has_records,
-            baseline=saved.baseline,
-            log_credit=saved.credit or ("match" if saved.has_records else "season"),
-            focus=saved.focus,
-            scales_costs=saved.scales_costs,
-            example=saved.example,
-            source=saved.source,
-            data=saved.data,
-        )
+        if setup.data.example and not setup.has_records:
+            raise damaged("a typed table should name no example table")
+        roster = Roster(table.players, limits.TYPED_PLAYERS)
+        values = tabulate(((c.players, c.value) for c in table.coalitions), roster)
+        return setup.with_table(roster.names, values)
+
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite versions 1 and 2, whose defaults for a log and for a typed bill were others."""
+        upgraded = {"currency": "EUR"} | document
+        if document.get("credit") is None:
+            upgraded["credit"] = "match" if document.get("has_records") else "season"
+        has_typed_bill = document.get("kind") == "cost" and document.get("pool") is not None
+        if has_typed_bill and (document.get("has_records") or _has_starting_fare(document)):
+            upgraded["share_baseline"] = False
+        return upgraded
+
+
+def _has_starting_fare(document: Document) -> bool:
+    table = validated(document, _SavedTable)
+    return any(coalition.value and not coalition.players for coalition in table.coalitions)
 
 
 def _check(names: Iterable[str]) -> None:
-    if len(names := list(names)) > limits.TYPED_PLAYERS:
+    names = list(names)
+    if len(names) > limits.TYPED_PLAYERS:
         raise InputError(
             f"Up to {limits.TYPED_PLAYERS} players can be typed. For more, import a table or a log."
         )
@@ -220,24 +280,7 @@ class _SavedCoalition:
     value: Number
 
 
-@dataclass(kw_only=True)
-class _Saved:
-    example: str = ""
-    source: str = ""
-    kind: Kind = "gain"
-    pool: Number | None = None
-    currency: str = "EUR"
-    equal_part: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
-    negative: Negative = "zero"
+@dataclass
+class _SavedTable:
     players: Annotated[tuple[str, ...], msgspec.Meta(max_length=limits.TYPED_PLAYERS)]
     coalitions: list[_SavedCoalition]
-    has_records: bool = False
-    baseline: Number | None = None
-    credit: Credit | None = None
-    """A log that was saved without it was credited by the match."""
-    focus: str = ""
-    scales_costs: bool | None = None
-    data: Origin = field(default_factory=Origin)
-
-
-SETUP = TeamSetup

@@ -1,17 +1,18 @@
 """A voting game by its members' names: all that their power depends on."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count, islice, product
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.saved.setup import tidy_number
+from shapdash.voting.body import build_body
 from shapdash.voting.quota import MAJORITY
-from shapdash.voting.rules import Condition, Rule
+from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import name_key, quoted
 
 Weight: TypeAlias = float | str | None
@@ -44,6 +45,40 @@ class VotingGame:
     blocs: tuple[tuple[str, tuple[str, ...]], ...] = ()
     separate: tuple[str, ...] = ()
     """Rows such as Independents, whose seats each vote by themselves."""
+    joined: Condition | None = None
+    """The rules as Python joined them, which may be with brackets."""
+
+    @classmethod
+    def of(
+        cls,
+        condition: Condition,
+        refusals: Iterable[tuple[object, object]],
+        blocs: Mapping[str, Iterable[object]],
+    ) -> "VotingGame":
+        """Lay out Python's rules as the page's grid would, with every member in every rule."""
+        names = {name_key(name): str(name) for name in build_body(condition).members}
+
+        def with_everyone(rule: Rule) -> Rule:
+            weights = {name_key(name): weight for name, weight in rule.weights.items()}
+            everyone = {name: weights.get(key, 0) for key, name in names.items()}
+            return Rule(everyone, rule.quota, free_float=rule.free_float)
+
+        def spelt(members: Iterable[object]) -> Any:
+            return tuple(names[name_key(member)] for member in members)
+
+        joined = condition._fold(with_everyone, operator.and_, operator.or_)
+        rules = [
+            RuleSetup(f"Rule {number}", tuple(map(float, rule.weights.values())))
+            for number, rule in enumerate(rules_of(joined), 1)
+        ]
+        return cls(
+            tuple(names.values()),
+            (replace(rules[0], name="Votes"), *rules[1:]),
+            tuple(map(spelt, refusals)),
+            float(rules_of(joined)[0].free_float),
+            tuple((str(bloc), spelt(members)) for bloc, members in blocs.items() if members),
+            joined=joined,
+        )
 
     @cached_property
     def parts(self) -> dict[str, list[str]]:
@@ -85,6 +120,9 @@ class VotingGame:
         )
 
     def rule(self, position: int) -> Rule:
+        """Make one of the rules."""
+        if self.joined is not None:
+            return rules_of(self.joined)[position]
         setup = self.rules[position]
         try:
             if position == 0 and None in setup.weights:
@@ -93,17 +131,24 @@ class VotingGame:
                     f"{quoted(name)} has nothing under {quoted(setup.name)}. Enter a number."
                 )
             weights = zip(self.members, setup.numbers, strict=True)
-            return Rule(weights, setup.quota, free_float=self.free_float * (position == 0))
+            return Rule(weights, setup.quota, free_float=0 if position else self.free_float)
         except InputError as error:
             if len(self.rules) == 1:
                 raise
             raise InputError(f"Rule {quoted(setup.name)}: {error}") from error
 
     def describe(self) -> str:
+        """Say what it takes to win."""
+        if self.joined is not None:
+            text = self.joined._fold(str, "({} AND {})".format, "({} OR {})".format)
+            return text[1:-1] if text.startswith("(") else text
         parts = (f"{r.join.upper()} {r.name}: {self.rule(i)}" for i, r in enumerate(self.rules))
         return " ".join(parts).partition(" ")[2]
 
     def condition(self) -> Condition:
+        """Join the rules. AND binds more tightly than OR."""
+        if self.joined is not None:
+            return self.joined
         routes: list[Condition] = []
         for position, setup in enumerate(self.rules):
             rule = self.rule(position)

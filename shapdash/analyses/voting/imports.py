@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from shapdash.analyses.voting.examples import NEW, example
 from shapdash.analyses.voting.game import RuleSetup, Weight
 from shapdash.analyses.voting.reading.members import Members
-from shapdash.analyses.voting.setup import Bloc, Member, VotingSetup, new_id
+from shapdash.analyses.voting.setup import Member, VotingSetup, new_id
 from shapdash.errors import InputError
+from shapdash.options import Group
 from shapdash.saved.setup import tidy_number
 from shapdash.tables.origin import Origin
 from shapdash.voting.quota import MAJORITY, parse_quota
@@ -27,7 +29,9 @@ def as_read(read: Members, known: Sequence[Member], origin: Origin) -> VotingSet
     Rule(zip(read.names, rules[0].numbers, strict=True))  # refuses what could never be a game
     members = tuple(identified(read.names, known))
     free_float = tidy_number(read.free_float)
-    return VotingSetup(members, tuple(rules), free_float=free_float, data=origin).as_loaded()
+    return VotingSetup(
+        members=members, rules=tuple(rules), free_float=free_float, data=origin
+    ).as_loaded()
 
 
 def replacing(now: VotingSetup, new: VotingSetup) -> tuple[VotingSetup, str]:
@@ -85,10 +89,12 @@ def starting_from(title: str, now: VotingSetup) -> tuple[VotingSetup, str]:
         setup = setup.with_rule(0, quota=first.quota, quota_is=first.quota_is).as_loaded()
         kept.append(f"the quota of {first.quota}")
     by_name = {name_key(member.name): member.id for member in setup.members}
-    ids = {m.id: by_name[name_key(m.name)] for m in now.members if name_key(m.name) in by_name}
+    ids: dict[object, int] = {
+        m.id: by_name[name_key(m.name)] for m in now.members if name_key(m.name) in by_name
+    }
     refusals = tuple((ids[a], ids[b]) for a, b in now.refusals if a in ids and b in ids)
     kept += [count(len(refusals), "refusal")] if refusals else []
-    blocs = (Bloc(name, tuple(ids[i] for i in members if i in ids)) for name, members in now.blocs)
+    blocs = (Group[Any](b.name, tuple(ids[i] for i in b.members if i in ids)) for b in now.blocs)
     if not setup.blocs and (own := tuple(bloc for bloc in blocs if len(bloc.members) > 1)):
         setup, kept = replace(setup, blocs=own), [*kept, count(len(own), "bloc")]
     return replace(setup, refusals=refusals), _notice(kept, [])

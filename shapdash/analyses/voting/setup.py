@@ -1,34 +1,37 @@
-"""Everything that the user chose on the Voting page."""
+"""Everything that the user can choose about a voting body, and the grid of its members."""
 
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count
-from typing import Annotated, Any, NamedTuple, Self, cast
+from typing import Annotated, Any, NamedTuple, Self, TypeAlias, cast
 
 import msgspec
 
 from shapdash import lexicon, limits
 from shapdash.analyses.voting.game import Join, RuleSetup, VotingGame, can_separate
+from shapdash.analyses.voting.reading.members import MemberOptions
+from shapdash.analyses.voting.reading.quota import check_quota
 from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
+from shapdash.options import ANSWER, VIEW, Group, option
 from shapdash.saved.setup import (
     Document,
     GameSetup,
     Number,
+    Setup,
     damaged,
-    document_of,
     tidy_number,
+    unsaved,
     validated,
 )
-from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
-from shapdash.tables.typed import check_quota, not_a_number
+from shapdash.tables.typed import not_a_number
 from shapdash.voting.rules import FREE_FLOAT
-from shapdash.words import name_key, quoted
+from shapdash.words import find_name, name_key, quoted
 
 _FLOAT_ID = -1
 new_id = count(1_000_000).__next__
@@ -43,29 +46,29 @@ class Member(NamedTuple):
     """Whether it is a member even if it is called Total, or the like."""
 
 
-class Bloc(NamedTuple):
-    name: str
-    members: tuple[int, ...]
+Reference: TypeAlias = int | str
+"""A member: by identity on the page, which lasts through a rename, and by name elsewhere."""
+Bloc = Group[Reference]
 
 
 class Settled(NamedTuple):
     game: VotingGame
-    names: dict[int, str]
+    names: dict[Any, str]
     """Of the game's members, by identity."""
     notes: tuple[Note, ...]
 
     @property
-    def voters(self) -> dict[int, str]:
+    def voters(self) -> dict[Any, str]:
         """The same, with a row that votes separately as its seats."""
         return _voters(self.game, self.names)
 
     @property
-    def labels(self) -> dict[int, str]:
+    def labels(self) -> dict[Any, str]:
         """With the free float, which can join a coalition."""
         return self.voters | ({_FLOAT_ID: FREE_FLOAT} if self.game.free_float else {})
 
 
-def _voters(game: VotingGame, names: dict[int, str]) -> dict[int, str]:
+def _voters(game: VotingGame, names: dict[Any, str]) -> dict[Any, str]:
     voters = {member: name for member, name in names.items() if name not in game.parts}
     for member, name in names.items():
         for place, part in enumerate(game.parts.get(name, ()), 2):
@@ -73,32 +76,91 @@ def _voters(game: VotingGame, names: dict[int, str]) -> dict[int, str]:
     return voters
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class VotingSetup(GameSetup):
-    """The grid as it was typed, which may be incomplete or hold a total."""
+    """The grid as it was typed, which may be incomplete or hold a total, and the options.
+
+    Its `attachment` is a `Condition` from Python.
+    """
 
     FORMAT = "shapdash-voting"
-    members: tuple[Member, ...]
-    rules: tuple[RuleSetup, ...]
-    refusals: tuple[tuple[int, int], ...] = ()
-    free_float: float = 0
-    scenarios: Scenarios[int] = field(default_factory=Scenarios)
-    refuser: int | None = field(default=None, compare=False)
+    FILE_OPTIONS = MemberOptions
+
+    refusals: tuple[tuple[Reference, Reference], ...] = option(
+        (),
+        ANSWER,
+        "a pair who will not govern together",
+        flag="--refuse",
+        metavar="NAME",
+        label="Refusals",
+    )
+    blocs: tuple[Group[Reference], ...] = option(
+        (),
+        ANSWER,
+        "members who negotiate together",
+        flag="--bloc",
+        metavar="NAME=A,B",
+        label="Blocs",
+    )
+    separate: tuple[Reference, ...] = option(
+        (),
+        ANSWER,
+        "a row, such as Others, whose seats vote separately",
+        metavar="NAME",
+        label="Voting separately",
+    )
+    indices: tuple[str, ...] | None = option(
+        None, ANSWER, "those to count; default: all that a report shows", flag=None
+    )
+    seed: int = option(0, ANSWER, "fixes the sample of a body too large to count", flag=None)
+    all_indices: bool = option(False, VIEW, "whether the table shows five indices", flag=None)
+    scenarios: Scenarios[Reference] = option(Scenarios(), VIEW, "the tabs' choices", flag=None)
+
+    members: tuple[Member, ...] = unsaved(())
+    rules: tuple[RuleSetup, ...] = unsaved(())
+    free_float: Number = 0
+    loaded_blocs: tuple[Bloc, ...] = unsaved((), compare=False, repr=False)
+    refuser: Reference | None = unsaved(None, compare=False)
     """Whose refusals are on show."""
-    blocs: tuple[Bloc, ...] = ()
-    loaded_blocs: tuple[Bloc, ...] = field(default=(), compare=False, repr=False)
-    separate: tuple[int, ...] = ()
-    all_indices: bool = False
 
     @classmethod
     def of(cls, game: VotingGame, **fields: Any) -> Self:
-        members = tuple(Member(i, " ".join(name.split())) for i, name in enumerate(game.members))
-        ids = {name: position for position, name in enumerate(game.members)}
-        refusals = tuple((ids[first], ids[second]) for first, second in game.refusals)
-        blocs = tuple(Bloc(bloc, tuple(ids[n] for n in names)) for bloc, names in game.blocs)
-        fields |= {"blocs": blocs, "loaded_blocs": blocs}
-        fields |= {"separate": tuple(ids[name] for name in game.separate)}
-        return cls(members, game.rules, refusals, game.free_float, **fields).as_loaded()
+        """Load a game into the grid."""
+        named = cls(
+            refusals=game.refusals,
+            blocs=tuple(Group(name, members) for name, members in game.blocs),
+            separate=game.separate,
+            free_float=game.free_float,
+            **fields,
+        )
+        return named._with_grid(game.members, game.rules)
+
+    def _with_grid(self, names: Iterable[str], rules: Iterable[RuleSetup]) -> Self:
+        members = tuple(Member(place, " ".join(name.split())) for place, name in enumerate(names))
+        setup = replace(self, members=members, rules=tuple(rules)).by_identity()
+        return replace(setup, loaded_blocs=setup.blocs).as_loaded()
+
+    def by_identity(self) -> Self:
+        """Refer to each member by identity, where flags or a saved form name them."""
+        ids = {member.name: member.id for member in self.members}
+        return self._referring(
+            lambda name: ids[name if name in ids else find_name(name, ids, "member")]
+        )
+
+    def by_name(self) -> Self:
+        """Refer to each member by name, and leave out the rows that are no members."""
+        names = self.settled.names
+        members = self.without([row for row, member in self._rows if member.id not in names])
+        named = members._referring(names.__getitem__)
+        return replace(named, blocs=tuple(bloc for bloc in named.blocs if bloc.members))
+
+    def _referring(self, convert: Callable[[Any], Reference]) -> Self:
+        return replace(
+            self,
+            refusals=tuple((convert(first), convert(second)) for first, second in self.refusals),
+            blocs=tuple(Group(bloc.name, tuple(map(convert, bloc.members))) for bloc in self.blocs),
+            separate=tuple(map(convert, self.separate)),
+        )
 
     @property
     def needs_file(self) -> bool:
@@ -127,15 +189,20 @@ class VotingSetup(GameSetup):
     def with_members(self, members: Iterable[Member], rules: Iterable[RuleSetup]) -> Self:
         """Refusals, blocs and scenarios let go of whoever has left."""
         members = tuple(members)
-        here = {member.id: member.id for member in members}
-        others = {ref: ref for ref in self.scenarios.references if ref < 0}  # a seat, or the float
+        here: dict[Reference, Reference] = {member.id: member.id for member in members}
+        # A separate seat, or the float, has an identity below zero.
+        others: dict[Reference, Reference] = {
+            ref: ref for ref in self.scenarios.references if isinstance(ref, int) and ref < 0
+        }
         return replace(
             self,
             members=members,
             rules=tuple(rules),
             refusals=tuple(pair for pair in self.refusals if set(pair) <= here.keys()),
             scenarios=self.scenarios.mapped(here | others),
-            blocs=tuple(Bloc(n, tuple(i for i in ids if i in here)) for n, ids in self.blocs),
+            blocs=tuple(
+                Group(b.name, tuple(i for i in b.members if i in here)) for b in self.blocs
+            ),
             separate=tuple(member for member in self.separate if member in here),
         )
 
@@ -178,15 +245,15 @@ class VotingSetup(GameSetup):
         )
         rest, free_float = self.without(summary.rows), tidy_number(summary.free_float)
         for position, rule in enumerate(rest.rules):
-            _check_quota(rule, position, free_float * (position == 0))
-        names = {member.id: member.name for member in rest.members}
+            _check_quota(rule, position, 0 if position else free_float)
+        names: dict[Any, str] = {member.id: member.name for member in rest.members}
         refusals = tuple((names[first], names[second]) for first, second in rest.refusals)
-        blocs = tuple((bloc, tuple(names[i] for i in ids)) for bloc, ids in rest.blocs if ids)
+        blocs = tuple((b.name, tuple(names[i] for i in b.members)) for b in rest.blocs if b.members)
         separate = tuple(names[member] for member in rest.separate)
         game = VotingGame(tuple(names.values()), rest.rules, refusals, free_float, blocs, separate)
         return Settled(game, names, (*summary.notes, *self._catch_alls(names)))
 
-    def _catch_alls(self, names: dict[int, str]) -> Iterable[Note]:
+    def _catch_alls(self, names: dict[Any, str]) -> Iterable[Note]:
         """A row such as Others is seldom one party, and counts for too much as one."""
         for (row, member), seats in zip(self._rows, self.rules[0].numbers, strict=True):
             if member.id in self.separate or member.id not in names or seats <= 1:
@@ -201,59 +268,49 @@ class VotingSetup(GameSetup):
                 )
 
     def to_document(self) -> Document:
-        game = self.settled.game
+        """Write its saved form: the settled game, by the members' names."""
+        game, labels = self.settled.game, self.settled.labels
         if len(set(game.members)) < len(game.members):
             raise InputError("Two members have the same name.")
+        named = replace(self.by_name(), scenarios=self.scenarios.mapped(labels))
+        options = Setup.to_document(replace(named, free_float=game.free_float))
         rules = [
             _SavedRule(name=r.name, join=r.join, quota=r.quota, weights=cast(Any, r.weights))
             for r in game.rules
         ]
-        saved = _Saved(
-            example=self.example if self.is_example else "",
-            source=self.credit if self.source else "",
-            members=game.members,
-            rules=rules,
-            refusals=game.refusals,
-            free_float=game.free_float,
-            blocs=[_SavedBloc(*bloc) for bloc in game.blocs],
-            separate=game.separate,
-            all_indices=self.all_indices,
-            scenarios=self.scenarios.mapped(self.settled.labels),
-            data=self.saved_origin,
-        )
-        return document_of(saved)
+        grid = msgspec.to_builtins(_SavedGrid(game.members, rules))
+        return options | self.saved_source() | grid
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        saved = validated(document, _Saved)
-        rules = (RuleSetup(r.name, r.weights, str(r.quota), r.join) for r in saved.rules)
-        ids = {name: position for position, name in enumerate(saved.members)}
-        if len(ids) < len(saved.members):
-            raise damaged("two members have the same name")
-        if any(len(rule.weights) != len(ids) for rule in saved.rules):
-            raise damaged("each rule should have one weight for each member")
-        if not all(set(pair) <= ids.keys() for pair in saved.refusals):
-            raise damaged("each refusal should be a pair of members")
-        if saved.free_float < 0:
-            raise damaged("the free float is negative")
-        grouped = [name for bloc in saved.blocs for name in bloc.members]
-        if not {*grouped, *saved.separate} <= ids.keys() or len(set(grouped)) < len(grouped):
-            raise damaged("blocs and separate rows should name members, and none in two blocs")
-        if len({name_key(bloc.name) for bloc in saved.blocs} - {""}) < len(saved.blocs):
-            raise damaged("each bloc should have a name of its own")
-        blocs = tuple((bloc.name, bloc.members) for bloc in saved.blocs)
-        game = VotingGame(
-            saved.members, tuple(rules), saved.refusals, saved.free_float, blocs, saved.separate
-        )
-        ids |= {name: ref for ref, name in _voters(game, dict(enumerate(saved.members))).items()}
-        return cls.of(
-            game,
-            all_indices=saved.all_indices,
-            example=saved.example,
-            source=saved.source,
-            scenarios=saved.scenarios.mapped({FREE_FLOAT: _FLOAT_ID} | ids),
-            data=saved.data,
-        )
+        """Open a saved form, and check that its parts fit together."""
+        named, grid = super().from_document(document), validated(document, _SavedGrid)
+        _check_saved(named, grid)
+        rules = [RuleSetup(r.name, r.weights, str(r.quota), r.join) for r in grid.rules]
+        setup = named._with_grid(grid.members, rules)
+        separate = tuple(map(str, named.separate))
+        game = VotingGame(grid.members, tuple(rules), separate=separate)
+        voters = _voters(game, dict(enumerate(grid.members)))
+        ids: dict[Reference, Reference] = {FREE_FLOAT: _FLOAT_ID}
+        ids |= {name: ref for ref, name in (*enumerate(grid.members), *voters.items())}
+        return replace(setup, scenarios=named.scenarios.mapped(ids))
+
+
+def _check_saved(named: VotingSetup, grid: "_SavedGrid") -> None:
+    members = set(grid.members)
+    if len(members) < len(grid.members):
+        raise damaged("two members have the same name")
+    if any(len(rule.weights) != len(members) for rule in grid.rules):
+        raise damaged("each rule should have one weight for each member")
+    if not all(set(pair) <= members for pair in named.refusals):
+        raise damaged("each refusal should be a pair of members")
+    if named.free_float < 0:
+        raise damaged("the free float is negative")
+    grouped = [name for bloc in named.blocs for name in bloc.members]
+    if not {*grouped, *named.separate} <= members or len(set(grouped)) < len(grouped):
+        raise damaged("blocs and separate rows should name members, and none in two blocs")
+    if len({name_key(bloc.name) for bloc in named.blocs} - {""}) < len(named.blocs):
+        raise damaged("each bloc should have a name of its own")
 
 
 def _check_quota(rule: RuleSetup, position: int, free_float: float) -> None:
@@ -273,24 +330,6 @@ class _SavedRule:
 
 
 @dataclass
-class _SavedBloc:
-    name: str
-    members: tuple[str, ...]
-
-
-@dataclass(kw_only=True)
-class _Saved:
-    example: str = ""
-    source: str = ""
+class _SavedGrid:
     members: Annotated[tuple[str, ...], msgspec.Meta(max_length=2 * limits.MEMBERS)]
     rules: Annotated[list[_SavedRule], msgspec.Meta(min_length=1, max_length=limits.RULES)]
-    refusals: tuple[tuple[str, str], ...] = ()
-    free_float: Number = 0
-    blocs: list[_SavedBloc] = field(default_factory=list)
-    separate: tuple[str, ...] = ()
-    all_indices: bool = False
-    scenarios: Scenarios[str] = field(default_factory=Scenarios)
-    data: Origin = field(default_factory=Origin)
-
-
-SETUP = VotingSetup

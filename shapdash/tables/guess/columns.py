@@ -61,7 +61,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     found = fan_out(look, names, stage(progress, 0, 0.8), threads=threads)
     evidence = dict(zip(names, found, strict=True))
     numeric = {name: (cells[name], e.votes) for name, e in evidence.items() if e.numeric}
-    mark = options.decimal
+    mark: str | None = options.decimal
     if mark is None:
         # Semicolons are how spreadsheets make room for a decimal comma.
         mark, doubts = choose_mark(numeric, customary="," if body.separator == ";" else ".")

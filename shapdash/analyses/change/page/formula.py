@@ -9,7 +9,7 @@ import streamlit as st
 from shapdash import limits
 from shapdash.analyses.change import examples
 from shapdash.analyses.change.setup import ChangeSetup, Factor
-from shapdash.analyses.change.source import Source, Unfilled, from_typed
+from shapdash.analyses.change.typed import Unfilled, typed_table
 from shapdash.change.formula import parse_formula
 from shapdash.ui import show
 from shapdash.ui.draft import Binding
@@ -34,7 +34,8 @@ def formula_box(page: Page[ChangeSetup]) -> None:
     )
 
 
-def typed_source(page: Page[ChangeSetup]) -> Source:
+def edit_typed(page: Page[ChangeSetup]) -> None:
+    """Draw the formula and the grid, and wait until every factor has both its values."""
     formula_box(page)
     if not page.setup.formula.strip():
         raise Waiting("Type a formula, such as Visitors * Conversion * Basket.")
@@ -44,18 +45,17 @@ def typed_source(page: Page[ChangeSetup]) -> Source:
     if examples.has_example_numbers(page.setup):
         st.caption("These numbers are made up. Type your own over them.")
     try:
-        source = from_typed(page.setup)
+        table = typed_table(page.setup)
     except Unfilled as gap:
         raise Waiting(str(gap)) from None
-    show.caption(" ".join(source.notes))
-    return source
+    show.caption(" ".join(table.notes))
 
 
 def _grid(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
     """Values are typed as text, since a column of numbers takes neither 2.5% nor 12,500."""
     draft, labels = page.draft, page.setup.labels
     key = draft.key("grid", hash((names, labels)))
-    seeded = list(map(draft.grid_seed(key).factor, names))
+    seeded = list(map(page.controls.grid_seed(key).factor, names))
     factors = list(seeded)
     for row, cells in widget_value(key, {}).get("edited_rows", {}).items():
         texts = {side: str(cell or "").strip() for side, cell in cells.items()}

@@ -1,4 +1,7 @@
-"""The Change page's choices of columns and periods."""
+"""The Change page's choices of columns and periods.
+
+Each control shows what is in use, guessed or not, and writes only what the user picks.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -6,164 +9,197 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from shapdash.analyses.change import roles
-from shapdash.analyses.change.page.formula import formula_box, typed_source
-from shapdash.analyses.change.page.source import read_source, source_controls
+from shapdash.analyses.change.guess_periods import lengths, with_periods_chosen
+from shapdash.analyses.change.page.formula import edit_typed, formula_box
+from shapdash.analyses.change.page.source import read_table, source_controls
 from shapdash.analyses.change.report import summary
-from shapdash.analyses.change.setup import COUNT_ROWS, SIDE_BY_SIDE, ChangeSetup
-from shapdash.analyses.change.source import Source
-from shapdash.analyses.change.study import Unchosen, check_chosen
+from shapdash.analyses.change.resolve import columns_chosen, gone, prepared_table
+from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup
+from shapdash.analyses.change.table import ChangeTable
 from shapdash.errors import InputError
 from shapdash.glossary import defined
 from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
+from shapdash.tables.table import Table
 from shapdash.ui import guesses
-from shapdash.ui.draft import Binding
+from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting
 from shapdash.words import quoted_listing
 
 _LENGTHS = {"month": "Months", "quarter": "Quarters", "year": "Years", "value": "Each value"}
 _MOST_SCALE_POINTS = 12
 _CHOOSE = "Choose a column"
+_COUNT_ROWS = {"": "Count the rows"}
 
 
-def edit(page: Page[ChangeSetup]) -> tuple[ChangeSetup, Source]:
-    """Returns the setup with its periods filled in, and its table."""
+def edit(page: Page[ChangeSetup]) -> Table | None:
+    """Draw the inputs, and return the table. Typed factors have none."""
     draft = page.draft
     place = source_controls(page)
     if page.setup.method == "typed":
         with place:
-            source = typed_source(page)
-        return page.setup, source
-    source = read_source(page)
-    if roles.gone(page.setup, source):
+            edit_typed(page)
+        return None
+    source = read_table(page)
+    table = prepared_table(source, page.run_step)
+    if gone(page.setup, table):
         afresh = page.setup.afresh(page.setup.data)
         page.places.remedies.button(
             "Start afresh with this file", on_click=draft.load, args=(afresh,)
         )
-    is_first = draft.setup == draft.first
-    draft.setup = roles.fitted(draft.setup, source)
-    draft.first = draft.setup if is_first else draft.first
-    if page.setup.method == "formula":
+    shown = columns_chosen(page.setup, table, page.run_step)
+    if shown.method == "formula":
         formula_box(page)
-    elif not page.setup.is_side_by_side:
-        _measures(page, source)
-    setup = _periods(page, source)
-    _items(page, source)
-    try:
-        check_chosen(setup)
-    except Unchosen as choice:
-        raise Waiting(str(choice)) from None
-    if setup.method == "formula" and not setup.formula.strip():
-        names = f" Its numbers are in {quoted_listing(source.numbers, 12)}." * bool(setup.period)
-        raise Waiting(f"Type a formula with the names in your file.{names}")
-    return setup, source
+    elif not shown.is_side_by_side:
+        _measures(page, shown, table)
+    _periods(page, shown, table)
+    _items(page, shown, table)
+    if shown.method == "formula" and shown.period is not None and not shown.formula.strip():
+        request = "Type a formula with the names in your file."
+        if shown.period:
+            request += f" Its numbers are in {quoted_listing(table.numbers, 12)}."
+        raise Waiting(request)
+    return source
 
 
-def _pair() -> DeltaGenerator:
+def _row() -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, gap="small")
 
 
-def _measures(page: Page[ChangeSetup], source: Source) -> None:
-    draft, setup, pick = page.draft, page.setup, page.controls.pick_one
-    scales = (n for n, kind in source.kinds.items() if kind == "category" and n != setup.period)
-    scales = (name for name in scales if source.levels(name) <= _MOST_SCALE_POINTS)
-    numbers = [name for name in source.numbers if name != setup.period]
-    with _pair():
+def _measures(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+    draft, pick = page.draft, page.controls.pick_one
+    numbers = [name for name in table.numbers if name != shown.period]
+    scales = [
+        name
+        for name, kind in table.kinds.items()
+        if kind == "category" and name != shown.period and table.levels(name) <= _MOST_SCALE_POINTS
+    ]
+    volumes = _COUNT_ROWS | {name: name for name in numbers if name != shown.amount}
+    volume = None if shown.volume is None else "".join(shown.volumes)
+    with _row():
         pick(
             "Amount",
-            {name: source.titled(name) for name in (*numbers, *scales)},
-            Binding(setup.amount, lambda name: draft.change(lambda s: s.with_amount(name))),
+            {name: table.titled(name) for name in (*numbers, *scales)},
+            Binding(shown.amount, lambda name: draft.change(lambda s: s.with_amount(name))),
             placeholder=_CHOOSE,
         )
-        volumes = {COUNT_ROWS: "Count the rows"} | {n: n for n in numbers if n != setup.amount}
-        pick("Volume", volumes, draft.bind("volume"), help=defined("Volume"))
+        pick(
+            "Volume",
+            volumes,
+            Binding(volume, lambda name: draft.edit(volume=(name,) if name else ())),
+            help=defined("Volume"),
+        )
 
 
-def _periods(page: Page[ChangeSetup], source: Source) -> ChangeSetup:
+def _periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     """What cannot be used holds the answer back, but leaves the controls that can mend it."""
-    draft, setup, pick = page.draft, page.setup, page.controls.pick_one
-    columns = {name: name for name, kind in source.kinds.items() if kind != "empty"}
-    row = _pair()
+    draft, pick = page.draft, page.controls.pick_one
+    was_side_by_side = shown.is_side_by_side
+
+    def choose_column(name: str) -> None:
+        draft.change(lambda setup: setup.with_period(name, was_side_by_side=was_side_by_side))
+
+    columns = {name: name for name, kind in table.kinds.items() if kind != "empty"}
+    row = _row()
     with row:
         pick(
             "Periods are in",
             columns | {SIDE_BY_SIDE: "Two columns side by side"},
-            Binding(setup.period, lambda name: draft.change(lambda s: s.with_period(name))),
+            Binding(shown.period, choose_column),
             placeholder=_CHOOSE,
         )
-    if setup.is_side_by_side:
-        _sides(page, source)
-    if not (period := setup.period):
-        return setup
+    if shown.is_side_by_side:
+        _sides(page, shown, table)
+    if not shown.period:
+        return
 
-    def answer(choice: Choice) -> None:
-        draft.edit(**choice.options, before=None, after=None)
+    # A length, a period or an order of dates is about this column, be it only a guess so far.
+    choose = partial(draft.edit, period=shown.period, before=None, after=None)
 
-    lengths = []
+    def reply(choice: Choice) -> None:
+        choose(**choice.options)
+
+    offered = []
     labels: tuple[str, ...] = ()
     try:
-        lengths = roles.lengths(source, period)
-        setup = roles.with_periods(setup, source)
-        labels = source.periods(period, setup.length, setup.day_first).labels[::-1]
+        offered = lengths(shown, table)
+        shown = with_periods_chosen(shown, table)
+        labels = table.periods(shown).labels[::-1]
     except Question as question:
         page.hold(Waiting())
         with page.places.finding:
-            guesses.ask(question, answer, "dates")
+            guesses.ask(question, reply, "dates")
     except InputError as error:
         page.hold(error)
-    if len(lengths) > 1:
+    if len(offered) > 1:
         with row:
-            bound = Binding(setup.length, lambda n: draft.edit(length=n, before=None, after=None))
-            pick("Compare", {length: _LENGTHS[length] for length in lengths}, bound)
+            bound = Binding(shown.every, lambda length: choose(every=length))
+            pick("Compare", {length: _LENGTHS[length] for length in offered}, bound)
     if labels:
         # Choosing one period fixes the other too.
-        fix = partial(draft.edit, length=setup.length, before=setup.before, after=setup.after)
-        with _pair():
-            pick("Before", labels, Binding(setup.before, lambda label: fix(before=label)))
-            pick("After", labels, Binding(setup.after, lambda label: fix(after=label)))
-    if (
-        setup.day_first is not None
-        and (dates := source.dates(period))
-        and dates.swapped is not None
-    ):
-        taken, other = dates.question[1:] if setup.day_first else dates.question[:0:-1]
-        choice = Choice(f"It is {other}", {"day_first": not setup.day_first})
+        fix = partial(choose, every=shown.every, before=shown.before, after=shown.after)
+        with _row():
+            pick("Before", labels, Binding(shown.before, lambda label: fix(before=label)))
+            pick("After", labels, Binding(shown.after, lambda label: fix(after=label)))
+    note = _order_of_dates(shown, table) if offered else None
+    if note:
         with page.places.guesses:
-            note = Note(f"Dates are read as you chose, as in {taken}.", "role", choices=[choice])
-            guesses.listed([note], answer, "dates")
-    return setup
+            guesses.listed([note], reply, "dates")
 
 
-def _sides(page: Page[ChangeSetup], source: Source) -> None:
+def _order_of_dates(shown: ChangeSetup, table: ChangeTable) -> Note | None:
+    """Recall the user's reply on whether the day comes first, with a way to change it."""
+    dates = table.dates(shown.period or "", shown.year)
+    if shown.day_first is None or dates is None or dates.swapped is None:
+        return None
+    _, day_first, month_first = dates.question
+    taken, other = (day_first, month_first) if shown.day_first else (month_first, day_first)
+    choice = Choice(f"It is {other}", {"day_first": not shown.day_first})
+    return Note(f"Dates are read as you chose, as in {taken}.", "values", choices=[choice])
+
+
+def _sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft, pick = page.draft, page.controls.pick_one
-    with _pair():
-        before = Binding(page.setup.before, lambda n: draft.change(lambda s: s.with_side(before=n)))
-        after = Binding(page.setup.after, lambda n: draft.change(lambda s: s.with_side(after=n)))
-        pick("Before", source.numbers, before, placeholder=_CHOOSE)
-        pick("After", source.numbers, after, placeholder=_CHOOSE)
-    if page.setup.method == "records":
-        volumes = {COUNT_ROWS: "Count the rows"} | {name: name for name in source.numbers}
-        with _pair():
-            pick("Volume before", volumes, draft.bind("volume"))
-            pick("Volume after", volumes, draft.bind("volume_after"))
+    before, after = shown.before, shown.after
+    with _row():
+        bound = Binding(before, lambda name: draft.change(lambda s: s.with_sides(name, after)))
+        pick("Before", table.numbers, bound, placeholder=_CHOOSE)
+        bound = Binding(after, lambda name: draft.change(lambda s: s.with_sides(before, name)))
+        pick("After", table.numbers, bound, placeholder=_CHOOSE)
+    if shown.method != "records":
+        return
+    volumes = _COUNT_ROWS | {name: name for name in table.numbers}
+    earlier, later = (*(shown.volume or ()), "", "")[:2]
+    choose = partial(_choose_volumes, draft, before, after)
+    with _row():
+        pick("Volume before", volumes, Binding(earlier, lambda name: choose(name, later)))
+        pick("Volume after", volumes, Binding(later, lambda name: choose(earlier, name)))
 
 
-def _items(page: Page[ChangeSetup], source: Source) -> None:
-    draft, setup = page.draft, page.setup
-    taken = replace(setup, items=()).columns
+def _choose_volumes(
+    draft: Draft[ChangeSetup], before: str | None, after: str | None, *volumes: str
+) -> None:
+    """The volumes go with these two columns, be they only a guess so far."""
+    volume = volumes if any(volumes) else ()
+    draft.edit(period=SIDE_BY_SIDE, before=before, after=after, volume=volume)
+
+
+def _items(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+    draft = page.draft
+    taken = replace(shown, by=(), year=None).columns
     page.controls.pick_many(
         "Items or segments",
-        [name for name in source.kinds if name not in taken],
-        Binding(setup.items or (), lambda names: draft.edit(items=names)),
+        [name for name in table.kinds if name not in taken],
+        Binding(shown.by or (), lambda names: draft.edit(by=names)),
         help=defined("Mix"),
     )
-    if setup.method == "records" and len(setup.amounts) > setup.is_side_by_side:
+    has_amount = len(shown.amounts) == (2 if shown.is_side_by_side else 1)
+    if shown.method == "records" and has_amount:
         page.controls.pick_one(
             "Figure to explain",
-            summary.measures(setup.amounts, setup.volumes),
+            summary.measures(shown.amounts, shown.volumes),
             Binding(
-                (bool(setup.per_unit), bool(setup.is_rate and setup.volumes)),
+                (bool(shown.per_unit), bool(shown.is_rate)),
                 lambda kind: draft.edit(per_unit=kind[0], is_rate=kind[1], name="", unit=None),
             ),
         )

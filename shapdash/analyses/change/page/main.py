@@ -4,34 +4,39 @@ from functools import partial
 
 import streamlit as st
 
-from shapdash.analyses.change import ANALYSIS, examples
+from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.analyses.change.page.inputs import edit
-from shapdash.analyses.change.report import build as report
 from shapdash.analyses.change.report import summary
+from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.resolve import Unchosen
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.study import make_study
 from shapdash.reports.report import Section
 from shapdash.ui import show
 from shapdash.ui.draft import Binding
-from shapdash.ui.frame import Page, open_page
+from shapdash.ui.frame import Page, Waiting, open_page
 
 
 def draw() -> None:
-    with open_page(ANALYSIS, examples.first) as page:
+    """Draw the page."""
+    with open_page(ANALYSIS) as page:
         with page.editing():
-            setup, source = edit(page)
-        key = setup.task, None if setup.method == "typed" else source
-        bridge = Bridge(setup, page.solve(key, partial(make_study, setup, source), "Splitting…"))
+            table = edit(page)
+        try:
+            resolved = page.resolve(table)
+        except Unchosen as choice:
+            raise Waiting(str(choice)) from None
+        result = page.run(resolved, "Splitting…")
+        bridge = Bridge(result)
         with page.inputs:
             _words(page, bridge)
-        built = report.build_report(bridge, source.notes)
         with page.places.guesses:
-            if setup.needs_file:
+            if resolved.setup.needs_file:
                 show.caption(f"{summary.basis(bridge)}. Check the columns that are chosen.")
-        page.present(bridge, built, {report.ITEMS: partial(_items, page, bridge)})
+        report = page.present(result, {ITEMS: partial(_items, page, bridge)})
         with page.answer:
-            show.notes(built.notes, 2)
+            # The controls show which columns were chosen.
+            show.notes([note for note in report.plain_notes if note.kind != "role"], 2)
 
 
 def _words(page: Page[ChangeSetup], bridge: Bridge) -> None:

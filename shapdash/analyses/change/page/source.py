@@ -5,13 +5,15 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from shapdash.analyses.change import examples, roles
+from shapdash.analyses.change import examples
+from shapdash.analyses.change.resolve import columns_chosen, gone, prepared_table
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.source import Source, from_example, from_table, standing
+from shapdash.examples import RECORDS, load_example
+from shapdash.notes import Note
 from shapdash.reports.blocks import Text
 from shapdash.tables.file_table import MEASUREMENTS
-from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
+from shapdash.tables.table import Table
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
 from shapdash.ui.frame import Page, Waiting
@@ -35,7 +37,9 @@ def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
         required=True,
         width="stretch",
     )
-    titles = dict(examples.TITLES) if way == "records" else {_TYPED: "Numbers typed here"}
+    titles = {_TYPED: "Numbers typed here"}
+    if way == "records":
+        titles = {name: example.title for name, example in RECORDS.items()}
     step = draft.history.latest(lambda earlier: earlier.needs_file)
     if name := setup.data.file_name or (step and step.setup.data.file_name):
         titles[_UPLOAD] = name
@@ -52,7 +56,7 @@ def _choose_way(draft: Draft[ChangeSetup], way: str) -> None:
     if way == "formula" and not setup.needs_file:
         draft.load(examples.typed(setup))
     elif way == "formula":
-        draft.load(replace(examples.without_example(setup), method="formula", items=None))
+        draft.load(replace(examples.without_example(setup), method="formula", by=None))
     else:
         has_table = setup.data.example or setup.data.file_name
         draft.load(
@@ -65,7 +69,7 @@ def _choose_data(draft: Draft[ChangeSetup], choice: str) -> None:
     if choice == _TYPED:
         draft.load(examples.typed(setup))
     elif choice != _UPLOAD:
-        draft.load(setup.afresh(Origin(example=choice)))  # type: ignore[arg-type]
+        draft.load(setup.afresh(RECORDS[choice].origin))
     elif setup.data.file_name:
         draft.load(replace(examples.without_example(setup), method="formula", name="", unit=None))
     elif step := draft.history.latest(lambda earlier: earlier.needs_file):
@@ -84,11 +88,13 @@ def _arrive(draft: Draft[ChangeSetup]) -> None:
     draft.notice = notice
 
 
-def read_source(page: Page[ChangeSetup]) -> Source:
+def read_table(page: Page[ChangeSetup]) -> Table:
+    """Load the example or read the upload, and ask any question about it."""
     draft, origin = page.draft, page.setup.data
-    if name := origin.example:
-        return compute("change-example", name, lambda _: from_example(name), "Loading…")
-    if (upload := draft.upload) is None:
+    if origin.example:
+        return compute("change-example", origin, lambda _: load_example(origin), "Loading…")
+    upload = draft.upload
+    if upload is None:
         raise Waiting(
             f"Upload {quoted(origin.file_name)} again, or a later version of it, and your "
             "settings will be applied. Files are kept only while the page is open."
@@ -96,42 +102,41 @@ def read_source(page: Page[ChangeSetup]) -> Source:
     panel = FilePanel(draft, upload, page.places)
     try:
         table = panel.read(MEASUREMENTS)
-    except Question as question:
-        panel.ask(question)
-        raise Waiting from None
-    draft.setup = replace(draft.setup, data=upload.origin)
-    decisions = standing(table.layout.notes)
-    notes = list(decisions)
-    try:
-        key = table, upload.name
-        source = compute(
-            "change-columns", key, lambda _: from_table(upload.name, table, notes), "Reading…"
-        )
+        draft.setup = replace(draft.setup, data=upload.origin)
+        prepared = prepared_table(table, page.run_step)
     except Question as question:
         panel.ask(question)
         raise Waiting from None
     if upload.is_unknown:
         upload.is_unknown = False
-        _judge_newcomer(draft, source)
+        _judge_newcomer(draft, table)
 
-    def show_guesses() -> None:
-        """One about a column can change the answer only if that column is in use."""
-        setup = draft.setup
-        named = name_key(setup.formula) if setup.method == "formula" else ""
-        in_use = {None, *setup.columns, *(n for n in source.kinds if name_key(n) in named)}
-        is_open = setup.method == "formula" and setup.is_side_by_side
-        panel.show(decisions, lambda d: d.matters and (is_open or d.column in in_use))
-
-    page.after_edits.append(show_guesses)
-    return source
+    shown = (
+        draft.setup
+        if gone(draft.setup, table)
+        else columns_chosen(draft.setup, prepared, page.run_step)
+    )
+    panel.show(prepared.notes, lambda note: note.matters and _is_in_use(note, shown))
+    return table
 
 
-def _judge_newcomer(draft: Draft[ChangeSetup], source: Source) -> None:
-    """A file with the same columns is taken for a later version, and keeps the settings."""
-    if gone := roles.gone(draft.setup, source):
-        draft.setup = draft.setup.afresh(draft.setup.data)
+def _is_in_use(note: Note, shown: ChangeSetup) -> bool:
+    """A guess about a column can change the answer only if that column is in use."""
+    if note.column is None or note.column in shown.columns:
+        return True
+    is_named = shown.is_side_by_side or name_key(note.column) in name_key(shown.formula)
+    return shown.method == "formula" and is_named
+
+
+def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
+    """Keep the choices for a file with the columns that were in use, as a later version has."""
+    setup, afresh = draft.setup, draft.setup.afresh(draft.setup.data)
+    in_use = setup.with_columns_of(draft.resolved[1]) if draft.resolved else setup
+    absent = gone(in_use, table)
+    if absent and setup != afresh:
+        draft.setup = afresh
         draft.notice = Text(
-            f"This file has no {quoted_listing(gone)}, so your choices of columns were cleared. "
+            f"This file has no {quoted_listing(absent)}, so your choices of columns were cleared. "
             "Undo brings them back, with the earlier file.",
             "note",
         )

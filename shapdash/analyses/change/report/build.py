@@ -1,13 +1,16 @@
-"""The report on a change."""
+"""Putting the report on a change together."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from shapdash.analyses.change.report import sections, summary
+from shapdash.analyses.change.report.code import python_for
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.run import ChangeResult
+from shapdash.change.rows import item_label
 from shapdash.reports.blocks import Block
+from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.words import count
 
@@ -19,15 +22,18 @@ _METHOD = (
 )
 
 
-def build_report(bridge: Bridge, reading_notes: Sequence[str] = ()) -> Report:
-    """It has only the tabs that its data can fill."""
-    study, split, key = bridge.study, bridge.split, bridge.key
-    tabs = [Section(ORDERS, key, partial(sections.order_blocks, bridge))]
+def build_report(result: ChangeResult) -> Report:
+    """Build the report, with only the tabs that its data can fill."""
+    resolved, bridge = result.resolved, Bridge(result)
+    key = resolved.key, bridge.name, bridge.unit
+    tabs = []
     if bridge.has_items:
-        tabs.insert(0, Section(ITEMS, key, partial(_items, bridge)))
-    if len(study.periods.labels) > 2:
-        work = Lazy(study, partial(sections.each_period, study), "Splitting each period…")
-        tabs.append(Section(PERIODS, key, partial(sections.period_blocks, bridge), work))
+        tabs.append(Section(ITEMS, key, partial(_items, bridge)))
+    tabs.append(Section(ORDERS, key, partial(sections.order_blocks, bridge)))
+    if len(result.records.rows.periods.labels) > 2:
+        work = partial(sections.each_period, result.records)
+        steps = Lazy(resolved.key, work, "Splitting each period…")
+        tabs.append(Section(PERIODS, key, partial(sections.period_blocks, bridge), steps))
     tabs.append(Section(TABLE, key, partial(_tables, bridge)))
     return Report(
         title=f"Why {bridge.name if bridge.name != 'The result' else 'the result'} changed",
@@ -35,33 +41,54 @@ def build_report(bridge: Bridge, reading_notes: Sequence[str] = ()) -> Report:
         overview=Section("", key, lambda: [summary.main_chart(bridge)]),
         sections=tabs,
         settings={
-            **({"Data": study.source.name} if study.source.name else {}),
+            "Data": resolved.table.name,
             "Figure": summary.basis(bridge),
             "Periods": " to ".join(bridge.periods),
+            **resolved.setup.settings(),
             "Values": "Exact Shapley values, rounded so that they add up",
         },
         base=_base(bridge),
         method=_METHOD,
-        warnings=[*split.warnings, *study.warnings],
-        notes=[*study.notes, *(note for note in split.notes if note not in split.warnings)],
-        closing_notes=reading_notes,
-        code=lambda: study.code,
+        notes=result.notes,
+        closing_notes=resolved.table.notes,
+        code=partial(python_for, result),
+        printout=lambda _: _printout(bridge),
     )
 
 
 def _base(bridge: Bridge) -> str:
-    periods, split = bridge.study.periods, bridge.split
+    split = bridge.split
     if bridge.setup.method != "records" and not bridge.has_items:
         return count(len(split.factors), "factor")
+    periods = split.records.rows.periods
     compared = np.isin(periods.codes, [periods.labels.index(label) for label in split.periods])
-    rows = count(int(compared.sum()) // (1 if periods.column else 2), "row")
-    return f"{rows}, {count(len(split.by_item), 'item')}" if bridge.has_items else rows
+    rows = int(compared.sum())
+    if not periods.column:  # side by side, each row stands in both periods
+        rows //= 2
+    if bridge.has_items:
+        return f"{count(rows, 'row')}, {count(len(split.by_item), 'item')}"
+    return count(rows, "row")
 
 
 def _items(bridge: Bridge) -> list[Block]:
-    """A chart and its table for each factor."""
+    """Draw a chart and its table for each factor."""
     return [block for name in bridge.titles for block in sections.item_blocks(bridge, name)]
 
 
 def _tables(bridge: Bridge) -> list[Block | None]:
     return [summary.main_sheet(bridge), sections.every_item(bridge) if bridge.has_items else None]
+
+
+def _printout(bridge: Bridge) -> Printout:
+    split = bridge.split
+    rows = split.table.rename_axis("factor").reset_index()
+    by_item = dict(zip(map(item_label, split.by_item.index), records(split.by_item), strict=True))
+    document = {
+        "periods": split.periods,
+        "before": split.before,
+        "after": split.after,
+        "exact": split.exact,
+        "table": records(rows),
+        "by_item": by_item,
+    }
+    return Printout([summary.main_sheet(bridge)], rows, document)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash.analyses.change.report import summary, wording
 from shapdash.analyses.change.report.view import Bridge
-from shapdash.analyses.change.study import Study
+from shapdash.change.factors import FormulaRecords
 from shapdash.change.mix import MixRecords
 from shapdash.change.result import LOST, MIX, NEW, RATE, ChangeAttribution
 from shapdash.change.rounding import round_to_total
@@ -61,13 +61,13 @@ def item_blocks(bridge: Bridge, name: str) -> tuple[Chart, Sheet]:
 
 
 def _noun(bridge: Bridge) -> str:
-    return " / ".join(bridge.setup.items or ())
+    return " / ".join(bridge.setup.by or ())
 
 
 def _behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
     """The item's own numbers that bear on this factor, and their name if it needs a caption."""
     split, shown = bridge.split, PLAIN
-    if not isinstance(bridge.study.records, MixRecords):
+    if not isinstance(bridge.split.records, MixRecords):
         if name not in split.factors:
             return pd.DataFrame(index=split.by_item.index), shown, ""
         what, sides = name, [values[name] for values in split.values]
@@ -91,7 +91,7 @@ def _behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
 
 
 def _item_caption(bridge: Bridge, name: str) -> str:
-    if name != MIX or not isinstance(bridge.study.records, MixRecords):
+    if name != MIX or not isinstance(bridge.split.records, MixRecords):
         return ""
     return (
         "An item adds to the mix when it is above the average and gains share, or below the "
@@ -165,14 +165,14 @@ class Steps:
     notes: list[str]
 
 
-def each_period(study: Study, progress: Progress) -> Steps:
-    periods, steps = study.periods, Steps([], [])
+def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Steps:
+    periods, steps = records.rows.periods, Steps([], [])
     places = range(max(1, len(periods.labels) - _MOST_STEPS), len(periods.labels))
     if places[0] > 1:
         steps.notes.append(f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes.")
     for place in places:
         try:
-            steps.splits.append(study.records.split((place - 1, place), with_notes=False))
+            steps.splits.append(records.split((place - 1, place), with_notes=False))
         except InputError as error:
             steps.notes.append(f"No split for {periods.labels[place]}. {error}")
         report(progress, (place + 1 - places[0]) / len(places))

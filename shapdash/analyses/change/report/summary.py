@@ -5,11 +5,11 @@ import pandas as pd
 
 from shapdash.analyses.change.report import wording
 from shapdash.analyses.change.report.view import Bridge
-from shapdash.analyses.change.roles import is_called
 from shapdash.change.mix import MixRecords
 from shapdash.change.result import MIX, NEW, RATE, VOLUME
 from shapdash.charts import style
 from shapdash.charts.waterfall import waterfall
+from shapdash.lexicon import has_word
 from shapdash.reports.blocks import Chart, Sheet, sheet
 from shapdash.words import listing, number, percent
 
@@ -58,7 +58,7 @@ def _causes(bridge: Bridge) -> str:
 
 
 def _cause(bridge: Bridge, name: str) -> str:
-    split, title, records = bridge.split, bridge.titles[name], bridge.study.records
+    split, title, records = bridge.split, bridge.titles[name], bridge.split.records
     if name not in split.factors:
         return "new items" if name.startswith(NEW) else "lost items"
     if not isinstance(records, MixRecords):
@@ -83,7 +83,7 @@ def _cause(bridge: Bridge, name: str) -> str:
 
 def paradox(bridge: Bridge) -> str:
     """Simpson's: the average moves one way, and every segment the other."""
-    split, records = bridge.split, bridge.study.records
+    split, records = bridge.split, bridge.split.records
     if not (isinstance(records, MixRecords) and records.per_unit and bridge.shown.change):
         return ""
     moves = (split.values[1]["rate"] - split.values[0]["rate"]).dropna()
@@ -103,21 +103,21 @@ def paradox(bridge: Bridge) -> str:
 def basis(bridge: Bridge) -> str:
     """What was worked out, in the table's own names, since they may have been guessed."""
     setup = bridge.setup
-    by = f", by {listing(setup.items or ())}" * bridge.has_items
+    by = f", by {listing(setup.by or ())}" * bridge.has_items
     if setup.method != "records":
         return f"{' '.join(setup.formula.split())}{by and ', summed' + by[1:]}"
     return measures(setup.amounts, setup.volumes)[bool(setup.per_unit), _is_rate(bridge)] + by
 
 
 def _is_rate(bridge: Bridge) -> bool:
-    return isinstance(bridge.study.records, MixRecords) and bridge.study.records.is_rate
+    return isinstance(bridge.split.records, MixRecords) and bridge.split.records.is_rate
 
 
 def measures(amounts: tuple[str, ...], volumes: tuple[str, ...]) -> dict[tuple[bool, bool], str]:
     """The figures that these columns give, by `per_unit` and `is_rate`."""
     amount, volume = wording.measure(amounts, "amount"), wording.measure(volumes, "volume")
-    total = amount if is_called(amount, "total") else f"Total {amount}"
-    average = amount if is_called(amount, "avg|average|mean") else f"Average {amount}"
+    total = amount if has_word(amount, "total") else f"Total {amount}"
+    average = amount if has_word(amount, "average") else f"Average {amount}"
     if not volumes:
         return {(False, False): total, (True, False): average}
     return {
@@ -169,8 +169,8 @@ def main_sheet(bridge: Bridge) -> Sheet:
 
 
 def _factor_value(bridge: Bridge, name: str, value: float) -> str:
-    source = bridge.study.source
-    if name in source.percents:
+    table = bridge.split.resolved.table
+    if name in table.percents:
         return f"{number(100 * value, 7)}%"
-    sign = wording.Unit(source.currencies.get(name, "")).prefix
+    sign = wording.Unit(table.currency(name)).prefix
     return f"{'−' * bool(value < 0)}{sign}{number(abs(value), 7)}"

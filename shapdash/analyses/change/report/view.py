@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from shapdash.analyses.change.report import wording
+from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.study import Study
 from shapdash.arrays import Floats, Ints
 from shapdash.change.result import MIX, VOLUME, ChangeAttribution
 from shapdash.change.rounding import round_to_total
@@ -30,31 +30,29 @@ class Rounded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Bridge:
-    setup: ChangeSetup
-    study: Study
+    """A change as its report shows it."""
+
+    split: ChangeResult
 
     @property
-    def key(self) -> object:
-        return self.study, self.name, self.unit
-
-    @property
-    def split(self) -> ChangeAttribution:
-        return self.study.split
+    def setup(self) -> ChangeSetup:
+        """The resolved setup."""
+        return self.split.resolved.setup
 
     @cached_property
     def name(self) -> str:
-        return self.setup.name or wording.figure_name(self.setup, self.study)
+        return self.setup.name or wording.figure_name(self.split)
 
     @cached_property
     def unit(self) -> wording.Unit:
         sign = self.setup.unit
-        sign = wording.automatic_unit(self.setup, self.study) if sign is None else sign
-        return wording.Unit(sign, wording.is_in_per_cent(self.setup, self.study))
+        sign = wording.automatic_unit(self.split) if sign is None else sign
+        return wording.Unit(sign, wording.is_in_per_cent(self.split))
 
     @property
     def periods(self) -> tuple[str, str]:
         """A bare 1 and 2 would read as the figure's own values."""
-        column = self.study.periods.column
+        column = self.split.records.rows.periods.column
         before, after = (
             f"{column} {label}".strip() if label.isdigit() and len(label) != 4 else label
             for label in self.split.periods
@@ -64,13 +62,13 @@ class Bridge:
     @cached_property
     def titles(self) -> dict[str, str]:
         """By row of the split. With no items there is no mix to show."""
-        titles = wording.factor_titles(self.setup, self.study)
-        is_mixless = self.setup.method == "records" and not self.setup.items
+        titles = wording.factor_titles(self.split)
+        is_mixless = self.setup.method == "records" and not self.setup.by
         return {name: title for name, title in titles.items() if not (is_mixless and name == MIX)}
 
     @property
     def has_items(self) -> bool:
-        return self.setup.method != "typed" and bool(self.setup.items)
+        return self.setup.method != "typed" and bool(self.setup.by)
 
     @cached_property
     def decimals(self) -> int:

@@ -4,18 +4,18 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from shapdash.analyses.change.roles import PRICE, SALES, UNITS, VALUE, is_called
+from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.study import Study
 from shapdash.change.factors import FormulaRecords
 from shapdash.change.result import LOST, MIX, NEW, RATE, VOLUME
 from shapdash.change.side_by_side import shared_and_own
+from shapdash.lexicon import has_word, pattern
 from shapdash.reports.blocks import Format
 from shapdash.words import listing
 
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
 _UNIT_IN_NAME = re.compile(rf"[ _,]*(?:[(\[][^(\[]*{_SIGN}[^(\[]*[)\]]|(?:\bin )?{_SIGN})$")
-_SUM_OF = re.compile(r"^(sum of|summe von|somme de|suma de|som van) ", re.IGNORECASE)
+_SUM_OF = re.compile(f"^{pattern('sum_of')} ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,95 +55,106 @@ def measure(names: tuple[str, ...], otherwise: str) -> str:
     return _UNIT_IN_NAME.sub("", _SUM_OF.sub("", name)) or otherwise
 
 
-def figure_name(setup: ChangeSetup, study: Study) -> str:
-    if isinstance(study.records, FormulaRecords):
-        return study.records.formula.title or "The result"
+def figure_name(result: ChangeResult) -> str:
+    setup = result.resolved.setup
+    if isinstance(result.records, FormulaRecords):
+        return result.records.formula.title or "The result"
     amount, volume = measure(setup.amounts, "The amount"), measure(setup.volumes, "")
-    if study.records.is_rate:
-        is_sale = is_called(amount, PRICE) and not setup.per_unit
+    if result.records.is_rate:
+        is_sale = has_word(amount, "price") and not setup.per_unit
         return "Revenue" if is_sale else amount if setup.per_unit else f"{amount} × {volume}"
     if not setup.per_unit:
         return amount
     if volume:
         return _per(amount, volume)
-    if is_called(amount, "avg|average|mean|rate"):
+    if has_word(amount, "average", "rate"):
         return amount
-    return f"{amount} rate" if setup.amounts[0] in study.source.outcomes else f"Average {amount}"
+    return (
+        f"{amount} rate"
+        if setup.amounts[0] in result.resolved.table.outcomes
+        else f"Average {amount}"
+    )
 
 
 def _per(amount: str, volume: str) -> str:
-    """In words only where the volume's singular is sure."""
+    """Name a ratio, in words only where the volume's singular is sure."""
     known = "unit|visit|session|visitor|user|impression|lead|customer|respondent|order|hour|night"
     if re.fullmatch(f"({known})s", volume.lower()):
         return f"{amount} per {volume[:-1].lower()}"
-    return (
-        f"{amount} per unit" if is_called(volume, "qty|quantity|volume") else f"{amount} ÷ {volume}"
-    )
+    is_timed = has_word(volume, "hours") or "nights" in volume.lower()
+    if has_word(volume, "units") and not is_timed:
+        return f"{amount} per unit"
+    return f"{amount} ÷ {volume}"
 
 
-def automatic_unit(setup: ChangeSetup, study: Study) -> str:
-    source, records = study.source, study.records
+def automatic_unit(result: ChangeResult) -> str:
+    """Choose the figure's unit: its columns' currency, per cent, or none."""
+    setup, table, records = result.resolved.setup, result.resolved.table, result.records
     if isinstance(records, FormulaRecords):
-        signs = {source.currencies[name] for name in study.columns if name in source.currencies}
-        if {"/", "^"} & set(records.formula.steps):  # a ratio of money is not money
-            return ""
-        if len(signs) == 1:
-            return signs.pop()
-        return (
-            "%"
-            if all(n in source.percents and source.percents[n].all() for n in study.columns)
-            else ""
-        )
+        return _formula_unit(result, records)
     amount = setup.amounts[0]
-    if amount in source.currencies or not setup.per_unit:
-        return source.currencies.get(amount, "")
-    rates = [values["rate"].dropna() for values in study.split.values]
-    is_share = all(rate.between(0, 1).all() for rate in rates) and not is_called(amount, PRICE)
-    is_count = bool(setup.volumes) and source.frame[amount].dtype.kind == "i"
-    is_fraction = is_called(amount, "rate|share") or amount in source.outcomes
-    is_named = is_called(amount, "percent|pct") and (records.is_rate or not setup.volumes)
-    return (
-        "%"
-        if is_named or amount in source.percents or (is_share and (is_count or is_fraction))
-        else ""
+    if table.currency(amount) or not setup.per_unit:
+        return table.currency(amount)
+    is_named = has_word(amount, "per_cent") and (records.is_rate or not setup.volumes)
+    if is_named or amount in table.percents:
+        return "%"
+    rates = [values["rate"].dropna() for values in result.values]
+    is_share = all(rate.between(0, 1).all() for rate in rates) and not has_word(amount, "price")
+    is_count = bool(setup.volumes) and table.frame[amount].dtype.kind == "i"
+    is_fraction = has_word(amount, "rate", "shares") or amount in table.outcomes
+    return "%" if is_share and (is_count or is_fraction) else ""
+
+
+def _formula_unit(result: ChangeResult, records: FormulaRecords) -> str:
+    table = result.resolved.table
+    if {"/", "^"} & set(records.formula.steps):  # a ratio of money is not money
+        return ""
+    signs = set(filter(None, map(table.currency, result.columns)))
+    if len(signs) == 1:
+        return signs.pop()
+    are_percents = (
+        name in table.percents and table.percents[name].all() for name in result.columns
     )
+    return "%" if all(are_percents) else ""
 
 
-def is_in_per_cent(setup: ChangeSetup, study: Study) -> bool:
+def is_in_per_cent(result: ChangeResult) -> bool:
     """Whether a column of rates holds 3 for 3%, as written without the sign."""
-    records = study.records
-    if isinstance(records, FormulaRecords) or setup.amounts[0] in study.source.percents:
+    setup = result.resolved.setup
+    records = result.records
+    if isinstance(records, FormulaRecords) or setup.amounts[0] in result.resolved.table.percents:
         return False
     is_average = records.per_unit and (records.is_rate or not setup.volumes)
-    return is_average and any((values["rate"].abs() > 1).any() for values in study.split.values)
+    return is_average and any((values["rate"].abs() > 1).any() for values in result.values)
 
 
 def item_noun(setup: ChangeSetup) -> str:
-    return listing(setup.items or ()) or "item"
+    return listing(setup.by or ()) or "item"
 
 
-def factor_titles(setup: ChangeSetup, study: Study) -> dict[str, str]:
-    split = study.split
+def factor_titles(result: ChangeResult) -> dict[str, str]:
+    setup = result.resolved.setup
+    split = result
     others = [name for name in split.table.index if name not in split.factors]
     titles = {name: f"{NEW if name.startswith(NEW) else LOST} items" for name in others}
-    if isinstance(study.records, FormulaRecords):
+    if isinstance(result.records, FormulaRecords):
         return {name: name for name in split.factors} | {
             name: name if title in split.factors else title for name, title in titles.items()
         }
     amount, volume = measure(setup.amounts, "Amount"), measure(setup.volumes, "")
     if setup.per_unit:
-        rate = f"Within each {item_noun(setup)}" if setup.items else "Rate"
-    elif study.records.is_rate:
-        rate = "Price" if is_called(amount, PRICE) else amount
+        rate = f"Within each {item_noun(setup)}" if setup.by else "Rate"
+    elif result.records.is_rate:
+        rate = "Price" if has_word(amount, "price") else amount
     elif volume:
-        is_cost = is_called(amount, "costs?|spend|tax")
-        is_sale = is_called(amount, VALUE) and is_called(volume, UNITS) and not is_cost
-        rate = "Price" if is_sale or is_called(amount, SALES) else _per(amount, volume)
+        is_cost = has_word(amount, "cost", "tax")
+        is_sale = has_word(amount, "amount") and has_word(volume, "units") and not is_cost
+        rate = "Price" if is_sale or has_word(amount, "sales") else _per(amount, volume)
     else:
         rate = f"{amount} per row"
     known = {
         VOLUME: f"Volume ({volume or 'rows'})" if volume.casefold() != "volume" else VOLUME,
-        MIX: f"{item_noun(setup)} mix" if len(setup.items or ()) == 1 else MIX,
+        MIX: f"{item_noun(setup)} mix" if len(setup.by or ()) == 1 else MIX,
         RATE: rate,
     }
     if len({*known.values(), *titles.values()}) < len(known) + len(titles):

@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from shapdash.analyses.dataset.resolve import ResolvedDataset
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.dataset.study import Study
-from shapdash.notes import Choice, Note
+from shapdash.notes import Choice
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.rows import MANY_LOST
 from shapdash.survey.choices import answer_text
@@ -20,20 +20,9 @@ from shapdash.words import listing, quoted
 _MOST_MARKS = 3
 
 
-def show_guesses(page: Page[DatasetSetup], study: Study) -> None:
-    draft, setup = page.draft, study.setup
-    decisions = [decision for decision in study.decisions if decision.matters]
-    if setup.weights is None:
-        decisions += [
-            Note(
-                f"{quoted(name)} looks like survey weights, but the rows are not weighted.",
-                "role",
-                matters=True,
-                choices=[Choice("Weight by it", {"weights": name})],
-            )
-            for name in study.data.weights[:1]
-            if name not in study.in_use
-        ]
+def show_guesses(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
+    """List the guesses that could change the answer, each with a button that corrects it."""
+    draft = page.draft
 
     def choose(choice: Choice) -> None:
         if "weights" in choice.options:
@@ -42,15 +31,17 @@ def show_guesses(page: Page[DatasetSetup], study: Study) -> None:
             draft.change(lambda now: now.with_answers(choice.options))
 
     with page.places.guesses:
-        guesses.beside_finding(decisions, choose, "answers")
+        guesses.beside_finding([note for note in resolved.notes if note.matters], choose, "answers")
 
 
-def offer_remedies(page: Page[DatasetSetup], study: Study, result: R2Attribution | None) -> None:
+def offer_remedies(
+    page: Page[DatasetSetup], resolved: ResolvedDataset, result: R2Attribution | None
+) -> None:
     """Without a result, the regression was refused."""
-    draft, remedies = page.draft, _marks(page.draft, study, result) if result else {}
-    if _dropping_costs_much(study, result):
+    draft, remedies = page.draft, _marks(page.draft, resolved, result) if result else {}
+    if _dropping_costs_much(resolved, result):
         remedies["Use every answer (pairwise)"] = partial(draft.edit, missing="pairwise")
-    if (study.setup.model, study.setup.missing) == ("logistic", "pairwise"):
+    if (resolved.setup.model, resolved.setup.missing) == ("logistic", "pairwise"):
         remedies["Leave out rows with gaps"] = partial(draft.edit, missing="drop")
         remedies["Fill the gaps"] = partial(draft.edit, missing="fill")
     if remedies:
@@ -60,11 +51,11 @@ def offer_remedies(page: Page[DatasetSetup], study: Study, result: R2Attribution
 
 
 def _marks(
-    draft: Draft[DatasetSetup], study: Study, result: R2Attribution
+    draft: Draft[DatasetSetup], resolved: ResolvedDataset, result: R2Attribution
 ) -> dict[str, Callable[[], None]]:
     by_answers: dict[tuple[str, ...], list[str]] = {}
     for name, codes in result.suspect_codes.items():
-        scoring = study.data.scorings[str(name)]
+        scoring = resolved.table.scorings[str(name)]
         words = {number: scoring.title(answer) for answer, number in scoring.points.items()}
         answers = tuple(words.get(code) or answer_text(code) for code in codes)
         by_answers.setdefault(answers, []).append(str(name))
@@ -79,10 +70,10 @@ def _marks(
     return marks
 
 
-def _dropping_costs_much(study: Study, result: R2Attribution | None) -> bool:
-    setup, frame = study.setup, study.frame
+def _dropping_costs_much(resolved: ResolvedDataset, result: R2Attribution | None) -> bool:
+    setup, frame = resolved.setup, resolved.rows
     if setup.missing != "drop" or setup.model != "linear" or (result and result.gaps.empty):
         return False
     has_gap = frame[[*(setup.predictors or ()), *setup.controls]].isna().any(axis=1)
-    is_lost = has_gap | frame[study.target].isna()
-    return bool(is_lost.mean() >= MANY_LOST and (has_gap & frame[study.target].notna()).any())
+    is_lost = has_gap | frame[resolved.target].isna()
+    return bool(is_lost.mean() >= MANY_LOST and (has_gap & frame[resolved.target].notna()).any())

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 
 from shapdash.analyses.dataset.report.codebook import STEP, codebook, picture, sharing
+from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.dataset.study import Scored
 from shapdash.columns import KINDS, is_numeric
 from shapdash.notes import Choice
 from shapdash.survey.choices import ANSWER_KINDS, answer_keys
@@ -22,7 +22,7 @@ _ROWS_IN_VIEW = 10
 _MOST_POINTS = 30
 
 
-def columns_view(page: Page[DatasetSetup], data: Scored) -> None:
+def columns_view(page: Page[DatasetSetup], data: ScoredTable) -> None:
     names, config = list(data.scorings), st.column_config
     frame = codebook(data, names)
     frame.insert(2, "Picture", [picture(data.frame[n], data.scorings[n]) for n in names])
@@ -69,7 +69,9 @@ def _width(texts: Iterable[str]) -> int:
     return min(max(90, 24 + 7 * max(map(len, texts))), 400)
 
 
-def _edit(draft: Draft[DatasetSetup], data: Scored, name: str, header: str, value: str) -> None:
+def _edit(
+    draft: Draft[DatasetSetup], data: ScoredTable, name: str, header: str, value: str
+) -> None:
     if header == "Label":
         draft.edit(labels={**draft.setup.labels, name: value})
     elif header == "Kind":
@@ -82,7 +84,7 @@ def _edit(draft: Draft[DatasetSetup], data: Scored, name: str, header: str, valu
         _set_kind(draft, data, name, "category")
 
 
-def _typed_answers(data: Scored, name: str, text: str) -> list[str]:
+def _typed_answers(data: ScoredTable, name: str, text: str) -> list[str]:
     """Commas divide answers too, unless they are part of one."""
     scoring, answers = data.scorings[name], []
     for part in text.split(";"):
@@ -96,7 +98,7 @@ def _typed_answers(data: Scored, name: str, text: str) -> list[str]:
     return answers
 
 
-def _set_kind(draft: Draft[DatasetSetup], data: Scored, name: str, kind: str) -> None:
+def _set_kind(draft: Draft[DatasetSetup], data: ScoredTable, name: str, kind: str) -> None:
     """Turning text into numbers, or setting a column aside as an ID, is the reader's work."""
     scoring = data.scorings[name]
     is_text = not is_numeric(data.frame[name]) or scoring.description.kind == "category"
@@ -122,7 +124,7 @@ def _order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -
 
 
 def _mark(
-    draft: Draft[DatasetSetup], data: Scored, names: list[str], marked: Sequence[str]
+    draft: Draft[DatasetSetup], data: ScoredTable, names: list[str], marked: Sequence[str]
 ) -> None:
     """These, and no others, are the columns' non-answers."""
     kept = {
@@ -134,12 +136,12 @@ def _mark(
     draft.change(lambda setup: setup.with_answers(options))
 
 
-def _answers_of(data: Scored, names: list[str], part: str) -> list[str]:
+def _answers_of(data: ScoredTable, names: list[str], part: str) -> list[str]:
     scorings = (data.scorings[name] for name in names)
     return list(dict.fromkeys(s.title(answer) for s in scorings for answer in getattr(s, part)))
 
 
-def _scale_of(data: Scored, names: list[str]) -> dict[str, float]:
+def _scale_of(data: ScoredTable, names: list[str]) -> dict[str, float]:
     """Each answer's number, from the lowest answer to the highest, over all these columns."""
     scorings = [data.scorings[name] for name in names]
     numbers = {s.title(a): n for s in reversed(scorings) for a, n in s.points.items()}
@@ -147,7 +149,7 @@ def _scale_of(data: Scored, names: list[str]) -> dict[str, float]:
     return dict(sorted(numbers.items(), key=lambda point: point[1], reverse=is_backwards))
 
 
-def _battery_controls(page: Page[DatasetSetup], data: Scored) -> None:
+def _battery_controls(page: Page[DatasetSetup], data: ScoredTable) -> None:
     draft, free = page.draft, dict(data.scorings)
     batteries: dict[str, list[str]] = {}
     while free:
@@ -200,7 +202,7 @@ def _battery_controls(page: Page[DatasetSetup], data: Scored) -> None:
             )
 
 
-def order_picker(page: Page[DatasetSetup], data: Scored, names: list[str], place: str) -> None:
+def order_picker(page: Page[DatasetSetup], data: ScoredTable, names: list[str], place: str) -> None:
     draft, answers, scale = page.draft, _answers_of(data, names, "answers"), _scale_of(data, names)
     order = list(scale)
     key = draft.key("order", place, hash((*names, *order, *answers)))

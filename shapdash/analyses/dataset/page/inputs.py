@@ -7,10 +7,12 @@ from typing import Any
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.dataset.setup import DatasetSetup, Group
-from shapdash.analyses.dataset.study import Scored
+from shapdash.analyses.dataset.resolve import usable_part, usual_missing
+from shapdash.analyses.dataset.scoring import ScoredTable
+from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.columns import positive_level
 from shapdash.glossary import defined
+from shapdash.options import Group
 from shapdash.regression.linear import EXACT_PLAYERS
 from shapdash.survey.targets import OUTCOMES, outcomes_for
 from shapdash.ui.draft import Binding, Draft
@@ -27,10 +29,10 @@ _RESAMPLES = (200, 1000, 5000, limits.RESAMPLES)
 _MOST_GROUPS = 20
 
 
-def choose_outcome(page: Page[DatasetSetup], data: Scored) -> None:
+def choose_outcome(page: Page[DatasetSetup], data: ScoredTable) -> None:
     """The form of the target, and the model that suits it."""
-    controls, draft, setup = page.controls, page.draft, page.setup
-    if setup.target not in data.kinds:
+    controls, draft, setup = page.controls, page.draft, page.setup.filled_in(data)
+    if setup.target is None or setup.target not in data.kinds:
         return
     scoring, levels = data.scorings[setup.target], data.levels(setup.target)
     outcomes = {*outcomes_for(scoring), setup.outcome}
@@ -62,7 +64,7 @@ def choose_outcome(page: Page[DatasetSetup], data: Scored) -> None:
             st.caption("The target has two values, so a logistic regression suits it better.")
 
 
-def _choose_filter(page: Page[DatasetSetup], data: Scored) -> None:
+def _choose_filter(page: Page[DatasetSetup], data: ScoredTable) -> None:
     draft, only = page.draft, page.setup.only
 
     def choose_columns(names: tuple[str, ...]) -> None:
@@ -89,8 +91,9 @@ def _choose_filter(page: Page[DatasetSetup], data: Scored) -> None:
         )
 
 
-def choose_options(page: Page[DatasetSetup], data: Scored) -> None:
-    controls, draft, setup = page.controls, page.draft, page.setup.in_effect(data)
+def choose_options(page: Page[DatasetSetup], data: ScoredTable) -> None:
+    controls, draft = page.controls, page.draft
+    setup = usable_part(replace(page.setup.filled_in(data), groups=()), data)
     predictors = setup.predictors or ()
     others = [name for name in data.kinds if name != setup.target]
     words = ("category", "free text", "date", "empty")
@@ -104,25 +107,28 @@ def choose_options(page: Page[DatasetSetup], data: Scored) -> None:
             draft.bind("controls"),
             help=defined("Control"),
         )
-        controls.pick_one("Missing values", _MISSING, draft.bind("missing"))
+        missing = draft.bind("missing")._replace(value=setup.missing or usual_missing(setup, data))
+        controls.pick_one("Missing values", _MISSING, missing)
         _choose_groups(page, {name: data.titled(name) for name in predictors})
         if len(predictors) > (12 if setup.model == "logistic" else EXACT_PLAYERS):
-            tolerance = setup.tolerance or 0.001
             controls.pick_one(
                 "Sampling error allowed",
-                sorted({*_TOLERANCES, tolerance}, reverse=True),
-                draft.bind("tolerance")._replace(value=tolerance),
+                sorted({*_TOLERANCES, setup.tolerance}, reverse=True),
+                draft.bind("tolerance"),
                 help=(
                     "In R², over all predictors together. It applies where there are too many "
                     "for an exact answer."
                 ),
             )
-        resamples = setup.resamples or setup.usual_resamples
         controls.pick_one(
             "Resamples for the intervals",
-            sorted({*_RESAMPLES, resamples}),
-            draft.bind("resamples")._replace(value=resamples),
+            sorted({*_RESAMPLES, setup.resamples}),
+            Binding(setup.resamples, partial(_choose_resamples, draft)),
         )
+
+
+def _choose_resamples(draft: Draft[DatasetSetup], resamples: int) -> None:
+    draft.edit(bootstrap=resamples, intervals=draft.setup.has_intervals)
 
 
 def _choose_groups(page: Page[DatasetSetup], free: dict[str, str]) -> None:
@@ -133,19 +139,19 @@ def _choose_groups(page: Page[DatasetSetup], free: dict[str, str]) -> None:
         page.controls.pick_many(
             f"Columns that play as one (group {number})",
             free,
-            Binding(group.columns, partial(change, "columns")),
+            Binding(group.members, partial(change, "members")),
             help="Such as several questions on one topic. They get one share between them.",
         )
-        if set(group.columns) & set(free):
+        if set(group.members) & set(free):
             name, label = Binding(group.name, partial(change, "name")), f"Name of group {number}"
             page.controls.draw(st.text_input, label, name, placeholder=f"Group {number}")
-        free = {column: title for column, title in free.items() if column not in group.columns}
+        free = {column: title for column, title in free.items() if column not in group.members}
 
 
 def _change_group(draft: Draft[DatasetSetup], position: int, field: str, value: Any) -> None:
     groups = [*draft.setup.groups, *[Group("", ())] * (position + 1)]
     groups[position] = replace(groups[position], **{field: value})
-    while groups and not groups[-1].columns:
+    while groups and not groups[-1].members:
         groups.pop()
     draft.edit(groups=tuple(groups))
 
@@ -155,12 +161,12 @@ def choose_display(page: Page[DatasetSetup]) -> None:
     page.controls.draw(
         st.toggle,
         "95% intervals",
-        page.draft.bind("intervals"),
+        page.draft.bind("intervals")._replace(value=page.setup.has_intervals),
         help=f"{defined('Interval')} These come from resampling the rows (a bootstrap).",
     )
     page.controls.draw(
         st.toggle,
         "As percentages",
-        page.draft.bind("as_percentages"),
+        page.draft.bind("percent"),
         help=f"{defined('R²')} As percentages, the shares of it add up to 100%.",
     )

@@ -7,15 +7,16 @@ from functools import partial
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.dataset import ANALYSIS
+from shapdash.analyses.dataset.analysis import ANALYSIS
 from shapdash.analyses.dataset.page.advice import offer_remedies, show_guesses
 from shapdash.analyses.dataset.page.columns import columns_view, order_picker
 from shapdash.analyses.dataset.page.inputs import choose_display, choose_options, choose_outcome
-from shapdash.analyses.dataset.report import build as report
-from shapdash.analyses.dataset.report import summary
+from shapdash.analyses.dataset.report import summary, titles
 from shapdash.analyses.dataset.report.codebook import sharing
+from shapdash.analyses.dataset.report.view import view_of
+from shapdash.analyses.dataset.resolve import ResolvedDataset, needs_order
+from shapdash.analyses.dataset.scoring import ScoredTable, scored_table
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.dataset.study import Scored, Study, score
 from shapdash.errors import InputError
 from shapdash.reports.report import Section
 from shapdash.tables.table import Table
@@ -30,88 +31,95 @@ _MOST_TO_ORDER = 30
 
 
 def draw() -> None:
-    with open_page(ANALYSIS, DatasetSetup.first) as page:
-        data = None
+    """Draw the page."""
+    with open_page(ANALYSIS) as page:
+        scored = None
         try:
             with page.editing():
-                data = choose_table(page, partial(_scored, page))
-                choose_target(page, data)
+                table = choose_table(page, partial(_scored, page))
+                scored = _scored(page, table)
+                choose_target(page, scored)
                 with st.container():  # its controls come and go, and must not shift the rest
-                    choose_outcome(page, data)
-                choose_predictors(page, data, "Possible drivers (predictors)")
-                choose_options(page, data)
-            _answer(page, Study(page.setup.in_effect(data), data))
+                    choose_outcome(page, scored)
+                choose_predictors(page, scored, "Possible drivers (predictors)")
+                choose_options(page, scored)
+            _ask_for_order(page, scored)
+            _answer(page, page.resolve(table))
         except (InputError, Waiting):
-            if data:  # a column's reading may be what is in the way
-                st.subheader(report.COLUMNS, anchor=False)
-                columns_view(page, data)
+            if scored:  # a column's reading may be what is in the way
+                st.subheader(titles.COLUMNS, anchor=False)
+                columns_view(page, scored)
             raise
 
 
-def _scored(page: Page[DatasetSetup], data: Table) -> Scored:
-    setup = page.setup.named_as(data)
-    key = (data, setup.survey, setup.answers, setup.labels)
-    return jobs.compute("dataset-scored", key, lambda _: score(data, setup), "Scoring answers…")
+def _scored(page: Page[DatasetSetup], table: Table) -> ScoredTable:
+    return scored_table(page.setup, table, page.run_step)
 
 
-def _answer(page: Page[DatasetSetup], study: Study) -> None:
-    setup, data = study.setup, study.data
-    show_guesses(page, study)
-    _ask_for_order(page, study)
+def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
+    """Show the shares first. Intervals that take longer follow, with a run of their own."""
+    show_guesses(page, resolved)
     with page.answer, st.container(horizontal=True, vertical_alignment="center"):
         figures = st.container(key="figures")
         choose_display(page)
     waiting = page.answer.empty()
-    plain = Study(replace(setup, segment=None, intervals=False), data)
-    key = plain.key, len(study.frame)  # a filter that leaves no rows has no remedy to offer
     try:
-        result = page.solve(key, plain.run, "Sharing out R²…")
+        result = page.run(resolved.without(segments=True, intervals=True), "Sharing out R²…")
     except InputError:
-        offer_remedies(page, study, None)
+        offer_remedies(page, resolved, None)
         raise
 
-    # Shares come first. Intervals that take longer follow, with a run of their own.
-    def stop() -> None:
-        page.draft.edit(intervals=False)
-
-    resample = partial(jobs.compute, _INTERVALS, study.key, study.run, "Adding intervals…", stop)
-    is_pending = setup.intervals and not jobs.is_ready(_INTERVALS, study.key, study.run)
-    if not setup.intervals:
+    work = partial(ANALYSIS.run, resolved)
+    switch_off = partial(page.draft.edit, intervals=False)
+    resample = partial(
+        jobs.compute, _INTERVALS, resolved.key, work, "Adding intervals…", switch_off
+    )
+    is_pending = False
+    if not resolved.setup.intervals:
         jobs.forget(_INTERVALS)
-    elif not is_pending:
+    elif jobs.is_ready(_INTERVALS, resolved.key, work):
         result = resample()
-    shown = Study(replace(setup, intervals=False), data) if is_pending else study
-    built = report.build_report(shown, result, page.setup.gone(data))
-    figures.markdown(summary.fit_line(report.view_of(shown, result)))
-    with page.inputs:
-        show.notes(built.notes, in_view=1)
+    else:
+        is_pending = True
+    # With the segment in its setup again, the report works the segments out when they are opened.
+    result = replace(result, resolved=resolved.without(intervals=is_pending))
+
+    figures.markdown(summary.fit_line(view_of(result)))
+    offer_remedies(page, resolved, result)
     tabs: dict[str, Callable[[Section], None]] = {
-        report.TABLE: partial(_table, page),
-        report.COLUMNS: lambda _: columns_view(page, data),
-        report.RANKING: partial(_ranking, page),
-        report.SEGMENTS: partial(_segments, page, data, is_pending),
+        titles.TABLE: partial(_table, page),
+        titles.COLUMNS: lambda _: columns_view(page, resolved.table),
+        titles.RANKING: partial(_ranking, page),
+        titles.SEGMENTS: partial(_segments, page, resolved, is_pending),
     }
-    offer_remedies(page, study, result)
-    page.present(result, built, tabs)
+    report = page.present(result, tabs)
+    with page.inputs:
+        show.notes(report.plain_notes, in_view=1)
     if is_pending:
         with waiting.container(), show.errors():
             resample()
             st.rerun()
 
 
-def _ask_for_order(page: Page[DatasetSetup], study: Study) -> None:
-    """A target in words of no known order needs one, or one of its answers to explain."""
-    data, name = study.data, study.target
-    is_unordered = data.scorings[name].kind == "category" and study.setup.event is None
-    if is_unordered and 2 < data.levels(name) <= _MOST_TO_ORDER:
-        with page.places.finding, st.container(border=True, key="question-order"):
-            question = (
-                f"In what order do the answers to {quoted(study.title(name), 120)} run? If they "
-                "have none, choose one of them to explain."
-            )
-            st.markdown(f":material/help: **{literal(question)}**")
-            order_picker(page, data, sharing(data, name), "target")
-        raise Waiting
+def _ask_for_order(page: Page[DatasetSetup], table: ScoredTable) -> None:
+    """Offer to put the target's answers in order, where there are few enough of them."""
+    setup = page.setup.filled_in(table)
+    target = setup.target
+    if target is None or not needs_order(setup, table):
+        return
+    if table.levels(target) > _MOST_TO_ORDER:
+        raise InputError(
+            f"The target {quoted(target)} has {table.levels(target):,} different values. It must "
+            "be numbers, or have exactly two values. Choose one answer to explain."
+        )
+    question = (
+        f"In what order do the answers to {quoted(table.question(target), 120)} run? If they have "
+        "none, choose one of them to explain."
+    )
+    with page.places.finding, st.container(border=True, key="question-order"):
+        st.markdown(f":material/help: **{literal(question)}**")
+        order_picker(page, table, sharing(table, target), "target")
+    raise Waiting
 
 
 def _table(page: Page[DatasetSetup], section: Section) -> None:
@@ -121,17 +129,19 @@ def _table(page: Page[DatasetSetup], section: Section) -> None:
 
 def _ranking(page: Page[DatasetSetup], section: Section) -> None:
     page.draw(section)
-    if not page.setup.intervals:
+    if not page.setup.has_intervals:
         st.button("Switch on 95% intervals", on_click=page.draft.edit, kwargs={"intervals": True})
 
 
-def _segments(page: Page[DatasetSetup], data: Scored, is_pending: bool, section: Section) -> None:
-    setup = page.setup
+def _segments(
+    page: Page[DatasetSetup], resolved: ResolvedDataset, is_pending: bool, section: Section
+) -> None:
+    draft, setup, table = page.draft, resolved.setup, resolved.table
     columns = {
-        name: data.titled(name)
-        for name in data.kinds
+        name: table.titled(name)
+        for name in table.kinds
         if name != setup.target
-        and (name == setup.segment or 1 < data.levels(name) <= limits.SEGMENTS)
+        and (name == setup.segment or 1 < table.levels(name) <= limits.SEGMENTS)
     }
     if not columns:
         st.info(
@@ -139,9 +149,16 @@ def _segments(page: Page[DatasetSetup], data: Scored, is_pending: bool, section:
             "region."
         )
         return
-    page.controls.pick_one(
-        "Compare by", columns, page.draft.bind("segment"), none="(choose a column)", width=320
-    )
+    target, predictors = setup.target, setup.predictors or ()
+
+    def choose(segment: str | None) -> None:
+        if draft.setup.predictors is None and segment in predictors:
+            # A segment is no predictor by default, and a choice in a tab must not move the finding.
+            draft.edit(target=target, predictors=predictors)
+        draft.edit(segment=segment)
+
+    bound = draft.bind("segment")._replace(choose=choose)
+    page.controls.pick_one("Compare by", columns, bound, none="(choose a column)", width=320)
     if not is_pending:
         page.draw(section)
     elif setup.segment:

@@ -1,31 +1,31 @@
-"""The report on a split of R²."""
+"""Putting the report on a split of R² together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
+from shapdash.analyses.dataset.api import attribute_r2
 from shapdash.analyses.dataset.report import sections, summary
 from shapdash.analyses.dataset.report.codebook import codebook
+from shapdash.analyses.dataset.report.printout import printout
 from shapdash.analyses.dataset.report.segment_sections import segment_blocks, segment_warnings
-from shapdash.analyses.dataset.report.view import R2View, Wording
-from shapdash.analyses.dataset.study import Study
-from shapdash.columns import find_column
+from shapdash.analyses.dataset.report.titles import (
+    COLUMNS,
+    GAPS,
+    RANKING,
+    REASONS,
+    SEGMENTS,
+    TABLE,
+)
+from shapdash.analyses.dataset.report.view import R2View, view_of
+from shapdash.analyses.dataset.resolve import columns_in_use
+from shapdash.analyses.dataset.run import DatasetResult, run_segments
+from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.parallel import Progress
-from shapdash.regression.attribute import attribute_segments
-from shapdash.regression.result import R2Attribution
 from shapdash.regression.segments import Segments
 from shapdash.reports.blocks import Block, Text, sheet
-from shapdash.reports.code import call, script
+from shapdash.reports.code import public_call, read_data, script
 from shapdash.reports.report import Lazy, Report, Section
 
-TABLE, COLUMNS, REASONS, RANKING, SEGMENTS, GAPS = (
-    "Table",
-    "Columns",
-    "Why they differ",
-    "Ranking",
-    "Segments",
-    "Missing values",
-)
 _METHOD = (
     "R² is the part of the target's variation that a regression on the predictors accounts for. "
     "Each predictor is credited with the R² that it adds, on average over every order in which the "
@@ -40,25 +40,23 @@ print("In per cent of R²", result.percentages.to_string(), *result.notes, sep="
 _PRINT_SEGMENTS = """for name, part in result.segments.items():
     print(f"{name}: R² {part.r2:.3f}, from {part.n_rows:,} rows")
     print(part.table.to_string(), "In per cent of R²", part.percentages.to_string(), sep="\\n")"""
+_PRINT_DIFFERENCES = """if result.differences is not None:
+    print(result.differences.to_string())"""
 
 
-def view_of(study: Study, result: R2Attribution) -> R2View:
-    setup, data = study.setup, study.data
-    segment = setup.segment and str(find_column(data.frame, setup.segment, "the segment"))
-    wording = Wording(
-        study.title(study.target),
-        study.recoding.title if study.recoding else "",
-        study.titles(result),
-        study.highs(result),
-        data.values(segment) if segment else {},
-        f" where {study.filter_text}" * bool(study.kept) + ", weighted" * bool(setup.weights),
-    )
-    return R2View(result, as_shares=setup.as_percentages, wording=wording)
+def build_report(result: DatasetResult) -> Report:
+    """Build the report. Segments are analysed when needed, if the result does not have them yet."""
+    resolved, view = result.resolved, view_of(result)
+    setup, table = resolved.setup, resolved.table
+    key = resolved.key, view.as_shares
 
+    def columns() -> list[Block]:
+        described = codebook(table, columns_in_use(setup, table))
+        return [sheet(COLUMNS, "Column", described, is_detail=True)]
 
-def report_on(view: R2View, segments: Section, *further: Section, **parts: Any) -> Report:
-    """`parts` are the fields of the report that a result alone does not give."""
-    key = view.result, view.as_shares
+    def priorities() -> list[Block]:
+        return [sections.priorities_chart(view) or Text(_NO_RATINGS, "hint")]
+
     return Report(
         title=f"What drives {view.target}?",
         finding=summary.finding(view),
@@ -69,70 +67,27 @@ def report_on(view: R2View, segments: Section, *further: Section, **parts: Any) 
             Section("Other measures", key, lambda: [sections.measures_chart(view)]),
             Section(REASONS, key, partial(_reasons, view)),
             Section(RANKING, key, partial(_ranking, view)),
-            segments,
-            Section(
-                "Priorities",
-                key,
-                lambda: [sections.priorities_chart(view) or Text(_NO_RATINGS, "hint")],
-            ),
+            _segments(result, view),
+            Section("Priorities", key, priorities),
             Section(GAPS, key, partial(_gaps, view)),
-            *further,
+            Section(COLUMNS, key, columns),
         ],
+        settings={"Data": table.name, **setup.settings(), **summary.describe_fit(view)},
         base=view.base,
         method=_METHOD,
-        **parts,
+        notes=result.notes,
+        closing_notes=[*table.notes, summary.NOT_CAUSAL],
+        code=partial(_code, setup),
+        printout=partial(printout, result, view),
     )
 
 
-def build_report(study: Study, result: R2Attribution, warnings: Sequence[str] = ()) -> Report:
-    """Segments are analysed when needed, if `result` does not have them yet."""
-    setup, data, view = study.setup, study.data, view_of(study, result)
-    described = summary.describe_options({**setup.arguments, "missing": setup.missing})
-    filtered = {"Only": study.filter_text} if study.kept else {}
-    guesses = [decision for decision in study.decisions if decision.matters]
-
-    def columns() -> list[Block]:
-        return [sheet(COLUMNS, "Column", codebook(data, study.in_use), is_detail=True)]
-
-    return report_on(
-        view,
-        _segments(study, view),
-        Section(COLUMNS, result, columns),
-        settings={"Data": data.name, **described, **filtered, **summary.describe_fit(view)},
-        warnings=[*warnings, *result.warnings],
-        notes=[
-            *study.notes,
-            *(
-                note
-                for note in result.notes[len(result.warnings) :]
-                if not _is_recoded(study, note)
-            ),
-            *(decision for decision in study.decisions if not decision.matters),
-            *setup.left_out(data),
-        ],
-        closing_notes=[*guesses, *data.notes, summary.NOT_CAUSAL],
-        code=partial(_code, study),
-    )
-
-
-def _is_recoded(study: Study, note: str) -> bool:
-    """The regression knows a recoded target only as 0 and 1; the study's own note says more."""
-    return study.recoding is not None and note.startswith("The target is whether")
-
-
-def _code(study: Study) -> str:
-    setup = study.setup
-    lines = [
-        *study.code(),
-        f"result = {call('sd.attribute_r2', 'data', **setup.arguments)}",
-        _PRINT,
-    ]
-    if setup.segment:
+def _code(setup: DatasetSetup) -> str:
+    lines = [read_data(setup.data), f"result = {public_call(attribute_r2, setup, 'data')}", _PRINT]
+    if setup.segment is not None:
         lines.append(_PRINT_SEGMENTS)
-    if setup.segment and setup.intervals:
-        lines.append(
-            "if result.differences is not None:\n    print(result.differences.to_string())"
-        )
+        if setup.intervals:
+            lines.append(_PRINT_DIFFERENCES)
     return script(setup.data, *lines)
 
 
@@ -155,21 +110,21 @@ def _gaps(view: R2View) -> list[Block]:
     return [sections.gaps_sheet(view), Text(_FILL, "hint")]
 
 
-def _segments(study: Study, view: R2View) -> Section:
-    setup, result = study.setup, view.result
-    if not setup.segment:
+def _segments(result: DatasetResult, view: R2View) -> Section:
+    resolved = result.resolved
+    if resolved.setup.segment is None:
         return Section(SEGMENTS, None, list)
 
     def work(progress: Progress) -> Segments:
         if result.segments:
             return Segments(dict(result.segments), [], result.differences)
-        return attribute_segments(study.frame, **setup.arguments, progress=progress)
+        return run_segments(resolved, progress)
 
     def build(found: Segments) -> Iterator[Block]:
         if found.results:
             yield from segment_blocks(view, found.results, found.differences)
-        notes = (*found.notes, *segment_warnings(view, found.results))
-        yield from (Text(note, "note") for note in notes)
+        for note in (*found.notes, *segment_warnings(view, found.results)):
+            yield Text(note, "note")
 
-    lazy = Lazy((result, setup.segment), work, "Analysing each segment…")
-    return Section(SEGMENTS, view.as_shares, build, lazy)
+    segments = Lazy(resolved.key, work, "Analysing each segment…")
+    return Section(SEGMENTS, view.as_shares, build, segments)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.dataset.study import Scored
+from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.columns import is_numeric, options_in
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scoring import Scoring
@@ -15,7 +15,7 @@ _MOST_BARS = 12
 _PICTURED_ROWS = 20_000
 
 
-def codebook(data: Scored, names: Iterable[str]) -> pd.DataFrame:
+def codebook(data: ScoredTable, names: Iterable[str]) -> pd.DataFrame:
     rows = {
         name: (
             data.columns[name].label,
@@ -53,11 +53,11 @@ def picture(column: pd.Series, scoring: Scoring) -> list[float]:
     return [height / max(heights) for height in heights]
 
 
-def _battery(data: Scored, name: str) -> str:
+def _battery(data: ScoredTable, name: str) -> str:
     return battery_of(name, data.columns[name].label)
 
 
-def sharing(data: Scored, name: str) -> list[str]:
+def sharing(data: ScoredTable, name: str) -> list[str]:
     """The columns with the same answers, unused points aside; for a scale, within its battery."""
 
     kind, own = data.scorings[name].kind, data.answer_sets[name]

@@ -7,6 +7,7 @@ import pandas as pd
 from shapdash.analyses.dataset.report.view import ARROWS, MOST_BARS, R2View
 from shapdash.charts import style
 from shapdash.charts.bars import Bars
+from shapdash.notes import Note
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Block, Chart, Format, Sheet, Text, sheet, shown_part
 from shapdash.words import listing, quoted
@@ -112,9 +113,10 @@ def _intervals_sheet(
     )
 
 
-def segment_warnings(view: R2View, parts: Parts) -> list[str]:
+def segment_warnings(view: R2View, parts: Parts) -> list[Note]:
+    """Collect each segment's warnings, under its name."""
     return [
-        f"In {quoted(view.segment_title(name))}: {warning}"
+        note.changed(f"In {quoted(view.segment_title(name))}: {note}")
         for name, part in parts.items()
-        for warning in part.warnings
+        for note in part.warnings
     ]

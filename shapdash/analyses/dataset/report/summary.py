@@ -1,11 +1,10 @@
 """The finding, main chart and main table of a split of R²."""
 
-from collections.abc import Mapping
-
 from shapdash.analyses.dataset.report.segment_sections import what_differs
 from shapdash.analyses.dataset.report.view import R2View
 from shapdash.charts import style
 from shapdash.charts.bars import Bars
+from shapdash.notes import Note
 from shapdash.reports.blocks import SHARE, Chart, Format, Sheet, sheet
 from shapdash.words import listing, percent, verb
 
@@ -18,7 +17,7 @@ MEASURES = {
 }
 _SPREAD = {"low": "95% low", "high": "95% high", "std_error": "Standard error"}
 _CLEAR_LEAD = 0.95
-NOT_CAUSAL = "These shares describe this data. They are not causal effects."
+NOT_CAUSAL = Note("These shares describe this data. They are not causal effects.", "method")
 
 
 def finding(view: R2View) -> str:
@@ -128,23 +127,14 @@ def describe_fit(view: R2View) -> dict[str, str]:
 
 
 def fit_line(view: R2View) -> str:
-    """In Markdown; it holds no text of the user's."""
-    result, estimated = view.result, " · estimated" if not view.result.exact else ""
-    narrowed = ", filtered" * ("where" in view.wording.rows) + ", pairwise" * bool(
-        result.fewest_rows
-    )
-    return (
-        f"**{view.r2_name} {result.r2:.3f}** · {result.n_rows:,} rows{narrowed} · {result.model} "
-        f"regression{estimated}"
-    )
-
-
-def describe_options(options: Mapping[str, object]) -> dict[str, str]:
-    """The arguments of `attribute_r2`, for a reader."""
-
-    def text(value: object) -> str:
-        if isinstance(value, Mapping):
-            return "; ".join(f"{name}: {text(part)}" for name, part in value.items())
-        return listing(value, 500) if isinstance(value, list | tuple) else str(value)
-
-    return {name.capitalize(): text(value) for name, value in options.items() if name != "model"}
+    """Sum up the fit in Markdown. It holds no text of the user's."""
+    result = view.result
+    rows = f"{result.n_rows:,} rows"
+    if view.wording.filter:
+        rows += ", filtered"
+    if result.fewest_rows:
+        rows += ", pairwise"
+    parts = [f"**{view.r2_name} {result.r2:.3f}**", rows, f"{result.model} regression"]
+    if not result.exact:
+        parts.append("estimated")
+    return " · ".join(parts)

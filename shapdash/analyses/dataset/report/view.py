@@ -5,14 +5,19 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from shapdash.analyses.dataset.filtering import filter_text
+from shapdash.analyses.dataset.run import DatasetResult, segment_names
+from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
+from shapdash.columns import YES_WORDS, positive_level
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Chart, Format, shown_part
 from shapdash.survey.choices import answer_text
 from shapdash.survey.questions import short_titles
-from shapdash.words import quoted
+from shapdash.words import name_key, quoted
 
 MOST_BARS = 12
+_SHORT_ANSWER = 20
 ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
 
 
@@ -35,8 +40,8 @@ class Wording:
     highs: Mapping[Hashable, str] = field(default_factory=dict)
     """For a driver with two answers, such as Gender, the one that its arrow speaks of."""
     segments: Mapping[Hashable, str] = field(default_factory=dict)
-    rows: str = ""
-    """How they were filtered and weighted."""
+    filter: str = ""
+    is_weighted: bool = False
 
 
 class R2View:
@@ -67,9 +72,15 @@ class R2View:
 
     @property
     def base(self) -> str:
-        rows, fewest = self.result.n_rows, self.result.fewest_rows
-        pairs = f", at least {fewest:,} for each pair" if fewest else ""
-        return f"{rows:,} rows{pairs}{self.wording.rows}"
+        """The rows that it rests on, and how they were filtered and weighted."""
+        base = f"{self.result.n_rows:,} rows"
+        if self.result.fewest_rows:
+            base += f", at least {self.result.fewest_rows:,} for each pair"
+        if self.wording.filter:
+            base += f" where {self.wording.filter}"
+        if self.wording.is_weighted:
+            base += ", weighted"
+        return base
 
     def segment_title(self, segment: Hashable) -> str:
         return self.wording.segments.get(segment) or answer_text(segment)
@@ -114,3 +125,36 @@ class R2View:
         if "std_error" in table:
             return error_ranges(table["shapley"], table["std_error"])
         return None
+
+
+def view_of(result: DatasetResult) -> R2View:
+    """Dress a result in its table's own words."""
+    resolved = result.resolved
+    setup, table = resolved.setup, resolved.table
+    players = list(result.table.index)
+    labels = {name: table.columns[name].label if name in table.frame else "" for name in players}
+    segments = {}
+    if setup.segment is not None:
+        titles = table.values(setup.segment)
+        segments = {name: titles[value] for value, name in segment_names(resolved).items()}
+    wording = Wording(
+        target=table.question(resolved.target),
+        form=resolved.recoding.title if resolved.recoding else "",
+        drivers=short_titles(labels),
+        highs=_higher_answers(table, players),
+        segments=segments,
+        filter=filter_text(table, setup.only),
+        is_weighted=setup.weights is not None,
+    )
+    return R2View(result, as_shares=setup.percent, wording=wording)
+
+
+def _higher_answers(table: ScoredTable, players: list[str]) -> dict[Hashable, str]:
+    """For each driver with two answers, name the higher one, unless it is a plain yes."""
+    higher: dict[Hashable, str] = {}
+    for name in players:
+        if table.kinds.get(name) == "category" and table.levels(name) == 2:
+            answer = str(positive_level(table.values(name)))
+            if name_key(answer) not in YES_WORDS and len(answer) <= _SHORT_ANSWER:
+                higher[name] = answer
+    return higher

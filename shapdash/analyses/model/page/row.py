@@ -1,6 +1,5 @@
 """One row's prediction, and the controls that change its values."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from shapdash.analyses.model.report.build import ROW
-from shapdash.analyses.model.report.view import ModelResult
+from shapdash.analyses.model.report.view import ModelView
+from shapdash.analyses.model.run import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.charts.swarm import format_cell
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.reports.blocks import Chart, Text
-from shapdash.reports.report import Report
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page
@@ -26,12 +25,12 @@ _LARGEST = 1e38
 
 
 @st.fragment
-def draw_row(page: Page[ModelSetup], result: ModelResult, report: Callable[[], Report]) -> None:
+def draw_row(page: Page[ModelSetup], result: ModelResult, view: ModelView) -> None:
     """A fragment, so that an edit does not redraw the beeswarm."""
-    section = page.catch_up(report).section(ROW)
+    section = page.catch_up(result).section(ROW)
     inputs, answer = show.first_screen()
     with inputs:
-        refusals = _edit_row(page, result)
+        refusals = _edit_row(page, view)
     with answer, show.errors():
         for block in [Text(refusals[0], "error")] if refusals else page.blocks(section):
             if isinstance(block, Chart):
@@ -42,18 +41,18 @@ def draw_row(page: Page[ModelSetup], result: ModelResult, report: Callable[[], R
                 show.text(block)
 
 
-def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
+def _edit_row(page: Page[ModelSetup], view: ModelView) -> list[str]:
     """Returns a message for each box that cannot be read. An emptied box is a missing value."""
-    draft, setup, features = page.draft, page.setup, result.source.features
+    draft, setup, features = page.draft, page.setup, view.subject.features
     row = setup.changed_row(features)
     own, position = setup.own_row(features), int(row.index[0])
     bound = Binding(position, lambda chosen: draft.change(lambda now: now.with_row(chosen)))
     page.controls.draw(
         st.number_input, "Row", bound, min_value=1, max_value=int(features.index[-1])
     )
-    if result.source.given:  # without the model, nothing can be predicted anew
+    if view.subject.given:  # without the model, nothing can be predicted anew
         return []
-    usual = [str(name) for name in result.order[:_EDITABLE_AT_FIRST]]
+    usual = [str(name) for name in view.order[:_EDITABLE_AT_FIRST]]
     wanted = [*(usual if setup.editable is None else setup.editable), *setup.changes]
     names = [name for name in dict.fromkeys(wanted) if name in row]
 
@@ -61,7 +60,7 @@ def _edit_row(page: Page[ModelSetup], result: ModelResult) -> list[str]:
         changes = {name: value for name, value in draft.setup.changes.items() if name in chosen}
         draft.edit(editable=chosen, changes=changes)
 
-    page.controls.pick_many("Change its values", result.order, Binding(names, offer))
+    page.controls.pick_many("Change its values", view.order, Binding(names, offer))
     refusals = []
     with st.grid(2, min_column_width=130):
         for name in names:

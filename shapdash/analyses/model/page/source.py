@@ -40,9 +40,10 @@ def choose_source(page: Page[ModelSetup], data: Table) -> bytes | None:
     page.controls.pick_one("Kind of model", MODELS, kind)
     if page.setup.is_trained:
         choose_target(page, data)
-        target = page.setup.target
+        target = page.setup.filled_in(data).target
         if (
-            target in data.kinds
+            target is not None
+            and target in data.kinds
             and is_numeric(data.frame[target])
             and 2 < data.levels(target) <= limits.CLASSES
         ):

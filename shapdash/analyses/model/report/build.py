@@ -1,21 +1,23 @@
-"""The report on a model's predictions."""
+"""Putting the report on a model's predictions together."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from shapdash.analyses.model import explaining
 from shapdash.analyses.model.report import sections, summary
 from shapdash.analyses.model.report.groups import group_blocks
 from shapdash.analyses.model.report.pairs import find_pairs, pair_blocks
-from shapdash.analyses.model.report.view import ModelResult
+from shapdash.analyses.model.report.view import ModelView, view_of
+from shapdash.analyses.model.resolve import ResolvedModel
+from shapdash.analyses.model.run import ModelResult
 from shapdash.analyses.model.setup import MODELS, ModelSetup
 from shapdash.charts.swarm import format_cell
 from shapdash.explain.result import Explanation
-from shapdash.explain.shap import explain
+from shapdash.explain.shap import shap_values
 from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Text
 from shapdash.reports.code import call, read_data, script
+from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.tables.table import Table
 from shapdash.words import listing
@@ -23,111 +25,129 @@ from shapdash.words import listing
 ROW, OVERALL, PAIRS, GROUPS, TABLE = "One row", "Overall", "Interactions", "Groups", "Table"
 
 
-def build_report(
-    setup: ModelSetup, data: Table, result: ModelResult, warnings: Sequence[str] = ()
-) -> Report:
-    """`setup` is the one in effect."""
-    source, examined, ids = result.source, examined_column(setup, result), setup.id_column(data)
-    arguments, group = explaining.arguments(setup, source), setup.group
-    pairs = Lazy((source, arguments), partial(find_pairs, result, arguments), "Comparing pairs…")
-    settings = {
-        "Data": data.name,
-        "Model": MODELS[setup.kind] if setup.is_trained else setup.file_name or MODELS[setup.kind],
-        "Score": summary.score_line(source),
-        "Values": summary.basis(result),
-        "Rows": result.which_rows.capitalize(),
-    }
+def build_report(result: ModelResult) -> Report:
+    """Build the report. One on a result from Python has no model, and so can try no other row."""
+    resolved, view = result.resolved, view_of(result)
+    setup, table, key = resolved.setup, resolved.table, resolved.key
+    examined, ids = examined_column(setup, view), id_column(setup, table)
+    pairs = Lazy(
+        (view.subject, resolved.arguments),
+        partial(find_pairs, view, resolved.arguments),
+        "Comparing pairs…",
+    )
+
+    def overall() -> list[Block]:
+        dependence = sections.dependence_chart(view, examined)
+        return [sections.importance_chart(view), dependence, sections.importance_sheet(view)]
+
+    def groups() -> list[Block]:
+        if table is None or setup.group not in table.frame:
+            return []
+        return list(group_blocks(view, table.frame[setup.group]))
+
+    def values() -> list[Block]:
+        return [sections.values_sheet(view, table.frame[ids] if table and ids else None)]
+
     return Report(
-        title=f"How the model predicts {result.target}"
-        if result.target
-        else "How the model predicts",
-        finding=summary.finding(result),
-        overview=Section("", result, lambda: [summary.swarm_chart(result)]),
+        title=f"How the model predicts {view.target}".strip(),
+        finding=summary.finding(view),
+        overview=Section("", key, lambda: [summary.swarm_chart(view)]),
         sections=[
-            _row(setup, result),
-            overall(result, examined),
+            _row(resolved, view),
+            Section(OVERALL, (key, examined), overall),
             Section(PAIRS, setup.pair, lambda found: pair_blocks(found, setup.pair), pairs),
-            Section(
-                GROUPS,
-                (result, group),
-                lambda: group_blocks(result, data.frame[group]) if group else (),
-            ),
-            Section(
-                TABLE,
-                (result, ids),
-                lambda: [sections.values_sheet(result, data.frame[ids] if ids else None)],
-            ),
+            Section(GROUPS, (key, setup.group), groups),
+            Section(TABLE, (key, ids), values),
         ],
-        settings={name: value for name, value in settings.items() if value},
+        settings={
+            "Data": table.name if table else "",
+            "Model": setup.attachment_name or (MODELS[setup.kind] if table else ""),
+            "Score": summary.score_line(view.subject),
+            "Values": summary.basis(view),
+            "Rows": view.which_rows.capitalize(),
+            **setup.settings(),
+        },
         main_section=OVERALL,
-        base=result.which_rows,
+        base=view.which_rows,
         method=summary.METHOD,
-        warnings=[*warnings, *summary.warnings(source)],
-        notes=[*source.notes, *setup.left_out(data)],
-        closing_notes=[
-            *(
-                note
-                for note in result.explanation.notes
-                if note not in source.notes + source.warnings
-            ),
-            *data.notes,
-            summary.NOT_CAUSAL,
-        ],
-        code=partial(_code, setup, result),
+        notes=resolved.notes,
+        closing_notes=[*result.notes, *(table.notes if table else ()), summary.NOT_CAUSAL],
+        code=partial(_code, resolved, view),
+        printout=partial(_printout, setup, view),
     )
 
 
-def overall(result: ModelResult, examined: Hashable) -> Section:
-    return Section(
-        OVERALL,
-        (result, examined),
-        lambda: [
-            sections.importance_chart(result),
-            sections.dependence_chart(result, examined),
-            sections.importance_sheet(result),
-        ],
-    )
+def examined_column(setup: ModelSetup, view: ModelView) -> Hashable:
+    """Choose the column whose effect is plotted: by default, the most important."""
+    return setup.examined if setup.examined in view.order else view.order[0]
 
 
-def examined_column(setup: ModelSetup, result: ModelResult) -> str:
-    return str(setup.examined if setup.examined in result.order else result.order[0])
+def id_column(setup: ModelSetup, table: Table | None) -> str | None:
+    """Choose the column that names the rows: by default, the first of IDs."""
+    if table is None:
+        return None
+    if setup.row_id is None:
+        return next((name for name, kind in table.kinds.items() if kind == "ID"), None)
+    return setup.row_id if setup.row_id in table.frame else None
 
 
-def _row(setup: ModelSetup, result: ModelResult) -> Section:
-    source, arguments = result.source, explaining.arguments(setup, result.source)
-    own, row = setup.own_row(source.features), setup.changed_row(source.features)
+def _row(resolved: ResolvedModel, view: ModelView) -> Section:
+    setup, subject, arguments = resolved.setup, view.subject, resolved.arguments
+    own, row = setup.own_row(subject.features), setup.changed_row(subject.features)
     cells = sections.cell_texts(row, own)
 
     def work(progress: Progress) -> Explanation:
-        if given := source.given:
-            values, predictions = given.values.loc[row.index], given.predictions[row.index]
-            return replace(given, values=values, predictions=predictions)
-        return explain(source.model, row, source.background, **arguments, progress=progress)
+        if subject.model is not None:
+            return shap_values(
+                subject.model, row, subject.background, **arguments, progress=progress
+            )
+        known = subject.given or view.explanation
+        by_row = {name: getattr(known, name).loc[row.index] for name in ("values", "predictions")}
+        return replace(known, **by_row)
 
     def build(explained: Explanation) -> list[Block]:
-        notes = []
-        if source.target is not None:
-            actual = format_cell(source.target[row.index[0]], result.target)
-            notes.append(f"In the data, this row's {result.target} is {actual}.")
-        if changed := [f"{n} to {cells[n]}" for n in row if not row[n].equals(own[n])]:
-            notes.append(f"You have changed its {listing(changed)}.")
+        remarks = []
+        if subject.target is not None:
+            actual = format_cell(subject.target[row.index[0]], view.target)
+            remarks.append(f"In the data, this row's {view.target} is {actual}.")
+        changed = [f"{name} to {cells[name]}" for name in row if not row[name].equals(own[name])]
+        if changed:
+            remarks.append(f"You have changed its {listing(changed)}.")
         return [
-            Text(sections.row_finding(result, row, explained)),
-            sections.row_chart(result, cells, explained),
-            *([Text(" ".join(notes), "note")] if notes else []),
-            sections.row_sheet(result, cells, explained),
+            Text(sections.row_finding(view, row, explained)),
+            sections.row_chart(view, cells, explained),
+            *([Text(" ".join(remarks), "note")] if remarks else []),
+            sections.row_sheet(view, cells, explained),
         ]
 
-    key = (source, arguments, row.index[0], setup.changes)
-    return Section(ROW, result.format, build, Lazy(key, work, "Explaining the row…"))
+    key = (subject, arguments, row.index[0], setup.changes)
+    return Section(ROW, view.format, build, Lazy(key, work, "Explaining the row…"))
 
 
-def _code(setup: ModelSetup, result: ModelResult) -> str:
-    source, lines = result.source, [read_data(setup.data), *result.source.code]
-    if not source.given:
-        rows, arguments = (
-            "features" if setup.all_rows else "rows",
-            explaining.arguments(setup, source),
-        )
-        lines.append(f"result = {call('sd.explain', 'model', rows, 'background', **arguments)}")
-    return script(setup.data, *lines, "print(result.values)", imports=source.imports)
+def _code(resolved: ResolvedModel, view: ModelView) -> str:
+    setup, subject = resolved.setup, view.subject
+    lines = [read_data(setup.data), *subject.code]
+    if not subject.given:
+        rows = "features" if setup.all_rows else "rows"
+        explaining = call("sd.explain", "model", rows, "background", **resolved.arguments)
+        lines.append(f"result = {explaining}")
+    return script(setup.data, *lines, "print(result.values)", imports=subject.imports)
+
+
+def _printout(setup: ModelSetup, view: ModelView, report: Report) -> Printout:
+    """Pick each column's importance; and for `shapdash explain`, each row's values too."""
+    explained = view.explanation
+    rows = view.importance[view.order].rename_axis("column").reset_index(name="mean_abs_shap")
+    document = {
+        "target": setup.target if setup.is_trained else None,
+        "output": explained.output,
+        "scale": explained.scale,
+        "baseline": explained.baseline,
+        "exact": explained.exact,
+        "table": records(rows),
+    }
+    if setup.is_stated:
+        rows = report.section(TABLE).sheets[0].frame
+        document["rows"] = records(rows)
+    sheets = [*report.section(OVERALL).sheets, *report.section(GROUPS).sheets]
+    return Printout(sheets, rows, document)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from shapdash.analyses.model.report.view import ModelResult
+from shapdash.analyses.model.report.view import ModelView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart
 from shapdash.charts.swarm import format_cell
@@ -14,18 +14,18 @@ _MOST_BARS = 32
 _FEW_ROWS = 20
 
 
-def group_blocks(result: ModelResult, column: pd.Series) -> Iterator[Block]:
+def group_blocks(view: ModelView, column: pd.Series) -> Iterator[Block]:
     """`column` has a value for every row of the table."""
-    explained = result.explanation
+    explained = view.explanation
     cells = column.iloc[explained.values.index - 1].set_axis(explained.values.index)
     labels = cells.map(lambda cell: format_cell(cell, column.name))
     order = labels[cells.sort_values(kind="stable").index].unique()
     sizes = labels.value_counts()[order]
-    means = explained.values.groupby(labels).mean().loc[order, result.order]
-    reaches = explained.values.abs().groupby(labels).mean().loc[order, result.order]
+    means = explained.values.groupby(labels).mean().loc[order, view.order]
+    reaches = explained.values.abs().groupby(labels).mean().loc[order, view.order]
     shown = [group for group in order if group in sizes.nlargest(len(style.PALETTE))]
-    names, colours = result.order[: min(10, _MOST_BARS // len(shown))], style.player_colours(shown)
-    part = shown_part(len(names), len(result.order), "columns") + shown_part(
+    names, colours = view.order[: min(10, _MOST_BARS // len(shown))], style.player_colours(shown)
+    part = shown_part(len(names), len(view.order), "columns") + shown_part(
         len(shown), len(order), "groups"
     )
     for title, table, axis in (
@@ -36,13 +36,13 @@ def group_blocks(result: ModelResult, column: pd.Series) -> Iterator[Block]:
         figure = bar_chart(
             bars,
             names,
-            result.format.text,
+            view.format.text,
             axis,
-            tick_format=result.ticks,
-            tick_labels=result.titles(names),
+            tick_format=view.ticks,
+            tick_labels=view.titles(names),
         )
         yield Chart(title, figure.update_layout(showlegend=True), f"{part}By {column.name}.")
-    formats = dict.fromkeys(map(str, result.order), result.format)
+    formats = dict.fromkeys(map(str, view.order), view.format)
     for title, table, does in (
         ("Importance by group", reaches, "matters most"),
         ("Average effect by group", means, "pushes hardest"),
@@ -50,8 +50,8 @@ def group_blocks(result: ModelResult, column: pd.Series) -> Iterator[Block]:
         name = table.abs().max().idxmax()
         group = table[name].abs().idxmax()
         finding = (
-            f"{result.title(name)} {does} where {column.name} is {group}: "
-            f"{result.format.text(table[name][group])}"
+            f"{view.title(name)} {does} where {column.name} is {group}: "
+            f"{view.format.text(table[name][group])}"
         )
         frame = pd.concat([sizes.rename("(Rows)"), table], axis=1)
         yield sheet(title, str(column.name), frame, formats, finding=finding)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.model.report.view import ModelResult
+from shapdash.analyses.model.report.view import ModelView
 from shapdash.charts.heat_map import heat_map
 from shapdash.charts.swarm import dependence
 from shapdash.columns import is_numeric
-from shapdash.explain.shap import explain
+from shapdash.explain.shap import shap_values
 from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Chart, Text, sheet, shown_part
 from shapdash.words import count
@@ -27,13 +27,13 @@ Pair = tuple[Hashable, Hashable]
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    result: ModelResult
+    view: ModelView
     """Its explanation has interactions, and may be of fewer rows, or on another scale."""
 
     @cached_property
     def strength(self) -> pd.DataFrame:
         """The mean size of each pair's interaction index, which is both its halves."""
-        explained = self.result.explanation
+        explained = self.view.explanation
         assert explained.interactions is not None
         names = explained.values.columns
         return pd.DataFrame(2 * np.abs(explained.interactions).mean(axis=0), names, names)
@@ -41,7 +41,7 @@ class Pairs:
     @cached_property
     def ranked(self) -> list[Pair]:
         """The strongest first, each led by its more important column."""
-        order, least = self.result.order, 1e-6 * self.result.importance.max()
+        order, least = self.view.order, 1e-6 * self.view.importance.max()
         sizes = np.triu(self.strength.loc[order, order].to_numpy(), 1)
         places = np.argsort(-sizes, axis=None, kind="stable")[:_MOST_LISTED]
         pairs = zip(*np.unravel_index(places, sizes.shape), strict=True)
@@ -51,27 +51,27 @@ class Pairs:
         return next((pair for pair in self.ranked if set(pair) == set(wanted)), self.ranked[0])
 
 
-def find_pairs(result: ModelResult, arguments: dict[str, Any], progress: Progress) -> Pairs | None:
+def find_pairs(view: ModelView, arguments: dict[str, Any], progress: Progress) -> Pairs | None:
     """None where they cannot be exact."""
-    source, options = result.source, {**arguments}
-    if source.background is None:
+    subject, options = view.subject, {**arguments}
+    if subject.background is None:
         return None
-    features = source.features.shape[1]
+    features = subject.features.shape[1]
     rows = min(_MOST_ROWS, _MOST_CELLS // features**2)
     options.pop("budget", None)
-    if source.is_opaque or "scale" in options:
-        affordable = _MOST_CALLS // (2**features * len(source.background))
+    if subject.is_opaque or "scale" in options:
+        affordable = _MOST_CALLS // (2**features * len(subject.background))
         if affordable >= _FEWEST_ROWS:
             rows = min(rows, affordable)
-        elif source.is_opaque:
+        elif subject.is_opaque:
             return None
         else:
             del options["scale"]
-    sample = source.rows.sample(min(rows, len(source.rows)), random_state=0).sort_index()
-    explained = explain(
-        source.model, sample, source.background, **options, interactions=True, progress=progress
+    sample = subject.rows.sample(min(rows, len(subject.rows)), random_state=0).sort_index()
+    explained = shap_values(
+        subject.model, sample, subject.background, **options, interactions=True, progress=progress
     )
-    return Pairs(ModelResult(source, explained, len(sample)))
+    return Pairs(ModelView(subject, explained, len(sample)))
 
 
 def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]:
@@ -80,54 +80,51 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
             "Interactions need the model itself: one of trees, or one with few columns.", "hint"
         )
         return
-    result = pairs.result
+    view = pairs.view
     if not pairs.ranked:
-        yield Text(f"No two columns interact in the {result.subject}: each adds its own effect.")
+        yield Text(f"No two columns interact in the {view.quantity}: each adds its own effect.")
         return
-    names, (name, partner) = result.order[:_MOST_IN_SQUARE], pairs.chosen(wanted)
-    basis = f"Exact, for the {result.subject}, over {count(len(result.rows), 'row')}."
+    names, (name, partner) = view.order[:_MOST_IN_SQUARE], pairs.chosen(wanted)
+    basis = f"Exact, for the {view.quantity}, over {count(len(view.rows), 'row')}."
     yield Text("\n\n".join(_in_words(pairs, pair) for pair in pairs.ranked[:_MOST_IN_WORDS]))
     yield Chart(
         "How strongly pairs interact",
-        heat_map(pairs.strength.loc[names, names].rename(index=result.title), result.format.text),
-        f"{shown_part(len(names), len(result.order), 'columns')}{basis}",
+        heat_map(pairs.strength.loc[names, names].rename(index=view.title), view.format.text),
+        f"{shown_part(len(names), len(view.order), 'columns')}{basis}",
     )
     figure = dependence(
-        result.rows[name].rename(result.title(name)),
-        result.explanation.values[name],
-        result.axis_title,
-        result.rows[partner],
+        view.rows[name].rename(view.title(name)),
+        view.explanation.values[name],
+        view.axis_title,
+        view.rows[partner],
     )
-    figure.update_yaxes(tickformat=result.ticks)
+    figure.update_yaxes(tickformat=view.ticks)
     yield Chart(
-        f"How {result.title(name)} acts, by {result.title(partner)}",
+        f"How {view.title(name)} acts, by {view.title(partner)}",
         figure,
         "Where the colours part, the effect of one depends on the other.",
-        f"The effect of {result.title(name)} depends on {result.title(partner)}, by "
-        f"{result.change(pairs.strength.loc[name, partner])} on average",
+        f"The effect of {view.title(name)} depends on {view.title(partner)}, by "
+        f"{view.change(pairs.strength.loc[name, partner])} on average",
     )
     listed = pd.DataFrame(
-        [
-            (result.title(second), pairs.strength.loc[first, second])
-            for first, second in pairs.ranked
-        ],
-        [result.title(first) for first, _ in pairs.ranked],
+        [(view.title(second), pairs.strength.loc[first, second]) for first, second in pairs.ranked],
+        [view.title(first) for first, _ in pairs.ranked],
         ["With", "Average interaction"],
     )
-    one, other = result.titles(pairs.ranked[0])
-    finding = f"{one} and {other} interact most, by {result.change(listed.iloc[0, 1])} on average"
-    yield sheet("Strongest pairs", "Column", listed, result.format, finding=finding)
+    one, other = view.titles(pairs.ranked[0])
+    finding = f"{one} and {other} interact most, by {view.change(listed.iloc[0, 1])} on average"
+    yield sheet("Strongest pairs", "Column", listed, view.format, finding=finding)
 
 
 def _in_words(pairs: Pairs, pair: Pair) -> str:
-    result, (first, second) = pairs.result, pair
-    one, other = result.titles(pair)
+    view, (first, second) = pairs.view, pair
+    one, other = view.titles(pair)
     sentence = (
-        f"{one} and {other} together move the {result.subject} by "
-        f"{result.change(pairs.strength.loc[first, second])} on average, beyond their "
+        f"{one} and {other} together move the {view.quantity} by "
+        f"{view.change(pairs.strength.loc[first, second])} on average, beyond their "
         "separate effects."
     )
-    both, explained = result.rows[[first, second]], result.explanation
+    both, explained = view.rows[[first, second]], view.explanation
     assert explained.interactions is not None
     if not all(is_numeric(both[name]) for name in pair):
         return sentence

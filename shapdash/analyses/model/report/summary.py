@@ -1,11 +1,12 @@
 """The finding and main chart of a model's SHAP values, and how good the model is."""
 
-from shapdash.analyses.model.report.view import ModelResult
-from shapdash.analyses.model.sources import Source
+from shapdash.analyses.model.report.view import ModelView
+from shapdash.analyses.model.subject import Subject
 from shapdash.charts.content import BarContent, Series, with_content
 from shapdash.charts.style import BLUE
 from shapdash.charts.swarm import beeswarm
 from shapdash.explain.result import Explanation
+from shapdash.notes import Note
 from shapdash.reports.blocks import Chart, shown_part
 from shapdash.words import count, listing, number, percent
 
@@ -20,49 +21,46 @@ METHOD = (
     "credited with how far its value moves the prediction, on average over every order in which "
     "the columns could be revealed (the Shapley value)."
 )
-NOT_CAUSAL = "SHAP values describe the model, not causes in the world."
+NOT_CAUSAL = Note("SHAP values describe the model, not causes in the world.", "method")
 MOST_SHOWN = 10
 _MOST_DOTS = 2_000
-_WEAK_FOR_NUMBERS, _WEAK_FOR_CLASSES = 0.1, 0.04
 
 
-def finding(result: ModelResult) -> str:
-    top = [name for name in result.order[:3] if result.importance[name] > 0]
+def finding(view: ModelView) -> str:
+    top = [name for name in view.order[:3] if view.importance[name] > 0]
     if not top:
         return "The model gives every row the same prediction, so no column has any effect."
-    size, top = result.change(result.importance[top[0]]), list(result.titles(top))
+    size, top = view.change(view.importance[top[0]]), list(view.titles(top))
     then = f", followed by {listing(top[1:])}" if top[1:] else ""
     so_far = (
-        f"From the first {len(result.rows):,} rows: the"
-        if len(result.rows) < result.planned
-        else "The"
+        f"From the first {len(view.rows):,} rows: the" if len(view.rows) < view.planned else "The"
     )
     return (
         f"{so_far} model leans most on {top[0]}{then}. On average, {top[0]} moves the "
-        f"{result.subject} "
+        f"{view.quantity} "
         f"by {size}."
     )
 
 
-def basis(result: ModelResult, explanation: Explanation | None = None) -> str:
+def basis(view: ModelView, explanation: Explanation | None = None) -> str:
     """What is explained, against what, and how surely."""
-    explained = explanation or result.explanation
+    explained = explanation or view.explanation
     if explained.method == "given":
         return f"SHAP values as they were uploaded, for {count(len(explained.values), 'row')}"
     method = _METHODS[explained.method]
     if not explained.exact:
         method += f", typical standard error {number(explained.std_errors.mean(axis=None), 2)}"
     return (
-        f"Explaining the {result.subject} · background of "
+        f"Explaining the {view.quantity} · background of "
         f"{count(explained.background_rows, 'row')} · {method}"
     )
 
 
-def score_line(source: Source) -> str:
-    if (score := source.score) is None:
+def score_line(subject: Subject) -> str:
+    if (score := subject.score) is None:
         return ""
     held = f"On {score.rows:,} held-out rows"
-    if source.classes:
+    if subject.classes:
         return (
             f"{held} it is right {percent(score.model)} of the time; always guessing the "
             f"commonest class is right {percent(score.naive)}."
@@ -73,36 +71,24 @@ def score_line(source: Source) -> str:
     )
 
 
-def warnings(source: Source) -> list[str]:
-    least = _WEAK_FOR_CLASSES if source.classes else _WEAK_FOR_NUMBERS
-    if source.score is None or source.score.skill >= least:
-        return list(source.warnings)
-    return [
-        "This model is too weak to be worth explaining: on held-out rows it does little or no "
-        "better than a naive guess. The values below mostly describe noise."
-    ]
-
-
-def swarm_chart(result: ModelResult) -> Chart:
-    names, rows = result.order[:MOST_SHOWN], result.rows
+def swarm_chart(view: ModelView) -> Chart:
+    names, rows = view.order[:MOST_SHOWN], view.rows
     if len(rows) * len(names) > _MOST_DOTS:
         rows = rows.sample(_MOST_DOTS // len(names), random_state=0)
     figure = beeswarm(
-        result.explanation.values.loc[rows.index],
+        view.explanation.values.loc[rows.index],
         rows,
         names,
-        result.axis_title,
-        result.titles(names),
+        view.axis_title,
+        view.titles(names),
     )
-    figure.update_xaxes(tickformat=result.ticks)
-    sizes = result.importance[names].tolist()
-    bars = Series(
-        "Average effect", sizes, [BLUE] * len(sizes), list(map(result.format.text, sizes))
-    )
-    stands_in = shown_part(len(names), len(result.order), "columns") + "Up or down, over all rows."
+    figure.update_xaxes(tickformat=view.ticks)
+    sizes = view.importance[names].tolist()
+    bars = Series("Average effect", sizes, [BLUE] * len(sizes), list(map(view.format.text, sizes)))
+    stands_in = shown_part(len(names), len(view.order), "columns") + "Up or down, over all rows."
     title = "Average effect (mean |SHAP|)"
-    with_content(figure, BarContent(result.titles(names), [bars], title, stands_in))
-    total = len(result.source.features)
+    with_content(figure, BarContent(view.titles(names), [bars], title, stands_in))
+    total = len(view.subject.features)
     which = (
         f"each of the {total:,} rows"
         if len(rows) == total
@@ -115,5 +101,5 @@ def swarm_chart(result: ModelResult) -> Chart:
     return Chart(
         "Each column's effect on each row",
         figure,
-        shown_part(len(names), len(result.order), "columns") + caption,
+        shown_part(len(names), len(view.order), "columns") + caption,
     )

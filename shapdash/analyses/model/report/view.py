@@ -1,13 +1,14 @@
-"""A model, and the SHAP values of its predictions."""
+"""SHAP values as they are shown: ranked, named and formatted."""
 
 import math
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
-from shapdash.analyses.model.sources import Source
+from shapdash.analyses.model.run import ModelResult
+from shapdash.analyses.model.subject import Subject
 from shapdash.charts.bars import ranked
 from shapdash.explain.result import Explanation
 from shapdash.reports.blocks import Format
@@ -15,22 +16,24 @@ from shapdash.words import quoted
 
 
 @dataclass(frozen=True, eq=False)
-class ModelResult:
-    source: Source
+class ModelView:
+    """The values, with the model and the rows that they are about."""
+
+    subject: Subject
     explanation: Explanation
     planned: int
     """How many rows it will have, once all are done."""
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        return self.source.features.loc[self.explanation.values.index]
+        return self.subject.features.loc[self.explanation.values.index]
 
     @property
     def target(self) -> str:
-        return "" if self.source.target is None else str(self.source.target.name)
+        return "" if self.subject.target is None else str(self.subject.target.name)
 
     def title(self, name: Hashable) -> str:
-        return self.source.titles.get(name) or str(name)
+        return self.subject.titles.get(name) or str(name)
 
     def titles(self, names: Iterable[Hashable]) -> list[str]:
         return list(map(self.title, names))
@@ -41,7 +44,7 @@ class ModelResult:
 
     @property
     def which_rows(self) -> str:
-        done, whole = len(self.rows), len(self.source.features)
+        done, whole = len(self.rows), len(self.subject.features)
         if done == whole:
             return f"all {whole:,} rows"
         return f"{done:,} of {whole:,} rows{' so far' * (done < self.planned)}, drawn at random"
@@ -55,14 +58,16 @@ class ModelResult:
         return ranked(self.importance)
 
     @property
-    def subject(self) -> str:
+    def quantity(self) -> str:
         """What the values add up to."""
         explained = self.explanation
-        if self.source.classes:
+        if self.subject.classes:
             return f"{explained.scale} that {self.event}"
-        subject = f"predicted {self.target}" if self.target else "prediction"
-        subject += "" if explained.output is None else f" for output {explained.output}"
-        return subject if explained.scale == "prediction" else f"{explained.scale} of the {subject}"
+        quantity = f"predicted {self.target}" if self.target else "prediction"
+        quantity += "" if explained.output is None else f" for output {explained.output}"
+        return (
+            quantity if explained.scale == "prediction" else f"{explained.scale} of the {quantity}"
+        )
 
     @property
     def axis_title(self) -> str:
@@ -82,3 +87,18 @@ class ModelResult:
 
     def change(self, size: float) -> str:
         return self.format.text(size).replace("%", " percentage points")
+
+
+def view_of(result: ModelResult) -> ModelView:
+    """Lay a result out for its report."""
+    subject, batches = result.resolved.subject, result.resolved.batches
+    if subject is not None and batches is not None:
+        return ModelView(subject, result, batches.planned)
+    # Python's rows can have any index, so they are numbered from 1 as a table's are.
+    numbers = range(1, len(result.values) + 1)
+    by_row = ("values", "std_errors", "predictions", "rows")
+    numbered = replace(result, **{n: getattr(result, n).set_axis(numbers) for n in by_row})
+    is_class = result.output is not None and result.scale not in ("prediction", "log")
+    classes = (result.output,) if is_class else ()
+    subject = Subject(numbered.rows, numbered.rows, (), "", (), classes=classes)
+    return ModelView(subject, numbered, len(numbers))

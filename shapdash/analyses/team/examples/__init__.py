@@ -4,12 +4,8 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from shapdash.analyses.team.reading.records import Records, read_records
 from shapdash.analyses.team.setup import TeamSetup
-from shapdash.examples import datasets
 from shapdash.saved.formats import from_json
-from shapdash.tables.file_table import COALITIONS, ReadOptions
-from shapdash.tables.read import load_table
 
 NEW = "New table"
 FILES = {
@@ -25,11 +21,6 @@ FILES = {
 
 @cache
 def example(title: str = next(iter(FILES))) -> TeamSetup:
+    """Open an example by its title."""
     document = from_json((files(__name__) / f"{FILES[title]}.json").read_bytes())
     return replace(TeamSetup.from_document(document), example=title)
-
-
-@cache
-def season_records() -> Records:
-    table = load_table(datasets.season().to_csv(index=False).encode(), ReadOptions(), COALITIONS)
-    return read_records(table, log=True)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from shapdash.analyses.team.report.view import WORDS
-from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.team.resolve import prepared_game
+from shapdash.analyses.team.setup import WORDS, TeamSetup
 from shapdash.errors import InputError
 from shapdash.games.roster import all_labels
 from shapdash.games.subsets import smallest_first
@@ -25,7 +25,7 @@ def edit_values(page: Page[TeamSetup]) -> None:
     """Values are typed as text, since a column of numbers discards 12,500 without a word."""
     draft = page.draft
     key = draft.key("grid", hash((page.setup.players, page.setup.kind)))
-    seed, order = draft.grid_seed(key), smallest_first(len(page.setup.players)).tolist()
+    seed, order = page.controls.grid_seed(key), smallest_first(len(page.setup.players)).tolist()
     # The edits are read before the grid is drawn, so that it can show what they imply.
     edits = widget_value(key, {}).get("edited_rows", {})
     texts = {seed.masks[order[int(row)]]: c["value"] for row, c in edits.items() if "value" in c}
@@ -70,8 +70,7 @@ def _inferred(page: Page[TeamSetup]) -> np.ndarray:
     marks = np.full(len(setup.table), "", dtype=object)
     if (gaps := np.array([cell is None for cell in setup.table])).any():
         try:
-            key, label = setup.game_key(None), "Inferring the gaps…"
-            game = page.solve(key, lambda _: setup.game(), label)
+            game, _ = prepared_game(setup, None, page.run_step)
             marks[gaps] = [f"≈ {number(value)}" for value in game.values[gaps].tolist()]
         except InputError:
             marks[-1] = "required" if gaps[-1] else ""

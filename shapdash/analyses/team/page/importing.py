@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.team.examples import season_records
 from shapdash.analyses.team.imports import as_read, replacing, rereading
 from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineup_columns import choose_lineups
+from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.player_rows import find_player_rows
-from shapdash.analyses.team.reading.records import RECORD_OPTIONS, Records, read_records
+from shapdash.analyses.team.reading.records import Records, read_records
 from shapdash.analyses.team.reading.results import read_results, result_columns
 from shapdash.analyses.team.reading.scores import SCORINGS, scorings
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.errors import InputError
+from shapdash.examples import load_example
 from shapdash.glossary import defined
 from shapdash.notes import Note
+from shapdash.options import declared
 from shapdash.tables.file_table import COALITIONS, FileTable
+from shapdash.tables.table import Table
 from shapdash.ui import overrides
 from shapdash.ui.draft import Draft
 from shapdash.ui.file_panel import FilePanel
@@ -43,6 +46,14 @@ _JOINERS = {
 }
 
 
+class _Loaded(NamedTuple):
+    """What a file gave when it was last read."""
+
+    setup: TeamSetup
+    table: FileTable
+    measure: tuple[str, str | None]
+
+
 def controls(page: Page[TeamSetup]) -> None:
     page.controls.uploader("Upload a table or a log")
     st.caption(
@@ -54,13 +65,14 @@ def controls(page: Page[TeamSetup]) -> None:
     )
 
 
-def records_of(draft: Draft[TeamSetup]) -> Records | None:
-    """None while the setup is waiting for its file, or holds its own values."""
-    if not draft.setup.has_records:
+def table_of(draft: Draft[TeamSetup]) -> Table | None:
+    """Find the table with the setup's records. None if it holds its own values, or is waiting."""
+    setup = draft.setup
+    if not setup.has_records:
         return None
-    if draft.setup.data.example:
-        return season_records()
-    return draft.imported.content[1] if draft.imported else None
+    if setup.data.example:
+        return compute("team-example", setup.data, lambda _: load_example(setup.data), "Loading…")
+    return draft.imported.content.table if draft.imported else None
 
 
 def take(page: Page[TeamSetup]) -> bool:
@@ -76,7 +88,7 @@ def take(page: Page[TeamSetup]) -> bool:
         records = compute(
             "team-records",
             (table, options),
-            lambda _: read_records(table, **options),
+            lambda _: read_records(table, RecordOptions.among(options)),
             "Reading the names…",
         )
         with picker_grid():
@@ -85,14 +97,16 @@ def take(page: Page[TeamSetup]) -> bool:
                 _controls_picker(upload, table, records)
         with panel.folded:
             _player_row_pickers(upload, table)
-        _load(page.draft, upload, records)
+        _load(page.draft, upload, table, records)
         return records.notes
 
     return import_game(page, COALITIONS, _pickers, load)
 
 
 def _options(upload: Upload) -> dict[str, Any]:
-    return {name: value for name, value in upload.options.items() if name in RECORD_OPTIONS}
+    return {
+        name: value for name, value in upload.options.items() if name in declared(RecordOptions)
+    }
 
 
 def _columns_in_use(upload: Upload, table: FileTable) -> tuple[list[str], dict[str, Any]]:
@@ -162,15 +176,15 @@ def _are_single(table: FileTable, players: Sequence[str]) -> bool:
     return not table.written[players[0]].iloc[:200].dropna().str.contains(ANY_JOINER).any()
 
 
-def _load(draft: Draft[TeamSetup], upload: Upload, records: Records) -> None:
-    """Only when the reading has changed, so that later edits stay."""
+def _load(draft: Draft[TeamSetup], upload: Upload, table: FileTable, records: Records) -> None:
+    """Load the game, but only when the reading has changed, so that later edits stay."""
     earlier, now = draft.imported, draft.setup
     if earlier and (earlier.upload, earlier.options) == (upload, upload.options):
         return
     read = as_read(records, now, upload.origin)
     if earlier and earlier.upload is upload:
-        load_import(draft, *rereading(now, earlier.content[0], read))
+        load_import(draft, *rereading(now, earlier.content.setup, read))
     else:
-        is_same = earlier is None or earlier.content[1].measure == records.measure
+        is_same = earlier is None or earlier.content.measure == records.measure
         load_import(draft, *replacing(now, read, is_same_measure=is_same))
-    draft.imported = Imported(upload, upload.options, (read, records))
+    draft.imported = Imported(upload, upload.options, _Loaded(read, table, records.measure))

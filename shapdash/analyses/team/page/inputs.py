@@ -11,10 +11,8 @@ from shapdash.analyses.team.page import importing as page_import
 from shapdash.analyses.team.page.grid import edit_values
 from shapdash.analyses.team.page.players import edit_players
 from shapdash.analyses.team.reading.records import Records, template
-from shapdash.analyses.team.report.build import CREDITS
-from shapdash.analyses.team.report.view import WORDS
-from shapdash.analyses.team.setup import TeamSetup
-from shapdash.analyses.team.terms import CURRENCIES
+from shapdash.analyses.team.resolve import records_in
+from shapdash.analyses.team.setup import CREDITS, CURRENCIES, WORDS, TeamSetup
 from shapdash.glossary import defined
 from shapdash.reports.blocks import Sheet
 from shapdash.ui import show
@@ -60,12 +58,13 @@ def _table(page: Page[TeamSetup], importing: DeltaGenerator) -> None:
 
 
 def _records(page: Page[TeamSetup]) -> None:
-    setup, records = page.setup, page_import.records_of(page.draft)
-    if records is None:
+    setup, table = page.setup, page_import.table_of(page.draft)
+    if table is None:
         raise Waiting(
             f"Import {quoted(setup.data.file_name)} again, or a later version of it, and your "
             "settings will be applied. Files are kept only while the page is open."
         )
+    records = records_in(setup, table, page.run_step)
     names = records.roster.names
     size = count(len(records.masks), "row")
     st.text(f"{size} for {count(len(names), 'player')}: {listing(names, 12)}.")
@@ -77,12 +76,15 @@ def _records(page: Page[TeamSetup]) -> None:
     elif setup.data.example:  # a file has a preview of its own
         _preview(records, setup.kind)
     if records.is_log:
-        page.controls.pick_one("Credit players for", CREDITS, page.draft.bind("log_credit"))
+        page.controls.pick_one("Credit players for", CREDITS, page.draft.bind("credit"))
+    about_baseline = defined("Baseline")
+    if records.is_log:
+        about_baseline += f" Give it for one {records.event}."
     page.controls.number_box(
         "Result with nobody (baseline)",
         page.draft.bind("baseline"),
         placeholder=f"Work it out from the {'log' if records.is_log else 'table'}",
-        help=defined("Baseline") + f" Give it for one {records.event}." * records.is_log,
+        help=about_baseline,
     )
 
 
@@ -105,15 +107,25 @@ def _terms(page: Page[TeamSetup]) -> None:
     with st.container(horizontal=True, wrap=False):
         with page.checking():
             label, total = WORDS[kind].pool, f"The total {kind}"
-            controls.number_box(label, bind("terms.pool"), 0, limits.POOL, placeholder=total)
-        controls.pick_one("Currency", list(CURRENCIES), bind("terms.currency"), width=110)
+            controls.number_box(label, bind("pool"), 0, limits.POOL, placeholder=total)
+        controls.pick_one("Currency", list(CURRENCIES), bind("currency"), width=110)
     with st.expander("Equal part, costs and more", icon=":material/tune:"):
         controls.pick_one("What is shared", _KINDS, bind("kind"))
-        part, choose = bind("terms.equal_part")
+        part, choose = bind("equal_part")
         in_percent = Binding(
             round(100 * part, 8), lambda typed: choose(round((typed or 0) / 100, 10))
         )
         with page.checking():
             controls.number_box("Shared equally, in %", in_percent, 0, 100)
         label = "If someone's value is negative"
-        controls.pick_one(label, _NEGATIVE[kind], bind("terms.negative"), widget=st.radio)
+        controls.pick_one(label, _NEGATIVE[kind], bind("negative"), widget=st.radio)
+        if kind == "cost":
+            controls.draw(
+                st.toggle,
+                "Share the starting fare equally",
+                Binding(
+                    page.setup.share_baseline is not False,
+                    lambda is_on: page.draft.edit(share_baseline=None if is_on else False),
+                ),
+                help="That is the cost with nobody. Off, it is split by what each adds too.",
+            )

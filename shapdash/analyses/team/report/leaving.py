@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.team.report.view import TeamResult
+from shapdash.analyses.team.report.view import TeamView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart
 from shapdash.errors import InputError
@@ -28,26 +28,26 @@ class Leaving:
     obstacle: str
 
 
-def has_other_bill(result: TeamResult) -> bool:
-    game = result.game
+def has_other_bill(view: TeamView) -> bool:
+    game = view.game
     return (
         game.kind == "cost"
         and game.total > 0
-        and result.split.pool != round(game.total, result.terms.decimals)
+        and view.split.pool != round(game.total, view.decimals)
     )
 
 
-def scales_costs(result: TeamResult, chosen: bool | None) -> bool:
+def scales_costs(view: TeamView, chosen: bool | None) -> bool:
     """Costs that are far from the bill are taken to be in another unit, such as kilometres."""
-    if not has_other_bill(result):
+    if not has_other_bill(view):
         return False
-    is_near = 1 / _ANOTHER_UNIT < result.split.pool / result.game.total < _ANOTHER_UNIT
+    is_near = 1 / _ANOTHER_UNIT < view.split.pool / view.game.total < _ANOTHER_UNIT
     return not is_near if chosen is None else chosen
 
 
-def _in_money(result: TeamResult, is_scaled: bool) -> Game:
+def _in_money(view: TeamView, is_scaled: bool) -> Game:
     """A group that leaves pays its whole cost, baseline and all, or earns at the same rate."""
-    game, pool = result.game, result.split.pool
+    game, pool = view.game, view.split.pool
     if game.kind == "cost":
         values = game.values * (pool / game.total if is_scaled else 1.0)
     elif game.total > game.baseline:
@@ -60,63 +60,63 @@ def _in_money(result: TeamResult, is_scaled: bool) -> Game:
     return Game.from_array(values, game.players, game.kind)
 
 
-def find_leaving(result: TeamResult, is_scaled: bool, progress: Progress) -> Leaving | None:
-    if isinstance(result.game, LoggedGame) and not result.game.tells_apart:
+def find_leaving(view: TeamView, is_scaled: bool, progress: Progress) -> Leaving | None:
+    if isinstance(view.game, LoggedGame) and not view.game.tells_apart:
         return None
-    game = _in_money(result, is_scaled)
-    stable = stability_under(game, result.payouts.to_numpy(), 10.0**-result.terms.decimals)
+    game = _in_money(view, is_scaled)
+    stable = stability_under(game, view.payouts.to_numpy(), 10.0**-view.decimals)
     try:
         return Leaving(stable, nucleolus(game, progress=progress), "")
     except InputError as error:
         return Leaving(stable, None, str(error))
 
 
-def leaving_blocks(result: TeamResult, is_scaled: bool, found: Leaving | None) -> Iterator[Block]:
+def leaving_blocks(view: TeamView, is_scaled: bool, found: Leaving | None) -> Iterator[Block]:
     if found is None:
         yield Text("The log can't tell the players apart, so it can't tell this either.", "hint")
         return
-    yield Text(_finding(result, found.stable))
-    if result.game.kind == "gain":
+    yield Text(_finding(view, found.stable))
+    if view.game.kind == "gain":
         yield Text(
             "A group alone is taken to earn as much for each point as the team does.", "note"
         )
-    elif has_other_bill(result):
+    elif has_other_bill(view):
         how = "scaled so that everyone's comes to the bill" if is_scaled else "as in the table"
         yield Text(f"A group's cost alone is {how}.", "note")
     if found.stable.n_leavers:
-        yield _leavers_sheet(result, found.stable)
-    yield _splits_chart(result, found.nucleolus)
+        yield _leavers_sheet(view, found.stable)
+    yield _splits_chart(view, found.nucleolus)
     if found.obstacle:
         yield Text(found.obstacle, "note")
 
 
-def _finding(result: TeamResult, stable: Stability) -> str:
+def _finding(view: TeamView, stable: Stability) -> str:
     basis, is_gain = (
-        " This rests on estimated values." * (not result.game.exact),
-        result.game.kind == "gain",
+        " This rests on estimated values." * (not view.game.exact),
+        view.game.kind == "gain",
     )
     if not stable.n_leavers:
-        return f"No group would do better alone than with what it {result.words.gets} now.{basis}"
+        return f"No group would do better alone than with what it {view.words.gets} now.{basis}"
     other = (
         "No split can satisfy every group (the core is empty)."
         if stable.core_empty
         else "The nucleolus would satisfy every group."
     )
-    group, money = stable.leavers.iloc[0], result.about
+    group, money = stable.leavers.iloc[0], view.about
     return (
         f"{count(stable.n_leavers, 'group')} would do better alone. "
-        f"{verb(stable.n_leavers, '', 'Most of all, ')}{group.name} {result.words.gets} "
+        f"{verb(stable.n_leavers, '', 'Most of all, ')}{group.name} {view.words.gets} "
         f"{money(group['shapley'])}, and alone would {'earn' if is_gain else 'pay'} "
         f"{money(group['alone'])}. {other}{basis}"
     )
 
 
-def _leavers_sheet(result: TeamResult, stable: Stability) -> Sheet:
-    game = result.game
-    now = f"{result.words.gets.capitalize()} now"
+def _leavers_sheet(view: TeamView, stable: Stability) -> Sheet:
+    game = view.game
+    now = f"{view.words.gets.capitalize()} now"
     names = {"alone": "Alone", "shapley": now, "advantage": "Better off by"}
     frame = stable.leavers[list(names)].rename(columns=names)
-    if result.is_log:
+    if view.is_log:
         frame["Basis"] = "inferred"
     elif not game.exact:
         known = {coalition_label(game.players, int(m)) for m in np.flatnonzero(~game.inferred)}
@@ -125,20 +125,20 @@ def _leavers_sheet(result: TeamResult, stable: Stability) -> Sheet:
         "Groups that would leave",
         "Group",
         frame,
-        result.money,
+        view.money,
         key_column=names["advantage"],
         superlative="the most to gain by leaving",
     )
 
 
-def _splits_chart(result: TeamResult, nucleolus: pd.Series | None) -> Chart:
+def _splits_chart(view: TeamView, nucleolus: pd.Series | None) -> Chart:
     series = [
-        Bars("This split", result.payouts, style.BLUE),
+        Bars("This split", view.payouts, style.BLUE),
         *([] if nucleolus is None else [Bars("Nucleolus", nucleolus, style.ORANGE)]),
-        Bars("Equal", result.payouts * 0 + result.payouts.mean(), style.GREY),
+        Bars("Equal", view.payouts * 0 + view.payouts.mean(), style.GREY),
     ]
-    figure = bar_chart(series, result.order, result.about, result.words.payout)
+    figure = bar_chart(series, view.order, view.about, view.words.payout)
     caption = "The nucleolus is the split that makes the unhappiest group as content as it can be."
-    each = result.money.text(result.payouts.mean())
-    finding = f"Under an equal split, each would {result.words.get} {each}"
+    each = view.money.text(view.payouts.mean())
+    finding = f"Under an equal split, each would {view.words.get} {each}"
     return Chart("Other ways to split", figure, "" if nucleolus is None else caption, finding)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.team.report.view import TeamResult
+from shapdash.analyses.team.report.view import TeamView
 from shapdash.charts.heat_map import heat_map
 from shapdash.charts.waterfall import waterfall
 from shapdash.games.game import Game
@@ -18,30 +18,30 @@ _MOST_WORKING_ROWS = 512
 _MOST_IN_SQUARE = 25
 
 
-def waterfall_chart(result: TeamResult) -> Chart:
-    steps = [(name, result.shapley[name], result.colours[name]) for name in result.order]
+def waterfall_chart(view: TeamView) -> Chart:
+    steps = [(name, view.shapley[name], view.colours[name]) for name in view.order]
     figure = waterfall(
-        ("Nobody (baseline)", result.game.baseline),
+        ("Nobody (baseline)", view.game.baseline),
         steps,
         "Everyone",
-        result.amount,
-        result.words.value,
+        view.amount,
+        view.words.value,
     )
-    gain = result.amount(result.game.total - result.game.baseline)
-    whole = f"Together, the players add about {gain}{result.words.unit}" * (not result.game.exact)
-    how = "shared equally" if result.terms.shares_baseline(result.game) else "not shared out"
+    gain = view.amount(view.game.total - view.game.baseline)
+    whole = f"Together, the players add about {gain}{view.words.unit}" * (not view.game.exact)
+    how = "shared equally" if view.setup.share_baseline else "not shared out"
     return Chart("From the baseline to the total", figure, f"The baseline is {how}.", whole)
 
 
-def working_sheet(result: TeamResult, player: str) -> Sheet:
-    total = number(result.shapley[player], 5)
+def working_sheet(view: TeamView, player: str) -> Sheet:
+    total = number(view.shapley[player], 5)
     adds_up = f"The products add up to {total}, the Shapley value of {player}."
-    if isinstance(result.game, LoggedGame):
+    if isinstance(view.game, LoggedGame):
         caption = f"{adds_up} A pair's effect is split between its two players."
-        frame = _log_working(result.game, player, result.event)
+        frame = _log_working(view.game, player, view.event)
         return sheet(f"Working for {player}", "Part", frame, Format(3), caption=caption)
     weight = "A weight is the share of all orders of arrival in which just that group comes first."
-    steps = steps_sheet(result.game, player, result.words.value, Format())
+    steps = steps_sheet(view.game, player, view.words.value, Format())
     return replace(steps, caption=f"{adds_up} {weight}")
 
 
@@ -70,15 +70,15 @@ def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
     return sheet(f"Working for {player}", "Joins", steps, formats)
 
 
-def pairs_chart(result: TeamResult) -> Chart | None:
-    if len(result.order) < 2:
+def pairs_chart(view: TeamView) -> Chart | None:
+    if len(view.order) < 2:
         return None
-    pairs = interactions(result.game).loc[result.order, result.order]
-    pairs = pairs.mask(pairs.abs() < 1e-11 * result.shapley.abs().max(), 0.0)
+    pairs = interactions(view.game).loc[view.order, view.order]
+    pairs = pairs.mask(pairs.abs() < 1e-11 * view.shapley.abs().max(), 0.0)
     ranking = pairs.where(np.triu(np.ones(pairs.shape, dtype=bool), 1)).stack().dropna()
     more, less = (
         ("better together", "worse together")
-        if result.game.kind == "gain"
+        if view.game.kind == "gain"
         else ("dearer together", "cheaper together")
     )
     caption = f"Blue pairs are {more} than their separate effects suggest; orange ones are {less}."
@@ -87,10 +87,10 @@ def pairs_chart(result: TeamResult) -> Chart | None:
         (ranking.idxmin(), "orange", ranking.min() < 0),
     ):
         caption += f" The deepest {colour} is {pair[0]} with {pair[1]}." if real else ""
-    caption += " These are estimates." if not result.game.exact else ""
-    names = result.order[:_MOST_IN_SQUARE]
-    caption += f" The top {len(names)} players are drawn." if len(names) < len(result.order) else ""
+    caption += " These are estimates." if not view.game.exact else ""
+    names = view.order[:_MOST_IN_SQUARE]
+    caption += f" The top {len(names)} players are drawn." if len(names) < len(view.order) else ""
     places = max(0, 2 - int(np.floor(np.log10(ranking.abs().max() or 1))))
     figure = heat_map(pairs.loc[names, names], Format(places).text)
-    doubt = "Pairs' effects are rough estimates, and single ones may be chance" * result.is_log
+    doubt = "Pairs' effects are rough estimates, and single ones may be chance" * view.is_log
     return Chart("Pairs (Shapley interaction)", figure, caption, doubt)

@@ -1,4 +1,4 @@
-"""A team's game, and its payouts."""
+"""A team's payouts as they are shown: in money, and no more precisely than they are known."""
 
 import math
 from collections.abc import Hashable
@@ -7,57 +7,55 @@ from functools import cached_property
 
 import pandas as pd
 
-from shapdash.analyses.team.reading.records import Records
 from shapdash.analyses.team.reading.time_played import TimePlayed
-from shapdash.analyses.team.terms import CURRENCIES, Terms
+from shapdash.analyses.team.run import TeamResult
+from shapdash.analyses.team.setup import CURRENCIES, WORDS, TeamSetup, Words
 from shapdash.charts import style
 from shapdash.charts.bars import ranked
 from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame
-from shapdash.games.payouts import BonusSplit, NeedsBaseline
-from shapdash.notes import Choice
 from shapdash.reports.blocks import Format
-from shapdash.tables.questions import Question
 from shapdash.words import count, number
 
 
-@dataclass(frozen=True)
-class Words:
-    """The words that differ between sharing a bonus and sharing a cost."""
-
-    title: str
-    value: str
-    unit: str
-    pool: str
-    payout: str
-    gets: str
-    get: str
-
-
-WORDS = {
-    "gain": Words("Team bonus", "Points", " points", "Bonus pool", "Payout", "gets", "get"),
-    "cost": Words("Cost sharing", "Cost", "", "Bill", "Pays", "pays", "pay"),
-}
-
-
 @dataclass(frozen=True, eq=False)
-class TeamResult:
-    game: Game
-    terms: Terms
-    time: TimePlayed | None = None
-    event: str = "match"
-    """What a row of its log is called."""
+class TeamView:
+    """The payouts, with the words and formats of their report."""
 
-    @classmethod
-    def of(cls, game: Game, terms: Terms, records: Records | None) -> "TeamResult":
-        return cls(game, terms, records.time, records.event) if records else cls(game, terms)
+    split: TeamResult
 
-    @cached_property
-    def split(self) -> BonusSplit:
-        try:
-            return self.terms.split(self.game)
-        except NeedsBaseline as need:
-            raise baseline_question(need) from need
+    @property
+    def setup(self) -> TeamSetup:
+        """The resolved terms."""
+        return self.split.resolved.setup
+
+    @property
+    def game(self) -> Game:
+        """The game that the shares come from."""
+        return self.split.resolved.game
+
+    @property
+    def decimals(self) -> int:
+        """The currency's decimal places."""
+        assert self.setup.decimals is not None
+        return self.setup.decimals
+
+    @property
+    def time(self) -> TimePlayed | None:
+        """How long each played, if the log says."""
+        records = self.split.resolved.records
+        return records.time if records else None
+
+    @property
+    def event(self) -> str:
+        """What a row of the log is called."""
+        records = self.split.resolved.records
+        return records.event if records else "match"
+
+    @property
+    def focus(self) -> str:
+        """The player whose working is shown."""
+        return self.setup.focus if self.setup.focus in self.game.players else self.game.players[0]
 
     def events(self, number: int) -> str:
         return count(number, self.event, "matches" if self.event == "match" else None)
@@ -108,7 +106,7 @@ class TeamResult:
 
     @property
     def money(self) -> Format:
-        return Format(self.terms.decimals, prefix=CURRENCIES[self.terms.currency])
+        return Format(self.decimals, prefix=CURRENCIES[self.setup.currency])
 
     @cached_property
     def _places(self) -> int:
@@ -130,11 +128,11 @@ class TeamResult:
 
     @cached_property
     def money_places(self) -> int:
-        return _precision(self.money_ranges, self.terms.decimals)
+        return _precision(self.money_ranges, self.decimals)
 
     @property
     def rough_money(self) -> Format:
-        return replace(self.money, decimals=self.terms.decimals * (self.money_places > 0))
+        return replace(self.money, decimals=self.decimals * (self.money_places > 0))
 
     def about(self, paid: float) -> str:
         """Money, no more precisely than it is known. A small amount does not round to nothing."""
@@ -152,8 +150,3 @@ def _precision(ranges: pd.DataFrame | None, most: int) -> int:
     if ranges is None or not (margins := (ranges["high"] - ranges["low"]) / 2).any():
         return most
     return min(most, -math.floor(math.log10(margins[margins > 0].median() / 3)))
-
-
-def baseline_question(need: NeedsBaseline) -> Question:
-    text, suggested = need.args
-    return Question(text, (Choice(f"Use {number(suggested)}", {"baseline": suggested}),))

@@ -1,11 +1,13 @@
 """Putting members into named blocs."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from shapdash.analyses.voting.game import free_name
 from shapdash.analyses.voting.setup import Bloc, VotingSetup
+from shapdash.options import Group
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page
 
@@ -24,13 +26,13 @@ def edit_blocs(page: Page[VotingSetup]) -> None:
             page.controls.pick_many(
                 "Its members", offered, _members(draft, place), place, placeholder="Choose members"
             )
-    new = Bloc(free_name("Bloc", [bloc.name for bloc in blocs], len(blocs) + 1), ())
+    new: Bloc = Group(free_name("Bloc", [bloc.name for bloc in blocs], len(blocs) + 1), ())
     st.button("Add a bloc", icon=":material/add:", on_click=lambda: draft.edit(blocs=(*blocs, new)))
 
 
-def _edit(draft: Draft[VotingSetup], place: int, **fields: object) -> None:
+def _edit(draft: Draft[VotingSetup], place: int, **fields: Any) -> None:
     blocs = enumerate(draft.setup.blocs)
-    draft.edit(blocs=tuple(b._replace(**fields) if i == place else b for i, b in blocs))  # type: ignore[arg-type]
+    draft.edit(blocs=tuple(replace(b, **fields) if i == place else b for i, b in blocs))
 
 
 def _name(draft: Draft[VotingSetup], place: int) -> Binding:

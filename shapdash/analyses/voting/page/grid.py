@@ -14,16 +14,18 @@ from shapdash.analyses.voting.setup import Member, VotingSetup
 from shapdash.saved.setup import tidy_number
 from shapdash.tables.typed import as_typed, read_typed
 from shapdash.ui import show
-from shapdash.ui.draft import Draft
+from shapdash.ui.frame import Page
 
 _ROWS_IN_VIEW = 8
 # A pasted "Reds,300" lands in one cell.
 _NAME_AND_WEIGHT = re.compile(r"(.*?\D)\s*[,;:]\s*(\d[\d.,' ]*%?)")
 
 
-def edit_members(draft: Draft[VotingSetup]) -> None:
+def edit_members(page: Page[VotingSetup]) -> None:
+    """Draw the grid, and take what it holds into the setup."""
+    draft = page.draft
     key = draft.key("grid")
-    seed, now = draft.grid_seed(key), draft.setup
+    seed, now = page.controls.grid_seed(key), draft.setup
     frame = _grid(seed, key)
     texts = frame.drop(columns="id").fillna("").to_numpy().tolist()
     rows = [[" ".join(cell.split()) for cell in row] for row in texts]

@@ -6,7 +6,7 @@ import streamlit as st
 
 from shapdash.analyses.voting.imports import as_read, replacing, rereading
 from shapdash.analyses.voting.reading.columns import choose_names, choose_weights, weight_columns
-from shapdash.analyses.voting.reading.members import MEMBER_OPTIONS, Members, read_members
+from shapdash.analyses.voting.reading.members import MemberOptions, Members, read_members
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -36,14 +36,14 @@ def take(page: Page[VotingSetup]) -> bool:
 
     def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
         upload = panel.upload
-        options = {name: value for name, value in upload.options.items() if name in MEMBER_OPTIONS}
+        options = MemberOptions.among(upload.options)
         members = compute(
-            "members", (table, options), lambda _: read_members(table, **options), "Reading names…"
+            "members", (table, options), lambda _: read_members(table, options), "Reading names…"
         )
         if len(candidates := weight_columns(table)) > 1:
             with panel.folded:
                 label = "Columns that each make a rule, as two chambers do"
-                chosen = choose_weights(table, options.get("weights"))
+                chosen = choose_weights(table, options.weights)
                 overrides.select_columns(upload, label, "weights", candidates, chosen)
         _load(page.draft, upload, members)
         return members.notes

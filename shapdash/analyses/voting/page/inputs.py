@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -37,7 +38,7 @@ def edit(page: Page[VotingSetup]) -> None:
     is_asking = page_import.take(page)
     if not is_asking:
         st.caption("Type in any cell. The last row adds a member; the tick box removes one.")
-        edit_members(draft)
+        edit_members(page)
     with picker:
         example_picker(page, list(FILES), starting_from, is_shown=not is_asking)
     if is_asking:
@@ -168,13 +169,13 @@ def _field(draft: Draft[VotingSetup], position: int, name: str) -> Binding:
 
 def _refusals(page: Page[VotingSetup]) -> None:
     draft, setup = page.draft, page.setup
-    names = {member.id: member.name for member in setup.members}
+    names: dict[Any, str] = {member.id: member.name for member in setup.members}
     with suppress(InputError):
         names = setup.settled.names
     if len(set(map(name_key, names.values())) - {""}) < max(len(names), 2):
         return  # a name is half typed; the pairs wait for it
     ids = {name: member for member, name in names.items()}
-    who = setup.refuser if setup.refuser in names else next(iter(names))
+    who: Any = setup.refuser if setup.refuser in names else next(iter(names))
     page.controls.pick_one(
         "Member", list(ids), Binding(names[who], lambda name: draft.edit(refuser=ids[name]))
     )

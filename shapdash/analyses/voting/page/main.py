@@ -1,17 +1,15 @@
 """The Voting page, and the controls in its tabs."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from shapdash.analyses.voting import ANALYSIS
-from shapdash.analyses.voting.examples import example
+from shapdash.analyses.voting.analysis import ANALYSIS
 from shapdash.analyses.voting.page.blocs import edit_blocs
 from shapdash.analyses.voting.page.inputs import edit
-from shapdash.analyses.voting.report import build as report
-from shapdash.analyses.voting.report.view import VotingResult, solve
+from shapdash.analyses.voting.report import build
+from shapdash.analyses.voting.report.view import PowerView, view_of
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.reports.report import Section
 from shapdash.ui import show
@@ -22,34 +20,32 @@ from shapdash.voting.power import why_not_listed
 
 
 def draw() -> None:
-    with open_page(ANALYSIS, example) as page:
+    """Draw the page."""
+    with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
-        game = page.setup.settled.game
-        result = page.solve(game, partial(solve, game), "Counting swings…")
-        tabs = _Tabs(page, result)
-        built = report.build_report(page.setup, result, page.reading_notes)
-        page.present(
+        result = page.run(page.resolve(None), "Counting swings…")
+        tabs = _Tabs(page, view_of(result))
+        report = page.present(
             result,
-            built,
             {
-                report.TABLE: tabs.table,
-                report.BLOCS: tabs.blocs,
-                report.COALITION: tabs.coalition,
-                report.WINNING: tabs.winning,
-                report.WHAT_IF: tabs.what_if,
+                build.TABLE: tabs.table,
+                build.BLOCS: tabs.blocs,
+                build.COALITION: tabs.coalition,
+                build.WINNING: tabs.winning,
+                build.WHAT_IF: tabs.what_if,
             },
         )
         with page.answer:
-            show.notes(built.notes)
-            show.caption(page.setup.credit if page.setup.source else "")
+            show.notes(report.plain_notes)
+            show.caption(page.setup.source_line if page.setup.source else "")
 
 
 class _Tabs:
-    def __init__(self, page: Page[VotingSetup], result: VotingResult) -> None:
-        self.page, self.controls, self.result = page, page.controls, result
-        self.names = list(result.body.members)
-        self.chosen = report.scenarios_of(page.setup, result)
+    def __init__(self, page: Page[VotingSetup], view: PowerView) -> None:
+        self.page, self.controls, self.view = page, page.controls, view
+        self.names = list(view.body.members)
+        self.chosen = build.scenarios_of(page.setup, view)
 
     def _members(self, field: str) -> Binding:
         """Shows names, and keeps identities."""
@@ -63,7 +59,7 @@ class _Tabs:
         return Binding(getattr(self.chosen, field), choose)
 
     def table(self, section: Section) -> None:
-        if not why_not_listed(self.result.body):
+        if not why_not_listed(self.view.body):
             label = "Show Deegan-Packel, Holler and Johnston too"
             self.controls.draw(st.toggle, label, self.page.draft.bind("all_indices"))
         self.page.draw(section)
@@ -80,7 +76,7 @@ class _Tabs:
         with places[0]:
             bound = self._members("coalition")
             self.controls.pick_many(
-                "Who is in?", self.result.body.labels, bound, placeholder="Choose members"
+                "Who is in?", self.view.body.labels, bound, placeholder="Choose members"
             )
         show.side_by_side(self.page.blocks(section), "coalition", places)
 
@@ -98,7 +94,7 @@ class _Tabs:
         with places[0]:
             controls.pick_one(
                 "What if…",
-                {"merge": "Members merge", "move": f"Move {literal(self.result.unit)}"},
+                {"merge": "Members merge", "move": f"Move {literal(self.view.unit)}"},
                 bind("scenarios.what_if"),
                 widget=st.segmented_control,
                 required=True,

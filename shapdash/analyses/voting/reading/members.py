@@ -13,21 +13,49 @@ from shapdash.analyses.voting.reading.columns import choose_names, choose_weight
 from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
 from shapdash.errors import InputError
 from shapdash.notes import Note
-from shapdash.tables.file_table import FileTable
+from shapdash.options import PREPARATION, option
+from shapdash.tables.file_table import FileTable, ReadOptions
 from shapdash.tables.guard import unguarded
 from shapdash.tables.numerals import read_numbers
 from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.tables.text import TEXT
+from shapdash.tables.typed import read_amount
 from shapdash.voting.quota import MAJORITY
 from shapdash.words import name_key, quoted, quoted_listing
 
 _TITLE = re.compile(r"\b(elections?|results?|parliament|as of)$|wahl$")
-MEMBER_OPTIONS = ("names", "weights", "quota", "free_float")
 NO_SEATS = ("-", "--", "–", "—")
 
 
 @dataclass(frozen=True)
+class MemberOptions(ReadOptions):
+    """The reader's options, and those about the members in the file."""
+
+    quota: str | None = option(
+        None,
+        PREPARATION,
+        '51, 2/3, 55%, ">50%" or majority (default)',
+        metavar="Q",
+        for_one_file=True,
+    )
+    names: str | None = option(None, PREPARATION, "the members' names", column="the names")
+    weights: Sequence[str] | None = option(
+        None, PREPARATION, "their weights; House,Senate makes a rule for each", column="the weights"
+    )
+    free_float: float = option(
+        0,
+        PREPARATION,
+        "held by countless tiny holders",
+        metavar="WEIGHT",
+        read=read_amount,
+        for_one_file=True,
+    )
+
+
+@dataclass(frozen=True)
 class Members:
+    """The members that a file lists."""
+
     names: tuple[str, ...]
     weights: dict[str, tuple[float, ...]]
     """For each rule, by what its weights count."""
@@ -35,21 +63,15 @@ class Members:
     notes: tuple[Note, ...]
 
 
-def read_members(
-    table: FileTable,
-    *,
-    names: str | None = None,
-    weights: Sequence[str] | None = None,
-    quota: str | None = None,
-    free_float: float = 0,
-) -> Members:
-    """`names` and `weights` are columns. `quota` and `free_float` are what the user has chosen."""
+def read_members(table: FileTable, options: MemberOptions) -> Members:
+    """Find the members and their weights, less any totals and the like among them."""
+    weights, quota = options.weights, options.quota
     if len(table.rows) > 2 * limits.MEMBERS:
         raise InputError(
             f"There are {len(table.rows):,} members, and the limit is {limits.MEMBERS:,}."
         )
     chosen = choose_weights(table, weights)
-    label = choose_names(table, chosen, names)
+    label = choose_names(table, chosen, options.names)
     written = table.written[[label, chosen[0]]].set_axis(["name", "weight"], axis=1)
     amounts = table.frame[chosen].set_axis(table.rows).astype(float)
     amounts.loc[written["weight"].isin(NO_SEATS), chosen[0]] = 0
@@ -59,7 +81,7 @@ def read_members(
         [*lines, *_totals(table, label, chosen[0])],
         table.layout.kept,
         quota or MAJORITY,
-        free_float,
+        options.free_float,
         is_settled=quota is not None,
     )
     lines = [line for line in lines if line.row not in summary.rows]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from shapdash.analyses.voting.report.view import VotingResult
+from shapdash.analyses.voting.report.view import PowerView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked
 from shapdash.reports.blocks import FINE_SHARE, Block, Chart, Text, free_header, sheet, shown_part
@@ -14,39 +14,39 @@ ALONE, IN_BLOCS = "Acting alone (Shapley-Shubik)", "In blocs (Owen)"
 _MOST_BARS = 8
 
 
-def _members(result: VotingResult) -> tuple[pd.DataFrame, pd.Series]:
+def _members(view: PowerView) -> tuple[pd.DataFrame, pd.Series]:
     """By row of the grid: its figures, and its bloc or else its own name."""
-    figures = {result.share_name: result.shares, ALONE: result.index}
-    frame = result.by_row(pd.DataFrame(figures | {IN_BLOCS: result.power.table["owen"]}))
-    homes = {result.row_of(name): bloc for bloc, names in result.game.blocs for name in names}
+    figures = {view.share_name: view.shares, ALONE: view.index}
+    frame = view.by_row(pd.DataFrame(figures | {IN_BLOCS: view.power.table["owen"]}))
+    homes = {view.row_of(name): bloc for bloc, names in view.game.blocs for name in names}
     return frame, pd.Series([homes.get(name, "") for name in frame.index], frame.index)
 
 
-def by_bloc(result: VotingResult) -> pd.DataFrame:
-    frame, homes = _members(result)
+def by_bloc(view: PowerView) -> pd.DataFrame:
+    frame, homes = _members(view)
     # A bloc may be named after a member who is not in it.
     names = [home or (f"{n} (alone)" if n in set(homes) else n) for n, home in homes.items()]
     sums = frame.groupby(names, sort=False).sum()
-    return sums.loc[ranked(sums[IN_BLOCS][ranked(sums[result.share_name])])]
+    return sums.loc[ranked(sums[IN_BLOCS][ranked(sums[view.share_name])])]
 
 
-def finding(result: VotingResult) -> str:
-    sums = by_bloc(result).loc[[bloc for bloc, _ in result.game.blocs]]
+def finding(view: PowerView) -> str:
+    sums = by_bloc(view).loc[[bloc for bloc, _ in view.game.blocs]]
     moved = (sums[IN_BLOCS] - sums[ALONE]).abs().round(11)
     if not moved.any():
         return "In these blocs, members have as much power between them as they have alone."
     bloc = sums.loc[moved.idxmax()]
-    joined = "about " * result.is_sampled("owen") + percent(bloc[IN_BLOCS])
+    joined = "about " * view.is_sampled("owen") + percent(bloc[IN_BLOCS])
     alone = percent(bloc[ALONE])
     return f"As a bloc, {bloc.name} has {joined}, against {alone} for its members acting alone."
 
 
-def bloc_blocks(result: VotingResult) -> Iterator[Block]:
-    if not result.game.blocs:
+def bloc_blocks(view: PowerView) -> Iterator[Block]:
+    if not view.game.blocs:
         hint = "Put members who negotiate together into a bloc, to see who gains by it."
         yield Text(hint, "hint")
         return
-    sums, (members, homes) = by_bloc(result), _members(result)
+    sums, (members, homes) = by_bloc(view), _members(view)
     gains = (members[IN_BLOCS] - members[ALONE]).round(11)
     moves = [
         f"{name} {does} most, from {percent(members[ALONE][name])} to "
@@ -54,7 +54,7 @@ def bloc_blocks(result: VotingResult) -> Iterator[Block]:
         for name, does in ((gains.idxmax(), "gains"), (gains.idxmin(), "loses"))
         if gains[name]
     ]
-    yield Text(" ".join([finding(result), *moves]))
+    yield Text(" ".join([finding(view), *moves]))
     names = list(sums.index[:_MOST_BARS])
     colours = (style.GREY, style.BLUE, style.GREEN)
     series = [Bars(name, sums[name], colour) for name, colour in zip(sums, colours, strict=True)]
@@ -70,8 +70,8 @@ def bloc_blocks(result: VotingResult) -> Iterator[Block]:
         superlative="the most power among the blocs",
     )
     members.insert(0, free_header("Bloc", members), homes)
-    if result.is_sampled("owen") and result.power.std_errors is not None:
-        members["Standard error (Owen)"] = result.by_row(result.power.std_errors)["owen"]
+    if view.is_sampled("owen") and view.power.std_errors is not None:
+        members["Standard error (Owen)"] = view.by_row(view.power.std_errors)["owen"]
     caption = (
         "The Owen value counts deciding votes in the orders where each bloc arrives together. A "
         "member in no bloc is a bloc of one."

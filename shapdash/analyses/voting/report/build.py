@@ -1,4 +1,4 @@
-"""The report on a voting game."""
+"""Putting the report on a voting body together."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,18 +6,22 @@ from functools import partial
 
 import pandas as pd
 
+from shapdash.analyses.voting.api import voting_power
 from shapdash.analyses.voting.report import blocs, sections, summary
-from shapdash.analyses.voting.report.view import VotingResult
+from shapdash.analyses.voting.report.view import PowerView, view_of
+from shapdash.analyses.voting.run import VotingResult
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.options import Group
 from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Text
-from shapdash.reports.code import call, literal, script
+from shapdash.reports.code import call, literal, public_call, script
+from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.saved.setup import tidy_number
 from shapdash.tables.origin import Origin
 from shapdash.voting.coalitions import minimal_winning
-from shapdash.voting.power import VotingPower, voting_power, why_not_listed
+from shapdash.voting.power import MAIN_INDICES, VotingPower, count_power, why_not_listed
 from shapdash.voting.scenarios import merged, moved, power_by_quota
 from shapdash.words import count, listing, number
 
@@ -31,73 +35,77 @@ _METHOD = (
 )
 
 
-def build_report(
-    setup: VotingSetup, result: VotingResult, reading_notes: Sequence[str] = ()
-) -> Report:
-    game, chosen = result.game, scenarios_of(setup, result)
-    coalition, own = chosen.coalition or (), setup.scenarios
+def build_report(result: VotingResult) -> Report:
+    """Build the report."""
+    resolved, view = result.resolved, view_of(result)
+    setup, game, key = resolved.setup, view.game, resolved.key
+    chosen = scenarios_of(setup, view)
+    coalition = chosen.coalition or ()
     # A scenario that nobody chose fills a tab, but is no slide.
-    is_built, is_asked = own.coalition is not None, own.merging is not None or own.what_if == "move"
-    settings = {
-        "Source": setup.credit,
-        "To win": game.describe(),
-        "Refusals": "; ".join(" and ".join(pair) for pair in setup.settled.game.refusals),
-        "Blocs": "; ".join(f"{b}: {listing(names, 30)}" for b, names in setup.settled.game.blocs),
-        "Voting separately": listing(result.parts),
-        "Values": "Exact" if result.power.exact else "Estimated",
-    }
+    is_built = setup.scenarios.coalition is not None
+    is_asked = setup.scenarios.merging is not None or setup.scenarios.what_if == "move"
+    # The page has a switch for the further indices. Flags and keywords get all that were counted.
+    all_indices = setup.all_indices
+    if setup.is_stated:
+        all_indices = not set(result.table) <= {*MAIN_INDICES, "owen"}
+
+    def table() -> list[Block | None]:
+        return [summary.main_sheet(view, all_indices=all_indices), sections.everyone_chart(view)]
+
+    def built_coalition() -> list[Block]:
+        seating = replace(sections.seating_chart(view, coalition), is_detail=not is_built)
+        return [sections.verdict(view, coalition), seating]
+
     curves = Lazy(
-        result,
+        key,
         lambda progress: power_by_quota(game.condition(), game.refusals, progress),
         "Trying each quota…",
     )
     return Report(
         title="Voting power",
-        finding=summary.finding(result),
-        overview=Section("", result, lambda: [summary.main_chart(result)]),
+        finding=summary.finding(view),
+        overview=Section("", key, lambda: [summary.main_chart(view)]),
         sections=[
-            Section(
-                TABLE,
-                (result, setup.all_indices),
-                lambda: [
-                    summary.main_sheet(result, all_indices=setup.all_indices),
-                    sections.everyone_chart(result),
-                ],
-            ),
-            Section(BLOCS, result, partial(blocs.bloc_blocks, result)),
-            Section(
-                COALITION,
-                (result, coalition, is_built),
-                lambda: [
-                    sections.verdict(result, coalition),
-                    replace(sections.seating_chart(result, coalition), is_detail=not is_built),
-                ],
-            ),
-            _winning(result, chosen),
-            _what_if(result, chosen, is_asked),
-            Section("Other quotas", (), lambda c: [sections.quota_chart(result, c)], curves),
+            Section(TABLE, (key, all_indices), table),
+            Section(BLOCS, key, partial(blocs.bloc_blocks, view)),
+            Section(COALITION, (key, coalition, is_built), built_coalition),
+            _winning(view, chosen),
+            _what_if(view, chosen, is_asked),
+            Section("Other quotas", (), lambda c: [sections.quota_chart(view, c)], curves),
         ],
-        settings={name: value for name, value in settings.items() if value},
-        base=f"{count(len(result.body.members), 'member')}; a coalition {result.rule}"
-        if len(game.rules) == 1
-        else f"{count(len(result.body.members), 'member')}, under {len(game.rules)} rules",
+        settings={
+            "Source": setup.source_line,
+            "To win": game.describe(),
+            **(setup.by_name() if setup.rules else setup).settings(),
+            "Values": "Exact" if view.power.exact else "Estimated",
+        },
+        base=_base(view),
         method=_METHOD,
-        warnings=result.power.warnings,
-        notes=[note for note in result.power.notes if note not in result.power.warnings],
-        closing_notes=[*reading_notes, *(decision for decision in setup.settled.notes)],
-        code=partial(_code, result),
+        notes=view.power.notes,
+        closing_notes=resolved.reading_notes,
+        code=partial(_code, setup, view),
+        printout=partial(_printout, view),
     )
 
 
-def scenarios_of(setup: VotingSetup, result: VotingResult) -> Scenarios[str]:
-    """The free float can join a coalition, but take no other part."""
-    coalition = setup.scenarios.mapped(setup.settled.labels).coalition
-    chosen = replace(setup.scenarios.mapped(setup.settled.voters), coalition=coalition)
-    return chosen.with_defaults(list(result.body.voters))
+def _base(view: PowerView) -> str:
+    members, rules = count(len(view.body.members), "member"), len(view.game.rules)
+    return (
+        f"{members}; a coalition {view.rule}" if rules == 1 else f"{members}, under {rules} rules"
+    )
 
 
-def _winning(result: VotingResult, chosen: Scenarios[str]) -> Section:
-    if reason := why_not_listed(result.body):
+def scenarios_of(setup: VotingSetup, view: PowerView) -> Scenarios[str]:
+    """Name the members of each tab's scenario. The free float can only join a coalition."""
+    chosen: Scenarios[str] = Scenarios()
+    if setup.rules:  # Python's rules come with no scenarios
+        coalition = setup.scenarios.mapped(setup.settled.labels).coalition
+        chosen = replace(setup.scenarios.mapped(setup.settled.voters), coalition=coalition)
+    return chosen.with_defaults(list(view.body.voters))
+
+
+def _winning(view: PowerView, chosen: Scenarios[str]) -> Section:
+    if reason := why_not_listed(view.body):
         return Section(WINNING, reason, lambda: [Text(reason, "hint")])
     required, barred = chosen.required, chosen.barred
 
@@ -111,18 +119,18 @@ def _winning(result: VotingResult, chosen: Scenarios[str]) -> Section:
             f"to spare.{cut}"
         )
         if listed:
-            yield sections.coalitions_sheet(result, listed)
+            yield sections.coalitions_sheet(view, listed)
 
     work = Lazy(
-        (result, required, barred),
-        lambda _: minimal_winning(result.body, required, barred, _MOST_COALITIONS),
+        (view.game, required, barred),
+        lambda _: minimal_winning(view.body, required, barred, _MOST_COALITIONS),
         "Listing coalitions…",
     )
     return Section(WINNING, (), build, work)
 
 
-def _what_if(result: VotingResult, chosen: Scenarios[str], is_asked: bool) -> Section:
-    game, names, amount = result.game, list(chosen.merging or ()), chosen.amount or 0
+def _what_if(view: PowerView, chosen: Scenarios[str], is_asked: bool) -> Section:
+    game, names, amount = view.game, list(chosen.merging or ()), chosen.amount or 0
     giver, taker, is_merger = chosen.giver, chosen.taker, chosen.what_if == "merge"
     if giver is None or taker is None or (is_merger and len(names) < 2):
         hint = Text("This needs two or more members.", "hint")
@@ -133,41 +141,57 @@ def _what_if(result: VotingResult, chosen: Scenarios[str], is_asked: bool) -> Se
         condition, refusals = game.condition(), game.refusals
         if is_merger:
             condition, kept = merged(condition, refusals, names, bloc)
-            return voting_power(condition, refusals=kept, progress=progress)
+            return count_power(condition, refusals=kept, progress=progress)
         condition = moved(condition, giver, taker, amount)
-        return voting_power(condition, refusals=refusals, progress=progress)
+        return count_power(condition, refusals=refusals, progress=progress)
 
     def build(after: VotingPower) -> list[Block]:
-        before = result.index
+        before = view.index
         if is_merger:
             before = pd.concat([pd.Series({bloc: before[names].sum()}), before.drop(names)])
             change = f"Suppose that {listing(names)} merge."
             effect = sections.merger_finding(before[bloc], after.table["shapley_shubik"][bloc])
         else:
-            change = (
-                f"Suppose that {giver} gives {taker} {number(amount, 12)} of the {result.unit}."
-            )
+            change = f"Suppose that {giver} gives {taker} {number(amount, 12)} of the {view.unit}."
             effect = summary.largest_change(
-                result.power, after, "That takes", "Nobody's power changes."
+                view.power, after, "That takes", "Nobody's power changes."
             )
         estimated = " These are estimates." if not after.exact else ""
         chart = replace(sections.change_chart(before, after), is_detail=not is_asked)
         return [Text(f"{change} {effect}{estimated}"), chart]
 
-    key = (result, names) if is_merger else (result, giver, taker, amount)
+    key = (game, names) if is_merger else (game, giver, taker, amount)
     return Section(WHAT_IF, is_asked, build, Lazy(key, count_again, "Counting again…"))
 
 
-def _code(result: VotingResult) -> str:
-    game, lines, joined = result.game, [], ""
-    for position, rule in enumerate(game.rules, 1):
+def _code(setup: VotingSetup, view: PowerView) -> str:
+    game, lines, joined = view.game, [], "rule1"
+    for place, rule in enumerate(game.rules, 1):
         weights = dict(zip(game.members, map(tidy_number, rule.numbers), strict=True))
-        extra = {"free_float": game.free_float} if game.free_float and position == 1 else {}
-        making = call("sd.Rule", literal(weights), repr(rule.quota), **extra)
-        lines.append(f"rule{position} = {making}")
-        joined += f"{' & ' if rule.join == 'and' else ' | '}rule{position}"
-    more = {"refusals": list(game.refusals), "blocs": {b: list(names) for b, names in game.blocs}}
-    indices = [index for index in result.power.table if index != "owen"]
-    options = {name: value for name, value in more.items() if value}
-    power = call("sd.voting_power", joined[3:], indices=indices, **options)
+        extra = {"free_float": game.free_float} if game.free_float and place == 1 else {}
+        lines.append(
+            f"rule{place} = {call('sd.Rule', literal(weights), repr(rule.quota), **extra)}"
+        )
+        if place > 1:
+            joined += f" {'&' if rule.join == 'and' else '|'} rule{place}"
+    by_seat = replace(
+        setup,
+        refusals=game.refusals,
+        blocs=tuple(Group(name, members) for name, members in game.blocs),
+        indices=tuple(index for index in view.power.table if index != "owen"),
+    )
+    power = public_call(voting_power, by_seat, joined)
     return script(Origin(), *lines, f"result = {power}", "print(result.table.to_string())")
+
+
+def _printout(view: PowerView, report: Report) -> Printout:
+    power = view.power
+    rows = power.table.copy()
+    rows.insert(0, "weight", view.weights)
+    if power.std_errors is not None:
+        rows = rows.join(power.std_errors.add_suffix("_std_error"))
+    further = view.all_weights.iloc[:, 1:].add_prefix("weight_")
+    rows = rows.join(power.roles).join(further).rename_axis("member").reset_index()
+    document = {"quota": str(view.rule), "exact": power.exact, "table": records(rows)}
+    sheets = [summary.main_sheet(view, all_indices=True), *report.section(BLOCS).sheets[:1]]
+    return Printout(sheets, rows, document)

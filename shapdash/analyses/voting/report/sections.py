@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from shapdash.analyses.voting.report.summary import MOST_BARS, power_bars, share_chart
-from shapdash.analyses.voting.report.view import VotingResult
+from shapdash.analyses.voting.report.view import PowerView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, ranked
 from shapdash.charts.hemicycle import hemicycle, seat_counts
@@ -22,11 +22,11 @@ from shapdash.words import listing, number, percent
 _MOST_LINES = 8
 
 
-def coalitions_sheet(result: VotingResult, coalitions: Sequence[Sequence[str]]) -> Sheet:
+def coalitions_sheet(view: PowerView, coalitions: Sequence[Sequence[str]]) -> Sheet:
     frame = pd.DataFrame(
         {"Size": [len(names) for names in coalitions]}, [" + ".join(names) for names in coalitions]
     )
-    for rule, weights in result.all_weights.to_dict().items():
+    for rule, weights in view.all_weights.to_dict().items():
         frame[free_header(rule, frame)] = [sum(map(weights.get, names)) for names in coalitions]
     return sheet("Minimal winning coalitions", "Coalition", frame.sort_values(list(frame)))
 
@@ -54,17 +54,17 @@ def change_chart(before: pd.Series, after: VotingPower) -> Chart:
     )
 
 
-def everyone_chart(result: VotingResult) -> Chart | None:
+def everyone_chart(view: PowerView) -> Chart | None:
     """One point a member, for bodies too large for bars."""
-    names = [name for name in result.order if result.weights[name] > 0]
-    if len(result.order) <= MOST_BARS or not names:
+    names = [name for name in view.order if view.weights[name] > 0]
+    if len(view.order) <= MOST_BARS or not names:
         return None
-    ratios = result.index[names] / result.shares[names]
+    ratios = view.index[names] / view.shares[names]
     figure = named_points(
-        result.shares[names],
+        view.shares[names],
         ratios,
-        log_axis(result.share_name, result.shares[names]),
-        style.axis(f"Power ÷ {result.share_name.lower()}", zeroline=False),
+        log_axis(view.share_name, view.shares[names]),
+        style.axis(f"Power ÷ {view.share_name.lower()}", zeroline=False),
     )
     guide(figure, y=1)
     return Chart(
@@ -76,74 +76,74 @@ def everyone_chart(result: VotingResult) -> Chart | None:
     )
 
 
-def seating_chart(result: VotingResult, coalition: Sequence[str] = ()) -> Chart:
-    seats, total = seat_counts(result.weights), result.weights.sum()
+def seating_chart(view: PowerView, coalition: Sequence[str] = ()) -> Chart:
+    seats, total = seat_counts(view.weights), view.weights.sum()
     caption = ""
     if seats.sum() != total:
         caption = (
-            f"A dot is about {number(total / seats.sum(), 3)} of the {result.unit}; the smallest "
+            f"A dot is about {number(total / seats.sum(), 3)} of the {view.unit}; the smallest "
             "members may have none."
         )
     title = f"In the coalition: {listing(coalition, 8)}" if coalition else "The chamber"
-    return Chart(title, hemicycle(result.weights, result.colours, coalition), caption)
+    return Chart(title, hemicycle(view.weights, view.colours, coalition), caption)
 
 
-def verdict(result: VotingResult, coalition: Sequence[str]) -> Text:
+def verdict(view: PowerView, coalition: Sequence[str]) -> Text:
     """Whether a coalition wins, a sentence on who is critical, and a line for each rule."""
-    refusals, inside = result.game.refusals, set(coalition)
+    refusals, inside = view.game.refusals, set(coalition)
     if clashes := [pair for pair in refusals if set(pair) <= inside]:
-        return Text(_refused(result, coalition, clashes), "warning")
-    judged = judge(result.body, coalition)
+        return Text(_refused(view, coalition, clashes), "warning")
+    judged = judge(view.body, coalition)
     if judged.wins:
         who = listing(judged.decisive, 8)
         critical = f"Critical, since it would lose if they left: {who}."
         wins = f"This coalition wins. {critical if who else 'No single member is critical.'}"
-        return Text("\n\n".join([wins, *_margins(result, coalition)]), "success")
+        return Text("\n\n".join([wins, *_margins(view, coalition)]), "success")
     unwilling = {name for pair in refusals if inside & set(pair) for name in pair}
     who = listing((name for name in judged.decisive if name not in unwilling), 8, "or")
     loses = "This coalition loses." + f" Adding {who} would make it win." * bool(who)
-    return Text("\n\n".join([loses, *_margins(result, coalition)]), "warning")
+    return Text("\n\n".join([loses, *_margins(view, coalition)]), "warning")
 
 
-def _refused(result: VotingResult, coalition: Sequence[str], clashes: list[tuple[str, str]]) -> str:
+def _refused(view: PowerView, coalition: Sequence[str], clashes: list[tuple[str, str]]) -> str:
     pairs = listing((f"{first} with {second}" for first, second in clashes), 3)
     cause = f"This coalition cannot form, because of a refusal: {pairs}."
     for outside in sorted(
         camps(list(coalition), clashes), key=lambda names: (len(names), sorted(names))
     ):
         rest = [name for name in coalition if name not in outside]
-        if judge(result.body, rest).wins:
+        if judge(view.body, rest).wins:
             left_out = listing(name for name in coalition if name in outside)
-            return "\n\n".join([f"{cause} Without {left_out}, it wins.", *_margins(result, rest)])
-    has_numbers = judge(build_body(result.game.condition()), coalition).wins
+            return "\n\n".join([f"{cause} Without {left_out}, it wins.", *_margins(view, rest)])
+    has_numbers = judge(build_body(view.game.condition()), coalition).wins
     numbers = "It has the numbers, but no part of it that can form does."
     return f"{cause} {numbers if has_numbers else 'It would lose anyway.'}"
 
 
-def _margins(result: VotingResult, coalition: Sequence[str]) -> Iterator[str]:
-    for position, setup in enumerate(result.game.rules):
-        rule = result.game.rule(position)
+def _margins(view: PowerView, coalition: Sequence[str]) -> Iterator[str]:
+    for position, setup in enumerate(view.game.rules):
+        rule = view.game.rule(position)
         met, gap = margin(rule, coalition)
         short = f"{format_amount(gap)} short" if gap else "exactly level, which is not enough"
         state = f"met, with {format_amount(gap)} to spare" if met else short
         yield f"{setup.name} ({rule}): {state}."
 
 
-def quota_chart(result: VotingResult, found: QuotaCurves) -> Chart:
-    names = ranked(result.weights, _MOST_LINES)
+def quota_chart(view: PowerView, found: QuotaCurves) -> Chart:
+    names = ranked(view.weights, _MOST_LINES)
     curves, every_quota, exact = found.power, found.complete, found.exact
     figure = line_chart(
         curves[names],
-        result.colours,
-        style.axis(f"Quota: {result.unit} needed"),
+        view.colours,
+        style.axis(f"Quota: {view.unit} needed"),
         style.axis(
             "Power (Shapley-Shubik)", tickformat=".0%", hoverformat=".1%", rangemode="tozero"
         ),
         steps=every_quota,
     )
-    guide(figure, x=float(margin(result.rule, ())[1]))
+    guide(figure, x=float(margin(view.rule, ())[1]))
     caption = (
-        f"The {len(names)} largest members. " if len(names) < len(result.order) else ""
+        f"The {len(names)} largest members. " if len(names) < len(view.order) else ""
     ) + "The dotted line is the present quota."
     caption += (f" Computed at {len(curves)} quotas." if not every_quota else "") + (
         " These are estimates." if not exact else ""

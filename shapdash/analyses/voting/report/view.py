@@ -1,26 +1,28 @@
-"""Counting the power in a game."""
+"""The power in a body as it is shown: by row of the grid, and the most powerful first."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar, cast
 
 import pandas as pd
 
 from shapdash.analyses.voting.game import VotingGame
+from shapdash.analyses.voting.run import VotingResult, run
 from shapdash.charts import style
 from shapdash.charts.bars import ranked
-from shapdash.parallel import Progress, stage
 from shapdash.reports.blocks import free_header
 from shapdash.voting.body import Body, build_body
-from shapdash.voting.power import INDICES, MAIN_INDICES, VotingPower, voting_power, why_not_listed
+from shapdash.voting.power import MAIN_INDICES, VotingPower, count_power
 from shapdash.voting.rules import Rule, holdings
 
 Figures = TypeVar("Figures", pd.Series, pd.DataFrame)
 
 
 @dataclass(frozen=True, eq=False)
-class VotingResult:
+class PowerView:
+    """The power, with the body that it was counted for."""
+
     game: VotingGame
     body: Body
     power: VotingPower
@@ -98,22 +100,22 @@ class VotingResult:
         return style.player_colours(ranked(self.weights))
 
 
-def solve(
-    game: VotingGame, progress: Progress = None, known: VotingPower | None = None
-) -> VotingResult:
-    parts, game = game.parts, game.by_seat()
-    condition = game.condition()
-    body = build_body(condition, game.refusals)
-    indices = MAIN_INDICES if why_not_listed(body) else INDICES
-    half = 0.5 if game.refusals else 1.0
-    power = known or voting_power(
-        condition,
-        indices=indices,
-        refusals=game.refusals,
-        blocs=dict(game.blocs) or None,
-        progress=stage(progress, 0, half),
-    )
-    unrefused = (
-        voting_power(condition, progress=stage(progress, half, 1)) if game.refusals else None
-    )
-    return VotingResult(game, body, power, unrefused, parts)
+def view_of(result: VotingResult) -> PowerView:
+    """Lay a result out for its report, counting anything that a Python call left out."""
+    resolved = result.resolved
+    seats = resolved.game.by_seat()
+    body = build_body(seats.condition(), seats.refusals)
+    counted = result
+    if not set(MAIN_INDICES) <= set(result.table):
+        counted = run(replace(resolved, setup=replace(resolved.setup, indices=None)))
+    unrefused = counted.unrefused
+    if seats.refusals and unrefused is None:
+        unrefused = count_power(seats.condition(), seed=resolved.setup.seed)
+    return PowerView(seats, body, _named_in_text(counted), unrefused, resolved.game.parts)
+
+
+def _named_in_text(power: VotingPower) -> VotingPower:
+    """Python may name a member by a number."""
+    errors = None if power.std_errors is None else power.std_errors.rename(index=str)
+    table, roles = power.table.rename(index=str), power.roles.rename(index=str)
+    return replace(power, table=table, roles=roles, std_errors=errors)

@@ -14,7 +14,7 @@ from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.explain.result import Explanation
-from shapdash.notes import warnings_among, without_warnings
+from shapdash.notes import Note, warning
 from shapdash.parallel import Progress
 from shapdash.reports.code import call, literal
 from shapdash.survey.questions import short_titles
@@ -26,12 +26,24 @@ from shapdash.words import name_key, quoted, quoted_listing
 if TYPE_CHECKING:
     from shapdash.explain.training import Score
 
-_ROWS, _BACKGROUND = 500, 100
+_ROWS = 500
 _MISREAD = "If the file differs, correct how that column is read."
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class FittedModel:
+    """What `sd.explain` was given."""
+
+    model: Any
+    rows: pd.DataFrame
+    background: pd.DataFrame | None
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A model, or its values, with the rows that they are about."""
+
     features: pd.DataFrame
     """Every row of the table, as the model takes it, numbered from 1."""
     rows: pd.DataFrame
@@ -39,7 +51,7 @@ class Source:
     code: tuple[str, ...]
     """Python that makes `model`, `features`, `rows` and `background`, or else `result`."""
     imports: str
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     model: Any = None
     background: pd.DataFrame | None = None
     classes: tuple[object, ...] = ()
@@ -52,34 +64,38 @@ class Source:
     given: Explanation | None = None
     outputs: tuple[int, ...] = ()
     """Of a regression."""
-    warnings: tuple[str, ...] = ()
     titles: Mapping[Hashable, str] = field(default_factory=dict)
     """What findings and charts call the columns that have a label."""
 
 
-def make_source(setup: ModelSetup, data: Table, file: bytes | None, progress: Progress) -> Source:
-    """`setup` is the one in effect, and `file` the model or the values that it names."""
+def make_subject(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
+    """Train the model, or read it or its values from the file that is attached to the setup."""
+    file: bytes | None = setup.attachment
     if setup.kind == "values":
-        source = _given_values(setup, data, file)
+        subject = _given_values(setup, data, file)
     elif setup.kind == "file":
-        assert file is not None
-        source = _own_model(setup, data, file)
+        if file is None:
+            raise InputError("This setup names no model file yet. Upload one, and save it again.")
+        subject = _own_model(setup, data, file)
     else:
-        source = _trained(setup, data, progress)
-    labels = {name: data.label(name) if name in data.kinds else "" for name in source.features}
-    return replace(source, titles=short_titles(labels))
+        subject = _trained(setup, data, progress)
+    labels = {name: data.label(name) if name in data.kinds else "" for name in subject.features}
+    return replace(subject, titles=short_titles(labels))
 
 
-def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Source:
+def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
     from shapdash.explain.training import train  # loads scikit-learn
 
+    assert setup.target is not None
     names, options = list(setup.predictors or ()), {"as_classes": True} if setup.as_classes else {}
     trained = train(data.frame, setup.target, names, setup.kind, progress, **options)
     training = call(
         "train", "data", repr(setup.target), literal(names), repr(setup.kind), **options
     )
-    has_score = bool(trained.classes) and setup.kind in ("linear", "boosting")
-    return Source(
+    quick_scale = ""
+    if trained.classes and setup.kind in ("linear", "boosting"):
+        quick_scale = "log-odds" if len(trained.classes) == 2 else "score"
+    return Subject(
         trained.features,
         trained.rows,
         (
@@ -92,15 +108,15 @@ def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Source:
         trained.model,
         trained.background,
         tuple(trained.classes),
-        ("log-odds" if len(trained.classes) == 2 else "score") * has_score,
+        quick_scale,
         setup.kind == "network",
         trained.target,
         trained.score,
     )
 
 
-def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Source:
-    from shapdash.explain.background import typical_rows
+def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Subject:
+    from shapdash.explain.background import usual_background
 
     model = read_model(file).matched_to(list(data.kinds))
     ensemble, notes = model.ensemble, list(model.ensemble.notes)
@@ -120,8 +136,11 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Source:
                 "command, that is --columns."
             )
         notes.append(
-            "The model does not name its columns, so they go in this order: "
-            f"{quoted_listing(names, 30)}."
+            Note(
+                "The model does not name its columns, so they go in this order: "
+                f"{quoted_listing(names, 30)}.",
+                "assumption",
+            )
         )
     table = data.frame[names].set_axis(pd.RangeIndex(1, len(data.frame) + 1))
     model = model.settled_on(table)
@@ -129,8 +148,8 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Source:
     scales = {"log": "log", "logit": "log-odds", "softmax": "score"}
     quick_scale = scales.get(ensemble.link, "")
     rows = features.sample(min(_ROWS, len(features)), random_state=0).sort_index()
-    background = typical_rows(model, features.sample(frac=1, random_state=1), _BACKGROUND)
-    return Source(
+    background = usual_background(model, features)
+    return Subject(
         features,
         rows,
         (
@@ -140,17 +159,16 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Source:
             f"background = features.loc[{literal(background.index.tolist())}]",
         ),
         "",
-        tuple(notes),
+        (*warnings, *notes),
         model,
         background,
         tuple(getattr(model, "classes_", np.array([])).tolist()),
         quick_scale,
         outputs=() if ensemble.is_classifier else tuple(range(len(ensemble.base))),
-        warnings=warnings,
     )
 
 
-def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
+def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     """Numbers, or the names of levels; and where the table's levels may not be the model's."""
     features, warnings = {}, []
     for name, column in trained.items():
@@ -163,7 +181,7 @@ def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame,
             sentence = f"The model has not seen {quoted_listing(new)} in {quoted(name)}"
             if column.isna().all():
                 raise InputError(f"{sentence}. It knows {quoted_listing(known)}. {_MISREAD}")
-            warnings.append(f"{sentence}, and takes that for missing.")
+            warnings.append(warning(f"{sentence}, and takes that for missing.", name))
         # The reader merges spellings such as a and A, and takes NA for a gap.
         present = {name_key(level) for level in column.dropna().unique()}
         has_gaps = table[name].isna().any()
@@ -175,22 +193,24 @@ def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame,
         ]
         if lost:
             warnings.append(
-                f"The model knows {quoted_listing(lost)} in {quoted(name)}, which no row has. "
-                f"{_MISREAD}"
+                warning(
+                    f"The model knows {quoted_listing(lost)} in {quoted(name)}, which no row has. "
+                    f"{_MISREAD}",
+                    name,
+                )
             )
     return pd.DataFrame(features), tuple(warnings)
 
 
-def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Source:
+def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Subject:
     values = None if file is None else read_table(file)
     given, features = match_values(data.frame, values)
     other = f", sd.read_table({setup.file_name!r})" if file is not None else ""
-    return Source(
+    return Subject(
         features,
         features,
         (f"result, features = match_values(data{other})",),
         "from shapdash.analyses.model.reading.shap_values import match_values",
-        (*without_warnings(given.notes), *(() if values is None else values.attrs["notes"])),
+        (*given.notes, *(() if values is None else values.attrs["notes"])),
         given=given,
-        warnings=warnings_among(given.notes),
     )

@@ -8,16 +8,16 @@ import openpyxl
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.dataset.setup import DatasetSetup, Group
+from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.team.examples import example as team_example
 from shapdash.analyses.team.setup import TeamSetup
-from shapdash.analyses.team.terms import Terms
 from shapdash.examples import datasets
 from shapdash.explain.training import train
+from shapdash.options import Group
 from shapdash.saved import formats
 from shapdash.tables.origin import Origin
-from tests.commands.test_commands import run  # noqa: F401
+from tests.cli.test_commands import run  # noqa: F401
 from tests.saved.test_formats import SAMPLES
 from tests.setups import voting_setup
 
@@ -57,7 +57,7 @@ def test_a_split_of_r2_names_the_columns_that_have_gone(repeat):
 
 def test_a_model(repeat):
     setup = ModelSetup(data=Origin("may.csv"), target="Renewed", predictors=("Support", "Plan"))
-    result = repeat(replace(setup, kind="linear"), "survey.csv --output report.html")
+    result = repeat(replace(setup, kind="linear", score=True), "survey.csv --output report.html")
     trained = train(datasets.customer_survey(), "Renewed", ["Support", "Plan"], "linear")
     values = sd.explain(trained.model, trained.rows, trained.background).values
     assert {row["column"]: row["mean_abs_shap"] for row in result["table"]} == pytest.approx(
@@ -85,7 +85,7 @@ def test_the_free_float_neither_gives_nor_takes(run, role):  # noqa: F811
 def test_a_table_and_a_log(repeat):
     taxi = repeat(team_example("Shared taxi (costs)"))
     assert [row["payout"] for row in taxi["table"]] == [2, 5, 35]
-    log = TeamSetup(has_records=True, terms=Terms(50_000), data=Origin("old.csv")).as_loaded()
+    log = TeamSetup(has_records=True, pool=50_000, data=Origin("old.csv")).as_loaded()
     own = repeat.own("bonus season.csv --pool 50000 --credit season")["table"]
     assert repeat(log, "season.csv")["table"] == own
     assert repeat(team_example("A season's log (synthetic)"))["table"] == own

@@ -123,8 +123,8 @@ def test_the_documented_examples(run, line):
 def test_r2_scores_filters_and_compares_a_survey(run):
     datasets.hotel_survey().to_csv("hotel.csv", index=False)
     line = "r2 hotel.csv --target overall --predictors Q1_1,Q1_6,Q1_7"
-    assert "must be numbers" in run(line, status=2).err
-    line += " --survey --only wave=spring --not-answered Q1_1=Dissatisfied --outcome top-two"
+    assert "must be numbers" in run(f"{line} --no-survey", status=2).err
+    line += " --only wave=spring --not-answered Q1_1=Dissatisfied --outcome top-two"
     line += " --missing pairwise --segment Trip --bootstrap 50"
     data = sd.score_answers(datasets.hotel_survey(), not_answered={"Q1_1": ["Dissatisfied"]})
     data = data.query("Wave == 'Spring'").assign(Overall=lambda rows: rows["Overall"] >= 4)

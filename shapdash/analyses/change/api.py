@@ -1,0 +1,199 @@
+"""`sd.attribute_mix` and `sd.attribute_change`."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from shapdash.analyses.base import answer
+from shapdash.analyses.change.run import ChangeResult
+from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
+from shapdash.change import side_by_side
+from shapdash.change.periods import value_label
+from shapdash.columns import check_table, find_column
+from shapdash.errors import InputError
+from shapdash.parallel import Progress
+from shapdash.tables.table import Table
+from shapdash.words import find_name, quoted
+
+
+class _Default(Enum):
+    """For arguments whose None already means "no column"."""
+
+    FROM_TABLE = "from the table"
+
+    def __repr__(self) -> str:
+        return f"<{self.value}>"
+
+
+_FROM_TABLE = _Default.FROM_TABLE
+Columns: TypeAlias = Hashable | Sequence[Hashable] | Literal[_Default.FROM_TABLE] | None
+
+
+def attribute_mix(
+    data: pd.DataFrame,
+    amount: Columns = None,
+    volume: Columns = None,
+    *,
+    by: Columns = _FROM_TABLE,
+    period: Columns = _FROM_TABLE,
+    before: object = None,
+    after: object = None,
+    every: Length | None = None,
+    per_unit: bool | None = None,
+    is_rate: bool | None = None,
+    day_first: bool | None = None,
+) -> ChangeResult:
+    """Split the change in a total, or an average, into volume, mix and rate.
+
+    Returns a result whose `table` has Volume, Mix and Rate, and New and Lost if an item is in one
+    period only. These are Shapley values, which for an average are Kitagawa's (1955)
+    decomposition. Whatever you leave out is chosen as the page chooses it, and a note says so.
+
+    Args:
+        data: Any number of rows for each item and period.
+        amount: The column to add up, such as revenue. Yes and no count as 1 and 0, and 5% as 0.05.
+            If you name it, `volume`, `per_unit` and `is_rate` are not guessed either.
+        volume: The column of units. Without one, each row counts as one.
+        by: The column, or columns, that name an item or a segment; None for no items.
+        period: The column of periods or dates, or a pair of a year and a month or quarter.
+            With None, the periods stand side by side, and `amount` and `volume` are pairs of
+            columns, or their headers less `before` and `after`.
+        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
+        after: The same, for the period to compare with it. By default, the last whole one.
+        every: The length of the default periods: "month", "quarter" or "year".
+        per_unit: Explain amount / volume, such as a conversion rate. Volume then drops out.
+        is_rate: `amount` is for one unit, as a price is, and so is multiplied by `volume`.
+        day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
+
+    >>> sales = pd.DataFrame({"year": [1, 2], "item": "tea", "sold": [10, 30], "units": [5, 10]})
+    >>> split = attribute_mix(sales, "sold", "units", by="item", period="year", before=1, after=2)
+    >>> split.table["shapley"].round(6).to_dict()
+    {'Volume': 12.5, 'Mix': 0.0, 'Rate': 7.5}
+    """
+    setup = _stated(dict(locals()))
+    table = _table_of(data)
+    if amount is None:
+        volumes = None if volume is None else _names(volume)
+        return _answer(replace(setup, method="records", volume=volumes), table)
+
+    setup = replace(setup, method="records", per_unit=bool(per_unit), is_rate=bool(is_rate))
+    if not setup.is_side_by_side:
+        volumes = () if volume is None else (_header(volume),)
+        return _answer(replace(setup, amount=_header(amount), volume=volumes), table)
+    first, second = _side_by_side(table.frame, amount, setup, "the amount")
+    return _answer(
+        replace(
+            setup,
+            before=first,
+            after=second,
+            volume=()
+            if volume is None
+            else _side_by_side(table.frame, volume, setup, "the volume"),
+            side_names=(setup.before, setup.after) if setup.before and setup.after else None,
+        ),
+        table,
+    )
+
+
+def attribute_change(
+    data: pd.DataFrame,
+    formula: str,
+    *,
+    period: Columns = _FROM_TABLE,
+    before: object = None,
+    after: object = None,
+    every: Length | None = None,
+    by: Columns = _FROM_TABLE,
+    day_first: bool | None = None,
+    progress: Progress = None,
+) -> ChangeResult:
+    """Split the change in a formula between the columns in it.
+
+    Returns a result whose `table` has a row for each column in the formula, and New and Lost if an
+    item is in one period only. These are exact Shapley values, the same as Das Gupta's (1993)
+    effects. Whatever you leave out is chosen as the page chooses it, and a note says so.
+
+    Args:
+        data: One row for each period, or for each period and item. A cell that was written as 5%
+            counts as 0.05.
+        formula: Numbers, column names, + - * / ^ and brackets. It is parsed, never run.
+        period: The column of periods or dates, or a pair of a year and a month or quarter.
+            With None, the periods stand side by side: either `before` and `after` are columns and
+            each factor has a row, or they are part of each header, as in "Price 2024".
+        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
+        after: The same, for the period to compare with it. By default, the last whole one.
+        every: The length of the default periods: "month", "quarter" or "year".
+        by: The column, or columns, that name an item; None for no items. The formula is summed
+            over the items.
+        day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
+        progress: Called with the fraction done. An exception raised in it stops the work.
+
+    >>> shop = pd.DataFrame({"year": [1, 2], "Units": [5, 10], "Unit price": [2, 3]})
+    >>> split = attribute_change(shop, "Units * Unit price", period="year", before=1, after=2)
+    >>> split.table["shapley"].to_dict()
+    {'Units': 12.5, 'Unit price': 7.5}
+    """
+    setup = _stated(dict(locals()))
+    return _answer(replace(setup, method="formula"), _table_of(data), progress)
+
+
+def _answer(setup: ChangeSetup, table: Table, progress: Progress = None) -> ChangeResult:
+    result: ChangeResult = answer(setup, table, progress)
+    return result
+
+
+def _stated(keywords: dict[str, Any]) -> ChangeSetup:
+    """Build the setup from the arguments that both functions have."""
+    period, by = keywords["period"], keywords["by"]
+    keywords |= {"amount": None, "volume": None, "period": None, "by": None}
+    if by is not _FROM_TABLE:
+        keywords["by"] = () if by is None else _names(by)
+    if period is None:
+        keywords["period"] = SIDE_BY_SIDE
+    elif isinstance(period, list | tuple):
+        if len(period) != 2:
+            raise InputError("Give the period as one column, or as a year and a month or quarter.")
+        keywords["year"], keywords["period"] = _names(period)
+    elif period is not _FROM_TABLE:
+        keywords["period"] = _header(period)
+    for side in ("before", "after"):
+        if keywords[side] is not None:
+            keywords[side] = value_label(keywords[side])
+    return ChangeSetup.from_keywords(keywords)
+
+
+def _table_of(data: pd.DataFrame) -> Table:
+    """Wrap the frame, with text for any header that is a number or a date, as a pivot's are."""
+    check_table(data)
+    return Table.of(data.set_axis([_header(name) for name in data.columns], axis=1))
+
+
+def _header(name: object) -> str:
+    if not isinstance(name, Hashable):
+        raise InputError(f"Give a column by its name, not as a {type(name).__name__}.")
+    return name if isinstance(name, str) else value_label(name)
+
+
+def _names(columns: object) -> tuple[str, ...]:
+    if isinstance(columns, list | tuple | pd.Index):
+        return tuple(map(_header, columns))
+    return (_header(columns),)
+
+
+def _side_by_side(
+    frame: pd.DataFrame, measure: object, setup: ChangeSetup, role: str
+) -> tuple[str, str]:
+    """Find a measure's two columns, given as a pair or as their header less the period."""
+    names = _names(measure)
+    if len(names) == 2:
+        return str(find_column(frame, names[0], role)), str(find_column(frame, names[1], role))
+    pairs = side_by_side.measures(frame.columns, setup.before, setup.after)
+    if not pairs:
+        raise InputError(
+            f"No two headers differ only in {quoted(setup.before)} and {quoted(setup.after)}."
+        )
+    first, second = pairs[find_name(names[0], pairs, "pair of columns for")]
+    return str(first), str(second)

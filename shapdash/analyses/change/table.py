@@ -1,0 +1,187 @@
+"""The table that a change is worked out from, with 5% as 0.05 and its periods remembered."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from shapdash import lexicon
+from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.arrays import Bools
+from shapdash.change import side_by_side
+from shapdash.change.periods import Periods, by_date, by_value, in_time, period_column
+from shapdash.change.rows import is_yes_or_no
+from shapdash.columns import is_numeric, label_of
+from shapdash.dates import AmbiguousDates, Dates, month_number, read_dates
+from shapdash.notes import Choice, Note
+from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question, keep_rows, skip_rows
+from shapdash.tables.signs import currency_in, percent_cells, read_percent_text, signs_of
+from shapdash.tables.table import Table
+from shapdash.tables.text import TEXT, matches
+from shapdash.words import name_key, quoted_listing, row_listing, verb
+
+_PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
+_NUMBERED_PERIOD = re.compile(r"(fy ?)?(19|20)\d\d|fy ?\d\d|[qh][1-4]( \d+)?", re.IGNORECASE)
+_TOTAL = lexicon.pattern("total")
+_SUBTOTAL = rf"(?i)^({_TOTAL}\b.*|.*\b{_TOTAL}|all( \w+s)?|alle)[ :]*$"
+_MOST_PAIRED = 60
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChangeTable(Table):
+    """A table whose per cent signs count."""
+
+    currencies: Mapping[str, str] = field(default_factory=dict)
+    """By column, the sign that its cells have."""
+    percents: Mapping[str, Bools] = field(default_factory=dict)
+    """By column, the cells that had a per cent sign, and so are divided by 100."""
+    _dates: dict[object, Dates | None] = field(default_factory=dict)
+    _periods: dict[object, Periods] = field(default_factory=dict)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """The columns of numbers."""
+        filled = (name for name, kind in self.kinds.items() if kind != "empty")
+        return [name for name in filled if is_numeric(self.frame[name])]
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """The columns of yes and no, or 1 and 0."""
+        usable = (name for name, kind in self.kinds.items() if kind in ("number", "category"))
+        return [name for name in usable if is_yes_or_no(self.frame[name])]
+
+    @cached_property
+    def paired(self) -> dict[str, tuple[str, str]]:
+        """For the last two periods that are named in headers, each measure's two columns."""
+        labels: dict[str, str] = {}
+        for first, second in combinations(self.numbers[:_MOST_PAIRED], 2):
+            _, *own = side_by_side.shared_and_own(first, second)
+            if all(map(_is_period_or_date, own)):
+                labels |= {name_key(label): label for label in own}
+        if not labels:
+            return {}
+        *_, before, after = in_time(list(labels.values()))
+        found = side_by_side.measures(self.numbers, before, after)
+        return {stem: (str(pair[0]), str(pair[1])) for stem, pair in found.items()}
+
+    def currency(self, name: str) -> str:
+        """Find a column's currency in its cells or its header, as in "€" or "thousand €"."""
+        header = f"{name} {label_of(self.frame, name)}".replace("_", " ")
+        words = pa.array(re.findall(r"[^\W\d]+|[^\w\s]", header), TEXT)
+        sign = self.currencies.get(name) or currency_in(words, whole=True)
+        for multiple in ("thousand", "million"):
+            if sign and lexicon.has_word(header, multiple):
+                return f"{multiple} {sign}"
+        return sign
+
+    def year_beside(self, period: str) -> str:
+        """Find the column of years for a month or a quarter that names none. Empty if none."""
+        if not _PART_OF_YEAR.fullmatch(lexicon.in_words(period)) or self.frame.empty:
+            return ""
+        if re.search(r"\d{4}", str(self.frame[period].iloc[0])) or self.kinds[period] == "date":
+            return ""
+        for name in self.numbers:
+            if (
+                lexicon.is_word(name, "year")
+                and self.frame[name].dropna().between(1900, 2199).all()
+            ):
+                return name
+        return ""
+
+    def dates(self, period: str, year: str | None) -> Dates | None:
+        """Read a column as dates, if it holds any."""
+        if (period, year) not in self._dates:
+            self._dates[period, year] = read_dates(self._period_column(period, year))
+        return self._dates[period, year]
+
+    def periods(self, setup: ChangeSetup) -> Periods:
+        """Cut the rows into the periods that the setup asks for."""
+        key = setup.period, setup.year, setup.every, setup.day_first
+        if key not in self._periods:
+            self._periods[key] = self._cut(setup)
+        return self._periods[key]
+
+    def _cut(self, setup: ChangeSetup) -> Periods:
+        assert setup.period
+        if setup.every is not None and setup.every != "value":
+            dates = self.dates(setup.period, setup.year)
+            if dates is not None:
+                return by_date(setup.period, _settled(dates, setup), setup.every, setup.day_first)
+        return by_value(self._period_column(setup.period, setup.year))
+
+    def _period_column(self, period: str, year: str | None) -> pd.Series:
+        return period_column(self.frame, [year, period] if year else period)
+
+    def percent_notes(self, columns: Iterable[str]) -> list[Note]:
+        """Say which of these columns were divided by 100."""
+        names = [name for name in columns if name in self.percents]
+        if not names:
+            return []
+        return [Note(f"In {quoted_listing(names)}, a cell such as 12% counts as 0.12.", "per cent")]
+
+
+def names_period(label: str) -> bool:
+    """Tell whether a label is one such as Budget, Last year, FY24 or Q1."""
+    is_word = lexicon.is_word(label, "planned", "actual", "earlier", "later")
+    return is_word or bool(_NUMBERED_PERIOD.fullmatch(label))
+
+
+def _is_period_or_date(label: str) -> bool:
+    if names_period(label) or month_number(label):
+        return True
+    return read_dates(pd.Series([label], dtype="str")) is not None
+
+
+def _settled(dates: Dates, setup: ChangeSetup) -> Dates:
+    """Settle whether the day comes first, or ask. Two years that the user named need no reply."""
+    compares_named_years = setup.every == "year" and setup.before and setup.after
+    try:
+        return dates.settled(setup.day_first, "year" if compares_named_years else None)
+    except AmbiguousDates as doubt:
+        text, day_first, month_first = doubt.args
+        choices = Choice(day_first, {"day_first": True}), Choice(month_first, {"day_first": False})
+        raise Question(text, choices) from doubt
+
+
+def change_table(table: Table) -> ChangeTable:
+    """Divide each cell that had a per cent sign by 100, and note each column's currency."""
+    if isinstance(table, FileTable):
+        _ask_about_totals(table)
+    frame, signs = table.frame.copy(deep=False), signs_of(table.frame)
+    percents = {}
+    for name, dtype in table.frame.dtypes.items():
+        if name in signs:
+            signed = percent_cells(frame[name], signs[name])
+        elif dtype.kind == "O" and (read := read_percent_text(frame[name])):
+            frame[name], signed = read
+        else:
+            continue
+        if signed.any():
+            values = frame[name].to_numpy(dtype=float, na_value=np.nan)
+            frame[name] = np.where(signed, values / 100, values)
+            percents[name] = signed
+    currencies = {str(name): found.currency for name, found in signs.items() if found.currency}
+    # The reader said that it dropped the per cent signs, but here they do count.
+    notes = tuple(note for note in table.notes if note.kind != "per cent")
+    return ChangeTable(frame, table.name, notes, currencies=currencies, percents=percents)
+
+
+def _ask_about_totals(table: FileTable) -> None:
+    """Ask about totals among the rows, since the reader leaves out only those that add up."""
+    named = np.zeros(len(table.rows), dtype=bool)
+    for _, column in table.frame.select_dtypes("str").items():
+        values = pa.array(column.dropna().unique(), TEXT)
+        named |= column.isin(values.filter(matches(values, _SUBTOTAL)).to_pylist()).to_numpy()
+    rows = sorted(set(table.rows[named].tolist()) - table.layout.kept)
+    if rows:
+        raise Question(
+            f"{row_listing(rows).capitalize()} {verb(len(rows), 'is', 'are')} named like a total. "
+            "If so, the other rows would be counted twice. Leave them out?",
+            (skip_rows("Leave them out", *rows), keep_rows("They are ordinary rows", *rows)),
+        )

@@ -1,0 +1,52 @@
+"""The Dataset analysis, as the page, the command and Home find it."""
+
+from typing import TYPE_CHECKING
+
+from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.dataset.resolve import ResolvedDataset, resolve
+from shapdash.analyses.dataset.run import DatasetResult, run
+from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.examples import TABLES
+from shapdash.survey.choices import AnswerChoices
+from shapdash.survey.columns import score_columns
+from shapdash.tables.file_table import FileTable
+
+if TYPE_CHECKING:
+    from shapdash.reports.report import Report
+
+
+class DatasetAnalysis(Analysis[DatasetSetup, ResolvedDataset, DatasetResult]):
+    """What drives an outcome: a regression's R², split between its predictors."""
+
+    name = "dataset"
+    link = PageLink(
+        "Dataset",
+        "dataset",
+        ":material/table_chart:",
+        "What drives this outcome?",
+        "Upload a survey or any table, and rank its drivers even where they overlap.",
+        ("R²", "Shapley value", "Net effect"),
+    )
+    command = Command("r2", "split a regression's R² between its predictors")
+    setup_type = DatasetSetup
+    resolve = staticmethod(resolve)
+    run = staticmethod(run)
+
+    def example(self) -> DatasetSetup:
+        return DatasetSetup(percent=True).afresh(TABLES["hotel_survey"].origin)
+
+    def report(self, result: DatasetResult) -> "Report":
+        from shapdash.analyses.dataset.report.build import build_report
+
+        return build_report(result)
+
+    def recognise(self, table: FileTable) -> Recognised | None:
+        if len(table.kinds) - len(table.unsuitable) < 2 or len(table.frame) < 10:
+            return None
+        scorings = score_columns(table.frame.iloc[:2_000, :100], AnswerChoices())
+        if sum(scoring.kind == "scale" for scoring in scorings.values()) > 2:
+            return Recognised("a survey", 4)
+        return Recognised("a table of measurements", 1)
+
+
+ANALYSIS = DatasetAnalysis()

@@ -1,0 +1,88 @@
+"""`sd.attribute_r2`."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from shapdash.analyses.base import answer
+from shapdash.analyses.dataset.run import DatasetResult
+from shapdash.analyses.dataset.setup import USUAL_TOLERANCE, DatasetSetup
+from shapdash.parallel import Progress
+from shapdash.regression.design import Model
+from shapdash.regression.rows import Missing
+from shapdash.survey.choices import AnswerKind
+from shapdash.survey.targets import Outcome
+from shapdash.tables.table import Table
+
+Names = Iterable[Hashable] | str | int
+Answers = Iterable[object]
+
+
+def attribute_r2(
+    data: pd.DataFrame,
+    target: Hashable | None = None,
+    predictors: Names | None = None,
+    *,
+    categorical: Names = (),
+    groups: Mapping[Hashable, Names] | None = None,
+    controls: Names = (),
+    weights: Hashable | None = None,
+    model: Model = "linear",
+    bootstrap: int = 0,
+    tolerance: float = USUAL_TOLERANCE,
+    seed: int = 0,
+    missing: Missing | None = None,
+    segment: Hashable | None = None,
+    outcome: Outcome = "rating",
+    event: object = None,
+    only: Mapping[Any, Answers] | None = None,
+    survey: bool = True,
+    scales: Mapping[Any, Answers] | None = None,
+    not_answered: Mapping[Any, Answers] | Answers | None = None,
+    answered: Mapping[Any, Answers] | Answers | None = None,
+    kinds: Mapping[Any, AnswerKind] | None = None,
+    progress: Progress = None,
+) -> DatasetResult:
+    """Split a regression's R² between its predictors by their Shapley values.
+
+    Returns a result whose `table` has a row for each predictor or group. The method is that of
+    Lindeman, Merenda and Gold (1980); see Lipovetsky and Conklin (2001) for net effects.
+
+    Args:
+        data: A row for each observation.
+        target: The column to explain. Only one that is called y or target can go unnamed.
+        predictors: By default every other column but row numbers, IDs, dates, free text, survey
+            weights and a survey tool's own records. The notes name each that is left out.
+        categorical: Numeric codes to read as categories.
+        groups: Named sets of columns that play as one.
+        controls: Columns that are always in the model and get no share.
+        weights: The column of survey weights.
+        model: "linear", or "logistic" for a two-valued target and McFadden's R².
+        bootstrap: The number of resamples behind 95% intervals; 0 for none.
+        tolerance: Past the exact range, sample until the standard errors of all players
+            together (their root sum of squares) are this small.
+        seed: Fixes the sampled orders and the resamples.
+        missing: "drop" rows with a gap, "fill" gaps with the mean or commonest category, or take
+            each correlation from the rows that have both columns ("pairwise"; linear only). By
+            default rows are dropped, unless that leaves too few to fit.
+        segment: A column; the analysis is repeated for each of its values. With a bootstrap,
+            `differences` says which shares really differ.
+        outcome: Explain a rated target as its "rating", "top-box", "top-two" or "nps".
+        event: Explain whether the target is this answer.
+        only: By column, the answers of the rows to keep.
+        survey: Score word scales, non-answers and tick boxes, as `score_answers` does. Columns
+            that it has scored already stay as they are.
+        scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`.
+        progress: Called with the fraction done.
+
+    >>> data = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 0, 1], "y": [2, 1, 4, 5]})
+    >>> attribute_r2(data, "y").table["shapley"].round(2).to_dict()
+    {'a': 0.72, 'b': 0.1}
+    """
+    keywords = dict(locals())
+    table = Table.of(data)
+    setup = DatasetSetup.from_keywords(keywords, data.columns)
+    result: DatasetResult = answer(replace(setup, percent=True), table, progress)
+    return result

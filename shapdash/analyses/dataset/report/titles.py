@@ -1,0 +1,8 @@
+"""The titles of the sections that the page or the command picks out."""
+
+TABLE = "Table"
+COLUMNS = "Columns"
+REASONS = "Why they differ"
+RANKING = "Ranking"
+SEGMENTS = "Segments"
+GAPS = "Missing values"

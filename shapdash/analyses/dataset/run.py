@@ -1,0 +1,74 @@
+"""Splitting R²."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from shapdash.analyses.base import Result
+from shapdash.analyses.dataset.resolve import ResolvedDataset
+from shapdash.notes import warnings_first
+from shapdash.parallel import Progress
+from shapdash.regression.attribute import split_r2, split_segments
+from shapdash.regression.result import R2Attribution
+from shapdash.regression.segments import Segments
+from shapdash.regression.trend import suspect_codes, with_suspects
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DatasetResult(R2Attribution, Result[ResolvedDataset]):
+    """A regression's R², split between its predictors. docs/python.md describes each field."""
+
+
+def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
+    """Split R², for all the rows and for each segment."""
+    roles = resolved.roles
+    split = split_r2(resolved.rows, roles, resolved.method, progress)
+    if resolved.setup.outcome != "rating":
+        # A top box hides the target's own codes from the regression's check of them.
+        codes = suspect_codes(resolved.table.frame, roles).get(roles.target)
+        split = with_suspects(split, {roles.target: codes} if codes else {})
+
+    own_notes = split.notes
+    if resolved.recoding:  # the regression knows such a target only as 0 and 1
+        own_notes = tuple(note for note in own_notes if note.kind != "target")
+    segments = _as_in_table(resolved, Segments(dict(split.segments), [], split.differences))
+    split = replace(
+        split,
+        notes=warnings_first([*resolved.notes, *own_notes]),
+        segments=segments.results,
+        differences=segments.differences,
+    )
+    return DatasetResult(**vars(split), resolved=resolved)
+
+
+def run_segments(resolved: ResolvedDataset, progress: Progress = None) -> Segments:
+    """Work out just the segments, for a page that has shown the whole already."""
+    found = split_segments(resolved.rows, resolved.roles, resolved.method, progress)
+    return _as_in_table(resolved, found)
+
+
+def segment_names(resolved: ResolvedDataset) -> Mapping[Any, Hashable]:
+    """Find what the user's table has for each scored value of the segment, such as Agree for 4."""
+    name, table = resolved.setup.segment, resolved.table
+    scored = table.frame[name].reset_index(drop=True).dropna().drop_duplicates()
+    unscored = table.unscored[name].iloc[scored.index]
+    if unscored.isna().any():  # a tick box, whose blank is a no
+        return table.values(str(name))
+    return dict(zip(scored.tolist(), unscored.tolist(), strict=True))
+
+
+def _as_in_table(resolved: ResolvedDataset, found: Segments) -> Segments:
+    """Name each segment as the user's table does, and make it a result with a report of its own."""
+    if not found.results:
+        return found
+    names = segment_names(resolved)
+    results: dict[Hashable, R2Attribution] = {}
+    for value, part in found.results.items():
+        only: Any = {**resolved.setup.only, resolved.setup.segment: (value,)}
+        setup = replace(resolved.setup, segment=None, only=only)
+        narrowed = replace(resolved, setup=setup)
+        results[names[value]] = DatasetResult(**vars(part), resolved=narrowed)
+    differences = found.differences
+    if differences is not None:
+        differences = differences.rename(index=names, level="segment")
+    return Segments(results, found.notes, differences)

@@ -1,0 +1,135 @@
+"""From a setup and a table to the model, the rows, and what is explained of them."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from shapdash.analyses.base import Resolved, Runner, run_now
+from shapdash.analyses.model.batches import Batches
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.analyses.model.subject import FittedModel, Subject, make_subject
+from shapdash.columns import positive_level
+from shapdash.errors import InputError
+from shapdash.notes import Note, warning
+from shapdash.options import PREPARATION
+from shapdash.tables.table import Table
+from shapdash.words import quoted, quoted_listing
+
+_BUDGETS = (512, 1024, 2048, 4096)
+_WEAK_FOR_NUMBERS = 0.1
+_WEAK_FOR_CLASSES = 0.04
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ResolvedModel(Resolved[ModelSetup]):
+    """A model and its rows, ready to be explained.
+
+    A `FittedModel` from Python comes with its rows and arguments, and so has no subject or batches.
+    """
+
+    subject: Subject | None = None
+    arguments: dict[str, Any]
+    """For `shap_values`."""
+    batches: Batches | None = None
+    batch_limit: int | None = None
+    """How many of the batches to explain. By default, all."""
+
+    @property
+    def key(self) -> object:
+        """What the values depend on."""
+        return self.batches, self.batch_limit
+
+
+def resolve(setup: ModelSetup, table: Table | None, runner: Runner = run_now) -> ResolvedModel:
+    """Train or read the model, and choose the class, the scale and the rows to explain."""
+    if isinstance(setup.attachment, FittedModel):
+        return ResolvedModel(setup=setup, arguments=setup.attachment.arguments)
+    assert table is not None
+    setup, notes = _with_usable_columns(setup, table)
+    label = "Training the model…" if setup.is_trained else "Reading the model…"
+    key = table, setup.key(PREPARATION)
+    subject = runner(label, key, partial(make_subject, setup, table))
+    if setup.is_stated:
+        _check_class(setup, subject)
+
+    arguments = _arguments(setup, subject)
+    rows = subject.features if setup.all_rows else subject.rows
+    batches = runner(
+        "Choosing the rows…",
+        (subject, arguments, setup.all_rows),
+        lambda _: Batches(subject, rows, arguments, is_slow=_calls_the_model(setup, subject)),
+    )
+    return ResolvedModel(
+        setup=setup,
+        table=table,
+        notes=(*subject.notes, *_weakness(subject), *notes),
+        subject=subject,
+        arguments=arguments,
+        batches=batches,
+    )
+
+
+def _with_usable_columns(setup: ModelSetup, table: Table) -> tuple[ModelSetup, list[Note]]:
+    """Fill in the columns, less any that have gone. The target may still group or name the rows."""
+    setup = setup.filled_in(table)
+    if not setup.is_trained:
+        return setup.present_in(table), []
+    setup.check_essentials(table)
+    notes = [*setup.gone(table), *setup.left_out(table)]
+    setup = setup.present_in(table)
+    predictors = tuple(name for name in setup.predictors or () if name != setup.target)
+    return replace(setup, predictors=predictors), notes
+
+
+def _check_class(setup: ModelSetup, subject: Subject) -> None:
+    labels = subject.classes or subject.outputs
+    if setup.explained_class is not None and setup.explained_class not in map(str, labels):
+        raise InputError(
+            f"The model has no class {quoted(setup.explained_class)}. Choose from "
+            f"{quoted_listing(labels)}."
+        )
+
+
+def _calls_the_model(setup: ModelSetup, subject: Subject) -> bool:
+    """Tell whether the values need the model's predictions, and not just its structure."""
+    return subject.is_opaque or (bool(subject.quick_scale) and not setup.score)
+
+
+def budgets(setup: ModelSetup, subject: Subject) -> list[int]:
+    """List the budgets on offer. There are none unless the values have to be sampled."""
+    features = subject.features.shape[1]
+    if not _calls_the_model(setup, subject) or 2**features - 2 <= _BUDGETS[0]:
+        return []
+    return [budget for budget in _BUDGETS if budget >= 4 * features]
+
+
+def _arguments(setup: ModelSetup, subject: Subject) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    labels = subject.classes or subject.outputs
+    if len(labels) > 1:
+        by_text = {str(label): label for label in labels}
+        arguments["output"] = by_text.get(setup.explained_class or "", _usual_output(subject))
+    if subject.quick_scale and not setup.score:
+        arguments["scale"] = "probability" if subject.classes else "prediction"
+    offered = budgets(setup, subject)
+    if offered:
+        arguments["budget"] = setup.budget if setup.budget in offered else offered[0]
+    return arguments
+
+
+def _usual_output(subject: Subject) -> object:
+    if len(subject.classes) == 2:
+        return positive_level(subject.classes)
+    return subject.classes[-1] if subject.classes else 0
+
+
+def _weakness(subject: Subject) -> list[Note]:
+    least = _WEAK_FOR_CLASSES if subject.classes else _WEAK_FOR_NUMBERS
+    if subject.score is None or subject.score.skill >= least:
+        return []
+    return [
+        warning(
+            "This model is too weak to be worth explaining: on held-out rows it does little or no "
+            "better than a naive guess. The values below mostly describe noise."
+        )
+    ]

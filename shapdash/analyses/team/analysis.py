@@ -1,0 +1,70 @@
+"""The Team bonus analysis, as the page, the command and Home find it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.team.examples import example
+from shapdash.analyses.team.reading.options import RecordOptions
+from shapdash.analyses.team.reading.records import read_records
+from shapdash.analyses.team.resolve import ResolvedTeam, resolve
+from shapdash.analyses.team.run import TeamResult, run
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.columns import number_columns
+from shapdash.lexicon import has_word
+from shapdash.tables.file_table import COALITIONS, FileTable
+from shapdash.tables.questions import Question
+
+if TYPE_CHECKING:
+    from shapdash.reports.report import Report
+
+
+class TeamAnalysis(Analysis[TeamSetup, ResolvedTeam, TeamResult]):
+    """Who has earned how much: a bonus or a bill, split by what each player adds."""
+
+    name = "team"
+    link = PageLink(
+        "Team bonus",
+        "team-bonus",
+        ":material/groups:",
+        "Who has earned how much?",
+        "Split a bonus or a bill by what each person adds, from a table or a log of results.",
+        ("Shapley value", "Coalition", "Baseline", "Nucleolus"),
+    )
+    command = Command("bonus", "split a pool by a table of coalitions or a log")
+    setup_type = TeamSetup
+    content = COALITIONS
+    resolve = staticmethod(resolve)
+    run = staticmethod(run)
+
+    def example(self) -> TeamSetup:
+        return example()
+
+    def report(self, result: TeamResult) -> "Report":
+        from shapdash.analyses.team.report.build import build_report
+
+        return build_report(result)
+
+    def recognise(self, table: FileTable) -> Recognised | None:
+        try:
+            records = read_records(table, RecordOptions())
+        except Question as question:
+            is_scored = any("scoring" in choice.options for choice in question.choices)
+            return Recognised("a log of matches", 5) if is_scored else None
+        sizes = np.bitwise_count(records.masks)
+        if not len(sizes) or sizes.max() < 2:
+            return None
+        is_log = records.is_log
+        what = "a log of matches or shifts" if is_log else "a table of what each group achieves"
+        # Ticks and minutes could be any table's numbers, so they need a column for the match.
+        if any(has_word(name, "match", "opponent") for name in records.unused):
+            return Recognised(what, 5)
+        has_names = len(records.roster.names) > len(table.columns) or len(table.columns) == 2
+        has_row_per_player = len(records.rows) < 0.7 * len(table.rows)
+        has_few_numbers = len(number_columns(table.frame)) < 3
+        is_ticked = records.time is None and has_few_numbers and not records.unused
+        return Recognised(what, 3 if has_names or has_row_per_player or is_ticked else 0)
+
+
+ANALYSIS = TeamAnalysis()

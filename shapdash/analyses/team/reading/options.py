@@ -1,0 +1,45 @@
+"""What the user can say about a table of coalitions, or a log."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from shapdash.analyses.team.reading.scores import GOALS_FIRST, Scoring
+from shapdash.options import PREPARATION, option
+from shapdash.tables.file_table import ReadOptions
+
+
+@dataclass(frozen=True)
+class RecordOptions(ReadOptions):
+    """The reader's options, and those about the game in the file. `read_game` describes each."""
+
+    log: bool | None = option(
+        None, PREPARATION, "rows are matches or shifts; default: judge by the file"
+    )
+    result: str | None = option(None, PREPARATION, "the results", column="the results")
+    scoring: Scoring | None = option(None, PREPARATION, "for results such as 2-1, or W, D and L")
+    goals_first: str | None = option(
+        None, PREPARATION, "whose goals come first in a score", titles=GOALS_FIRST
+    )
+    players: Sequence[str] | None = option(
+        None, PREPARATION, "who took part; Starters,Subs joins two", column="the players"
+    )
+    joiner: str | None = option(None, PREPARATION, "what stands between two names", metavar="SIGN")
+    same_player: Mapping[str, str] = option(
+        {}, PREPARATION, "a misspelling, and the name that it stands for", metavar="ANNE=ANN"
+    )
+    minutes: str | None = option(
+        None,
+        PREPARATION,
+        "with a row for each player: their minutes or hours",
+        column="the minutes",
+    )
+    match: Sequence[str] | Literal[""] | None = option(
+        None,
+        PREPARATION,
+        "with a row for each player: what tells matches apart",
+        column="the match",
+    )
+    controls: Sequence[str] = option(
+        (), PREPARATION, "to allow for: Opponent,Venue", column="a control"
+    )

@@ -1,0 +1,130 @@
+"""From typed values, a file or a ready game to the game and the terms of the split."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from shapdash.analyses.base import Resolved, Runner, run_now
+from shapdash.analyses.team.reading.options import RecordOptions
+from shapdash.analyses.team.reading.records import Records, read_records
+from shapdash.analyses.team.setup import TeamSetup
+from shapdash.errors import InputError
+from shapdash.games.game import Game
+from shapdash.games.log import LoggedGame
+from shapdash.games.payouts import NeedsBaseline
+from shapdash.games.solutions import checked, shapley
+from shapdash.notes import Choice, Note
+from shapdash.options import PREPARATION
+from shapdash.parallel import Progress
+from shapdash.saved.setup import tidy_number
+from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
+from shapdash.tables.table import Table
+from shapdash.words import number
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ResolvedTeam(Resolved[TeamSetup]):
+    """A game, and the terms on which its pool is split."""
+
+    game: Game
+    records: Records | None = None
+    """What the game was read from, if that was a file."""
+
+
+def resolve(setup: TeamSetup, table: Table | None, runner: Runner = run_now) -> ResolvedTeam:
+    """Make the game, and work out whichever terms the setup leaves open."""
+    if table is not None and not setup.data.example:  # a file's values replace any typed ones
+        setup = replace(setup, players=(), has_records=True, example="", source="").as_loaded()
+    game, records = prepared_game(setup, table, runner)
+    notes = []
+    if isinstance(game, LoggedGame):
+        notes += _baseline_notes(setup, game)
+        notes += _credit_notes(game, records.event if records else "match")
+
+    decimals = setup.decimals
+    if decimals is None:
+        decimals = 0 if setup.currency == "JPY" else 2
+    # Someone has to pay a starting fare, but nobody has earned a gain's baseline.
+    shares_baseline = game.kind == "cost" if setup.share_baseline is None else setup.share_baseline
+    if game.kind == "cost" and game.baseline and not shares_baseline:
+        sentence = "All of the bill is split by what each adds, even the cost with nobody."
+        notes.append(Note(sentence, "method"))
+    setup = replace(
+        setup,
+        kind=game.kind,
+        pool=_whole(game, decimals) if setup.pool is None else setup.pool,
+        decimals=decimals,
+        share_baseline=shares_baseline and game.baseline != 0,
+    )
+    return ResolvedTeam(setup=setup, table=table, notes=tuple(notes), game=game, records=records)
+
+
+def prepared_game(
+    setup: TeamSetup, table: Table | None, runner: Runner
+) -> tuple[Game, Records | None]:
+    """Make the game with its slow parts done, so that a change of terms is answered at once."""
+    if setup.attachment is not None:
+        return checked(setup.attachment), None
+    records = None if table is None else records_in(setup, table, runner)
+    key = records, setup.key(PREPARATION)
+    return runner("Working out the shares…", key, partial(_game, setup, records)), records
+
+
+def records_in(setup: TeamSetup, table: Table, runner: Runner) -> Records:
+    """Read the line-ups and results from a file's table."""
+    assert isinstance(table, FileTable)
+    options = RecordOptions.among(setup.data.options)
+    return runner("Reading the names…", (table, options), lambda _: read_records(table, options))
+
+
+def _game(setup: TeamSetup, records: Records | None, progress: Progress) -> Game:
+    if records:
+        game = records.as_game(setup.kind, setup.baseline, setup.credit, progress)
+    else:
+        game = Game.from_array(setup.values, setup.names, setup.kind)
+    shapley(game)  # the game remembers them
+    return game
+
+
+def _whole(game: Game, decimals: int) -> float:
+    """Take the gain above the baseline, or the whole cost, for the pool."""
+    if game.kind == "gain":
+        return max(round(game.total - game.baseline, decimals), 0)
+    if game.total < 0:
+        raise InputError(
+            f"The costs come to {number(game.total)}, which is no bill. Are they gains?"
+        )
+    return round(game.total, decimals)
+
+
+def baseline_question(need: NeedsBaseline) -> Question:
+    """Ask what a team that added nothing would have scored, and offer a figure."""
+    text, suggested = need.args
+    return Question(
+        text, (Choice(f"Use {number(suggested)}", {"baseline": tidy_number(suggested)}),)
+    )
+
+
+def _baseline_notes(setup: TeamSetup, game: LoggedGame) -> list[Note]:
+    """Zero is no natural floor for results that can be negative, such as goal difference."""
+    if game.kind != "gain" or game.has_given_baseline:
+        return []
+    if game.scores.mean() < 0 and setup.equal_part != 1:
+        raise baseline_question(NeedsBaseline.of(game))
+    if not game.assumes_baseline or game.scores.min() >= 0:
+        return []
+    (offer,) = baseline_question(NeedsBaseline.of(game)).choices
+    sentence = "Only what lies above zero is shared out, though some results are below it."
+    choice = replace(offer, label=f"{offer.label} as the baseline")
+    return [Note(sentence, "assumption", matters=True, choices=[choice])]
+
+
+def _credit_notes(game: LoggedGame, event: str) -> list[Note]:
+    played = game.played[game.played > 0]
+    if game.credit != "match" or played.max() <= 2 * played.min():
+        return []
+    sentence = (
+        f"Everyone is valued for one full {event}, however little they played. Credit for the "
+        "season pays by time played."
+    )
+    return [Note(sentence, "method")]

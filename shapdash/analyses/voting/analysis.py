@@ -1,0 +1,68 @@
+"""The Voting power analysis, as the page, the command and Home find it."""
+
+from typing import TYPE_CHECKING
+
+from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.voting.examples import example
+from shapdash.analyses.voting.reading.members import MemberOptions, read_members
+from shapdash.analyses.voting.resolve import ResolvedVoting, resolve
+from shapdash.analyses.voting.run import VotingResult, run
+from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.columns import number_columns
+from shapdash.lexicon import has_word
+from shapdash.tables.file_table import MEMBERS, FileTable
+from shapdash.tables.questions import Question
+
+if TYPE_CHECKING:
+    from shapdash.reports.report import Report
+
+_MOST_COLUMNS = 12
+
+
+class VotingAnalysis(Analysis[VotingSetup, ResolvedVoting, VotingResult]):
+    """Who really decides, in a parliament, a council or a company."""
+
+    name = "voting"
+    link = PageLink(
+        "Voting power",
+        "voting",
+        ":material/how_to_vote:",
+        "Who really decides?",
+        "Seats are not power. See who can swing a parliament, a council or a shareholder meeting.",
+        ("Shapley-Shubik index", "Banzhaf index", "Coalition", "Bloc", "Owen value"),
+    )
+    command = Command("power", "voting power from a table of members and weights")
+    setup_type = VotingSetup
+    content = MEMBERS
+    resolve = staticmethod(resolve)
+    run = staticmethod(run)
+
+    def example(self) -> VotingSetup:
+        return example()
+
+    def report(self, result: VotingResult) -> "Report":
+        from shapdash.analyses.voting.report.build import build_report
+
+        return build_report(result)
+
+    def recognise(self, table: FileTable) -> Recognised | None:
+        numbers = number_columns(table.frame)
+        if len(table.columns) > _MOST_COLUMNS or not numbers:
+            return None
+        is_pasted = not table.has_header and len(table.columns) == 3  # such as "Reds 411 33.7%"
+        is_named = any(has_word(n, "seats", "votes", "shares", "party") for n in table.columns)
+        # Of two numbers without a header, the page asks which is the weight.
+        weights = numbers[:1] if is_pasted and len(numbers) == 2 else None
+        try:
+            read_members(table, MemberOptions(weights=weights))
+        except Question:  # such as a cell that is no number; the page will ask it
+            names_each_row = table.frame.select_dtypes("str").nunique().max() == len(table.rows)
+            if not (is_named and names_each_row):
+                return None
+        what = "a list of seats or shares"
+        if is_named:
+            return Recognised(what, 4)
+        return Recognised(what, 2 if is_pasted or len(table.columns) == 2 else 0)
+
+
+ANALYSIS = VotingAnalysis()

@@ -1,0 +1,100 @@
+"""The per cent and currency signs that the reader takes off a column's numbers.
+
+They are recorded in the frame's `attrs`, so that 5% can still count as 0.05 after the frame has
+been filtered, sorted or copied in Python.
+"""
+
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash.arrays import Bools, Floats
+from shapdash.columns import Record, is_numeric
+from shapdash.tables.numerals import CURRENCY, read_numbers
+from shapdash.tables.text import TEXT, has_bytes, has_character, matches
+
+_GLANCE = 2_000
+_SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹"}
+
+
+class Signs(NamedTuple):
+    """One column's signs. Its fields are plain, since pandas writes `attrs` to Parquet as JSON."""
+
+    currency: str = ""
+    percents: tuple[float, ...] = ()
+    """Each different number that had a per cent sign."""
+    is_all_percents: bool = False
+    unsigned_rows: tuple[int, ...] = ()
+    """The rows that have one of those numbers without the sign."""
+
+
+def find_signs(written: pa.Array, column: pd.Series) -> Signs:
+    """Find the signs of a column of numbers in the cells that it was read from."""
+    glance = written[:_GLANCE]
+    currency = currency_in(glance) if has_bytes(glance, r"[^-\d.,%]") else ""
+    if not has_character(written, "%"):
+        return Signs(currency)
+    values = column.to_numpy(dtype=float)
+    is_signed = matches(written, "%") & ~np.isnan(values)
+    is_bare = ~is_signed & ~np.isnan(values)
+    percents = pd.unique(values[is_signed])
+    twins = np.flatnonzero(is_bare & np.isin(values, percents))
+    return Signs(currency, tuple(percents.tolist()), not is_bare.any(), tuple(twins.tolist()))
+
+
+def currency_in(cells: pa.Array, *, whole: bool = False) -> str:
+    """Find the one currency among the cells. With `whole`, a cell holds nothing else."""
+    pattern = f"^(?P<sign>{CURRENCY})$" if whole else f"(?P<sign>{CURRENCY})"
+    signs = pc.extract_regex(cells, pattern).drop_null().field("sign").unique().to_pylist()
+    return _SYMBOLS.get(signs[0], signs[0]) if len(signs) == 1 else ""
+
+
+def attach_signs(frame: pd.DataFrame, signs: Mapping[str, Signs]) -> None:
+    """Record the columns' signs in the frame."""
+    frame.attrs["signs"] = Record((n, found) for n, found in signs.items() if found != Signs())
+
+
+def signs_of(frame: pd.DataFrame) -> dict[Hashable, Signs]:
+    """Look up the signs of those of the frame's columns that had any."""
+    recorded = frame.attrs.get("signs", {})
+    return {name: Signs(*recorded[name]) for name in frame.columns if name in recorded}
+
+
+def percent_cells(column: pd.Series, signs: Signs) -> Bools:
+    """Find the cells that hold 5 for 5%. There are none once the user has divided them by 100."""
+    if not signs.percents or not is_numeric(column):
+        return np.zeros(len(column), dtype=bool)
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    percents = np.array(signs.percents)
+    is_as_read = _is_among(values, percents)
+    if not signs.is_all_percents:
+        return is_as_read & ~np.asarray(column.index.isin(signs.unsigned_rows))
+    is_divided = _is_among(values * 100, percents)
+    telling = values != 0  # zero is the same either way
+    as_read, divided = int((is_as_read & telling).sum()), int((is_divided & telling).sum())
+    if as_read == 0 or as_read < divided:
+        return np.zeros(len(column), dtype=bool)
+    return ~np.isnan(values)
+
+
+def _is_among(values: Floats, known: Floats) -> Bools:
+    return np.asarray(pd.Series(values.round(9)).isin(known.round(9)))
+
+
+def read_percent_text(column: pd.Series) -> tuple[Floats, Bools] | None:
+    """Read a column such as "5%", "12%" that another library left as text.
+
+    Returns its numbers, and which of them had the sign; or None for any other column.
+    """
+    if is_numeric(column) or not any("%" in str(cell) for cell in column.array[:200].tolist()):
+        return None
+    text = pa.array(column.astype("str").str.strip().tolist(), TEXT, from_pandas=True)
+    for mark in ".,":
+        values = read_numbers(text, mark)
+        if np.isnan(values).sum() == text.null_count:
+            return values, matches(text, "%")
+    return None

@@ -1,0 +1,92 @@
+"""Work that outlives a rerun.
+
+Streamlit abandons a script whenever a control moves. Work therefore runs on a thread of its own,
+which the next run finds again by its key. A tab keeps one job for each purpose and no more, so
+nothing is shared between users and memory is freed when they leave. A job stops at its next
+checkpoint once its page needs another, or its tab has closed.
+"""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from typing import Any, Generic, TypeVar
+
+from shapdash.errors import InputError
+from shapdash.parallel import Progress, stoppable
+
+Answer = TypeVar("Answer")
+_RECONNECT_SECONDS = 4
+_ESTIMATE_AFTER_SECONDS = 2
+_MARKS, _MARK_SECONDS = 10, 0.5
+# More than the cores, so that a quick edit seldom waits behind other people's long jobs.
+_slots = threading.BoundedSemaphore(2 * (os.cpu_count() or 1) + 2)
+
+
+class Job(Generic[Answer]):
+    """Its thread is a daemon, since a pool's would keep the server from stopping."""
+
+    def __init__(
+        self, key: object, work: Callable[[Progress], Answer], is_connected: Callable[[], bool]
+    ) -> None:
+        self.key, self.done, self.unwanted = key, 0.0, False
+        self.page, self.is_stopped = "", False
+        self._started = time.monotonic()
+        self._marks = deque([(self._started, 0.0)], maxlen=_MARKS)
+        self.outcome: Future[Answer | InputError] = Future()
+        self._is_connected, self._last_seen = is_connected, time.monotonic()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def _run(self, work: Callable[[Progress], Answer]) -> None:
+        try:
+            with _slots, stoppable(self._check):
+                self._advance(0.0)
+                self.outcome.set_result(work(self._advance))
+        except InputError as error:
+            self.outcome.set_result(type(error)(*error.args))  # a traceback would hold on to data
+        except CancelledError:
+            self.outcome.set_exception(CancelledError())  # likewise
+        except BaseException as error:
+            self.outcome.set_exception(error)
+
+    def _advance(self, done: float) -> None:
+        self._check()
+        self.done, now = done, time.monotonic()
+        if now - self._marks[-1][0] > _MARK_SECONDS:
+            self._marks.append((now, done))
+
+    def time_left(self) -> str:
+        """At the recent pace, since the stages of a job differ."""
+        now, (since, before) = time.monotonic(), self._marks[0]
+        if now - self._started < _ESTIMATE_AFTER_SECONDS or self.done <= before:
+            return ""
+        left = (1 - self.done) * (now - since) / (self.done - before)
+        if left > 90:
+            return f"About {left / 60:.0f} minutes left."
+        return f"About {5 * math.ceil(max(left, 1) / 5)} seconds left."
+
+    def _check(self) -> None:
+        if self._is_connected():
+            self._last_seen = time.monotonic()
+        self.unwanted |= time.monotonic() - self._last_seen > _RECONNECT_SECONDS
+        if self.unwanted:
+            raise CancelledError
+
+
+class JobBoard(dict[str, Job[Any]]):
+    """A tab's jobs, by purpose."""
+
+    def forget(self, purpose: str) -> None:
+        """Stop the job, if there is one, and let go of its answer."""
+        job = self.pop(purpose, None)
+        if job:
+            job.unwanted = True
+
+    def stop_unfinished(self, page: str) -> None:
+        """Stop a page's running jobs. It waits for one at a time, so has no use for any other."""
+        for purpose, job in list(self.items()):
+            if job.page == page and not job.outcome.done():
+                self.forget(purpose)
