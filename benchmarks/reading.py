@@ -66,6 +66,18 @@ def _beside_the_clean_file() -> Iterator[Row]:
     yield faster(job, ours, "the clean file", plain, 1 / 3)
 
 
+def _ragged_beside_pandas(job: str, every: int, within: float) -> Row:
+    """Time a file in which one row in `every` lacks its last cell."""
+    lines = clean_file(250_000).splitlines()
+    lines[1::every] = [line.rpartition(b",")[0] for line in lines[1::every]]
+    data = b"\n".join(lines)
+    pd.testing.assert_frame_equal(sd.read_table(data), pd.read_csv(io.BytesIO(data)))
+    ours, theirs = timed_in_turns(
+        lambda: sd.read_table(data), lambda: pd.read_csv(io.BytesIO(data)), rounds=5
+    )
+    return faster(job, ours, "pandas", theirs, 1 / within)
+
+
 def _workbook(table: pa.Table, coloured_rows: int = 0) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
@@ -94,6 +106,8 @@ def _beside_calamine(job: str, table: pa.Table, coloured_rows: int = 0) -> Row:
 def run() -> Iterator[Row]:
     yield from _beside_pandas()
     yield from _beside_the_clean_file()
+    yield _ragged_beside_pandas("250,000 × 20, one row in 100 a cell short", every=100, within=4)
+    yield _ragged_beside_pandas("… every second row a cell short", every=2, within=15)
     yield _beside_calamine("A workbook of 50,000 × 200", _table(50_000, 30, 150, 20))
     job = "A sheet of 1,000 × 10, coloured down to its last row"
     yield _beside_calamine(job, _table(1_000, 4, 5, 1), _LAST_ROW)

@@ -1,16 +1,18 @@
 """CSV, TSV and other delimited text, cut into a grid.
 
-Arrow reads rows of equal length, fast. The csv module reads anything, slowly. So the file is cut
-into blocks, and a block that Arrow refuses is halved until the uneven rows are in a small one.
+The file is cut into blocks. Arrow reads a block's rows of the usual length, fast, and hands over
+the odd ones, such as a title. The csv module reads anything, slowly: it gets those odd rows, and
+any block that does not suit Arrow.
 """
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, zip_longest
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,13 +25,14 @@ from shapdash.parallel import Progress, fan_out, stage
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.cells.separators import find_separator
 from shapdash.tables.cells.sizes import check_size
-from shapdash.tables.text import TEXT, characters, matches, tidy
+from shapdash.tables.text import TEXT, characters, has_character, matches, tidy
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[,;\t|]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SAMPLE_BYTES = 200_000
 _BLOCK_BYTES = 1 << 21
 _SMALL_BYTES = 1 << 14
 _BATCH_ROWS = 2_000
+_SAMPLE_ROWS = 100
 _MOST_LINES_IN_A_CELL = 500
 
 
@@ -41,6 +44,42 @@ class _Rows:
     ends_in_quotes: bool = False
     overlong: bool = False
     """Whether reading stopped after these rows, at a cell too long for the csv module."""
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def column(self, place: int) -> pa.Array:
+        return self.columns[place] if place < self.width else pa.nulls(len(self.lengths), TEXT)
+
+
+class _MixedRows:
+    """Rows of the usual length, with odd ones among them.
+
+    A column is merged only when it is asked for, which is after the table's size is checked: one
+    very long row would otherwise fill the memory with empty cells.
+    """
+
+    def __init__(self, usual: _Rows, odd: _Rows, odd_positions: Ints) -> None:
+        self._usual, self._odd = usual, odd
+        usual_count, odd_count = len(usual.lengths), len(odd.lengths)
+        usual_rows_above = odd_positions - np.arange(odd_count)
+        self._order = np.insert(
+            np.arange(usual_count, dtype=np.int32),
+            usual_rows_above,
+            np.arange(odd_count) + usual_count,
+        )
+        self.lengths = np.concatenate([usual.lengths, odd.lengths])[self._order]
+        self.width = max(usual.width, odd.width)
+        self.ends_in_quotes = usual.ends_in_quotes
+        self.overlong = False
+
+    def column(self, place: int) -> pa.Array:
+        both = pa.concat_arrays([self._usual.column(place), self._odd.column(place)])
+        return both.take(self._order)
+
+
+_Part: TypeAlias = _Rows | _MixedRows
 
 
 def read_delimited(data: bytes, separator: str | None, progress: Progress = None) -> Grid:
@@ -59,7 +98,7 @@ def read_delimited(data: bytes, separator: str | None, progress: Progress = None
                 f"A cell in row {first_row + height:,} is over {csv.field_size_limit():,} "
                 "characters long. Usually a quotation mark opens there and is never closed."
             )
-    width = max((len(part.columns) for part in parts), default=0)
+    width = max((part.width for part in parts), default=0)
     check_size(height, width)
     columns = fan_out(
         partial(_column, parts),
@@ -74,14 +113,16 @@ def read_delimited(data: bytes, separator: str | None, progress: Progress = None
     return grid
 
 
-def _read_blocks(data: bytes, separator: str, progress: Progress) -> list[_Rows]:
+def _read_blocks(data: bytes, separator: str, progress: Progress) -> Sequence[_Part]:
     spans, start = [], 0
     while start < len(data):
-        spans.append((start, start := _row_end(data, start, start + _BLOCK_BYTES, len(data))))
+        stop = _block_end(data, start)
+        spans.append((start, stop))
+        start = stop
     read = partial(_read_span, data, separator)
     parts = read(spans[0]) if spans else []
     if len(spans) > 1:
-        widths = np.concatenate([np.minimum(p.lengths, len(p.columns)) for p in parts])
+        widths = np.concatenate([np.minimum(p.lengths, p.width) for p in parts])
         usual = int(np.median(widths)) if len(widths) else 0
         if usual * len(widths) * len(spans) > limits.CELLS / 2:
             check_size(data.count(b"\n"), usual)
@@ -92,63 +133,127 @@ def _read_blocks(data: bytes, separator: str, progress: Progress) -> list[_Rows]
     return parts
 
 
-def _row_end(data: bytes, start: int, least: int, stop: int) -> int:
-    """The first line end from `least` on that seems to be outside quotation marks."""
-    end = first = data.find(b"\n", least, stop) + 1 or stop
+def _block_end(data: bytes, start: int) -> int:
+    """Find the first line end, a block further on, that seems to be outside quotation marks."""
+    end = first = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
     quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
     for _ in range(_MOST_LINES_IN_A_CELL):
         if quotes % 2 == 0:
             return end
-        start, end = end, data.find(b"\n", end, stop) + 1 or stop
+        start, end = end, data.find(b"\n", end) + 1 or len(data)
         quotes += data.count(b'"', start, end)
     return first
 
 
-def _read_span(data: bytes, separator: str, span: tuple[int, int]) -> list[_Rows]:
+def _read_span(data: bytes, separator: str, span: tuple[int, int]) -> list[_Part]:
     start, stop = span
-    if stop - start > _SMALL_BYTES and separator != " ":
-        if rows := _by_arrow(data[start:stop], separator):
+    block = data[start:stop]
+    # Arrow takes longer to start than a small block takes to read, and it cannot take a run of
+    # spaces for one separator.
+    if len(block) > _SMALL_BYTES and separator != " ":
+        rows = _by_arrow(block, separator)
+        if rows is not None:
             return [rows]
-        if (middle := _row_end(data, start, (start + stop) // 2, stop)) < stop:
-            halves = (start, middle), (middle, stop)
-            return [rows for half in halves for rows in _read_span(data, separator, half)]
-    return list(_by_csv_module(data[start:stop], separator))
+    return list(_by_csv_module(block, separator))
 
 
-def _by_arrow(block: bytes, separator: str) -> _Rows | None:
-    has_quotes = b'"' in block
-    if has_quotes and re.search(rb' "(?<![^ \r\n%b] ")' % re.escape(separator.encode()), block):
-        return None  # Arrow takes a quotation mark after a space for text
-    width = len(next(_records(block[: csv.field_size_limit()], separator), ()))
-    if not 0 < width <= limits.COLUMNS:
+def _by_arrow(block: bytes, separator: str) -> _Part | None:
+    """Read a block, or return None if the csv module had better read all of it."""
+    width = _usual_length(block, separator)
+    # Arrow fills every empty line out to the full width, before the size can be checked.
+    if not 0 < width <= limits.COLUMNS or width * _line_count(block) > limits.CELLS:
         return None
-    names = [str(place) for place in range(width)]
     try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(block),
-            arrow_csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, TEXT),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
+        table, odd_rows = _arrow_table(block, separator, width)
     except pa.ArrowInvalid:
         return None
     columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    if table.num_rows == 0 or _is_misled_by_spaces(block, separator, columns, odd_rows):
+        return None
     is_open = _is_open(columns[-1][-1].as_py() or "", block)
     while columns and columns[-1].null_count == table.num_rows:
         columns.pop()
-    return _Rows(columns, np.full(table.num_rows, width, np.int32), is_open)
+    usual = _Rows(columns, np.full(table.num_rows, width, np.int32), is_open)
+    if not odd_rows:
+        return usual
+
+    odd = next(_by_csv_module("".join(row.text + "\n" for row in odd_rows).encode(), separator))
+    if odd.overlong or odd.ends_in_quotes or len(odd.lengths) != len(odd_rows):
+        return None  # a cell runs on past the place where Arrow ended its row
+    # Arrow numbers rows from 1, and counts a row once however many lines its cells have.
+    return _MixedRows(usual, odd, np.array([row.number - 1 for row in odd_rows]))
+
+
+def _arrow_table(
+    block: bytes, separator: str, width: int
+) -> tuple[pa.Table, list[arrow_csv.InvalidRow]]:
+    """Read the rows of `width` cells, and set the others aside.
+
+    Each of those costs a call into Python, so past one batch of them this raises `ArrowInvalid`.
+    """
+    odd_rows: list[arrow_csv.InvalidRow] = []
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        odd_rows.append(row)
+        return "skip" if len(odd_rows) <= _BATCH_ROWS else "error"
+
+    names = [str(place) for place in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(block),
+        # With threads of its own, Arrow would not know the odd rows' numbers.
+        arrow_csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=b'"' in block,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(
+            check_utf8=False,
+            column_types=dict.fromkeys(names, TEXT),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
+    )
+    return table, odd_rows
+
+
+def _usual_length(block: bytes, separator: str) -> int:
+    """Find the length of row that holds the most cells, among the block's first rows."""
+    sample = _records(block[: csv.field_size_limit()], separator)
+    lengths = [len(row) for row in islice(sample, _SAMPLE_ROWS)]
+    return int(np.bincount(lengths, weights=lengths).argmax())
+
+
+def _line_count(block: bytes) -> int:
+    """Count the commoner kind of line end. NumPy is several times quicker than `bytes.count`."""
+    codes = np.frombuffer(block, np.uint8)
+    counts = [int(np.count_nonzero(codes == end)) for end in b"\r\n" if end in block]
+    return max(counts, default=0)
+
+
+def _is_misled_by_spaces(
+    block: bytes, separator: str, columns: list[pa.Array], odd_rows: list[arrow_csv.InvalidRow]
+) -> bool:
+    """Tell whether it matters that Arrow takes a quotation mark after a space for text.
+
+    It does not inside a quoted cell, nor in an odd row of one line, which is read again anyway.
+    """
+    spaced_quote = rb' "(?<![^ \r\n%b] ")' % re.escape(separator.encode())
+    if b'"' not in block or not re.search(spaced_quote, block):
+        return False
+    if any("\n" in row.text or "\r" in row.text for row in odd_rows):
+        return True
+    return any(has_character(cells, '"') and matches(cells, '^ +"').any() for cells in columns)
 
 
 def _is_open(last_cell: str, block: bytes) -> bool:
-    """Whether the block's last line break was read as part of a quoted cell."""
-    return last_cell.endswith("\n") and not block.rstrip(b"\r\n").endswith(b'\n"')
+    """Tell whether the block's last line break may have been read as part of a quoted cell."""
+    if not last_cell.endswith("\n"):
+        return False
+    # A quotation mark alone on the last line closes the cell, unless it is the one that opens it.
+    is_closed = block.rstrip(b"\r\n").endswith(b'\n"') and last_cell.strip("\r\n") != ""
+    return not is_closed
 
 
 def _records(block: bytes, separator: str) -> Iterator[list[str]]:
@@ -183,12 +288,8 @@ def _by_csv_module(block: bytes, separator: str) -> Iterator[_Rows]:
         )
 
 
-def _column(parts: list[_Rows], place: int) -> Cells:
-    pieces = [
-        part.columns[place] if place < len(part.columns) else pa.nulls(len(part.lengths), TEXT)
-        for part in parts
-    ]
-    return Cells(tidy(pa.concat_arrays(pieces)))
+def _column(parts: Sequence[_Part], place: int) -> Cells:
+    return Cells(tidy(pa.concat_arrays([part.column(place) for part in parts])))
 
 
 def _check_quotes(grid: Grid, separator: str, *, unpaired: bool) -> None:
