@@ -3,13 +3,15 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache, partial
-from multiprocessing.pool import ThreadPool
 from typing import TypeAlias, TypeVar
 
 from joblib import Parallel, delayed
-from joblib.parallel import ThreadingBackend, get_active_backend
+from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
+
+from shapdash.errors import InputError
 
 Progress: TypeAlias = Callable[[float], None] | None
 """Called with the fraction done, from 0 to 1. An exception raised in it stops the work."""
@@ -64,28 +66,36 @@ def fan_out(
     answers: list[Answer] = []
     with one_blas_thread(), _stream(function, tasks, threads) as stream:
         for answer in stream:
+            if isinstance(answer, _Refusal):
+                raise answer.error
             answers.append(answer)
             report(progress, len(answers) / len(tasks))
     return answers
 
 
+@dataclass(frozen=True)
+class _Refusal:
+    """A task's `InputError`, held until its turn.
+
+    joblib raises whichever error comes soonest, so input with two faults would get either message.
+    """
+
+    error: InputError
+
+
 @contextmanager
 def _stream(
     function: Callable[[Task], Answer], tasks: Sequence[Task], threads: bool
-) -> Iterator[Iterator[Answer]]:
-    """The answers in order. Leaving early cancels the tasks that still wait."""
+) -> Iterator[Iterator[Answer | _Refusal]]:
+    """Yield the answers in order. Leaving early cancels the tasks that still wait."""
     if not threads or len(tasks) < 2 or getattr(_worker, "busy", False):
         yield map(function, tasks)
         return
-    # Asked with the preference, joblib would answer that there is one worker.
-    backend, workers = get_active_backend(prefer="threads")[0], get_active_backend()[1] or -1
+    # Use every core unless told otherwise. Left to itself, joblib would use one.
+    workers = get_active_backend()[1] or -1
     run = partial(_run, function, check=getattr(_worker, "check", None))
-    if isinstance(backend, ThreadingBackend):
-        # joblib would use this same pool, but look for its answers only every 10 ms.
-        with ThreadPool(min(backend.effective_n_jobs(workers), len(tasks))) as pool:
-            yield pool.imap(run, tasks)
-        return
-    stream = Parallel(workers, return_as="generator", batch_size=1)(map(delayed(run), tasks))
+    parallel = Parallel(workers, prefer="threads", return_as="generator", batch_size=1)
+    stream = parallel(map(delayed(run), tasks))
     try:
         yield stream
     except BaseException as stop:
@@ -95,11 +105,13 @@ def _stream(
 
 def _run(
     function: Callable[[Task], Answer], task: Task, check: Callable[[], None] | None
-) -> Answer:
+) -> Answer | _Refusal:
     _worker.busy, _worker.check = True, check
     try:
         with one_blas_thread():
             return function(task)
+    except InputError as error:
+        return _Refusal(error)
     finally:
         _worker.busy = False
 
