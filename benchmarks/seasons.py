@@ -1,43 +1,77 @@
-"""Long logs beside the first release, and how well a season's credits are recovered."""
+"""Long logs beside a plain ridge regression, and how well a season's credits are recovered."""
 
-import subprocess
-import sys
+import io
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
-from benchmarks.measure import Row, faster
-from benchmarks.release import RELEASE, released
+import shapdash as sd
+from benchmarks.measure import Row, faster, timed
 from tests.seasons import season_errors
 
-_TIMING = """
-import numpy as np, shapdash as sd
-from benchmarks.measure import timed
-rng, names = np.random.default_rng(0), np.array([f"P{i}" for i in range(50)])
-present = rng.random((200_000, 50)).argsort(axis=1) < 18
-scores = (present @ rng.random(50) + rng.normal(size=len(present))).round(2)
-lineups = [names[row].tolist() for row in present]
-rows = (f"{' + '.join(lineup)},{score}" for lineup, score in zip(lineups, scores))
-file = "\\n".join(["Line-up,Points", *rows]).encode()
-for work in (lambda: sd.game_from_log(lineups, scores), lambda: sd.read_game(file, log=True)):
-    seconds, game = timed(work, budget=9)
-    print(seconds, sd.shapley(game)["P0"])
-"""
 _SEASONS = 200
+_CHUNK_ROWS = 5_000
+"""All the rows' pair columns at once would take 2 GB."""
+_PAIR_PENALTY = 1_000.0
 
 
-def _time_in(folder: str) -> np.ndarray:
-    return np.loadtxt(
-        subprocess.check_output([sys.executable, "-c", _TIMING], cwd=folder).splitlines()
-    )
+def _ridge_shares(lineups: list[list[str]], scores: np.ndarray) -> pd.Series:
+    """Regress on players and pairs, written so that a player's coefficient is their share."""
+    names = sorted({name for lineup in lineups for name in lineup})
+    places = {name: place for place, name in enumerate(names)}
+    present = np.zeros((len(lineups), len(names)), dtype=bool)
+    for row, lineup in enumerate(lineups):
+        present[row, [places[name] for name in lineup]] = True
+
+    first, second = np.triu_indices(len(names), 1)
+    products = np.diag([0.0] * len(names) + [_PAIR_PENALTY] * len(first))
+    with_scores = np.zeros(len(products))
+    for start in range(0, len(present), _CHUNK_ROWS):
+        chunk = present[start : start + _CHUNK_ROWS]
+        is_split = chunk[:, first] != chunk[:, second]
+        columns = np.hstack([chunk, is_split]).astype(float)
+        products += columns.T @ columns
+        with_scores += scores[start : start + _CHUNK_ROWS] @ columns
+    return pd.Series(np.linalg.solve(products, with_scores)[: len(names)], names)
+
+
+def _ridge_shares_from_file(file: bytes) -> pd.Series:
+    log = pd.read_csv(io.BytesIO(file))
+    lineups = [lineup.split(" + ") for lineup in log["Line-up"]]
+    return _ridge_shares(lineups, log["Points"].to_numpy())
+
+
+def _long_logs() -> Iterator[Row]:
+    rng, names = np.random.default_rng(0), np.array([f"P{i}" for i in range(50)])
+    present = rng.random((200_000, 50)).argsort(axis=1) < 18
+    scores = (present @ rng.random(50) + rng.normal(size=len(present))).round(2)
+    lineups = [names[row].tolist() for row in present]
+    rows = (f"{' + '.join(lineup)},{score}" for lineup, score in zip(lineups, scores, strict=True))
+    file = "\n".join(["Line-up,Points", *rows]).encode()
+    for job, work, peer, plain_work in (
+        (
+            "A log of 200,000 rows and 50 players",
+            lambda: sd.game_from_log(lineups, scores, credit="match"),
+            "NumPy ridge",
+            lambda: _ridge_shares(lineups, scores),
+        ),
+        (
+            "… read from a file",
+            lambda: sd.read_game(file, log=True, credit="match"),
+            "pandas and NumPy ridge",
+            lambda: _ridge_shares_from_file(file),
+        ),
+    ):
+        ours, game = timed(work, budget=9)
+        theirs, expected = timed(plain_work, budget=9)
+        # The shares run from 0 to 1. They differ a little, since the peer's penalty is fixed.
+        np.testing.assert_allclose(sd.shapley(game)[expected.index], expected, atol=0.005)
+        yield faster(job, ours, peer, theirs, 2)
 
 
 def run() -> Iterator[Row]:
-    with released() as folder:
-        ours, theirs = _time_in("."), _time_in(folder)
-    np.testing.assert_allclose(ours[:, 1], theirs[:, 1], rtol=1e-6)
-    for place, job in enumerate(("A log of 200,000 rows and 50 players", "… read from a file")):
-        yield faster(job, ours[place, 0], RELEASE, theirs[place, 0], 3)
+    yield from _long_logs()
     for matches in (38, 76, 380):
         seeds = range(1000, 1000 + _SEASONS)
         error, in_points, in_money = season_errors(seeds, matches=matches)

@@ -1,28 +1,23 @@
-"""Survey work beside the first release, and how often its warnings and tests cry wolf."""
+"""Survey work beside plain loops, and how often its warnings and tests cry wolf."""
 
-import subprocess
-import sys
+import time
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
+import statsmodels.api as sm
 from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
 
 import shapdash as sd
 from benchmarks.measure import Row, faster, timed
-from benchmarks.release import RELEASE, released
 from tests.oracles import correlated
 from tests.surveys import ratings, waves
 
-_LOGISTIC = "d = correlated(5000, 20); d['y'] = d['y'] > 0; options = {'model': 'logistic'}"
-_RESAMPLES = "d = correlated(50_000, 25); options = {'bootstrap': 1000}"
-_TIMING = """
-import numpy, shapdash
-from benchmarks.measure import timed
-from tests.oracles import correlated
-{}
-seconds, result = timed(lambda: shapdash.attribute_r2(d, "y", **options), budget=15)
-print(seconds, numpy.linalg.norm(result.table.get("std_error", [0])))
-"""
+_LOGISTIC_PAIRS = 50
+"""How many random orders, each with its reverse, the statsmodels loop is timed on."""
+_RESAMPLE_PAIRS = 64
+"""The fewest, in powers of two, with which the NumPy loop's intervals agree with ours."""
 _NULL_WAVES = (
     ((400, 400), (0.5, 0.3, 0.2, 0.1)),
     ((60, 600), (0.5, 0.3, 0.2, 0)),
@@ -31,22 +26,67 @@ _NULL_WAVES = (
 _TRIALS = 500
 
 
-def _time_in(folder: str, job: str) -> tuple[float, float]:
-    """The seconds and the sampling error."""
-    printed = subprocess.check_output([sys.executable, "-c", _TIMING.format(job)], cwd=folder)
-    seconds, error = map(float, printed.split())
-    return seconds, error
+def _logistic_gains(x: np.ndarray, y: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Find what each predictor adds to McFadden's R², when they enter in this order."""
+    columns = sm.add_constant(x[:, order])
+    fits = np.array(
+        [sm.Logit(y, columns[:, : used + 1]).fit(disp=0).llf for used in range(len(order) + 1)]
+    )
+    return np.diff(1 - fits / fits[0])[np.argsort(order)]
 
 
-def _speeds() -> Iterator[Row]:
-    with released() as old:
-        (ours, error), (theirs, reached) = (_time_in(f, _LOGISTIC) for f in (".", old))
-        job = f"Logistic, 20 predictors, 5,000 rows, error {error:.1g}"
-        yield faster(job, ours, f"{RELEASE}, error {reached:.1g}", theirs, 10)
-        ours, theirs = (_time_in(folder, _RESAMPLES)[0] for folder in (".", old))
-        yield faster("1,000 resamples, 25 predictors, 50,000 rows", ours, RELEASE, theirs, 3)
+def _logistic() -> Row:
+    """Time a few orders in statsmodels, and scale that to as many as would reach our error."""
+    data = correlated(5000, 20)
+    data["y"] = (data["y"] > 0).astype(int)
+    ours, result = timed(lambda: sd.attribute_r2(data, "y", model="logistic"))
+    error = np.linalg.norm(result.table["std_error"])
+
+    x, y = data.drop(columns="y").to_numpy(), data["y"].to_numpy()
+    rng, estimates, seconds = np.random.default_rng(0), [], []
+    with threadpool_limits(1):
+        for _ in range(_LOGISTIC_PAIRS):
+            order, start = rng.permutation(x.shape[1]), time.perf_counter()
+            both = _logistic_gains(x, y, order) + _logistic_gains(x, y, order[::-1])
+            seconds.append(time.perf_counter() - start)
+            estimates.append(both / 2)
+    their_error = np.sqrt(np.var(estimates, axis=0, ddof=1).sum() / _LOGISTIC_PAIRS)
+    distance = np.linalg.norm(np.mean(estimates, axis=0) - result.table["shapley"])
+    assert distance < 3 * np.hypot(error, their_error)
+
+    pairs_needed = _LOGISTIC_PAIRS * (their_error / error) ** 2
+    job = f"Logistic, 20 predictors, 5,000 rows, error {error:.1g}"
+    peer = f"statsmodels loop, scaled from {_LOGISTIC_PAIRS / pairs_needed:.1%}"
+    return faster(job, ours, peer, min(seconds) * pairs_needed, 10)
+
+
+def _plain_interval_widths(data: pd.DataFrame, resamples: int) -> np.ndarray:
+    """Bootstrap the shares of R² in NumPy. The target is the last column."""
+    rng, values = np.random.default_rng(0), np.ascontiguousarray(data)
+    rows, predictors = len(values), values.shape[1] - 1
+    forward = [rng.permutation(predictors) for _ in range(_RESAMPLE_PAIRS)]
+    orders = forward + [order[::-1] for order in forward]
+    shares = np.zeros((resamples, predictors))
+    for resample in range(resamples):
+        correlations = np.corrcoef(values[rng.integers(rows, size=rows)], rowvar=False)
+        for order in orders:
+            # The factor's last row, squared, is what each predictor adds to R² as it enters.
+            places = [*order, predictors]
+            factor = np.linalg.cholesky(correlations[np.ix_(places, places)])
+            shares[resample, order] += factor[-1, :-1] ** 2 / len(orders)
+    low, high = np.quantile(shares, [0.025, 0.975], axis=0)
+    return high - low
+
+
+def _resamples() -> Iterator[Row]:
     data = correlated(50_000, 25)
-    complete = timed(lambda: sd.attribute_r2(data, "y", bootstrap=1000))[0]
+    complete, result = timed(lambda: sd.attribute_r2(data, "y", bootstrap=1000))
+    with threadpool_limits(1):
+        theirs, expected = timed(lambda: _plain_interval_widths(data, 1000))
+    widths = result.table["high"] - result.table["low"]
+    # Loosely, since the two draw different resamples and orders.
+    assert np.linalg.norm(widths - expected) < 0.15 * np.linalg.norm(widths)
+    yield faster("1,000 resamples, 25 predictors, 50,000 rows", complete, "NumPy loop", theirs, 3)
     for share in (0.1, 0.5):
         gappy = data.mask(np.random.default_rng(0).random(data.shape) < share)
         ours = timed(lambda d=gappy: sd.attribute_r2(d, "y", bootstrap=1000, missing="pairwise"))[0]
@@ -69,7 +109,8 @@ def _rate(job: str, alarms: list[bool], slack: float) -> Row:
 
 
 def run() -> Iterator[Row]:
-    yield from _speeds()
+    yield _logistic()
+    yield from _resamples()
     for sizes, slopes in _NULL_WAVES:
         alarms = Parallel(-1)(delayed(_differs)(sizes, slopes, seed) for seed in range(_TRIALS))
         yield _rate(f"False differences, waves of {', '.join(map(str, sizes))} rows", alarms, 2)
