@@ -205,6 +205,12 @@ def test_version_2_changes_open_whole():
     )
 
 
+@pytest.mark.parametrize("analysis", ["voting", "team", "dataset", "model", "change"])
+def test_version_3_setups_open_whole(analysis):
+    """Each holds the same choices as its sample of version 2."""
+    assert sample(f"{analysis}-v3.json") == sample(f"{analysis}-v2.json")
+
+
 def test_a_file_that_an_editor_saved_with_a_byte_order_mark_opens():
     text = (SAMPLES / "team-v1.json").read_text(encoding="utf-8")
     assert (
