@@ -16,27 +16,26 @@ _FAR_CODE = re.compile(r"-?(66|77|88|9[5-9]|666|777|888|99[5-9]|999[5-9]|9999[5-
 
 
 def codes_of(column: pd.Series) -> Floats:
-    """The sorted values of a column of a few whole numbers; none for any other column."""
-    if is_numeric(column) and column.dtype.kind != "b":
-        for part in (column.iloc[:_GLANCE], column):  # most measurements fail at a glance
-            values = pd.unique(part.to_numpy(dtype=float, na_value=np.nan))
-            values = np.sort(values[np.isfinite(values)])
-            if len(values) > _MOST_CODES or (values != np.round(values)).any():
-                break
-        else:
-            return np.asarray(values)
-    return np.empty(0)
+    """List the sorted values of a column of a few whole numbers; none for any other column."""
+    if not is_numeric(column) or column.dtype.kind == "b":
+        return np.empty(0)
+    for part in (column.array[:_GLANCE], column.array):  # most measurements fail at a glance
+        values = pd.unique(part.to_numpy(dtype=float, na_value=np.nan))
+        values = np.sort(values[np.isfinite(values)])
+        if len(values) > _MOST_CODES or (values != np.round(values)).any():
+            return np.empty(0)
+    return np.asarray(values)
 
 
 def is_rating(codes: Floats) -> bool:
-    """Whether they are most of the steps of a scale that lies within -5 to 11."""
+    """Tell whether the codes are most of the steps of a scale that lies within -5 to 11."""
     if len(codes) < 2 or codes[0] < -5 or codes[-1] > 11:
         return False
     return bool(2 * len(codes) > codes[-1] - codes[0] + 1)
 
 
 def stray_codes(codes: Floats, title: Hashable) -> list[int]:
-    """Those that stand apart from a rating and are customary for "no answer", such as 99 or -1.
+    """Find the codes beside a rating that are customary for "no answer", such as 99 or -1.
 
     `title` is the column's name and question: an age or a count can really be 99.
     """

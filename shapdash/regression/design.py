@@ -138,10 +138,13 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
 
 
 def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
-    """Which columns look like ratings on the commonest of the scales up to 5, 7 and 10."""
+    """Tell which columns look like ratings on the commonest of the scales up to 5, 7 and 10."""
 
     def scale(values: Floats | Ints | None) -> int:
-        if values is None or np.nanmax(values[:1000], initial=0) > 10:
+        if values is None:
+            return 0
+        glance = values[:1000][np.isfinite(values[:1000])]
+        if ((glance < 0) | (glance > 10)).any():
             return 0
         values = values[np.isfinite(values)]
         if values.max(initial=0) <= 2 or values.min() < 0:

@@ -31,8 +31,9 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
     names = list(dict.fromkeys([*essential, *roles.inputs]))
     frame = data[names].reset_index(drop=True)
     absent = np.array([is_absent(frame[name]) for name in names]).reshape(len(names), len(frame))
-    alone = absent[:, absent.sum(axis=0) == 1].sum(axis=1)
-    gaps = pd.DataFrame({"missing": absent.sum(axis=1), "only_gap": alone}, index=names)
+    with_gaps = absent[:, absent.any(axis=0)]
+    alone = with_gaps[:, with_gaps.sum(axis=0) == 1].sum(axis=1)
+    gaps = pd.DataFrame({"missing": with_gaps.sum(axis=1), "only_gap": alone}, index=names)
     gaps = gaps[gaps["missing"] > 0].sort_values("missing", ascending=False, kind="stable")
 
     dropped = np.asarray(absent[: len(essential) if missing == "fill" else None].any(axis=0))

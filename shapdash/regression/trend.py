@@ -47,26 +47,31 @@ def suspect_codes(data: pd.DataFrame, roles: Roles) -> dict[Hashable, list[int]]
     ratings = [n for n, c in codes.items() if is_rating(np.setdiff1d(c, suspects[n]))]
     chance = _FALSE_ALARMS / (2 * max(1, len(ratings)))
     target = values(roles.target)
-    for name in ratings:
-        if name != roles.target:
-            suspects[name] += _broken_ends(values(name), target, chance)
+    predictors = {name: values(name) for name in ratings if name != roles.target}
+    for name, rating in predictors.items():
+        suspects[name] += _broken_ends(rating, target, chance)
     if roles.target in ratings:
         # The target has no target, so it is judged by the other ratings.
-        others = [name for name in ratings if name != roles.target and not suspects[name]]
+        others = [name for name in predictors if not suspects[name]]
         for name in others:
-            suspects[roles.target] += _broken_ends(target, values(name), chance / len(others))
+            suspects[roles.target] += _broken_ends(target, predictors[name], chance / len(others))
     return {name: sorted(set(found)) for name, found in suspects.items() if found}
 
 
 def _broken_ends(rating: Floats, outcome: Floats, chance: float) -> list[int]:
     """End codes where the outcome turns back, against the trend that the other codes show."""
     both = ~np.isnan(rating + outcome)
-    if both.sum() < 4 * _FEWEST_AT_END:
+    if not both.all():
+        rating, outcome = rating[both], outcome[both]
+    if len(rating) < 4 * _FEWEST_AT_END:
         return []
-    lowest, outcome = rating[both].min(), outcome[both] - outcome[both].mean()
-    places = (rating[both] - lowest).astype(int)
-    codes = np.flatnonzero(np.bincount(places))
-    rows, sums, squares = (np.bincount(places, outcome**power)[codes] for power in range(3))
+    lowest, outcome = rating.min(), outcome - outcome.mean()
+    places = (rating - lowest).astype(int)
+    counts = np.bincount(places)
+    codes = np.flatnonzero(counts)
+    rows = counts[codes]
+    sums = np.bincount(places, outcome)[codes]
+    squares = np.bincount(places, outcome**2)[codes]
     scatter = np.maximum(squares - sums**2 / rows, 0)
     variance = scatter.sum() / (rows.sum() - len(codes))
     if len(codes) < 4 or variance <= 0:

@@ -137,8 +137,10 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
 
 
 def runs_backwards(labels: Mapping[float, str]) -> bool:
-    """Whether the labels of a numbered scale, be it only its ends, put the highest answer first."""
-    first, last = (labels[end(labels)] for end in (min, max)) if labels else ("", "")
+    """Tell whether a numbered scale's labels, be it only its ends, put the best answer first."""
+    if not labels:
+        return False
+    first, last = labels[min(labels)], labels[max(labels)]
     for name, ladder in vocabulary()["ladders"].items():
         steps = [step_on(name, label) for label in (first, last)]
         if all(steps):

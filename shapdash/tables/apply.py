@@ -8,13 +8,11 @@ import pyarrow.compute as pc
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import attach_descriptions
 from shapdash.parallel import Progress, fan_out
-from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.layout import ColumnLayout, Conversion, Layout
 from shapdash.tables.signs import attach_signs, find_signs
 from shapdash.tables.text import TEXT, flags, has_character, matches
-
-WORTH_THREADS = 20_000
 
 
 def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileTable:
@@ -23,7 +21,7 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileT
         lambda column: _series(body.columns[column.position], column),
         layout.columns,
         progress,
-        threads=len(body.rows) > WORTH_THREADS,
+        threads=len(body.rows) * len(layout.columns) > CELLS_WORTH_THREADS,
     )
     names = [column.name for column in layout.columns]
     frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash.analyses.base import Runner
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import options_in
+from shapdash.columns import Column, options_in
 from shapdash.notes import Note
 from shapdash.options import PREPARATION
 from shapdash.survey import targets
@@ -26,6 +26,11 @@ class ScoredTable(Table):
 
     scorings: Mapping[str, Scoring]
     unscored: pd.DataFrame
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """Each column's description, which scoring has just made."""
+        return dict(self.frame.attrs["columns"])
 
     @cached_property
     def _short_labels(self) -> dict[Any, str]:

@@ -22,7 +22,7 @@ from shapdash import limits
 from shapdash.arrays import Ints
 from shapdash.errors import InputError
 from shapdash.parallel import Progress, fan_out, stage
-from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
 from shapdash.tables.cells.separators import find_separator
 from shapdash.tables.cells.sizes import check_size
 from shapdash.tables.text import TEXT, characters, has_character, matches, tidy
@@ -104,7 +104,7 @@ def read_delimited(data: bytes, separator: str | None, progress: Progress = None
         partial(_column, parts),
         range(width),
         stage(progress, 0.8, 1),
-        threads=len(data) > _BLOCK_BYTES,
+        threads=height * width > CELLS_WORTH_THREADS,
     )
     lengths = np.concatenate([np.zeros(0, np.int32), *(part.lengths for part in parts)])
     grid = Grid(columns, np.arange(height) + first_row, lengths, separator=separator)
@@ -160,8 +160,10 @@ def _read_span(data: bytes, separator: str, span: tuple[int, int]) -> list[_Part
 def _by_arrow(block: bytes, separator: str) -> _Part | None:
     """Read a block, or return None if the csv module had better read all of it."""
     width = _usual_length(block, separator)
+    if not 0 < width <= limits.COLUMNS:
+        return None
     # Arrow fills every empty line out to the full width, before the size can be checked.
-    if not 0 < width <= limits.COLUMNS or width * _line_count(block) > limits.CELLS:
+    if width * len(block) > limits.CELLS and width * _line_count(block) > limits.CELLS:
         return None
     try:
         table, odd_rows = _arrow_table(block, separator, width)

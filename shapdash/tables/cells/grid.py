@@ -14,6 +14,9 @@ from shapdash.notes import Note
 from shapdash.tables.numerals import read_numbers
 from shapdash.tables.text import TEXT, is_filled
 
+CELLS_WORTH_THREADS = 5_000_000
+"""With fewer, a quick pass over the columns is done before joblib would look for its answers."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cells:

@@ -10,8 +10,8 @@ from shapdash.columns import Column, column_kind
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress, fan_out, stage
-from shapdash.tables.apply import WORTH_THREADS, to_labels, to_numbers
-from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.apply import to_labels, to_numbers
+from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
 from shapdash.tables.file_table import BY_COLUMN, ReadOptions
 from shapdash.tables.guess.labels import guess_labels
 from shapdash.tables.guess.marks import choose_mark
@@ -22,6 +22,8 @@ from shapdash.tables.guess.subheader import as_label
 from shapdash.tables.layout import ColumnLayout, Conversion
 from shapdash.tables.text import has_character
 from shapdash.words import find_name, quoted, quoted_listing
+
+_WORTH_PARSING_ON_THREADS = 400_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     notes = [Note(sentence, "layout") for sentence in renamings if any(rows.names)]
     options = _with_exact_names(rows.options, names)
     cells = {name: body.columns[place] for name, place in zip(names, places, strict=True)}
-    threads = len(body.rows) > WORTH_THREADS
+    cell_count = len(body.rows) * len(names)
 
     def look(name: str) -> Evidence:
         stated = options.read_as.get(name)
@@ -58,7 +60,9 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
             return Evidence(False)
         return examine(cells[name], must_be_numeric=stated == "number")
 
-    found = fan_out(look, names, stage(progress, 0, 0.8), threads=threads)
+    found = fan_out(
+        look, names, stage(progress, 0, 0.8), threads=cell_count > _WORTH_PARSING_ON_THREADS
+    )
     evidence = dict(zip(names, found, strict=True))
     numeric = {name: (cells[name], e.votes) for name, e in evidence.items() if e.numeric}
     mark: str | None = options.decimal
@@ -87,7 +91,10 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
         return ColumnLayout(name, place, conversion, description), made
 
     settled = fan_out(
-        settle, list(zip(names, places, strict=True)), stage(progress, 0.8, 1), threads=threads
+        settle,
+        list(zip(names, places, strict=True)),
+        stage(progress, 0.8, 1),
+        threads=cell_count > CELLS_WORTH_THREADS,
     )
     notes += [note for _, made in settled for note in made]
     if percents := [name for name in numeric if has_character(cells[name].written, "%")]:
