@@ -11,12 +11,12 @@ import xgboost
 
 import shapdash as sd
 from shapdash.analyses.model.analysis import ANALYSIS
-from shapdash.analyses.model.reading.shap_values import match_values
 from shapdash.analyses.model.report.view import view_of
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.cli import main
 from shapdash.explain.training import train
 from shapdash.saved import formats
+from shapdash.tables.shap_values import match_values
 from shapdash.tables.table import Table
 from tests.pages.test_data_pages import UPLOAD
 from tests.pages.test_lost_work import reloaded

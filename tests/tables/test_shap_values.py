@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.model.reading.shap_values import match_values
+from shapdash.tables.shap_values import match_values
 
 ORDER = [3, 0, 5, 1, 4, 2]
 IDS = {

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
 from shapdash.analyses.model.reading.models import is_model
-from shapdash.analyses.model.reading.shap_values import holds_values
 from shapdash.analyses.model.resolve import ResolvedModel, resolve
 from shapdash.analyses.model.run import ModelResult, run
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.examples import TABLES
 from shapdash.tables.file_table import FileTable
+from shapdash.tables.shap_values import holds_values
 
 if TYPE_CHECKING:
     from shapdash.reports.report import Report

@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 
 from shapdash.analyses.model.reading.models import read_model
-from shapdash.analyses.model.reading.shap_values import match_values
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
@@ -20,6 +19,7 @@ from shapdash.reports.code import call, literal
 from shapdash.survey.questions import short_titles
 from shapdash.tables.numerals import is_missing_word
 from shapdash.tables.read import read_table
+from shapdash.tables.shap_values import match_values
 from shapdash.tables.table import Table
 from shapdash.words import name_key, quoted, quoted_listing
 
@@ -210,7 +210,7 @@ def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Subject
         features,
         features,
         (f"result, features = match_values(data{other})",),
-        "from shapdash.analyses.model.reading.shap_values import match_values",
+        "from shapdash.tables.shap_values import match_values",
         (*given.notes, *(() if values is None else values.attrs["notes"])),
         given=given,
     )

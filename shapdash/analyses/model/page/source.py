@@ -6,11 +6,11 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.model.reading.models import read_model
-from shapdash.analyses.model.reading.shap_values import holds_values
 from shapdash.analyses.model.setup import MODELS, ModelSetup
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.tables.origin import digest_of
+from shapdash.tables.shap_values import holds_values
 from shapdash.tables.table import Table
 from shapdash.ui import show
 from shapdash.ui.data_source import choose_predictors, choose_target
