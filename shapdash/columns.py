@@ -1,7 +1,7 @@
 """What a column of a DataFrame holds, and whether it makes sense as a predictor."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -75,6 +75,15 @@ class Record(dict[Hashable, Any]):
 def attach_descriptions(frame: pd.DataFrame, columns: Mapping[str, Column]) -> None:
     first = Record((name, _first_values(frame[name])) for name in columns)
     frame.attrs.update(columns=Record(columns.items()), first_values=first)
+
+
+def only_columns(frame: pd.DataFrame, names: Collection[Hashable]) -> pd.DataFrame:
+    """Keep the named columns, and of what `attrs` records about columns only theirs."""
+    narrowed = frame.loc[:, [name in names for name in frame.columns]]
+    for key, facts in frame.attrs.items():
+        if isinstance(facts, Record):
+            narrowed.attrs[key] = Record((n, fact) for n, fact in facts.items() if n in names)
+    return narrowed
 
 
 def describe(column: pd.Series) -> Column:

@@ -62,6 +62,8 @@ class Option:
     """If it names columns, their role in a message, such as "the target"."""
     is_essential: bool = False
     """Whether a saved setup cannot be repeated once that column has gone."""
+    may_be_empty: bool = False
+    """Whether an empty name asks for no column, where None would leave the choice open."""
     for_all_columns: bool = False
     """Whether a value that is given without a column holds for every column."""
     for_one_file: bool = False
@@ -158,6 +160,8 @@ def from_keyword(option: Option, value: Any, columns: Iterable[Hashable]) -> Any
         return value
     if option.for_all_columns and not isinstance(value, Mapping):
         value = dict.fromkeys(columns, _as_tuple(value))
+    if isinstance(value, list | tuple) and not value:
+        value = {}
     if not isinstance(value, Mapping):
         raise InputError(f'Give the {option.name} by name, such as {{"Name": ["A", "B"]}}.')
     if option.shape is Shape.GROUPS:
@@ -168,6 +172,8 @@ def from_keyword(option: Option, value: Any, columns: Iterable[Hashable]) -> Any
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:
+    if value is None:
+        return ()
     is_several = isinstance(value, Iterable) and not isinstance(value, str)
     return tuple(value) if is_several else (value,)
 
@@ -200,11 +206,12 @@ def in_words(option: Option, value: Any) -> str:
     return "; ".join(f"{name}: {listing(_as_tuple(part), 500)}" for name, part in by_name if part)
 
 
-def with_columns(option: Option, value: Any, rename: Rename) -> Any:
-    """Rename the columns in an option's value. An empty name stands for no column, and stays."""
+def with_columns(option: Option, value: Any, rename: Rename, *, keep_empty: bool = True) -> Any:
+    """Rename the columns in an option's value. An empty name usually stands for no column."""
 
     def new_name(name: Any) -> Any:
-        return name if isinstance(name, str) and not name else rename(name)
+        is_empty = isinstance(name, str) and not name
+        return name if is_empty and keep_empty else rename(name)
 
     def new_names(names: Iterable[Any]) -> tuple[Any, ...]:
         return tuple(dict.fromkeys(name for name in map(new_name, names) if name is not None))

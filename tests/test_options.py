@@ -67,7 +67,7 @@ def test_a_choice_of_view_is_no_part_of_the_key():
 )
 def test_the_flags_that_a_note_names_make_its_choice(options):
     text = with_flags("", [Choice("Do", options)], declared(Extended))
-    words = shlex.split(text.removeprefix(" Do: ").removesuffix("."))
+    words = shlex.split(text.removeprefix(" For “Do”, pass ").removesuffix("."))
     assert parsed(*words, columns=["Q 1", "a=b, c"]) == Extended.from_keywords(options)
 
 

@@ -57,6 +57,15 @@ class Formula:
                     stack.append(_APPLY[step](left, right))
         return stack[0]
 
+    def taken_from_one(self) -> list[int]:
+        """List the positions of the factors that stand as in 1 - Discount."""
+        places = []
+        for left, right, operator in zip(self.steps, self.steps[1:], self.steps[2:], strict=False):
+            is_one = isinstance(left, float) and left == 1
+            if is_one and isinstance(right, int) and operator == "-":
+                places.append(right)
+        return list(dict.fromkeys(places))
+
     def failure(self, values: Sequence[float]) -> str:
         """Why these values give no answer."""
         for end, step in enumerate(self.steps, 1):

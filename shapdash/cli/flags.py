@@ -81,7 +81,7 @@ def keywords_from(
     keywords = {}
     for option in options:
         value = getattr(given, option.name, None) if option.flag else None
-        if value is None:
+        if value is None or _is_left_blank(option, value):
             continue
         if option.shape is Shape.LIST:
             value = _list(option, value, columns)
@@ -91,9 +91,16 @@ def keywords_from(
     return keywords
 
 
+def _is_left_blank(option: Option, value: object) -> bool:
+    """Tell whether a column's flag is empty, as with an unset variable, and so says nothing."""
+    if not option.column or option.may_be_empty:
+        return False
+    return value == "" or (value == [""] and option.flag_for_none is not None)
+
+
 def _list(option: Option, texts: list[str], columns: Collection[str]) -> list[Any] | str:
-    if texts == [""]:  # such as --match '', for no column
-        return ""
+    if texts == [""]:  # no column
+        return "" if option.may_be_empty else []
     if option.item_hint is int:
         return [row for text in texts for row in _row_numbers(option, text)]
     if option.column:
@@ -124,7 +131,7 @@ def _by_name(option: Option, texts: list[str], columns: Collection[str]) -> dict
                     f"{quoted(text)}."
                 )
             found[name] = [value] if value in columns else _words(value)
-        elif not name and not option.for_all_columns:
+        elif (not name and not option.for_all_columns) or (not value and option.is_essential):
             raise InputError(f"Write {option.flag} as {option.metavar}; not {quoted(text)}.")
         elif option.lists_by_name:
             for column in [name] if name else columns:

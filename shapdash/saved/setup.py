@@ -137,7 +137,10 @@ class Setup:
             return self.with_columns(lambda n: n if n in frame else by_key.get(name_key(n), n))
         found = {
             option.name: options.with_columns(
-                option, value, partial(find_column, frame, role=option.column)
+                option,
+                value,
+                partial(find_column, frame, role=option.column),
+                keep_empty=option.may_be_empty,
             )
             for option, value in self.chosen()
             if option.column

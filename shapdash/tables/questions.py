@@ -21,8 +21,9 @@ class Question(InputError):
 
 
 def with_choices(text: str, choices: tuple[Choice, ...], write: Callable[[Options], str]) -> str:
-    """The text, followed by the options that make each choice."""
-    return " ".join([text, *(f"{choice.label}: {write(choice.options)}." for choice in choices)])
+    """Follow the text with the options that make each choice, so that none reads as a fact."""
+    offers = [f"For “{choice.label}”, pass {write(choice.options)}." for choice in choices]
+    return " ".join([text, *offers])
 
 
 def _as_keywords(options: Options) -> str:
@@ -30,7 +31,7 @@ def _as_keywords(options: Options) -> str:
 
 
 def combine(earlier: Options, later: Options) -> dict[str, Any]:
-    """Both sets of options. Rows and columns add up; in a conflict, the later wins."""
+    """Join two sets of options. Rows and columns add up; in a conflict, the later wins."""
     options = dict(earlier)
     for name, value in later.items():
         if name in _OPPOSITE:
@@ -44,6 +45,7 @@ def combine(earlier: Options, later: Options) -> dict[str, Any]:
 
 
 def combined(choices: Iterable[Choice]) -> dict[str, Any]:
+    """Join the options of all the choices, in order."""
     options: dict[str, Any] = {}
     for choice in choices:
         options = combine(options, choice.options)
@@ -51,8 +53,10 @@ def combined(choices: Iterable[Choice]) -> dict[str, Any]:
 
 
 def keep_rows(label: str, *rows: int) -> Choice:
+    """Offer to keep these rows as data."""
     return Choice(label, {"keep_rows": [int(row) for row in rows]})
 
 
 def skip_rows(label: str, *rows: int) -> Choice:
+    """Offer to leave these rows out."""
     return Choice(label, {"skip_rows": [int(row) for row in rows]})

@@ -5,6 +5,7 @@ been filtered, sorted or copied in Python.
 """
 
 from collections.abc import Hashable, Mapping
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -59,13 +60,23 @@ def attach_signs(frame: pd.DataFrame, signs: Mapping[str, Signs]) -> None:
 
 
 def signs_of(frame: pd.DataFrame) -> dict[Hashable, Signs]:
-    """Look up the signs of those of the frame's columns that had any."""
-    recorded = frame.attrs.get("signs", {})
-    return {name: Signs(*recorded[name]) for name in frame.columns if name in recorded}
+    """Look up the signs of those of the frame's columns that had any, also under a new name."""
+    recorded = {name: Signs(*signs) for name, signs in frame.attrs.get("signs", {}).items()}
+    found = {name: recorded[name] for name in frame.columns if name in recorded}
+    lost = [signs for name, signs in recorded.items() if name not in frame and signs.percents]
+    new_names = [name for name in frame.columns if name not in frame.attrs.get("columns", ())]
+    for signs, name in product(lost, new_names):
+        if _has_just(frame[name], signs.percents):
+            found[name] = signs
+    return found
+
+
+def _has_just(column: pd.Series, numbers: tuple[float, ...]) -> bool:
+    return is_numeric(column) and set(column.dropna().unique().tolist()) == set(numbers)
 
 
 def percent_cells(column: pd.Series, signs: Signs) -> Bools:
-    """Find the cells that hold 5 for 5%. There are none once the user has divided them by 100."""
+    """Find the cells that hold 5 for 5%. There are none once the user has converted them."""
     if not signs.percents or not is_numeric(column):
         return np.zeros(len(column), dtype=bool)
     values = column.to_numpy(dtype=float, na_value=np.nan)
@@ -74,9 +85,10 @@ def percent_cells(column: pd.Series, signs: Signs) -> Bools:
     if not signs.is_all_percents:
         return is_as_read & ~np.asarray(column.index.isin(signs.unsigned_rows))
     is_divided = _is_among(values * 100, percents)
-    telling = values != 0  # zero is the same either way
-    as_read, divided = int((is_as_read & telling).sum()), int((is_divided & telling).sum())
-    if as_read == 0 or as_read < divided:
+    telling = (values != 0) & ~np.isnan(values)  # zero is the same either way
+    as_read = int((is_as_read & telling).sum())
+    # A converted number may equal one that was read by chance, but not most of them.
+    if as_read == 0 or 2 * as_read < telling.sum() or as_read < (is_divided & telling).sum():
         return np.zeros(len(column), dtype=bool)
     return ~np.isnan(values)
 

@@ -44,16 +44,20 @@ class Table:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
+        """Each column's description."""
         return {name: describe(column) for name, column in self.frame.items()}
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
+        """Each column's kind, such as number, category or ID."""
         return {name: column.kind for name, column in self.columns.items()}
 
     def label(self, name: str) -> str:
+        """Give a column's question or unit, if the file has one."""
         return self.columns[name].label
 
     def titled(self, name: str) -> str:
+        """Write a column's name with its label, as in "Q1: Staff"."""
         label = self.label(name)
         if not label:
             return str(name)
@@ -65,7 +69,7 @@ class Table:
         return {}
 
     def levels(self, name: str) -> int:
-        """How many different values a column has; a count past the limit on categories is rough."""
+        """Count a column's different values. A count past the limit on categories is rough."""
         if name not in self._levels:
             glance = self.frame[name].iloc[:2000].nunique()
             self._levels[name] = (
@@ -77,20 +81,20 @@ class Table:
     def weights(self) -> list[str]:
         """The columns that look like survey weights."""
         in_survey = (
-            bool(self._metadata) or sum(bool(c.value_labels) for c in self.columns.values()) > 2
+            bool(self.tool_records) or sum(bool(c.value_labels) for c in self.columns.values()) > 2
         )
         return [
             name for name in self.kinds if purposes.is_weight(self.frame[name], in_survey=in_survey)
         ]
 
     @cached_property
-    def _metadata(self) -> list[str]:
+    def tool_records(self) -> list[str]:
+        """The columns that a survey tool added, such as when each respondent began."""
         return purposes.metadata(self.kinds)
 
     @cached_property
     def targets(self) -> list[str]:
-        """The likeliest first. Among equals that is the last, as a summing-up question is."""
-
+        """The possible targets, likeliest first. Among equals the last column sums up the rest."""
         lists = multi_selects(self.frame)
 
         def likelihood(name: str) -> tuple[bool, int, bool, bool]:
@@ -123,7 +127,7 @@ class Table:
             **dict.fromkeys(
                 filled.index[filled < _NEARLY_EMPTY * len(self.frame)], "it is nearly empty"
             ),
-            **dict.fromkeys(self._metadata, "it is the survey tool's own record"),
+            **dict.fromkeys(self.tool_records, "it is the survey tool's own record"),
             **dict.fromkeys(self.weights, "it looks like survey weights"),
         }
         notes = {
@@ -137,7 +141,7 @@ class Table:
         return {}
 
     def follow_ups(self, target: str | None) -> dict[str, Note]:
-        """Notes on the columns that were asked only after one answer to the target."""
+        """Find the columns that were asked only after one answer to the target."""
         if (
             target is None
             or target not in self.frame
@@ -160,8 +164,9 @@ class Table:
         return self._follow_ups[target]
 
     def has_whole_rows(self, names: list[str], least: int) -> bool:
-        """Pages ask on every run, and the counts of gaps usually settle it without a pass."""
+        """Tell whether at least so many rows have a value in all these columns."""
         rows = len(self.frame)
+        # Pages ask on every run, and the counts of gaps usually settle it without a pass.
         if rows - (rows - self._filled[names]).sum() >= least:
             return True
         return bool(self.frame[names].notna().all(axis=1).sum() >= least)

@@ -58,7 +58,7 @@ class Rule(Condition):
         free_float: object = 0,
     ) -> None:
         self.free_float = _weight(free_float, "The free float")
-        self.weights: Mapping[str, Fraction] = MappingProxyType(_read_weights(weights))
+        self._weights = _read_weights(weights)
         if self.free_float and name_key(FREE_FLOAT) in map(name_key, self.weights):
             raise InputError(
                 f"A member is called {quoted(FREE_FLOAT)} besides the free float itself."
@@ -80,6 +80,11 @@ class Rule(Condition):
             )
         if not self._is_met_by(self.total):
             raise InputError(f"Nobody can reach the quota: it {self}, even if everyone votes yes.")
+
+    @property
+    def weights(self) -> Mapping[str, Fraction]:
+        """Each member's weight. It cannot be changed, since the quota depends on it."""
+        return MappingProxyType(self._weights)
 
     def __str__(self) -> str:
         if self._is_whole:

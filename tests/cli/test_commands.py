@@ -152,6 +152,6 @@ def test_change_agrees_with_the_function_and_names_the_flags_that_answer(run, tm
     out = run("change wide.csv --before old --after new --volume a,b --format csv").out
     assert pd.read_csv(io.StringIO(out))["shapley"].tolist() == pytest.approx([12.5, 0, 7.5])
     (tmp_path / "dated.csv").write_text("Date,Sales\n01/02/2025,1\n01/03/2025,5\n01/01/2025,2\n")
-    assert "2 January 2025: --no-day-first" in run("change dated.csv", 2).err
+    assert "“2 January 2025”, pass --no-day-first" in run("change dated.csv", 2).err
     assert "Sales rose by 4.00" in run("change dated.csv --day-first").out
     assert "No row has “2030”" in run("change sales.csv --before 2024 --after 2030", 2).err

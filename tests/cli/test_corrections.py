@@ -24,7 +24,7 @@ def run(capsys, tmp_path):
 
 
 def offered(text):
-    return re.findall(r": (--.*?)\.(?: |$)", text.strip())
+    return re.findall(r", pass (--.*?)\.(?: |$)", text.strip())
 
 
 def column(result, name):

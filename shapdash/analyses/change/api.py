@@ -188,6 +188,8 @@ def _side_by_side(
 ) -> tuple[str, str]:
     """Find a measure's two columns, given as a pair or as their header less the period."""
     names = _names(measure)
+    if len(names) not in (1, 2):
+        raise InputError(f"Side by side, give {role} as a pair of columns.")
     if len(names) == 2:
         return str(find_column(frame, names[0], role)), str(find_column(frame, names[1], role))
     pairs = side_by_side.measures(frame.columns, setup.before, setup.after)

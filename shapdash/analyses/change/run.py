@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from shapdash.analyses.base import Result
+from shapdash.analyses.change.percents import percent_doubts
 from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -13,11 +14,10 @@ from shapdash.change.factors import FormulaRecords
 from shapdash.change.mix import MixRecords
 from shapdash.change.result import ChangeAttribution
 from shapdash.change.rows import PeriodRows, is_yes_or_no
-from shapdash.columns import is_numeric, label_of
+from shapdash.columns import is_numeric, only_columns
 from shapdash.notes import Note, warnings_first
 from shapdash.parallel import Progress
 from shapdash.survey.score import score_answers
-from shapdash.words import quoted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,10 +56,23 @@ def run(resolved: ResolvedChange, progress: Progress = None) -> ChangeResult:
         records = _formula_records(setup, table)
         split = records.split(_pair(setup, records.rows), progress=progress)
         if setup.method == "formula":
-            columns = list(map(str, records.columns))
-            notes += [*_unsigned_percents(setup, table, columns), *table.percent_notes(columns)]
+            notes += percent_doubts(records, table)
+            notes += table.percent_notes(map(str, records.columns))
     split = replace(split, notes=warnings_first([*notes, *split.notes]))
-    return ChangeResult(**vars(split), resolved=resolved, records=records)
+    return _without_unused_columns(ChangeResult(**vars(split), resolved=resolved, records=records))
+
+
+def _without_unused_columns(result: ChangeResult) -> ChangeResult:
+    """Keep what a report needs. A result may be stored or sent on, and so holds no more."""
+    resolved, records = result.resolved, result.records
+    if resolved.setup.method == "typed":
+        return result
+    used = {*resolved.setup.columns, *result.columns}
+    table = replace(resolved.table, frame=only_columns(resolved.table.frame, used))
+    rows = replace(records.rows, data=only_columns(records.rows.data, used))
+    return replace(
+        result, resolved=replace(resolved, table=table), records=replace(records, rows=rows)
+    )
 
 
 def _rows(setup: ChangeSetup, table: ChangeTable) -> PeriodRows:
@@ -97,21 +110,5 @@ def _with_amounts_scored(setup: ChangeSetup, table: ChangeTable) -> tuple[pd.Dat
     if not worded:
         return frame, []
     scored = score_answers(frame[worded])
-    notes = [note for note in scored.attrs["notes"] if getattr(note, "kind", "") == "scoring"]
+    notes = [note for note in scored.attrs["notes"] if note.kind == "scoring"]
     return frame.assign(**scored), notes
-
-
-def _unsigned_percents(setup: ChangeSetup, table: ChangeTable, columns: list[str]) -> list[Note]:
-    """Point out each column whose header, but no cell, has a per cent sign."""
-    if "100" in setup.formula:
-        return []
-    notes = []
-    for name in columns:
-        is_marked = "%" in f"{name}{label_of(table.frame, name)}"
-        if is_marked and name not in table.percents and table.frame[name].abs().max() > 1:
-            sentence = (
-                f"{quoted(name)} is used as it stands. If 12 there means 12%, divide it by 100 in "
-                "the formula."
-            )
-            notes.append(Note(sentence, "assumption", column=name))
-    return notes

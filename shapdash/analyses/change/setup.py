@@ -32,6 +32,13 @@ class Factor:
     after: str = ""
 
 
+def _given_formula(text: str) -> str:
+    """Refuse an empty flag, which would otherwise stand for volume, mix and rate."""
+    if not text.strip():
+        raise InputError("Give a formula, such as Visitors * Conversion * Basket.")
+    return text
+
+
 @dataclass(frozen=True, kw_only=True)
 class ChangeSetup(Setup):
     """The options of the Change page, `shapdash change`, `attribute_mix` and `attribute_change`."""
@@ -50,18 +57,30 @@ class ChangeSetup(Setup):
     )
     per_unit: bool | None = option(None, ANSWER, "explain the average, not the total")
     is_rate: bool | None = option(None, ANSWER, "the amount is for one unit, as a price is")
-    formula: str = option("", ANSWER, "of columns, instead of volume, mix and rate", metavar="TEXT")
+    formula: str = option(
+        "",
+        ANSWER,
+        "of columns, instead of volume, mix and rate",
+        metavar="TEXT",
+        read=_given_formula,
+    )
     by: tuple[str, ...] | None = option(
         None, ANSWER, "the items; several joined by commas", column="the items"
     )
     period: str | None = option(
-        None, ANSWER, "of periods or dates", column="the period", label="Periods are in"
+        None,
+        ANSWER,
+        "of periods or dates",
+        column="the period",
+        may_be_empty=True,
+        label="Periods are in",
     )
     year: str | None = option(
         None,
         ANSWER,
         "the years of a period that is a month or a quarter; default: any Year",
         column="the year",
+        may_be_empty=True,
         label="Years are in",
     )
     before: str | None = option(

@@ -8,6 +8,7 @@ from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.dataset.filtering import filter_text, filtered
 from shapdash.analyses.dataset.scoring import ScoredTable, scored_table
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.columns import only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.options import Group
@@ -70,6 +71,11 @@ class ResolvedDataset(Resolved[DatasetSetup]):
         if intervals:
             setup = replace(setup, intervals=False, bootstrap=0)
         return replace(self, setup=setup)
+
+    def without_unused_columns(self) -> "ResolvedDataset":
+        """Keep what a report needs. A result may be stored or sent on, and so holds no more."""
+        used = {*columns_in_use(self.setup, self.table), self.setup.weights}
+        return replace(self, table=self.table.narrowed(used), rows=only_columns(self.rows, used))
 
 
 def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) -> ResolvedDataset:
@@ -215,7 +221,10 @@ def usual_missing(setup: DatasetSetup, table: Table) -> Missing:
     """Drop the rows with gaps, unless that leaves too few to fit. Then go pairwise."""
     if setup.model != "linear" or setup.target is None:
         return "drop"
-    names = list(dict.fromkeys([setup.target, *(setup.predictors or ())]))
+    grouped = (name for group in setup.groups for name in group.members)
+    names = list(
+        dict.fromkeys([setup.target, *(setup.predictors or ()), *grouped, *setup.controls])
+    )
     model_columns = sum(
         table.levels(name) - 1 if table.kinds[name] == "category" else 1 for name in names
     )

@@ -21,6 +21,7 @@ class DatasetResult(R2Attribution, Result[ResolvedDataset]):
 
 def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
     """Split R², for all the rows and for each segment."""
+    resolved = resolved.without_unused_columns()
     roles = resolved.roles
     split = split_r2(resolved.rows, roles, resolved.method, progress)
     if resolved.setup.outcome != "rating":

@@ -1,15 +1,17 @@
 """The table with its answers scored, which the regression and the page's controls work from."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import infer_dtype, is_object_dtype
 
 from shapdash.analyses.base import Runner
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import Column, options_in
+from shapdash.columns import Column, only_columns, options_in
+from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.options import PREPARATION
 from shapdash.survey import targets
@@ -18,6 +20,7 @@ from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.score import already_scored, apply_scorings, without_blanks
 from shapdash.survey.scoring import Scoring
 from shapdash.tables.table import Table
+from shapdash.words import quoted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,12 +64,56 @@ class ScoredTable(Table):
         options = {option for cell in self.values(name) for option in options_in(cell, separator)}
         return {option: option for option in sorted(options)}
 
+    def narrowed(self, names: Collection[str | None]) -> "ScoredTable":
+        """Keep only the named columns."""
+        return replace(
+            self,
+            frame=only_columns(self.frame, names),
+            unscored=only_columns(self.unscored, names),
+            scorings={name: scoring for name, scoring in self.scorings.items() if name in names},
+        )
+
 
 def scored_table(setup: DatasetSetup, table: Table, runner: Runner) -> ScoredTable:
     """Score the table's answers, as the setup corrects them."""
     setup = setup.named_as(table.frame)
+    if setup.is_stated:
+        table = _without_unused_numbers(setup, _without_lists(setup, table))
     key = table, setup.key(PREPARATION)
     return runner("Scoring answers…", key, lambda _: _score(setup, table))
+
+
+def _without_lists(setup: DatasetSetup, table: Table) -> Table:
+    """Leave out the columns of lists or the like, which a frame from Python may have."""
+    frame = table.frame
+    untyped = [name for name, dtype in frame.dtypes.items() if is_object_dtype(dtype)]
+    lists = [name for name in untyped if _holds_lists(frame[name])]
+    if not lists:
+        return table
+    named = [name for name in lists if name in setup.columns]
+    if named:
+        raise InputError(f"{quoted(named[0])} holds lists. Give each cell one value.")
+    notes = [
+        Note(f"{quoted(name)} is left out: it holds lists.", "left out", column=name)
+        for name in lists
+    ]
+    return replace(table, frame=frame.drop(columns=lists), notes=(*table.notes, *notes))
+
+
+def _holds_lists(column: pd.Series) -> bool:
+    is_mixed = infer_dtype(column).startswith("mixed")
+    return is_mixed and not all(isinstance(cell, Hashable) for cell in column.tolist())
+
+
+def _without_unused_numbers(setup: DatasetSetup, table: Table) -> Table:
+    """Spare the time to score what cannot matter. Answers in words can place another's scale."""
+    if setup.target is None or setup.predictors is None:
+        return table
+    needed = {*setup.columns, *table.weights, *table.tool_records}
+    for name, column in table.columns.items():
+        if column.kind != "number" or column.value_labels:
+            needed.add(name)
+    return replace(table, frame=only_columns(table.frame, needed))
 
 
 def _score(setup: DatasetSetup, table: Table) -> ScoredTable:

@@ -16,10 +16,16 @@ from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
 from shapdash.survey.targets import Outcome
 from shapdash.tables.origin import Origin
 from shapdash.tables.table import Table
+from shapdash.words import listing
 
 Answers = Mapping[str, tuple[str, ...]]
 """Some of the answers of each column."""
 USUAL_TOLERANCE = 1e-3
+
+
+def _write_filter(only: Answers) -> str:
+    kept = {name: answers for name, answers in only.items() if answers}
+    return "; ".join(f"{name} is {listing(kept[name], 500, joiner='or')}" for name in kept)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +90,7 @@ class DatasetSetup(TableSetup):
         is_essential=True,
         metavar="COLUMN=A,B",
         label="Only",
+        write=_write_filter,
     )
     segment: str | None = option(
         None,

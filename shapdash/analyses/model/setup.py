@@ -76,9 +76,13 @@ class ModelSetup(TableSetup):
     all_rows: bool = option(False, ANSWER, "explain every row, not a sample of 500")
 
     row_id: str | None = option(
-        None, VIEW, "names the rows; default: a column of IDs", column="the ID", flag="--id"
+        None,
+        VIEW,
+        "names the rows; default: a column of IDs",
+        column="the ID",
+        may_be_empty=True,
+        flag="--id",
     )
-    """An empty name asks for none."""
     group: str | None = option(
         None,
         VIEW,

@@ -33,12 +33,14 @@ class RecordOptions(ReadOptions):
         PREPARATION,
         "with a row for each player: their minutes or hours",
         column="the minutes",
+        may_be_empty=True,
     )
     match: Sequence[str] | Literal[""] | None = option(
         None,
         PREPARATION,
         "with a row for each player: what tells matches apart",
         column="the match",
+        may_be_empty=True,
     )
     controls: Sequence[str] = option(
         (), PREPARATION, "to allow for: Opponent,Venue", column="a control"
