@@ -20,6 +20,8 @@ from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
 
 _SAMPLE_ROWS = 2_000
+_OFTEN_JOINED = 0.3
+"""A column lists names if more than this part of its cells has a joiner."""
 _LINE_UP = re.compile(lexicon.pattern("lineup"))
 _NOT_PLAYING = re.compile(
     rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
@@ -32,6 +34,8 @@ _CIRCUMSTANCE = re.compile(
 
 @dataclass(frozen=True)
 class LineupColumns:
+    """The columns that say who took part, and how they say it."""
+
     names: list[str]
     are_ticks: bool
     """Whether each is one player's yes or no."""
@@ -46,24 +50,24 @@ def _holds_ticks(column: pd.Series) -> bool:
 
 
 def _are_times(table: FileTable, names: list[str]) -> bool:
-    """Most must be more than ticks, and Player 1 and Player 2 hold shirt numbers."""
+    """Tell whether columns hold minutes or hours.
+
+    Most must hold more than ticks. Player 1 and Player 2, without gaps, hold shirt numbers.
+    """
     timed = [name for name in names if not answers(table.written[name].dropna()).isin(TICKS).all()]
-    is_numbered = all(_LINE_UP.search(name_key(name)) for name in names)
-    is_gapless = is_numbered and table.written[names].notna().all(axis=None)
-    is_gapless = is_gapless and not table.written[names].eq("0").any(axis=None)
-    return len(timed) > max(1, len(names) / 2) and not is_gapless
+    are_shirt_numbers = (
+        all(_LINE_UP.search(name_key(name)) for name in names)
+        and table.written[names].notna().all(axis=None)
+        and not table.written[names].eq("0").any(axis=None)
+    )
+    return len(timed) > max(1, len(names) / 2) and not are_shirt_numbers
 
 
 def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) -> LineupColumns:
+    """Find the columns that say who took part, as times, as ticks or as lists of names."""
     sample = table.written.iloc[:_SAMPLE_ROWS].drop(columns=result)
     if wanted:
-        wanted = [wanted] if isinstance(wanted, str) else wanted
-        names = list(dict.fromkeys(str(find_column(table.frame, n, "the players")) for n in wanted))
-        if result in names:
-            raise InputError(f"{quoted(result)} cannot hold both the results and the players.")
-        are_times = _are_times(table, names) and all(holds_time(table, name) for name in names)
-        are_ticks = not are_times and all(_holds_ticks(sample[name]) for name in names)
-        return LineupColumns(names, are_ticks, [], are_times)
+        return _stated_columns(table, sample, result, wanted)
     ticks = [name for name in sample if _holds_ticks(sample[name])]
     worded = [
         name
@@ -74,23 +78,52 @@ def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) 
         and not scorings(table, name)
     ]
     joined = {name: sample[name].str.contains(ANY_JOINER).mean() for name in worded}
-    timed = [name for name in sample if could_be_player(table, name) and holds_time(table, name)]
-    timed = [name for name in timed if not _CIRCUMSTANCE.fullmatch(name_key(name))]
+    timed = [
+        name
+        for name in sample
+        if could_be_player(table, name)
+        and holds_time(table, name)
+        and not _CIRCUMSTANCE.fullmatch(name_key(name))
+    ]
     is_listed = any(
-        _LINE_UP.search(name_key(n)) or joined[n] > 0.3 for n in worded if n not in timed
+        _LINE_UP.search(name_key(name)) or joined[name] > _OFTEN_JOINED
+        for name in worded
+        if name not in timed
     )
     if not is_listed and _are_times(table, timed):
         sentence = f"These are read as each player's minutes or hours: {quoted_listing(timed, 50)}."
-        return LineupColumns(timed, False, [Note(sentence, "role", matters=True)], True)
-    if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= 0.3)):
+        note = Note(sentence, "role", matters=True)
+        return LineupColumns(timed, are_ticks=False, notes=[note], are_times=True)
+    if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= _OFTEN_JOINED)):
         return _without_circumstances(ticks)
     if not worded:
         raise InputError(
             "No column says who took part. Add names or numbers joined by plus signs (Ann + Bo), "
             "or a column for each player with yes and no, or with minutes."
         )
+    return _columns_of_names(sample, worded, joined)
+
+
+def _stated_columns(
+    table: FileTable, sample: pd.DataFrame, result: str, wanted: Sequence[str]
+) -> LineupColumns:
+    listed = [wanted] if isinstance(wanted, str) else wanted
+    found = (str(find_column(table.frame, name, "the players")) for name in listed)
+    names = list(dict.fromkeys(found))
+    if result in names:
+        raise InputError(f"{quoted(result)} cannot hold both the results and the players.")
+    are_times = _are_times(table, names) and all(holds_time(table, name) for name in names)
+    are_ticks = not are_times and all(_holds_ticks(sample[name]) for name in names)
+    return LineupColumns(names, are_ticks, [], are_times)
+
+
+def _columns_of_names(
+    sample: pd.DataFrame, worded: list[str], joined: dict[str, float]
+) -> LineupColumns:
+    """Choose among the columns of words. `joined` is the part of each that has a joiner."""
     titled = {name: bool(_LINE_UP.search(name_key(name))) for name in worded}
-    worded.sort(
+    worded = sorted(
+        worded,
         key=lambda name: (titled[name] and joined[name] > 0, joined[name], titled[name]),
         reverse=True,
     )
@@ -110,6 +143,7 @@ def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) 
 
 
 def _without_circumstances(ticks: list[str]) -> LineupColumns:
+    """Take columns of ticks for players, except those such as Home or Won."""
     players = [name for name in ticks if not _CIRCUMSTANCE.fullmatch(name_key(name))]
     if len(players) < 2 or players == ticks:
         return LineupColumns(ticks, True, [])
@@ -121,19 +155,26 @@ def _without_circumstances(ticks: list[str]) -> LineupColumns:
 def _with_further_columns(
     sample: pd.DataFrame, first: str, others: list[str], joined: dict[str, float]
 ) -> LineupColumns:
+    """Add any substitutes to the line-ups in `first`, and point out other columns of players."""
+
     def people(name: str) -> list[set[str]]:
         cells = sample[name].iloc[:200].fillna("")
         return [{name_key(part) for part in ANY_JOINER.split(cell)} - {""} for cell in cells]
 
-    chosen, notes, lineups = [first], [], people(first)
+    chosen = [first]
+    notes = []
+    lineups = people(first)
     squad = set().union(*lineups)
-    for name in (name for name in others if not _NOT_PLAYING.search(name_key(name))):
+    for name in others:
+        if _NOT_PLAYING.search(name_key(name)):
+            continue
         without = Choice(f"Leave {quoted(name)} out", {"players": list(chosen)})
         added = Choice(f"Count {quoted(name)} as taking part", {"players": [*chosen, name]})
         extra = people(name)
         named = set().union(*extra)
         are_squad = 2 * len(named & squad) > len(named)
-        are_others = sum(bool(a & b) for a, b in zip(extra, lineups, strict=True)) < len(extra) / 10
+        overlaps = sum(1 for more, lineup in zip(extra, lineups, strict=True) if more & lineup)
+        are_others = overlaps < len(extra) / 10
         if lexicon.is_word(name, "substitutes"):
             chosen.append(name)
             sentence = f"Those under {quoted(name)} count as having taken part."
@@ -142,13 +183,7 @@ def _with_further_columns(
             raise Question(
                 f"{quoted(name)} names players too. Did they take part?", (added, without)
             )
-        elif are_others and (are_squad or joined[name] > 0.3):
-            notes.append(
-                Note(
-                    f"{quoted(name)} may name players too, but is not used.",
-                    "role",
-                    matters=True,
-                    choices=[added],
-                )
-            )
+        elif are_others and (are_squad or joined[name] > _OFTEN_JOINED):
+            sentence = f"{quoted(name)} may name players too, but is not used."
+            notes.append(Note(sentence, "role", matters=True, choices=[added]))
     return LineupColumns(chosen, False, notes)

@@ -42,24 +42,30 @@ EVERYONE = re.compile(
 
 @dataclass(frozen=True)
 class Lineups:
+    """Who took part in each row, as a bit mask over the roster."""
+
     roster: Roster
     masks: Ints
     unrecorded: Bools
+    """The rows that do not say who took part."""
     called_total: Bools
+    """The rows that are called Total, or the like."""
     notes: list[Note]
 
 
 def answers(column: pd.Series) -> pd.Series:
+    """Put ticks in one spelling: in lower case, and 1 for 1.0."""
     return column.str.lower().str.removesuffix(".0")
 
 
 def from_ticks(written: pd.DataFrame) -> Lineups:
-    """Each column is one player's yes or no."""
+    """Read line-ups from columns that are each one player's yes or no."""
     roster = Roster(map(unguarded, written), limits.LOG_PLAYERS)
     masks = np.zeros(len(written), np.int64)
     for place, (name, column) in enumerate(written.items()):
         given = answers(column.fillna("no"))
-        if len(odd := column[~given.isin(TICKS)]):
+        odd = column[~given.isin(TICKS)]
+        if len(odd):
             raise InputError(
                 f"Row {odd.index[0]:,} has {quoted(odd.iloc[0])} under {quoted(name)}, where yes "
                 "or no is expected."
@@ -72,47 +78,76 @@ def from_ticks(written: pd.DataFrame) -> Lineups:
 def from_names(
     written: pd.DataFrame, joiner: str | None, same_player: Mapping[str, str], kept: frozenset[int]
 ) -> Lineups:
-    """Each column has one name or several. In `kept` rows, "Total" is a name like any other."""
-    first, *further = (column.fillna("") for _, column in written.items())
-    for column in further:
-        first = first + "\n" + column.mask(column.str.lower().isin(NO_ONE | _UNRECORDED), "")
-    codes, distinct = pd.factorize(first.str.strip())
-    cells = pd.Series(distinct, dtype="str")
-    if (guarded := cells.str.contains("'", regex=False)).any():
-        cells[guarded] = cells[guarded].map(unguarded)
-    keys = {place: name_key(c) for place, c in cells[cells.str.len() < _LONGEST_WORDS].items()}
-    keys = {p: k for p, k in keys.items() if k in NO_ONE | _UNRECORDED or EVERYONE.fullmatch(k)}
-    names, notes = _split(cells.drop(list(keys)), joiner)
-    roster, masks = Roster((), limits.LOG_PLAYERS), np.zeros(len(cells), np.int64)
+    """Read line-ups from columns that each hold one name or several.
+
+    In `kept` rows, "Total" is a name like any other.
+    """
+    codes, cells = _distinct_cells(written)
+    keywords = _keywords(cells)
+    names, notes = _split(cells.drop(list(keywords)), joiner)
+    roster = Roster((), limits.LOG_PLAYERS)
+    masks = np.zeros(len(cells), np.int64)
     try:
         _add_names(names, same_player, roster, masks)
     except _BadCell as bad:
         row = written.index[np.argmax(codes == bad.args[0])]
         raise InputError(f"Row {row:,}: {bad.__cause__}") from bad
 
-    players, called_total = set(map(name_key, roster.names)), np.zeros(len(cells), bool)
-    for place in keys:
-        if EVERYONE.fullmatch(keys[place]):
-            if keys[place] in players or not kept.isdisjoint(written.index[codes == place]):
-                masks[place] = roster.mask([cells[place]])
-            else:
-                masks[place], called_total[place] = -1, bool(_TOTAL.fullmatch(keys[place]))
-    row_masks = masks[codes] & (1 << len(roster.names)) - 1
-    unrecorded = np.isin(codes, [place for place, key in keys.items() if key in _UNRECORDED])
-    notes += _misspellings(roster, masks[codes][masks[codes] > 0])
-    return Lineups(roster, row_masks, unrecorded, called_total[codes], notes)
+    players = set(map(name_key, roster.names))
+    called_total = np.zeros(len(cells), bool)
+    for place, key in keywords.items():
+        if not EVERYONE.fullmatch(key):
+            continue
+        if key in players or not kept.isdisjoint(written.index[codes == place]):
+            masks[place] = roster.mask([cells[place]])
+        else:
+            masks[place] = -1  # every bit, since the roster may still grow
+            called_total[place] = bool(_TOTAL.fullmatch(key))
+    row_masks = masks[codes]
+    everyone = (1 << len(roster.names)) - 1
+    unrecorded = np.isin(codes, [place for place, key in keywords.items() if key in _UNRECORDED])
+    notes += _misspellings(roster, row_masks[row_masks > 0])
+    return Lineups(roster, row_masks & everyone, unrecorded, called_total[codes], notes)
+
+
+def _distinct_cells(written: pd.DataFrame) -> tuple[Ints, pd.Series]:
+    """Join each row's columns. Give each row's place among the distinct texts, and those texts."""
+    joined, *further = (column.fillna("") for _, column in written.items())
+    for column in further:
+        joined = joined + "\n" + column.mask(column.str.lower().isin(NO_ONE | _UNRECORDED), "")
+    codes, distinct = pd.factorize(joined.str.strip())
+    cells = pd.Series(distinct, dtype="str")
+    guarded = cells.str.contains("'", regex=False)
+    if guarded.any():
+        cells[guarded] = cells[guarded].map(unguarded)
+    return codes, cells
+
+
+def _keywords(cells: pd.Series) -> dict[int, str]:
+    """Find the cells that mean nobody, everyone or unknown, by their place."""
+    short = cells[cells.str.len() < _LONGEST_WORDS]
+    keys = {place: name_key(cell) for place, cell in short.items()}
+    return {
+        place: key
+        for place, key in keys.items()
+        if key in NO_ONE | _UNRECORDED or EVERYONE.fullmatch(key)
+    }
 
 
 class _BadCell(Exception):
-    """Its argument is the cell's place, and its cause says what is wrong."""
+    """A cell that cannot be read. Its argument is the cell's place, and its cause says why."""
 
 
 def _add_names(
     names: pd.Series, same_player: Mapping[str, str], roster: Roster, masks: Ints
 ) -> None:
-    """`names` has an entry for each name in each cell, under that cell's place in `masks`."""
+    """Enter the names in `roster`, and set their bits in `masks`.
+
+    `names` has an entry for each name in each cell, under that cell's place in `masks`.
+    """
     aliases = {name_key(spelling): name for spelling, name in same_player.items()}
-    places, (codes, spellings) = names.index.to_numpy(), pd.factorize(names)
+    places = names.index.to_numpy()
+    codes, spellings = pd.factorize(names)
     meant, bits = [], []
     try:
         for spelling in spellings:
@@ -121,9 +156,9 @@ def _add_names(
     except InputError as error:
         raise _BadCell(places[np.argmax(codes == len(bits))]) from error
     np.bitwise_or.at(masks, places, np.array(bits, np.int64)[codes])
-    for place in np.flatnonzero(
-        np.bitwise_count(masks) < np.bincount(places, minlength=len(masks))
-    ):
+    # A cell with fewer bits than names repeats one, and the roster has the message for that.
+    has_repeat = np.bitwise_count(masks) < np.bincount(places, minlength=len(masks))
+    for place in np.flatnonzero(has_repeat):
         try:
             roster.mask([meant[code] for code in codes[places == place]])
         except InputError as error:
@@ -131,32 +166,34 @@ def _add_names(
 
 
 def _split(cells: pd.Series, joiner: str | None) -> tuple[pd.Series, list[Note]]:
+    """Split cells into an entry for each name, indexed by its cell's place."""
     if cells.empty:
         return cells, []
     notes = []
     if joiner is None and _are_initials(cells):
-        cells, undo = cells.map("+".join), Choice("Each cell is one name", {"joiner": "+"})
+        cells = cells.map("+".join)
+        undo = Choice("Each cell is one name", {"joiner": "+"})
         sentence = "Each letter is read as a player, so that AB is A with B."
         notes.append(Note(sentence, "values", choices=[undo]))
-    if not (bare := cells.str.replace(_ROLE, "", regex=True)).equals(cells):
+    bare = cells.str.replace(_ROLE, "", regex=True)
+    if not bare.equals(cells):
         notes.append(Note("A role after a name, such as (c) or (gk), is ignored.", "values"))
     pattern, found = choose_joiner(bare.iloc[:2_000], joiner)
     checkpoint()
-    text, sign = pa.array(bare.str.strip("{}")), pattern.search(bare.iloc[-1])
-    lists = pc.split_pattern(
-        text, sign[0] if sign else "\n"
-    )  # several times quicker than a pattern
+    text = pa.array(bare.str.strip("{}"))
+    # Splitting at one fixed sign is several times quicker than at a pattern, so try that first.
+    sign = pattern.search(bare.iloc[-1])
+    lists = pc.split_pattern(text, sign[0] if sign else "\n")
     if matches(pc.list_flatten(lists).unique(), pattern.pattern).any():
         lists = pc.split_pattern_regex(text, pattern.pattern)
     flat = pc.utf8_trim_whitespace(pc.list_flatten(lists))
-    names = pd.Series(flat, dtype="str").set_axis(
-        bare.index[pc.list_parent_indices(lists).to_numpy()]
-    )
+    places = bare.index[pc.list_parent_indices(lists).to_numpy()]
+    names = pd.Series(flat, dtype="str").set_axis(places)
     return names[names != ""], notes + found
 
 
 def _are_initials(cells: pd.Series) -> bool:
-    """Whether coalitions are written as textbooks do: A, B, AB."""
+    """Tell whether coalitions are written as textbooks do: A, B, AB."""
     if not cells.str.len().eq(1).any():
         return False
     keys = set(map(name_key, cells))
@@ -166,9 +203,10 @@ def _are_initials(cells: pd.Series) -> bool:
 
 
 def _misspellings(roster: Roster, masks: Ints) -> list[Note]:
-    """A rare name that is like a frequent one, and never appears beside it."""
+    """Point out each rare name that is like a frequent one, and never appears beside it."""
     present = members_of(masks, len(roster.names))
-    counts, keys = present.sum(axis=0), [name_key(name) for name in roster.names]
+    counts = present.sum(axis=0)
+    keys = [name_key(name) for name in roster.names]
     notes = []
     for rare, key in enumerate(keys):
         rivals = {
@@ -177,7 +215,8 @@ def _misspellings(roster: Roster, masks: Ints) -> list[Note]:
             if not (present[:, rare] & present[:, usual]).any()
             and re.findall(r"\d+|\b\w$", key) == re.findall(r"\d+|\b\w$", keys[usual])
         }
-        for close in difflib.get_close_matches(key, rivals, 1, 0.66 if len(key) < 5 else 0.75):
+        least_likeness = 0.66 if len(key) < 5 else 0.75
+        for close in difflib.get_close_matches(key, rivals, 1, least_likeness):
             odd, usual = roster.names[rare], roster.names[rivals[close]]
             sentence = (
                 f"{quoted(odd)} ({count(counts[rare], 'row')}) and {quoted(usual)} "

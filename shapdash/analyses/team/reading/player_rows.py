@@ -16,7 +16,7 @@ from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
-from shapdash.words import listing, name_key, quoted, quoted_listing
+from shapdash.words import listing, name_key, quoted, quoted_listing, verb
 
 _PLAYER = re.compile(lexicon.pattern("player") + "?( ?name)?")
 _EVENT = re.compile(
@@ -28,22 +28,27 @@ _SEVERAL = r"[+;/|]| & "
 
 @dataclass(frozen=True)
 class PlayerRows:
+    """How a log with a row for each player and match is laid out."""
+
     player: str
     minutes: str | None
     columns: list[str]
     """Those that tell the matches apart."""
     matches: Ints
+    """For each row, the number of its match, from 0."""
     note: Note
 
     @property
     def first_rows(self) -> Ints:
+        """The position of each match's first row."""
         return np.unique(self.matches, return_index=True)[1]
 
     def is_shared(self, column: pd.Series) -> bool:
-        """Whether it has one value in each match, though some rows may leave it empty."""
+        """Tell whether a column has one value in each match, though some rows may be empty."""
         return bool(column.groupby(self.matches).nunique().max() <= 1)
 
     def by_match(self, column: pd.Series) -> pd.Series:
+        """Reduce a column to one value for each match, or refuse it if a match has several."""
         if not self.is_shared(column):
             rows = self.matches == column.groupby(self.matches).nunique().idxmax()
             raise InputError(
@@ -55,18 +60,24 @@ class PlayerRows:
         return column.groupby(self.matches).first()
 
     def results(self, table: FileTable, name: str, values: Floats) -> Floats:
+        """Reduce the results in column `name` to one for each match."""
         return np.asarray(self.by_match(pd.Series(values, table.rows, name=name)), dtype=float)
 
     def narrowed(self, table: FileTable, question: Question) -> Question:
-        """Without the offers of a player's own figures as the team's result."""
-        shared = (c for c in question.choices if self.is_shared(table.frame[c.options["result"]]))
-        return Question(question.text, tuple(shared) or question.choices)
+        """Drop the offers to take a player's own figures as the team's result."""
+        shared = tuple(
+            choice
+            for choice in question.choices
+            if self.is_shared(table.frame[choice.options["result"]])
+        )
+        return Question(question.text, shared or question.choices)
 
     def team_result(self, table: FileTable) -> str | None:
-        """Beside the team's points, there may be each player's own goals."""
-        others = (n for n in result_columns(table) if n not in (*self.columns, self.minutes))
+        """Name the team's result, if the likeliest column is each player's own, such as goals."""
+        candidates = result_columns(table)
+        others = (name for name in candidates if name not in (*self.columns, self.minutes))
         shared = [name for name in others if self.is_shared(table.frame[name])]
-        return shared[0] if shared and result_columns(table)[0] not in shared else None
+        return shared[0] if shared and candidates[0] not in shared else None
 
 
 def find_player_rows(
@@ -75,7 +86,10 @@ def find_player_rows(
     minutes: str | None,
     match: Sequence[str] | None,
 ) -> PlayerRows | None:
-    """None unless rows name one player each, and repeat a match. `match=""` says they do not."""
+    """Recognise rows that each name one player and repeat a match, or else give None.
+
+    `match=""` says that they do not.
+    """
     if match == "" or (players and not isinstance(players, str) and len(players) > 1):
         return None
     keys = {name: name_key(name).replace("_", " ") for name in table.columns}
@@ -104,26 +118,21 @@ def find_player_rows(
             )
         return None
     # A match may be written only on its first row.
-    matches = (
-        table.frame[columns].ffill().groupby(columns, sort=False, dropna=False).ngroup().to_numpy()
-    )
+    filled = table.frame[columns].ffill()
+    matches = filled.groupby(columns, sort=False, dropna=False).ngroup().to_numpy()
+    match_count = matches.max() + 1
     names = table.written[player].iloc[:2_000].dropna()
-    is_grouped = 1.5 * (matches.max() + 1) <= len(matches)
+    is_grouped = 1.5 * match_count <= len(matches)
     if not is_stated and (not is_grouped or names.str.contains(_SEVERAL).mean() > 0.1):
         return None
     time = f", with the time from {quoted(minutes)}" if minutes else ""
     sentence = (
         f"Each row is one player in one match{time}. {quoted_listing(columns)} "
-        f"{'tells' if len(columns) == 1 else 'tell'} the {matches.max() + 1:,} matches apart."
+        f"{verb(len(columns), 'tells', 'tell')} the {match_count:,} matches apart."
     )
     undo = Choice("No, each row is a whole match", {"match": ""})
-    found = PlayerRows(
-        player,
-        minutes,
-        columns,
-        matches,
-        Note(sentence, "role", matters=not is_stated, choices=[undo]),
-    )
+    note = Note(sentence, "role", matters=not is_stated, choices=[undo])
+    found = PlayerRows(player, minutes, columns, matches, note)
     others = (n for n in result_columns(table) if n not in (*columns, minutes))
     is_plain = is_stated or minutes or any(found.is_shared(table.frame[name]) for name in others)
     return found if is_plain else None

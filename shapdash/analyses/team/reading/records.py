@@ -41,10 +41,13 @@ _CIRCUMSTANCES = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Records:
+    """The line-ups and results that a file holds, one for each coalition or match."""
+
     roster: Roster
     masks: Ints
     results: Floats
     rows: Ints
+    """The number of each one's row in the file."""
     is_log: bool
     notes: tuple[Note, ...]
     time: TimePlayed | None = None
@@ -52,6 +55,7 @@ class Records:
     event: str = "match"
     """What a row of a log is called."""
     unused: tuple[str, ...] = ()
+    """The file's columns that play no part."""
     measure: tuple[str, str | None] = ("", None)
     """The column of results, and how it was scored."""
 
@@ -71,7 +75,7 @@ class Records:
         )
 
     def as_values(self) -> Floats:
-        """The value of each coalition by mask, NaN where there is none."""
+        """List the value of each coalition by mask, with NaN where there is none."""
         players = len(self.roster.names)
         if players > limits.TABLE_PLAYERS:
             raise InputError(
@@ -82,7 +86,8 @@ class Records:
         masks, results, rows = self.masks[known], self.results[known], self.rows[known]
         values = np.full(1 << players, np.nan)
         values[masks] = results
-        if (clashes := values[masks] != results).any():
+        clashes = values[masks] != results
+        if clashes.any():
             same = masks == masks[clashes.argmax()]
             found = listing(
                 f"{v:.12g} in row {r:,}" for v, r in zip(results[same], rows[same], strict=True)
@@ -112,7 +117,8 @@ def read_records(table: FileTable, options: RecordOptions) -> Records:
     notes = table.notes_for(controls if results.scoring else [*controls, results.column])
     if by_player:
         lineups, time = from_player_rows(table, lineups, by_player.matches, by_player.minutes)
-        values, rows = by_player.results(table, results.column, values), rows[by_player.first_rows]
+        values = by_player.results(table, results.column, values)
+        rows = rows[by_player.first_rows]
         by_match = {name: by_player.by_match(column) for name, column in circumstances.items()}
         circumstances = pd.DataFrame(by_match, range(len(rows)))
         notes.append(by_player.note)
@@ -135,19 +141,20 @@ def read_records(table: FileTable, options: RecordOptions) -> Records:
     if is_log and not controls:
         notes += _offer_controls(table, unused)
 
-    dropped, on_rows = _rows_to_drop(table, rows, lineups, values, is_log)
+    dropped, row_notes = _rows_to_drop(table, rows, lineups, values, is_log)
+    kept = ~dropped
     return Records(
-        lineups.roster,
-        lineups.masks[~dropped],
-        values[~dropped],
-        rows[~dropped],
-        is_log,
-        (*notes, *on_rows),
-        only_rows(time, ~dropped),
-        circumstances[~dropped] if controls else None,
-        _event_name(unused, time),
-        tuple(unused),
-        (name_key(results.column), results.scoring),
+        roster=lineups.roster,
+        masks=lineups.masks[kept],
+        results=values[kept],
+        rows=rows[kept],
+        is_log=is_log,
+        notes=(*notes, *row_notes),
+        time=only_rows(time, kept),
+        controls=circumstances[kept] if controls else None,
+        event=_event_name(unused, time),
+        unused=tuple(unused),
+        measure=(name_key(results.column), results.scoring),
     )
 
 
@@ -200,61 +207,49 @@ def _offer_controls(table: FileTable, unused: list[str]) -> list[Note]:
         if _CIRCUMSTANCES.fullmatch(name_key(name))
         and 1 < table.frame[name].nunique() <= min(len(table.frame) - 1, limits.CONTROL_LEVELS / 2)
     ]
+    if not names:
+        return []
     sentence = f"{quoted_listing(names)} may make some results easier, and nothing allows for that."
     offer = Choice("Allow for it" if len(names) == 1 else "Allow for them", {"controls": names})
-    return [Note(sentence, "role", matters=True, choices=[offer])] if names else []
+    return [Note(sentence, "role", matters=True, choices=[offer])]
 
 
 def _looks_like_log(table: FileTable, lineups: Lineups, unused: list[str]) -> bool:
-    dated = (table.columns[n].kind == "date" or names_event(n) for n in unused)
+    is_dated = any(table.columns[name].kind == "date" or names_event(name) for name in unused)
     repeats = len(lineups.masks) - len(np.unique(lineups.masks))
-    many = repeats >= max(3, len(lineups.masks) / 5)
-    return any(dated) or many or len(lineups.roster.names) > limits.TABLE_PLAYERS
+    has_many_repeats = repeats >= max(3, len(lineups.masks) / 5)
+    return is_dated or has_many_repeats or len(lineups.roster.names) > limits.TABLE_PLAYERS
 
 
 def _rows_to_drop(
-    table: FileTable, numbers: Ints, lineups: Lineups, results: Floats, log: bool
+    table: FileTable, numbers: Ints, lineups: Lineups, results: Floats, is_log: bool
 ) -> tuple[Bools, list[Note]]:
-    """An empty line-up and a row called Total mean one thing in a table, and another in a log."""
-    dropped, notes = np.zeros(len(results), bool), []
+    """Mark the rows to leave out.
+
+    An empty line-up and a row called Total mean one thing in a table, and another in a log.
+    """
+    dropped = np.zeros(len(results), bool)
+    notes = []
     empty = lineups.unrecorded & ~np.isnan(results) & ~np.isin(numbers, list(table.layout.kept))
-    if len(rows := numbers[empty]):
-        if log:
+    if empty.any():
+        rows = numbers[empty]
+        if is_log:
             dropped |= empty
             sentence = f"Left out, since no one is named: {row_listing(rows)}."
-            notes.append(
-                Note(
-                    sentence,
-                    "left out",
-                    rows=rows,
-                    matters=True,
-                    choices=[keep_rows("Nobody took part", *rows)],
-                )
-            )
+            undo = keep_rows("Nobody took part", *rows)
+            notes.append(Note(sentence, "left out", rows=rows, matters=True, choices=[undo]))
         else:
             sentence = f"No one is named in {row_listing(rows)}, so that is the result with nobody."
-            notes.append(
-                Note(
-                    sentence,
-                    "role",
-                    rows=rows,
-                    matters=True,
-                    choices=[skip_rows("Leave it out", *rows)],
-                )
-            )
-    if len(rows := numbers[lineups.called_total]):
+            undo = skip_rows("Leave it out", *rows)
+            notes.append(Note(sentence, "role", rows=rows, matters=True, choices=[undo]))
+    if lineups.called_total.any():
+        rows = numbers[lineups.called_total]
         everyone = lineups.masks == lineups.masks[lineups.called_total][0]
         as_player = keep_rows("It is a player", *rows)
-        if log or (everyone & ~lineups.called_total).any():
+        if is_log or (everyone & ~lineups.called_total).any():
             dropped |= lineups.called_total
-            notes.append(
-                Note(
-                    f"Skipped {row_listing(rows)} as a total.",
-                    "left out",
-                    rows=rows,
-                    choices=[as_player],
-                )
-            )
+            sentence = f"Skipped {row_listing(rows)} as a total."
+            notes.append(Note(sentence, "left out", rows=rows, choices=[as_player]))
         else:
             sentence = (
                 f"The total in {row_listing(rows)} is read as the result of everyone together."
@@ -264,7 +259,7 @@ def _rows_to_drop(
 
 
 def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:
-    """A row for every coalition, in a layout that `read_records` reads back."""
+    """Lay out a row for every coalition, in a form that `read_records` reads back."""
     masks = smallest_first(len(players))
     keys = map(name_key, players)
     if any(ANY_JOINER.search(key) or key in NO_ONE or EVERYONE.fullmatch(key) for key in keys):

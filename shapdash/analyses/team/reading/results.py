@@ -36,6 +36,8 @@ _COUNTER = re.compile(
 
 @dataclass(frozen=True)
 class Results:
+    """The column of results, as a number for each row of the file."""
+
     column: str
     scoring: Scoring | None
     values: Floats
@@ -48,6 +50,7 @@ def names_event(name: str) -> bool:
 
 
 def _is_named(name: str) -> bool:
+    """Tell whether a header names the team's own result."""
     key = name_key(name)
     is_result = _RESULT.search(key) or _RESULT_WORD.search(key.replace("_", " "))
     return bool(is_result) and not AGAINST.search(key)
@@ -62,8 +65,12 @@ def _is_circumstance(name: str) -> bool:
     return bool(_CIRCUMSTANCE.search(name_key(name))) and not _is_named(name)
 
 
+def _is_flag(table: FileTable, name: str) -> bool:
+    return bool(table.frame[name].dropna().isin([0, 1]).all())
+
+
 def could_be_player(table: FileTable, name: str) -> bool:
-    """Whether nothing in its header marks a column as a result or a circumstance."""
+    """Tell whether nothing marks a column as a result, a circumstance or a counter."""
     key = name_key(name).replace("_", " ")
     other = rf"\b({_CIRCUMSTANCE.pattern}|{AGAINST.pattern}|{_STATISTICS})\b"
     is_timed = re.fullmatch(r".+[ (](minutes|hours)\)?", key) and not key.startswith("total")
@@ -74,22 +81,28 @@ def could_be_player(table: FileTable, name: str) -> bool:
 
 
 def _is_running_total(table: FileTable, name: str) -> bool:
+    """Tell whether a column grows, row by row, by the values of another."""
     top = table.frame.iloc[:50].select_dtypes("number")
     if name not in top or len(top) < 5:
         return False
-    steps, others = np.diff(top[name].to_numpy(float)), top.to_numpy(float)[1:, top.columns != name]
+    steps = np.diff(top[name].to_numpy(float))
+    others = top.to_numpy(float)[1:, top.columns != name]
     return bool(np.isclose(steps[:, None], others).all(axis=0).any())
 
 
 def result_columns(table: FileTable) -> list[str]:
-    """The columns that could be results, likeliest first."""
+    """List the columns that could be results, likeliest first."""
 
     def rank(name: str) -> tuple[bool, ...]:
-        is_flag = bool(table.frame[name].dropna().isin([0, 1]).all())
-        is_event = names_event(name) and not _is_named(name)
-        is_beside_the_point = _is_circumstance(name) or _is_running_total(table, name)
-        doubts = _is_counter(table, name), is_event, is_flag, is_beside_the_point
-        return *doubts, not _is_named(name), not _RESULT_WORD.search(name_key(name))
+        """Give the reasons to doubt a column, the gravest first."""
+        return (
+            _is_counter(table, name),
+            names_event(name) and not _is_named(name),
+            _is_flag(table, name),
+            _is_circumstance(name) or _is_running_total(table, name),
+            not _is_named(name),
+            not _RESULT_WORD.search(name_key(name)),
+        )
 
     last_first = number_columns(table.frame)[::-1]
     numeric = sorted(last_first, key=rank)
@@ -101,6 +114,7 @@ def result_columns(table: FileTable) -> list[str]:
 def read_results(
     table: FileTable, wanted: str | None, scoring: Scoring | None, goals_first: str | None = None
 ) -> Results:
+    """Read the wanted column of results, or else the likeliest, as numbers."""
     candidates = result_columns(table)
     if len(table.columns) < 2 or not candidates:
         raise InputError(
@@ -123,7 +137,7 @@ def read_results(
 
 
 def _rivals(table: FileTable, chosen: str) -> list[Note]:
-    """Other columns with as good a claim to be the results."""
+    """Point out other columns with as good a claim to be the results."""
     rivals = [
         name
         for name in number_columns(table.frame)
@@ -133,14 +147,17 @@ def _rivals(table: FileTable, chosen: str) -> list[Note]:
         and not (
             _is_counter(table, name) or _is_circumstance(name) or AGAINST.search(name_key(name))
         )
-        and not table.frame[name].dropna().isin([0, 1]).all()
+        and not _is_flag(table, name)
     ]
+    if not rivals:
+        return []
     sentence = f"The results are from {quoted(chosen)}, not {quoted_listing(rivals)}."
     instead = tuple(Choice(f"Use {quoted(name)}", {"result": name}) for name in rivals[:2])
-    return [Note(sentence, "role", matters=True, choices=instead)] if rivals else []
+    return [Note(sentence, "role", matters=True, choices=instead)]
 
 
 def _likeliest(table: FileTable, candidates: list[str]) -> str:
+    """Pick the column of results, or ask if none stands out."""
     scored = [name for name in candidates if scorings(table, name)]
     plain = [name for name in candidates if name not in scored and not _is_counter(table, name)]
     # Ranges such as 9-17 are no reason to doubt a column of numbers.
@@ -155,11 +172,12 @@ def _likeliest(table: FileTable, candidates: list[str]) -> str:
     ]
     numeric = plain if scored or plain else candidates
     offers += [Choice(f"The numbers in {quoted(name)}", {"result": name}) for name in numeric[:3]]
-    found = (
-        f"{quoted(scored[0])} holds match results, not numbers."
-        if scored
-        else "No column is named as a result."
-        if plain
-        else f"{quoted(candidates[0])} seems to number the rows, and no other column has results."
-    )
+    if scored:
+        found = f"{quoted(scored[0])} holds match results, not numbers."
+    elif plain:
+        found = "No column is named as a result."
+    else:
+        found = (
+            f"{quoted(candidates[0])} seems to number the rows, and no other column has results."
+        )
     raise Question(f"{found} What should the players be credited with?", tuple(offers))

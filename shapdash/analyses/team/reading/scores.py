@@ -38,15 +38,16 @@ def _outcome(*words: str | None) -> float:
 
 
 def _parts(cell: str) -> tuple[float, float, float]:
-    """The outcome that a word gives, and the two numbers."""
-    if not (found := _SCORE.match(cell)):
+    """Read a cell such as "W 2-1" as an outcome and two numbers, with NaN for what it lacks."""
+    found = _SCORE.match(cell)
+    if not found:
         return np.nan, np.nan, np.nan
     said = _outcome(found["before"], found["after"])
     return said, float(found["ours"] or np.nan), float(found["theirs"] or np.nan)
 
 
 def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataFrame:
-    """Each cell's `outcome` (1, 0 or -1), and the goals `ours` and `theirs`; NaN where unknown."""
+    """Read each cell's `outcome` (1, 0 or -1) and goals, `ours` and `theirs`; NaN if unknown."""
     codes, cells = pd.factorize(written.fillna("?").str.lower())
     said, first, second = np.reshape([*map(_parts, cells.tolist())], (-1, 3))[codes].T
     # A letter settles it: "L 2-1" puts the winner first.
@@ -59,7 +60,7 @@ def _matches(written: pd.Series, theirs_first: Bools | bool = False) -> pd.DataF
 
 
 def scorings(table: FileTable, name: str) -> list[Scoring]:
-    """The ways to turn this column into numbers; none if it holds no scores or outcomes."""
+    """List the ways to turn a column into numbers; none if it holds no scores or outcomes."""
     if table.columns[name].kind in ("number", "row number", "date", "empty"):
         return []
     found = _matches(table.written[name].iloc[:500].dropna())
@@ -71,11 +72,13 @@ def scorings(table: FileTable, name: str) -> list[Scoring]:
 def read_scores(
     table: FileTable, name: str, stated: Scoring | None, goals_first: str | None
 ) -> tuple[Scoring, Floats, list[Note]]:
+    """Turn scores or outcomes into numbers, by the stated scoring or else the first that fits."""
     ways = scorings(table, name)
     if stated not in (None, *ways):
         raise InputError(f"{quoted(name)} has no scores such as 2-1 to count goals from.")
-    theirs_first, order = _order(table, name, goals_first)
-    scoring, found = stated or ways[0], _matches(table.written[name], theirs_first)
+    theirs_first, order_note = _goal_order(table, name, goals_first)
+    scoring = stated or ways[0]
+    found = _matches(table.written[name], theirs_first)
     values = {
         "points": found["outcome"].map({1: 3.0, 0: 1.0, -1: 0.0}),
         "wins": (found["outcome"] + 1) / 2,
@@ -86,8 +89,9 @@ def read_scores(
     sentence = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
     notes = [Note(sentence, "scoring", matters=stated is None, choices=others)]
     if goals_first is None and (found["ours"].notna() & ~found["said"]).any():
-        notes.append(order)
-    if (unread := np.isnan(values) & table.written[name].notna().to_numpy()).any():
+        notes.append(order_note)
+    unread = np.isnan(values) & table.written[name].notna().to_numpy()
+    if unread.any():
         sentence = (
             f"{quoted(name)} has no result that can be read in {row_listing(table.rows[unread])}."
         )
@@ -95,19 +99,26 @@ def read_scores(
     return scoring, values, notes
 
 
-def _order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Note]:
-    """Where a score has the opponent's goals first, and the guess behind that."""
+def _goal_order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Note]:
+    """Mark the scores that have the opponent's goals first, and note the guess behind that."""
     if stated not in (None, *GOALS_FIRST):
         raise InputError(f"The first goals are {listing(GOALS_FIRST, 3, 'or')}; not {stated!r}.")
     by_teams = _away_by_teams(table)
     away = _away_by_venue(table) if by_teams is None else by_teams
     first = stated or ("ours" if by_teams is None else "home")
-    if first == "home" and away is None:
-        raise InputError("To put the home side first, add a column with H or A for every match.")
-    other = "ours" if first == "home" else "theirs" if away is None else "home"
+    theirs_first: Bools | bool
+    if first == "home":
+        if away is None:
+            raise InputError(
+                "To put the home side first, add a column with H or A for every match."
+            )
+        theirs_first = away
+        other = "ours"
+    else:
+        theirs_first = first == "theirs"
+        other = "theirs" if away is None else "home"
     sentence = f"In {quoted(name)}, the first number is taken to be {GOALS_FIRST[first].lower()}."
     undo = Choice(f"It is {GOALS_FIRST[other].lower()}", {"goals_first": other})
-    theirs_first = away if first == "home" and away is not None else first == "theirs"
     return theirs_first, Note(sentence, "scoring", matters=True, choices=[undo])
 
 
@@ -119,10 +130,11 @@ def _away_by_venue(table: FileTable) -> Bools | None:
 
 
 def _away_by_teams(table: FileTable) -> Bools | None:
-    """Under Home and Away, this team is the one that plays in every match."""
+    """Mark the away matches, taking the team that is always under Home or Away for ours."""
     sides = {name_key(name).removesuffix(" team"): name for name in table.columns}
     if not {"home", "away"} <= sides.keys():
         return None
     home, away = (table.written[sides[side]].fillna("").str.lower() for side in ("home", "away"))
     team = pd.concat([home, away]).mode()[0]
-    return np.asarray(away == team) if ((home == team) != (away == team)).mean() > 0.9 else None
+    is_on_one_side = (home == team) != (away == team)
+    return np.asarray(away == team) if is_on_one_side.mean() > 0.9 else None

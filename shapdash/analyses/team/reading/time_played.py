@@ -30,6 +30,8 @@ _MOST_HOURS = 24
 
 @dataclass(frozen=True)
 class TimePlayed:
+    """How much of each match each player took part in."""
+
     parts: Floats
     """A row for each match and a column for each player, from 0 to 1."""
     full: float
@@ -38,6 +40,7 @@ class TimePlayed:
 
 
 def holds_time(table: FileTable, name: str) -> bool:
+    """Tell whether a column could be minutes or hours, with words such as DNP for absence."""
     if is_numeric(table.frame[name]):
         return not (table.frame[name] < 0).any()
     cells = table.written[name].iloc[:500].dropna().str.lower()
@@ -45,7 +48,7 @@ def holds_time(table: FileTable, name: str) -> bool:
 
 
 def _times(table: FileTable, name: str) -> Floats:
-    """Empty is none. 7:30 is seven and a half, of hours or of minutes."""
+    """Read a column of times. Empty is 0, and 7:30 is seven and a half hours or minutes."""
     written = table.written[name].str.lower()
     codes, cells = pd.factorize(written.fillna("-"))
     parts = pd.Series(cells, dtype=object).str.extract(_DURATION).to_numpy(float)
@@ -54,7 +57,8 @@ def _times(table: FileTable, name: str) -> Floats:
     if is_numeric(table.frame[name]):
         numbers = table.frame[name].to_numpy(dtype=float)
         times = np.where(np.isnan(numbers), times, numbers)
-    if len(odd := np.flatnonzero(~(times >= 0))):
+    odd = np.flatnonzero(~(times >= 0))
+    if len(odd):
         raise InputError(
             f"Row {table.rows[odd[0]]:,} has {quoted(table.written[name].iloc[odd[0]])} under "
             f"{quoted(name)}, where minutes or hours are expected. Empty it if they did not play."
@@ -63,32 +67,42 @@ def _times(table: FileTable, name: str) -> Floats:
 
 
 def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Note]:
-    if not (full := float(times.max(initial=0))):
+    """Scale the times so that the longest is 1, and guess their unit."""
+    full = float(times.max(initial=0))
+    if not full:
         raise InputError("Nobody has any minutes or hours.")
     words = " ".join(headers).casefold()
     is_hours = bool(re.search(lexicon.pattern("hours") + r"\b", words)) or (
         full <= _MOST_HOURS and not re.search(r"\bmin", words)
     )
-    unit = "" if full <= 1 else "hours" if is_hours else "minutes"
+    if full <= 1:
+        unit = ""
+    elif is_hours:
+        unit = "hours"
+    else:
+        unit = "minutes"
     most = f"{number(full)} {unit}".strip()
     sentence = f"The most that anyone has in a row, {most}, counts as full time."
-    is_odd = full > 2 * np.quantile(times[times > 0], 0.95)
-    sentence += " That is far more than is usual here, so check for a slip." * bool(is_odd)
-    return TimePlayed(times / full, full, unit), Note(sentence, "assumption", matters=bool(is_odd))
+    is_odd = bool(full > 2 * np.quantile(times[times > 0], 0.95))
+    if is_odd:
+        sentence += " That is far more than is usual here, so check for a slip."
+    return TimePlayed(times / full, full, unit), Note(sentence, "assumption", matters=is_odd)
 
 
 def _lineups(roster: Roster, times: Floats, notes: list[Note]) -> Lineups:
-    masks = (times > 0) @ (1 << np.arange(times.shape[1], dtype=np.int64))
+    bits = 1 << np.arange(times.shape[1], dtype=np.int64)
+    masks = (times > 0) @ bits
     return Lineups(roster, masks, masks == 0, np.zeros(len(masks), bool), notes)
 
 
 def from_time_columns(table: FileTable, names: list[str]) -> tuple[Lineups, TimePlayed]:
+    """Read line-ups from columns that are each one player's minutes or hours."""
     players = (unguarded(_SUFFIX.sub("", name) or name) for name in names)
     roster = Roster(players, limits.LOG_PLAYERS)
     times = np.column_stack([_times(table, name) for name in names])
     played, note = _as_parts(times, names)
-    notes, most = [note], times.max(axis=0)
-    for name, top in zip(names, most, strict=True):
+    notes = [note]
+    for name, top in zip(names, times.max(axis=0), strict=True):
         if 0 < top < played.full / 15:  # a count of cards, say
             sentence = (
                 f"{quoted(name)} is taken for a player, though it never passes {number(top)}."
@@ -103,15 +117,20 @@ def from_time_columns(table: FileTable, names: list[str]) -> tuple[Lineups, Time
 def from_player_rows(
     table: FileTable, named: Lineups, matches: Ints, minutes: str | None
 ) -> tuple[Lineups, TimePlayed | None]:
-    """`named` has each row's player, and `matches` the number of its match."""
+    """Gather rows of one player each into a line-up for each match.
+
+    `named` has each row's player, and `matches` the number of its match.
+    """
     time = _times(table, minutes) if minutes else np.ones(len(matches))
     usable = (named.masks > 0) & ~named.called_total
-    if len(several := np.flatnonzero(usable & (np.bitwise_count(named.masks) > 1))):
+    several = np.flatnonzero(usable & (np.bitwise_count(named.masks) > 1))
+    if len(several):
         raise InputError(
             f"Row {table.rows[several[0]]:,} names several players, but each player needs a row "
             "of their own."
         )
-    cells = matches[usable], np.bitwise_count(named.masks[usable] - 1)
+    players = np.bitwise_count(named.masks[usable] - 1)  # the place of each mask's only bit
+    cells = matches[usable], players
     times, rows = np.zeros((2, int(matches.max()) + 1, len(named.roster.names)))
     np.add.at(times, cells, time[usable])
     np.add.at(rows, cells, 1)
@@ -119,13 +138,15 @@ def from_player_rows(
     if not usable.all():
         sentence = f"Left out, since no player is named: {row_listing(table.rows[~usable])}."
         notes.append(Note(sentence, "left out", rows=table.rows[~usable], matters=True))
-    if repeats := int((rows > 1).sum()):
+    repeats = int((rows > 1).sum())
+    if repeats:
         how = "Their time is added up" if minutes else "They count once"
         sentence = f"A player has several rows for one match, {count(repeats, 'time')}. {how}."
         notes.append(Note(sentence, "assumption", matters=True))
     if not minutes:
         return _lineups(named.roster, times, notes), None
-    if len(blank := table.rows[usable & table.written[minutes].isna().to_numpy()]):
+    blank = table.rows[usable & table.written[minutes].isna().to_numpy()]
+    if len(blank):
         sentence = (
             f"{quoted(minutes)} is empty in {row_listing(blank)}, which counts as not playing."
         )
@@ -135,4 +156,7 @@ def from_player_rows(
 
 
 def only_rows(played: TimePlayed | None, kept: np.ndarray) -> TimePlayed | None:
-    return played and replace(played, parts=played.parts[kept])
+    """Narrow the time played, if there is any, to the matches that are kept."""
+    if played is None:
+        return None
+    return replace(played, parts=played.parts[kept])
