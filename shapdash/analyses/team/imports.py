@@ -48,7 +48,8 @@ def replacing(now: TeamSetup, new: TeamSetup, *, is_same_measure: bool) -> tuple
         kept.append(f"the baseline of {number(now.baseline)}")
     if new.kind == "cost":
         kept.append("that these are costs")
-    return new, f"Kept from before: {listing(kept)}." if kept else ""
+    notice = f"Kept from before: {listing(kept)}." if kept else ""
+    return new, notice
 
 
 def rereading(now: TeamSetup, before: TeamSetup, new: TeamSetup) -> tuple[TeamSetup, str]:
@@ -66,7 +67,8 @@ def rereading(now: TeamSetup, before: TeamSetup, new: TeamSetup) -> tuple[TeamSe
 
 def starting_from(title: str, now: TeamSetup) -> tuple[TeamSetup, str]:
     """Load an example. The user's own terms stay, unless one is a gain and the other a cost."""
-    setup, own = example(title), _own_terms(now)
+    setup = example(title)
+    own = _own_terms(now)
     if title == NEW and not now.is_example:
         setup = replace(setup, kind=now.kind).as_loaded()
     if title == now.example or setup.kind != now.kind or not own:

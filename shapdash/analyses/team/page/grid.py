@@ -22,18 +22,29 @@ _ROWS_IN_VIEW = 8
 
 
 def edit_values(page: Page[TeamSetup]) -> None:
-    """Values are typed as text, since a column of numbers discards 12,500 without a word."""
+    """Draw the grid of coalitions, and take what it holds into the setup."""
     draft = page.draft
     key = draft.key("grid", hash((page.setup.players, page.setup.kind)))
-    seed, order = page.controls.grid_seed(key), smallest_first(len(page.setup.players)).tolist()
+    seed = page.controls.grid_seed(key)
+    order = smallest_first(len(page.setup.players)).tolist()
     # The edits are read before the grid is drawn, so that it can show what they imply.
     edits = widget_value(key, {}).get("edited_rows", {})
-    texts = {seed.masks[order[int(row)]]: c["value"] for row, c in edits.items() if "value" in c}
+    texts = {
+        seed.masks[order[int(row)]]: edit["value"] for row, edit in edits.items() if "value" in edit
+    }
     cells, notes = _edited(seed.cells, texts)
     draft.edit(cells=cells)
-    setup, labels = page.setup, all_labels(seed.names)
-    shown = (cell if isinstance(cell, str) else as_typed(cell) or None for cell in seed.table)
-    frame = pd.DataFrame({"coalition": labels, "value": list(shown)}, dtype="str")
+
+    setup = page.setup
+    # Values are typed as text, since a column of numbers discards 12,500 without a word.
+    shown = [cell if isinstance(cell, str) else as_typed(cell) or None for cell in seed.table]
+    frame = pd.DataFrame({"coalition": all_labels(seed.names), "value": shown}, dtype="str")
+    columns = ["coalition", "value"]
+    if None in setup.table:
+        columns.append("inferred")
+    height = show.grid_height(min(len(frame), _ROWS_IN_VIEW))
+    if len(frame) > _ROWS_IN_VIEW:
+        height += 16  # part of the next row shows that there are more
     st.container(key="coalitions").data_editor(
         frame.assign(inferred=_inferred(page)).iloc[order].reset_index(drop=True),
         column_config={
@@ -43,9 +54,9 @@ def edit_values(page: Page[TeamSetup]) -> None:
             ),
             "inferred": st.column_config.TextColumn("Inferred", disabled=True, width=80),
         },
-        column_order=["coalition", "value", *["inferred"] * (None in setup.table)],
+        column_order=columns,
         hide_index=True,
-        height=show.grid_height(min(len(frame), _ROWS_IN_VIEW)) + 16 * (len(frame) > _ROWS_IN_VIEW),
+        height=height,
         placeholder="?",
         key=key,
         alt="The value of each coalition",
@@ -56,6 +67,7 @@ def edit_values(page: Page[TeamSetup]) -> None:
 def _edited(
     seeded: Mapping[int, float | str], typed: dict[int, object]
 ) -> tuple[dict[int, float | str], list[str]]:
+    """Lay the typed cells over the grid's first ones. Text that is no number stays as text."""
     texts = {mask: "" if cell is None else str(cell).strip() for mask, cell in typed.items()}
     values, notes = read_typed(texts)
     cells = {mask: cell for mask, cell in seeded.items() if mask not in texts}
@@ -66,9 +78,11 @@ def _edited(
 
 
 def _inferred(page: Page[TeamSetup]) -> np.ndarray:
+    """Write the Inferred column: an estimate beside each empty cell."""
     setup = page.setup
     marks = np.full(len(setup.table), "", dtype=object)
-    if (gaps := np.array([cell is None for cell in setup.table])).any():
+    gaps = np.array([cell is None for cell in setup.table])
+    if gaps.any():
         try:
             game, _ = prepared_game(setup, None, page.run_step)
             marks[gaps] = [f"≈ {number(value)}" for value in game.values[gaps].tolist()]

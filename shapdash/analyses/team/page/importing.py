@@ -55,6 +55,7 @@ class _Loaded(NamedTuple):
 
 
 def controls(page: Page[TeamSetup]) -> None:
+    """Draw the uploader, and say which layouts it takes."""
     page.controls.uploader("Upload a table or a log")
     st.caption(
         "One column of results, and either a column of names (Ann + Bo) or a column for each "
@@ -76,7 +77,7 @@ def table_of(draft: Draft[TeamSetup]) -> Table | None:
 
 
 def take(page: Page[TeamSetup]) -> bool:
-    """Returns whether a question about the file is open."""
+    """Load any uploaded file, and tell whether a question about it is open."""
 
     def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
         upload, options = panel.upload, _options(panel.upload)
@@ -110,15 +111,16 @@ def _options(upload: Upload) -> dict[str, Any]:
 
 
 def _columns_in_use(upload: Upload, table: FileTable) -> tuple[list[str], dict[str, Any]]:
-    """The columns that could be results, and the options with what was guessed."""
+    """List the columns that could be results, and fill the options in with what was guessed."""
     options = _options(upload)
 
     def chosen(_: object) -> tuple[list[str], dict[str, Any]]:
-        """An open question leaves its picker empty."""
+        """Guess what can be guessed. An open question leaves its picker empty."""
         found = dict(options)
         with suppress(InputError):
             stated = (options.get(name) for name in ("players", "minutes", "match"))
-            if rows := find_player_rows(table, *stated):
+            rows = find_player_rows(table, *stated)
+            if rows:
                 found |= {"players": [rows.player], "minutes": rows.minutes, "match": rows.columns}
                 found["result"] = options.get("result") or rows.team_result(table)
         with suppress(InputError):
@@ -142,13 +144,16 @@ def _pickers(upload: Upload, table: FileTable) -> None:
             upload, "Who took part", "players", names, found.get("players", ())
         )
         overrides.select(upload, "Column of results", "result", {n: n for n in candidates}, result)
-        if result in names and (ways := {way: SCORINGS[way] for way in scorings(table, result)}):
-            overrides.select(upload, "Counted as", "scoring", ways, found.get("scoring"))
+        ways = scorings(table, result) if result in names else []
+        if ways:
+            titles = {way: SCORINGS[way] for way in ways}
+            overrides.select(upload, "Counted as", "scoring", titles, found.get("scoring"))
 
 
 def _player_row_pickers(upload: Upload, table: FileTable) -> None:
-    found, names = _columns_in_use(upload, table)[1], list(table.columns)
-    if found.get("match") or _are_single(table, found.get("players", ())):
+    _, found = _columns_in_use(upload, table)
+    names = list(table.columns)
+    if found.get("match") or _has_one_player_a_row(table, found.get("players", ())):
         with picker_grid():
             overrides.select_columns(upload, "Which match", "match", names, found.get("match", ()))
             times = {name: name for name in names}
@@ -169,8 +174,8 @@ def _controls_picker(upload: Upload, table: FileTable, records: Records) -> None
     )
 
 
-def _are_single(table: FileTable, players: Sequence[str]) -> bool:
-    """Whether each row names one player, and so may be a part of a match."""
+def _has_one_player_a_row(table: FileTable, players: Sequence[str]) -> bool:
+    """Tell whether each row names one player, and so may be a part of a match."""
     if len(players) != 1 or len(table.columns) < 3 or players[0] not in table.columns:
         return False
     return not table.written[players[0]].iloc[:200].dropna().str.contains(ANY_JOINER).any()

@@ -29,13 +29,17 @@ _NEGATIVE = {
 
 
 def edit(page: Page[TeamSetup]) -> None:
+    """Draw the source, the table or log, and the terms. A question about a file hides the rest."""
     picker, importing = source_row()
     with importing:
         page_import.controls(page)
     is_asking = page_import.take(page)
     if not is_asking:
         with page.checking():
-            _records(page) if page.setup.has_records else _table(page, importing)
+            if page.setup.has_records:
+                _records(page)
+            else:
+                _table(page, importing)
         _terms(page)
     with picker:
         example_picker(page, list(FILES), starting_from, is_shown=not is_asking)
@@ -46,7 +50,8 @@ def _table(page: Page[TeamSetup], importing: DeltaGenerator) -> None:
     if not page.setup.players:
         raise Waiting("Type the players' names, or import a table or a log.")
     edit_values(page)
-    setup, unit = page.setup, WORDS[page.setup.kind].value
+    setup = page.setup
+    unit = WORDS[setup.kind].value
     with importing:
         blank = Sheet("Coalitions", template(setup.names, setup.values, unit))
         show.csv_button("Download this table as a template", blank, "template")
@@ -58,7 +63,8 @@ def _table(page: Page[TeamSetup], importing: DeltaGenerator) -> None:
 
 
 def _records(page: Page[TeamSetup]) -> None:
-    setup, table = page.setup, page_import.table_of(page.draft)
+    setup = page.setup
+    table = page_import.table_of(page.draft)
     if table is None:
         raise Waiting(
             f"Import {quoted(setup.data.file_name)} again, or a later version of it, and your "
@@ -68,18 +74,17 @@ def _records(page: Page[TeamSetup]) -> None:
     names = records.roster.names
     size = count(len(records.masks), "row")
     st.text(f"{size} for {count(len(names), 'player')}: {listing(names, 12)}.")
-    if not records.is_log:
+    about_baseline = defined("Baseline")
+    if records.is_log:
+        if setup.data.example:  # a file has a preview of its own
+            _preview(records, setup.kind)
+        page.controls.pick_one("Credit players for", CREDITS, page.draft.bind("credit"))
+        about_baseline += f" Give it for one {records.event}."
+    else:
         st.caption(
             f"Tables of up to {limits.TYPED_PLAYERS} players can be edited here. Edit this one in "
             "its file."
         )
-    elif setup.data.example:  # a file has a preview of its own
-        _preview(records, setup.kind)
-    if records.is_log:
-        page.controls.pick_one("Credit players for", CREDITS, page.draft.bind("credit"))
-    about_baseline = defined("Baseline")
-    if records.is_log:
-        about_baseline += f" Give it for one {records.event}."
     page.controls.number_box(
         "Result with nobody (baseline)",
         page.draft.bind("baseline"),
@@ -91,11 +96,11 @@ def _records(page: Page[TeamSetup]) -> None:
 def _preview(log: Records, kind: str) -> None:
     first = slice(200)
     preview = {
-        "Who took part": map(log.roster.label, log.masks[first].tolist()),
-        WORDS[kind].value: log.results[first],
+        WORDS[kind].value: list(log.results[first]),
+        "Who took part": [log.roster.label(mask) for mask in log.masks[first].tolist()],
     }
     st.dataframe(
-        pd.DataFrame({name: list(cells) for name, cells in preview.items()}).iloc[:, ::-1],
+        pd.DataFrame(preview),
         hide_index=True,
         height=show.grid_height(4),
         alt="The first rows of the log",
@@ -103,11 +108,14 @@ def _preview(log: Records, kind: str) -> None:
 
 
 def _terms(page: Page[TeamSetup]) -> None:
-    controls, bind, kind = page.controls, page.draft.bind, page.setup.kind
+    """Draw the pool, the currency and the rules for splitting."""
+    controls, bind = page.controls, page.draft.bind
+    kind = page.setup.kind
     with st.container(horizontal=True, wrap=False):
         with page.checking():
-            label, total = WORDS[kind].pool, f"The total {kind}"
-            controls.number_box(label, bind("pool"), 0, limits.POOL, placeholder=total)
+            controls.number_box(
+                WORDS[kind].pool, bind("pool"), 0, limits.POOL, placeholder=f"The total {kind}"
+            )
         controls.pick_one("Currency", list(CURRENCIES), bind("currency"), width=110)
     with st.expander("Equal part, costs and more", icon=":material/tune:"):
         controls.pick_one("What is shared", _KINDS, bind("kind"))

@@ -21,7 +21,7 @@ from shapdash.ui.frame import Page, Waiting, open_page
 
 
 def draw() -> None:
-    """Draw the page."""
+    """Draw the editor, split the pool, and present the report."""
     with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
@@ -60,7 +60,8 @@ def _working(page: Page[TeamSetup], view: TeamView, section: Section) -> None:
 
 
 def _stability(page: Page[TeamSetup], view: TeamView, section: Section) -> None:
-    blocks, places = page.blocks(section), st.columns(2, gap="large")
+    blocks = page.blocks(section)
+    places = st.columns(2, gap="large")
     places[0].subheader("Would any group do better alone?", anchor=False)
     show.side_by_side(blocks, "splits", places)
     if leaving.has_other_bill(view):

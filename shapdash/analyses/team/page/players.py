@@ -15,6 +15,7 @@ from shapdash.words import listing, verb
 
 
 def edit_players(page: Page[TeamSetup]) -> None:
+    """Draw the list of players, with a popover for renaming them."""
     draft, setup = page.draft, page.setup
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         page.controls.draw(
@@ -38,22 +39,27 @@ def edit_players(page: Page[TeamSetup]) -> None:
 
 
 def _change_list(draft: Draft[TeamSetup], entries: list[str]) -> None:
-    """One entry may hold several new names."""
+    """Remove and add players to match the list. One entry may hold several new names."""
 
     def change(setup: TeamSetup) -> TeamSetup:
         typed = [entry for entry in entries if entry not in setup.names]
         for player in setup.players:
-            setup = setup if player.name in entries else setup.removing(player.id)
+            if player.name not in entries:
+                setup = setup.removing(player.id)
         for entry in typed:
-            for name in re.split(";" if ";" in entry else "[,\t\n]", entry):
-                setup = setup.adding(name) if name.strip() else setup
+            separator = ";" if ";" in entry else "[,\t\n]"
+            for name in re.split(separator, entry):
+                if name.strip():
+                    setup = setup.adding(name)
         return setup.without_stale_source()
 
-    former, had_baseline = {player.id for player in draft.setup.former}, 0 in draft.setup.cells
+    former = {player.id for player in draft.setup.former}
+    had_baseline = 0 in draft.setup.cells
     _attempt(draft, change)
     if had_baseline and 0 not in draft.setup.cells:
         draft.notice = Text("This is a new team, so the value with nobody was cleared.", "note")
-    if back := [player.name for player in draft.setup.players if player.id in former]:
+    back = [player.name for player in draft.setup.players if player.id in former]
+    if back:
         words = f"{listing(back)} {verb(len(back), 'is', 'are')} back, with the values from before."
         draft.notice = Text(words, "note")
 
@@ -63,7 +69,7 @@ def _rename(draft: Draft[TeamSetup], identity: int, name: str) -> None:
 
 
 def _attempt(draft: Draft[TeamSetup], act: Callable[[TeamSetup], TeamSetup]) -> None:
-    """Names that cannot be used leave the players, and their values, as they were."""
+    """Change the players, or leave them and their values alone if a name cannot be used."""
     try:
         draft.change(act)
     except InputError as error:

@@ -33,14 +33,15 @@ _LOG_METHOD = (
 
 
 def build_report(result: TeamResult) -> Report:
-    """Build the report."""
-    resolved, view = result.resolved, TeamView(result)
+    """Gather the finding, tabs, settings and exports of a split. Slow tabs are left lazy."""
+    resolved = result.resolved
+    view = TeamView(result)
     setup, game, key = resolved.setup, resolved.game, resolved.key
     if isinstance(game, LoggedGame):  # a game from Python brings its own
         setup = replace(setup, credit=game.credit)
     worked = game.players if len(game.players) <= _MOST_WORKINGS else (view.focus,)
     pairs = Lazy(game, lambda _: sections.pairs_chart(view), "Comparing pairs…")
-    alone = Text("This needs at least two players.", "hint")
+    no_pairs = Text("This needs at least two players.", "hint")
     return Report(
         title=view.words.title,
         finding=summary.finding(view),
@@ -49,7 +50,7 @@ def build_report(result: TeamResult) -> Report:
             Section(WORKING, (key, worked), partial(_working, view, worked)),
             Section(TABLE, key, lambda: [summary.main_sheet(view)]),
             Section("Waterfall", key, lambda: [sections.waterfall_chart(view)]),
-            Section("Pairs", (), lambda chart: [chart or alone], pairs),
+            Section("Pairs", (), lambda chart: [chart or no_pairs], pairs),
             _stability(view),
         ],
         settings={
@@ -68,10 +69,13 @@ def build_report(result: TeamResult) -> Report:
 
 
 def _base(view: TeamView) -> str:
-    game, players = view.game, count(len(view.game.players), "player")
+    """Say how much data the answer rests on."""
+    game = view.game
+    players = count(len(game.players), "player")
     if isinstance(game, LoggedGame):
         return f"{view.events(len(game.scores))}, {players}"
-    return f"{players}, {int((~game.inferred).sum()):,} of {len(game.inferred):,} coalitions known"
+    known = int((~game.inferred).sum())
+    return f"{players}, {known:,} of {len(game.inferred):,} coalitions known"
 
 
 def _working(view: TeamView, worked: Sequence[str]) -> list[Block]:

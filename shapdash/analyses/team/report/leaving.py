@@ -23,12 +23,16 @@ _ANOTHER_UNIT = 5
 
 @dataclass(frozen=True)
 class Leaving:
+    """The groups that would leave, and the split that would suit the unhappiest best."""
+
     stable: Stability
     nucleolus: pd.Series | None
     obstacle: str
+    """Why there is no nucleolus, if there is none."""
 
 
 def has_other_bill(view: TeamView) -> bool:
+    """Tell whether a cost game's bill differs from the table's cost for everyone."""
     game = view.game
     return (
         game.kind == "cost"
@@ -38,15 +42,24 @@ def has_other_bill(view: TeamView) -> bool:
 
 
 def scales_costs(view: TeamView, chosen: bool | None) -> bool:
-    """Costs that are far from the bill are taken to be in another unit, such as kilometres."""
+    """Tell whether the costs are scaled to the bill.
+
+    Unless the user has chosen, costs that are far from the bill are taken to be in another unit,
+    such as kilometres.
+    """
     if not has_other_bill(view):
         return False
+    if chosen is not None:
+        return chosen
     is_near = 1 / _ANOTHER_UNIT < view.split.pool / view.game.total < _ANOTHER_UNIT
-    return not is_near if chosen is None else chosen
+    return not is_near
 
 
 def _in_money(view: TeamView, is_scaled: bool) -> Game:
-    """A group that leaves pays its whole cost, baseline and all, or earns at the same rate."""
+    """Put the game in money.
+
+    A group that leaves pays its whole cost, baseline and all, or earns at the team's rate.
+    """
     game, pool = view.game, view.split.pool
     if game.kind == "cost":
         values = game.values * (pool / game.total if is_scaled else 1.0)
@@ -61,6 +74,7 @@ def _in_money(view: TeamView, is_scaled: bool) -> Game:
 
 
 def find_leaving(view: TeamView, is_scaled: bool, progress: Progress) -> Leaving | None:
+    """Check every group against the payouts. Give None if a log cannot tell the players apart."""
     if isinstance(view.game, LoggedGame) and not view.game.tells_apart:
         return None
     game = _in_money(view, is_scaled)
@@ -72,6 +86,7 @@ def find_leaving(view: TeamView, is_scaled: bool, progress: Progress) -> Leaving
 
 
 def leaving_blocks(view: TeamView, is_scaled: bool, found: Leaving | None) -> Iterator[Block]:
+    """Yield the tab's finding, the groups that would leave, and a chart of other splits."""
     if found is None:
         yield Text("The log can't tell the players apart, so it can't tell this either.", "hint")
         return
@@ -91,23 +106,20 @@ def leaving_blocks(view: TeamView, is_scaled: bool, found: Leaving | None) -> It
 
 
 def _finding(view: TeamView, stable: Stability) -> str:
-    basis, is_gain = (
-        " This rests on estimated values." * (not view.game.exact),
-        view.game.kind == "gain",
-    )
+    basis = "" if view.game.exact else " This rests on estimated values."
     if not stable.n_leavers:
         return f"No group would do better alone than with what it {view.words.gets} now.{basis}"
-    other = (
-        "No split can satisfy every group (the core is empty)."
-        if stable.core_empty
-        else "The nucleolus would satisfy every group."
-    )
-    group, money = stable.leavers.iloc[0], view.about
+    if stable.core_empty:
+        remedy = "No split can satisfy every group (the core is empty)."
+    else:
+        remedy = "The nucleolus would satisfy every group."
+    keenest = stable.leavers.iloc[0]
+    earn_or_pay = "earn" if view.game.kind == "gain" else "pay"
     return (
         f"{count(stable.n_leavers, 'group')} would do better alone. "
-        f"{verb(stable.n_leavers, '', 'Most of all, ')}{group.name} {view.words.gets} "
-        f"{money(group['shapley'])}, and alone would {'earn' if is_gain else 'pay'} "
-        f"{money(group['alone'])}. {other}{basis}"
+        f"{verb(stable.n_leavers, '', 'Most of all, ')}{keenest.name} {view.words.gets} "
+        f"{view.about(keenest['shapley'])}, and alone would {earn_or_pay} "
+        f"{view.about(keenest['alone'])}. {remedy}{basis}"
     )
 
 
@@ -132,13 +144,15 @@ def _leavers_sheet(view: TeamView, stable: Stability) -> Sheet:
 
 
 def _splits_chart(view: TeamView, nucleolus: pd.Series | None) -> Chart:
-    series = [
-        Bars("This split", view.payouts, style.BLUE),
-        *([] if nucleolus is None else [Bars("Nucleolus", nucleolus, style.ORANGE)]),
-        Bars("Equal", view.payouts * 0 + view.payouts.mean(), style.GREY),
-    ]
+    series = [Bars("This split", view.payouts, style.BLUE)]
+    caption = ""
+    if nucleolus is not None:
+        series.append(Bars("Nucleolus", nucleolus, style.ORANGE))
+        caption = (
+            "The nucleolus is the split that makes the unhappiest group as content as it can be."
+        )
+    average = view.payouts.mean()
+    series.append(Bars("Equal", view.payouts * 0 + average, style.GREY))
     figure = bar_chart(series, view.order, view.about, view.words.payout)
-    caption = "The nucleolus is the split that makes the unhappiest group as content as it can be."
-    each = view.money.text(view.payouts.mean())
-    finding = f"Under an equal split, each would {view.words.get} {each}"
-    return Chart("Other ways to split", figure, "" if nucleolus is None else caption, finding)
+    finding = f"Under an equal split, each would {view.words.get} {view.money.text(average)}"
+    return Chart("Other ways to split", figure, caption, finding)

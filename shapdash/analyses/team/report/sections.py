@@ -19,6 +19,7 @@ _MOST_IN_SQUARE = 25
 
 
 def waterfall_chart(view: TeamView) -> Chart:
+    """Draw the steps from the baseline to the total, the largest share first."""
     steps = [(name, view.shapley[name], view.colours[name]) for name in view.order]
     figure = waterfall(
         ("Nobody (baseline)", view.game.baseline),
@@ -27,13 +28,16 @@ def waterfall_chart(view: TeamView) -> Chart:
         view.amount,
         view.words.value,
     )
-    gain = view.amount(view.game.total - view.game.baseline)
-    whole = f"Together, the players add about {gain}{view.words.unit}" * (not view.game.exact)
+    finding = ""
+    if not view.game.exact:
+        gain = view.amount(view.game.total - view.game.baseline)
+        finding = f"Together, the players add about {gain}{view.words.unit}"
     how = "shared equally" if view.setup.share_baseline else "not shared out"
-    return Chart("From the baseline to the total", figure, f"The baseline is {how}.", whole)
+    return Chart("From the baseline to the total", figure, f"The baseline is {how}.", finding)
 
 
 def working_sheet(view: TeamView, player: str) -> Sheet:
+    """Tabulate the terms that add up to one player's Shapley value."""
     total = number(view.shapley[player], 5)
     adds_up = f"The products add up to {total}, the Shapley value of {player}."
     if isinstance(view.game, LoggedGame):
@@ -60,7 +64,7 @@ def _log_working(game: LoggedGame, player: str, event: str) -> pd.DataFrame:
 
 
 def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
-    """A row for each coalition that the player can join. `value` names what coalitions achieve."""
+    """Tabulate each coalition that the player can join. `value` names what coalitions achieve."""
     steps = working(game, game.players.index(player), _MOST_WORKING_ROWS).set_index("joins")
     inferred = steps.pop("inferred")
     steps.columns = [f"{value} without", f"{value} with", "Difference", "Weight", "Product"]
@@ -71,26 +75,40 @@ def steps_sheet(game: Game, player: str, value: str, shown: Format) -> Sheet:
 
 
 def pairs_chart(view: TeamView) -> Chart | None:
+    """Draw a heat map of how each pair interacts, or give None for a single player."""
     if len(view.order) < 2:
         return None
     pairs = interactions(view.game).loc[view.order, view.order]
     pairs = pairs.mask(pairs.abs() < 1e-11 * view.shapley.abs().max(), 0.0)
-    ranking = pairs.where(np.triu(np.ones(pairs.shape, dtype=bool), 1)).stack().dropna()
-    more, less = (
-        ("better together", "worse together")
-        if view.game.kind == "gain"
-        else ("dearer together", "cheaper together")
-    )
-    caption = f"Blue pairs are {more} than their separate effects suggest; orange ones are {less}."
-    for pair, colour, real in (
-        (ranking.idxmax(), "blue", ranking.max() > 0),
-        (ranking.idxmin(), "orange", ranking.min() < 0),
-    ):
-        caption += f" The deepest {colour} is {pair[0]} with {pair[1]}." if real else ""
-    caption += " These are estimates." if not view.game.exact else ""
+    above_diagonal = np.triu(np.ones(pairs.shape, dtype=bool), 1)
+    by_pair = pairs.where(above_diagonal).stack().dropna()
+
     names = view.order[:_MOST_IN_SQUARE]
-    caption += f" The top {len(names)} players are drawn." if len(names) < len(view.order) else ""
-    places = max(0, 2 - int(np.floor(np.log10(ranking.abs().max() or 1))))
+    caption = _pairs_caption(view, by_pair)
+    if len(names) < len(view.order):
+        caption += f" The top {len(names)} players are drawn."
+    largest = by_pair.abs().max() or 1
+    places = max(0, 2 - int(np.floor(np.log10(largest))))
     figure = heat_map(pairs.loc[names, names], Format(places).text)
-    doubt = "Pairs' effects are rough estimates, and single ones may be chance" * view.is_log
-    return Chart("Pairs (Shapley interaction)", figure, caption, doubt)
+    finding = ""
+    if view.is_log:
+        finding = "Pairs' effects are rough estimates, and single ones may be chance"
+    return Chart("Pairs (Shapley interaction)", figure, caption, finding)
+
+
+def _pairs_caption(view: TeamView, by_pair: pd.Series) -> str:
+    """Explain the colours, and name the strongest pair of each."""
+    if view.game.kind == "gain":
+        more, less = "better together", "worse together"
+    else:
+        more, less = "dearer together", "cheaper together"
+    caption = f"Blue pairs are {more} than their separate effects suggest; orange ones are {less}."
+    if by_pair.max() > 0:
+        first, second = by_pair.idxmax()
+        caption += f" The deepest blue is {first} with {second}."
+    if by_pair.min() < 0:
+        first, second = by_pair.idxmin()
+        caption += f" The deepest orange is {first} with {second}."
+    if not view.game.exact:
+        caption += " These are estimates."
+    return caption

@@ -58,85 +58,102 @@ class TeamView:
         return self.setup.focus if self.setup.focus in self.game.players else self.game.players[0]
 
     def events(self, number: int) -> str:
+        """Count rows of the log in words, as in "38 matches" or "1 shift"."""
         return count(number, self.event, "matches" if self.event == "match" else None)
 
     @property
     def words(self) -> Words:
+        """The report's vocabulary, which differs between a gain and a cost."""
         return WORDS[self.game.kind]
 
     @property
     def shapley(self) -> pd.Series:
+        """Each player's Shapley value, in the game's own unit."""
         return self.split.table["shapley"]
 
     @property
     def payouts(self) -> pd.Series:
+        """The money that each player gets or pays."""
         return self.split.table["payout"]
 
     @property
     def is_log(self) -> bool:
+        """Whether the game was estimated from a log, and not given as a table."""
         return isinstance(self.game, LoggedGame)
 
     @property
     def range_name(self) -> str:
+        """What a range is called: a log's is statistical, and a table's comes from its gaps."""
         return "95% interval" if self.is_log else "possible range"
 
     @cached_property
     def ranges(self) -> pd.DataFrame | None:
+        """The `low` and `high` end of each Shapley value, unless any is unknown."""
         table = self.split.table
-        return table[["low", "high"]] if "low" in table and table["low"].notna().all() else None
+        if "low" in table and table["low"].notna().all():
+            return table[["low", "high"]]
+        return None
 
     @cached_property
     def money_ranges(self) -> pd.DataFrame | None:
+        """The `low` and `high` end of each payout, whenever there are `ranges`."""
         if self.ranges is None:
             return None
         return self.split.table[["payout_low", "payout_high"]].set_axis(["low", "high"], axis=1)
 
     @cached_property
     def order(self) -> list[Hashable]:
+        """The players, from the largest Shapley value down."""
         return ranked(self.shapley)
 
     @cached_property
     def colours(self) -> dict[Hashable, str]:
+        """A colour for each player, or blue for all if the palette is too small."""
         players = self.game.players
-        return (
-            style.player_colours(players)
-            if len(players) <= len(style.PALETTE)
-            else dict.fromkeys(players, style.BLUE)
-        )
+        if len(players) > len(style.PALETTE):
+            return dict.fromkeys(players, style.BLUE)
+        return style.player_colours(players)
 
     @property
     def money(self) -> Format:
+        """The format of an exact amount in the chosen currency."""
         return Format(self.decimals, prefix=CURRENCIES[self.setup.currency])
 
     @cached_property
     def _places(self) -> int:
         """Enough for three figures in the largest share, and two decimals for a cost."""
         largest = self.shapley.abs().max() or 1.0
-        return max(2 - math.floor(math.log10(largest)), 2 if self.game.kind == "cost" else 0)
+        fewest = 2 if self.game.kind == "cost" else 0
+        return max(2 - math.floor(math.log10(largest)), fewest)
 
     def amount(self, value: float) -> str:
-        """Points or cost."""
+        """Write a total or a baseline, in points or cost."""
         return _rounded(value, self.share_places if self.is_log else self._places)
 
     @cached_property
     def share_places(self) -> int:
+        """The decimal places that a Shapley value is known to. Below zero, tens or more."""
         return _precision(self.ranges, self._places)
 
     def share(self, value: float) -> str:
-        """A Shapley value, no more precisely than it is known."""
+        """Write a Shapley value, no more precisely than it is known."""
         return _rounded(value, self.share_places)
 
     @cached_property
     def money_places(self) -> int:
+        """The decimal places that a payout is known to. Below zero, tens or more."""
         return _precision(self.money_ranges, self.decimals)
 
     @property
     def rough_money(self) -> Format:
-        return replace(self.money, decimals=self.decimals * (self.money_places > 0))
+        """The format of an estimated amount, without cents unless they are known."""
+        decimals = self.decimals if self.money_places > 0 else 0
+        return replace(self.money, decimals=decimals)
 
     def about(self, paid: float) -> str:
-        """Money, no more precisely than it is known. A small amount does not round to nothing."""
-        if not (rounded := round(paid, self.money_places)) and abs(paid) >= 1:
+        """Write money no more precisely than it is known, but never a whole unit as nothing."""
+        rounded = round(paid, self.money_places)
+        if not rounded and abs(paid) >= 1:
             rounded = round(paid, -math.floor(math.log10(abs(paid))))
         return self.rough_money.text(rounded)
 
@@ -146,7 +163,11 @@ def _rounded(value: float, places: int) -> str:
 
 
 def _precision(ranges: pd.DataFrame | None, most: int) -> int:
-    """The decimal places that give a typical margin one figure, or two if it begins with 1 or 2."""
-    if ranges is None or not (margins := (ranges["high"] - ranges["low"]) / 2).any():
+    """Count the places that give a typical margin one figure, or two if it begins with 1 or 2."""
+    if ranges is None:
         return most
-    return min(most, -math.floor(math.log10(margins[margins > 0].median() / 3)))
+    margins = (ranges["high"] - ranges["low"]) / 2
+    if not margins.any():
+        return most
+    typical = margins[margins > 0].median()
+    return min(most, -math.floor(math.log10(typical / 3)))
