@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count, islice, product
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias
 
 from shapdash import limits
 from shapdash.errors import InputError
@@ -22,6 +22,8 @@ Join: TypeAlias = Literal["and", "or"]
 
 @dataclass(frozen=True)
 class RuleSetup:
+    """One column of the grid: a weight for each member, and the quota to reach."""
+
     name: str
     """What the weights count, such as Seats or Population."""
     weights: tuple[Weight, ...]
@@ -32,11 +34,14 @@ class RuleSetup:
 
     @property
     def numbers(self) -> list[float]:
+        """The weights, with 0 for a cell that is empty or could not be read."""
         return [0 if isinstance(weight, str | None) else weight for weight in self.weights]
 
 
 @dataclass(frozen=True)
 class VotingGame:
+    """The members and rules of a body, with its refusals and blocs."""
+
     members: tuple[str, ...]
     rules: tuple[RuleSetup, ...]
     refusals: tuple[tuple[str, str], ...] = ()
@@ -83,7 +88,8 @@ class VotingGame:
     @cached_property
     def parts(self) -> dict[str, list[str]]:
         """For each row that votes separately, a name for each of its seats."""
-        parts, taken = {}, set(map(name_key, self.members))
+        parts = {}
+        taken = set(map(name_key, self.members))
         for name, seats in zip(self.members, self.rules[0].numbers, strict=True):
             if name in self.separate and seats > 1:
                 if not can_separate(seats):
@@ -91,12 +97,13 @@ class VotingGame:
                         f"To vote separately, {quoted(name)} needs a whole number of seats, up to "
                         f"{limits.SEPARATE_SEATS}. Enter many small holders as the free float."
                     )
-                free = (part for i in count(1) if name_key(part := f"{name} {i}") not in taken)
+                numbered = (f"{name} {number}" for number in count(1))
+                free = (part for part in numbered if name_key(part) not in taken)
                 parts[name] = list(islice(free, int(seats)))
         return parts
 
     def by_seat(self) -> "VotingGame":
-        """With those seats as members. Under further rules, they share their row's weight."""
+        """Make each separate seat a member. Under further rules, they share their row's weight."""
         if not self.parts:
             return self
 
@@ -107,8 +114,9 @@ class VotingGame:
             weights: list[Weight] = []
             for name, weight in zip(self.members, rule.weights, strict=True):
                 size = len(seats(name))
-                is_split = size > 1 and isinstance(weight, int | float)
-                weights += [tidy_number(cast(float, weight) / size) if is_split else weight] * size
+                if size > 1 and isinstance(weight, int | float):
+                    weight = tidy_number(weight / size)
+                weights += [weight] * size
             return replace(rule, weights=tuple(weights))
 
         return VotingGame(
@@ -120,7 +128,7 @@ class VotingGame:
         )
 
     def rule(self, position: int) -> Rule:
-        """Make one of the rules."""
+        """Make the rule at this position. Only the first counts the free float."""
         if self.joined is not None:
             return rules_of(self.joined)[position]
         setup = self.rules[position]
@@ -143,7 +151,7 @@ class VotingGame:
             text = self.joined._fold(str, "({} AND {})".format, "({} OR {})".format)
             return text[1:-1] if text.startswith("(") else text
         parts = (f"{r.join.upper()} {r.name}: {self.rule(i)}" for i, r in enumerate(self.rules))
-        return " ".join(parts).partition(" ")[2]
+        return " ".join(parts).partition(" ")[2]  # without the first rule's AND
 
     def condition(self) -> Condition:
         """Join the rules. AND binds more tightly than OR."""
@@ -152,17 +160,22 @@ class VotingGame:
         routes: list[Condition] = []
         for position, setup in enumerate(self.rules):
             rule = self.rule(position)
-            routes.append(routes.pop() & rule if routes and setup.join == "and" else rule)
+            if routes and setup.join == "and":
+                routes[-1] = routes[-1] & rule
+            else:
+                routes.append(rule)
         return reduce(operator.or_, routes)
 
 
 def can_separate(seats: float) -> bool:
+    """Tell whether a row's seats are whole, and few enough to be a member each."""
     return seats % 1 == 0 and seats <= limits.SEPARATE_SEATS
 
 
 def free_name(name: str, taken: Iterable[str], first: int | None = None) -> str:
-    """`name`, with a number if it is taken. With `first`, it always has one, from there up."""
-    keys, numbered = set(map(name_key, taken)), (f"{name} {i}" for i in count(first or 2))
+    """Add a number to `name` if it is taken. With `first`, always add one, from there up."""
+    keys = set(map(name_key, taken))
     if first is None and name_key(name) not in keys:
         return name
+    numbered = (f"{name} {number}" for number in count(first or 2))
     return next(other for other in numbered if name_key(other) not in keys)

@@ -18,13 +18,13 @@ from shapdash.words import count, listing, name_key, number, quoted
 
 
 def identified(names: Iterable[str], known: Iterable[Member]) -> list[Member]:
-    """A member for each name: the known one of that name, or else a newcomer."""
+    """Give each name a member: the known one of that name, or else a newcomer."""
     ids = {name_key(member.name): member.id for member in known}
     return [Member(ids.pop(name_key(name), new_id()), name) for name in names]
 
 
 def as_read(read: Members, known: Sequence[Member], origin: Origin) -> VotingSetup:
-    """The file's game, with nothing added."""
+    """Make a setup of just the file's game. Members who are `known` keep their identities."""
     rules = [RuleSetup(unit, tuple(map(tidy_number, w))) for unit, w in read.weights.items()]
     Rule(zip(read.names, rules[0].numbers, strict=True))  # refuses what could never be a game
     members = tuple(identified(read.names, known))
@@ -35,23 +35,27 @@ def as_read(read: Members, known: Sequence[Member], origin: Origin) -> VotingSet
 
 
 def replacing(now: VotingSetup, new: VotingSetup) -> tuple[VotingSetup, str]:
-    """Another file's game in place of the current one, and a notice of what was kept."""
+    """Put another file's game in place of the current one, and say what was kept."""
     known = len(_ids(now) & _ids(new))
     if now.is_example and 2 * known < len(new.members):
         return new, ""
     setup, kept, dropped = _carried(now, new, now.rules)
     same_unit = name_key(now.rules[0].name) == name_key(new.rules[0].name)
     if now.free_float and not new.free_float:
-        is_kept = known and same_unit
-        (kept if is_kept else dropped).append(f"the free float of {number(now.free_float, 12)}")
-        setup = replace(setup, free_float=now.free_float if is_kept else 0)
+        described = f"the free float of {number(now.free_float, 12)}"
+        if known and same_unit:
+            kept.append(described)
+            setup = replace(setup, free_float=now.free_float)
+        else:
+            dropped.append(described)
+            setup = replace(setup, free_float=0)
     return setup.as_loaded(), _notice(kept, dropped)
 
 
 def rereading(
     now: VotingSetup, before: VotingSetup, read: Members, origin: Origin
 ) -> tuple[VotingSetup, VotingSetup, str]:
-    """Another reading of the same file, changed in the ways that `now` differs from `before`.
+    """Adopt another reading of the same file, changed as `now` differs from `before`.
 
     Returns the reading itself, the changed one, and a notice. Edits to a column that is no
     longer read are let go.
@@ -60,13 +64,7 @@ def rereading(
     if new.rules == before.rules:  # only the column of names has changed
         renamed = zip(before.members, read.names, strict=True)
         new = replace(new, members=tuple(Member(m.id, name) for m, name in renamed)).as_loaded()
-    was, here = ({member.id: member for member in setup.members} for setup in (before, now))
-    names = {member.name for member in new.members}
-    members = [
-        member if here.get(member.id) == was.get(member.id) else here.get(member.id, member)
-        for member in new.members
-        if member.id in here or member.id not in was
-    ] + [m for m in now.members if m.id not in was and m.name not in names]
+    members = _edited_members(now, before, new)
 
     def edited(rule: RuleSetup) -> RuleSetup:
         typed = _weights(now, rule.name).items() - _weights(before, rule.name).items()
@@ -80,9 +78,30 @@ def rereading(
     return new, setup, _notice([], dropped)
 
 
+def _edited_members(now: VotingSetup, before: VotingSetup, new: VotingSetup) -> list[Member]:
+    """List the members of `new`, renamed, removed and added to as `now` differs from `before`."""
+    original = {member.id: member for member in before.members}
+    current = {member.id: member for member in now.members}
+    members = []
+    for member in new.members:
+        if member.id in current:
+            is_edited = current[member.id] != original.get(member.id)
+            members.append(current[member.id] if is_edited else member)
+        elif member.id not in original:  # otherwise the user removed it
+            members.append(member)
+    names = set(new.names)
+    added = [m for m in now.members if m.id not in original and m.name not in names]
+    return members + added
+
+
 def starting_from(title: str, now: VotingSetup) -> tuple[VotingSetup, str]:
-    """An example has rules of its own, which are facts. Only a new game takes the user's quota."""
-    setup, kept, first = example(title), [], now.rules[0]
+    """Load an example, with the refusals and blocs of any members whom it shares with `now`.
+
+    An example has rules of its own, which are facts. Only a new game takes the user's quota.
+    """
+    setup = example(title)
+    first = now.rules[0]
+    kept = []
     if title == now.example:
         return setup, ""
     if title == NEW and not now.is_example and first.quota != MAJORITY and _is_share(first):
@@ -93,10 +112,13 @@ def starting_from(title: str, now: VotingSetup) -> tuple[VotingSetup, str]:
         m.id: by_name[name_key(m.name)] for m in now.members if name_key(m.name) in by_name
     }
     refusals = tuple((ids[a], ids[b]) for a, b in now.refusals if a in ids and b in ids)
-    kept += [count(len(refusals), "refusal")] if refusals else []
+    if refusals:
+        kept.append(count(len(refusals), "refusal"))
     blocs = (Group[Any](b.name, tuple(ids[i] for i in b.members if i in ids)) for b in now.blocs)
-    if not setup.blocs and (own := tuple(bloc for bloc in blocs if len(bloc.members) > 1)):
-        setup, kept = replace(setup, blocs=own), [*kept, count(len(own), "bloc")]
+    own_blocs = tuple(bloc for bloc in blocs if len(bloc.members) > 1)
+    if own_blocs and not setup.blocs:
+        setup = replace(setup, blocs=own_blocs)
+        kept.append(count(len(own_blocs), "bloc"))
     return replace(setup, refusals=refusals), _notice(kept, [])
 
 
@@ -112,41 +134,72 @@ def _weights(setup: VotingSetup, rule_name: str) -> dict[int, Weight]:
 def _carried(
     now: VotingSetup, new: VotingSetup, earlier: Sequence[RuleSetup]
 ) -> tuple[VotingSetup, list[str], list[str]]:
-    """`new` with the quotas and further rules of `earlier`, and what was kept and dropped."""
+    """Carry the `earlier` rules, and the choices in `now`, over to `new`.
+
+    Returns the setup, and descriptions of what was kept and of what was dropped.
+    """
+    rules, kept, dropped = _carried_rules(now, new, earlier)
+    setup = replace(
+        new,
+        refusals=now.refusals,
+        scenarios=now.scenarios,
+        blocs=now.blocs,
+        separate=now.separate,
+        all_indices=now.all_indices,
+    ).with_members(new.members, rules)
+    for before, after in zip(now.blocs, setup.blocs, strict=True):
+        described = f"the bloc {quoted(after.name)}"
+        if after.members:
+            kept.append(described)
+        elif before.members:
+            dropped.append(described)
+    setup = replace(setup, blocs=tuple(bloc for bloc in setup.blocs if bloc.members))
+    if setup.refusals:
+        kept.append(count(len(setup.refusals), "refusal"))
+    lost = len(now.refusals) - len(setup.refusals)
+    if lost:
+        dropped.append(count(lost, "refusal"))
+    return setup, kept, dropped
+
+
+def _carried_rules(
+    now: VotingSetup, new: VotingSetup, earlier: Sequence[RuleSetup]
+) -> tuple[list[RuleSetup], list[str], list[str]]:
+    """Give the rules of `new` their earlier quotas, and add the further rules that still apply."""
     kept: list[str] = []
     dropped: list[str] = []
     by_name = {name_key(rule.name): rule for rule in earlier}
     is_same_body = bool(_ids(now) & _ids(new))
     rules = []
     for position, rule in enumerate(new.rules):
-        old = by_name.get(name_key(rule.name)) or (None if position else earlier[0])
+        old = by_name.get(name_key(rule.name))
+        if old is None and position == 0:
+            old = earlier[0]
         if old and _applies(old, rule, is_same_body):
             rule = replace(rule, quota=old.quota, quota_is=old.quota_is, join=old.join)
         if old and old.quota != MAJORITY:
-            (kept if rule.quota == old.quota else dropped).append(f"the quota of {old.quota}")
+            outcome = kept if rule.quota == old.quota else dropped
+            outcome.append(f"the quota of {old.quota}")
         rules.append(rule)
+
     read = {name_key(rule.name) for rule in rules}
-    for old in (rule for rule in earlier[1:] if name_key(rule.name) not in read):
-        weights = dict(zip((m.id for m in now.members), old.weights, strict=True))
+    has_newcomers = bool(_ids(new) - _ids(now))
+    for old in earlier[1:]:
+        if name_key(old.name) in read:
+            continue
+        weights = dict(zip((member.id for member in now.members), old.weights, strict=True))
         counts_heads = set(old.weights) == {1}
-        carried = tuple(weights.get(m.id, 1 if counts_heads else None) for m in new.members)
-        is_kept = any(carried) and (is_same_body or _is_share(old))
-        rules += [replace(old, weights=carried)] if is_kept else []
-        blanks = " (newcomers have 0 under it)" * (is_kept and not counts_heads)
-        blanks *= not _ids(new) <= weights.keys()
-        (kept if is_kept else dropped).append(f"the rule {quoted(old.name)}{blanks}")
-    setup = replace(new, refusals=now.refusals, scenarios=now.scenarios, blocs=now.blocs)
-    setup = replace(setup, separate=now.separate, all_indices=now.all_indices)
-    setup = setup.with_members(new.members, rules)
-    for before, after in zip(now.blocs, setup.blocs, strict=True):
-        (kept if after.members else dropped).extend(
-            [f"the bloc {quoted(after.name)}"] * bool(before.members)
-        )
-    setup = replace(setup, blocs=tuple(bloc for bloc in setup.blocs if bloc.members))
-    lost = len(now.refusals) - len(setup.refusals)
-    kept += [count(len(setup.refusals), "refusal")] if setup.refusals else []
-    dropped += [count(lost, "refusal")] if lost else []
-    return setup, kept, dropped
+        newcomer_weight = 1 if counts_heads else None
+        carried = tuple(weights.get(member.id, newcomer_weight) for member in new.members)
+        described = f"the rule {quoted(old.name)}"
+        if any(carried) and (is_same_body or _is_share(old)):
+            rules.append(replace(old, weights=carried))
+            if has_newcomers and not counts_heads:
+                described += " (newcomers have 0 under it)"
+            kept.append(described)
+        else:
+            dropped.append(described)
+    return rules, kept, dropped
 
 
 def _is_share(rule: RuleSetup) -> bool:
@@ -157,12 +210,16 @@ def _is_share(rule: RuleSetup) -> bool:
 
 
 def _applies(old: RuleSetup, new: RuleSetup, is_same_body: bool) -> bool:
-    """A share always does. A number does while it is a majority of the same thing."""
+    """Tell whether an old quota suits a new rule.
+
+    A share always does. A number does while it is a majority of the same thing.
+    """
     try:
         quota = parse_quota(old.quota)
     except InputError:
         return False
-    total, is_same_unit = sum(new.numbers), name_key(old.name) == name_key(new.name)
+    total = sum(new.numbers)
+    is_same_unit = name_key(old.name) == name_key(new.name)
     if quota.is_share or (total == sum(old.numbers) and (is_same_body or is_same_unit)):
         return True
     return is_same_body and is_same_unit and total / 2 <= quota.amount <= total

@@ -12,7 +12,10 @@ Other = TypeVar("Other")
 
 @dataclass(frozen=True)
 class Scenarios(Generic[Ref]):
-    """It refers to members by identity in a setup, and by name elsewhere. None is a default."""
+    """The members chosen in each tab, where None stands for the default.
+
+    It refers to members by identity in a setup, and by name elsewhere.
+    """
 
     coalition: tuple[Ref, ...] | None = None
     required: tuple[Ref, ...] = ()
@@ -25,17 +28,25 @@ class Scenarios(Generic[Ref]):
 
     @property
     def references(self) -> list[Ref]:
+        """The members that any scenario mentions, with repeats."""
         lists = (self.coalition, self.required, self.barred, self.merging, (self.giver, self.taker))
         return [ref for refs in lists for ref in refs or () if ref is not None]
 
     def mapped(self, refs: Mapping[Ref, Other]) -> "Scenarios[Other]":
-        """Without the members that `refs` lacks. A list that loses them all is a default again."""
+        """Translate the members through `refs`, and drop those that it lacks.
+
+        A list that loses them all is a default again.
+        """
 
         def each(members: Iterable[Ref]) -> tuple[Other, ...]:
             return tuple(dict.fromkeys(refs[member] for member in members if member in refs))
 
         def optional(members: tuple[Ref, ...] | None) -> tuple[Other, ...] | None:
-            return each(members) or None if members else None if members is None else ()
+            if members is None:
+                return None
+            if not members:  # emptied on purpose
+                return ()
+            return each(members) or None
 
         giver, taker = (None if ref is None else refs.get(ref) for ref in (self.giver, self.taker))
         return Scenarios(
@@ -50,7 +61,7 @@ class Scenarios(Generic[Ref]):
         )
 
     def with_defaults(self, voters: list[Ref]) -> "Scenarios[Ref]":
-        """`voters` are the members, the largest first."""
+        """Fill in the open choices from `voters`, which are the members, the largest first."""
         giver = voters[-1] if self.giver is None else self.giver
         takers = [voter for voter in (self.taker, *voters) if voter not in (None, giver)]
         return Scenarios(

@@ -39,6 +39,8 @@ new_id = count(1_000_000).__next__
 
 
 class Member(NamedTuple):
+    """A row of the grid, without its weights."""
+
     id: int
     """Stays through a rename, and is never given to another."""
     name: str
@@ -52,6 +54,8 @@ Bloc = Group[Reference]
 
 
 class Settled(NamedTuple):
+    """The game that the grid holds, with notes on how it was read."""
+
     game: VotingGame
     names: dict[Any, str]
     """Of the game's members, by identity."""
@@ -59,16 +63,19 @@ class Settled(NamedTuple):
 
     @property
     def voters(self) -> dict[Any, str]:
-        """The same, with a row that votes separately as its seats."""
+        """The names by identity, with a row that votes separately as its seats."""
         return _voters(self.game, self.names)
 
     @property
     def labels(self) -> dict[Any, str]:
-        """With the free float, which can join a coalition."""
-        return self.voters | ({_FLOAT_ID: FREE_FLOAT} if self.game.free_float else {})
+        """The voters and any free float, which can join a coalition too."""
+        if self.game.free_float:
+            return self.voters | {_FLOAT_ID: FREE_FLOAT}
+        return self.voters
 
 
 def _voters(game: VotingGame, names: dict[Any, str]) -> dict[Any, str]:
+    """Replace each separate row by its seats, whose identities lie below the free float's."""
     voters = {member: name for member, name in names.items() if name not in game.parts}
     for member, name in names.items():
         for place, part in enumerate(game.parts.get(name, ()), 2):
@@ -164,18 +171,22 @@ class VotingSetup(GameSetup):
 
     @property
     def needs_file(self) -> bool:
+        """Never, since the grid holds all that a file gave."""
         return False
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The name in each row of the grid, even one that is no member."""
         return tuple(member.name for member in self.members)
 
     @property
     def figures(self) -> tuple[object, object]:
+        """The numbers that a source vouches for, and then the rules in full."""
         return (self.names, self.rules[0].weights, self.free_float), self.rules
 
     @property
     def is_example(self) -> bool:
+        """Whether it is an example as loaded, with no refusals, separate rows or new blocs."""
         return (
             super().is_example
             and not (self.refusals or self.separate)
@@ -183,11 +194,15 @@ class VotingSetup(GameSetup):
         )
 
     def with_rule(self, position: int, **fields: Any) -> Self:
-        rules = (replace(r, **fields) if i == position else r for i, r in enumerate(self.rules))
+        """Change some fields of the rule at this position."""
+        rules = (
+            replace(rule, **fields) if place == position else rule
+            for place, rule in enumerate(self.rules)
+        )
         return replace(self, rules=tuple(rules))
 
     def with_members(self, members: Iterable[Member], rules: Iterable[RuleSetup]) -> Self:
-        """Refusals, blocs and scenarios let go of whoever has left."""
+        """Replace the grid. Refusals, blocs and scenarios let go of whoever has left."""
         members = tuple(members)
         here: dict[Reference, Reference] = {member.id: member.id for member in members}
         # A separate seat, or the float, has an identity below zero.
@@ -207,19 +222,27 @@ class VotingSetup(GameSetup):
         )
 
     def without(self, rows: Collection[int]) -> Self:
-        """Without the members in these rows, counted from 1."""
+        """Remove the members in these rows, counted from 1."""
         kept = [row not in rows for row in range(1, len(self.members) + 1)]
         rules = (replace(rule, weights=tuple(compress(rule.weights, kept))) for rule in self.rules)
         return self.with_members(compress(self.members, kept), rules)
 
     def with_choice(self, choice: Choice) -> Self:
-        """After a reply to one of `settled`'s decisions or questions."""
-        options, kept = choice.options, choice.options.get("keep_rows", ())
-        members = (m._replace(is_confirmed=True) if r in kept else m for r, m in self._rows)
-        free_float = options.get("free_float", self.free_float)
-        setup = replace(self, members=tuple(members), free_float=free_float)
-        setup = replace(setup, separate=options.get("separate", self.separate))
-        if quota := options.get("quota", "").removeprefix(">=").replace("more than ", ">"):
+        """Apply a reply to one of `settled`'s notes or questions."""
+        options = choice.options
+        kept = options.get("keep_rows", ())
+        members = tuple(
+            member._replace(is_confirmed=True) if row in kept else member
+            for row, member in self._rows
+        )
+        setup = replace(
+            self,
+            members=members,
+            free_float=options.get("free_float", self.free_float),
+            separate=options.get("separate", self.separate),
+        )
+        quota = options.get("quota", "").removeprefix(">=").replace("more than ", ">")
+        if quota:
             setup = setup.with_rule(options.get("rule", 0), quota=quota, quota_is="confirmed")
         return setup.without(options.get("skip_rows", ()))
 
@@ -243,7 +266,8 @@ class VotingSetup(GameSetup):
             self.free_float,
             is_settled=first.quota_is != "loaded",
         )
-        rest, free_float = self.without(summary.rows), tidy_number(summary.free_float)
+        rest = self.without(summary.rows)
+        free_float = tidy_number(summary.free_float)
         for position, rule in enumerate(rest.rules):
             _check_quota(rule, position, 0 if position else free_float)
         names: dict[Any, str] = {member.id: member.name for member in rest.members}
@@ -254,7 +278,7 @@ class VotingSetup(GameSetup):
         return Settled(game, names, (*summary.notes, *self._catch_alls(names)))
 
     def _catch_alls(self, names: dict[Any, str]) -> Iterable[Note]:
-        """A row such as Others is seldom one party, and counts for too much as one."""
+        """Point out rows such as Others, which are seldom one party and count too much as one."""
         for (row, member), seats in zip(self._rows, self.rules[0].numbers, strict=True):
             if member.id in self.separate or member.id not in names or seats <= 1:
                 continue
@@ -262,10 +286,9 @@ class VotingSetup(GameSetup):
                 options: dict[str, Any] = {"separate": (*self.separate, member.id)}
                 if not can_separate(seats):
                     options = {"free_float": self.free_float + seats, "skip_rows": [row]}
-                note = f"{quoted(member.name)} counts as one member, who votes as one."
-                yield Note(
-                    note, "role", matters=True, choices=[Choice("They vote separately", options)]
-                )
+                sentence = f"{quoted(member.name)} counts as one member, who votes as one."
+                offer = Choice("They vote separately", options)
+                yield Note(sentence, "role", matters=True, choices=[offer])
 
     def to_document(self) -> Document:
         """Write its saved form: the settled game, by the members' names."""
@@ -284,7 +307,8 @@ class VotingSetup(GameSetup):
     @classmethod
     def from_document(cls, document: Document) -> Self:
         """Open a saved form, and check that its parts fit together."""
-        named, grid = super().from_document(document), validated(document, _SavedGrid)
+        named = super().from_document(document)
+        grid = validated(document, _SavedGrid)
         _check_saved(named, grid)
         rules = [RuleSetup(r.name, r.weights, str(r.quota), r.join) for r in grid.rules]
         setup = named._with_grid(grid.members, rules)

@@ -25,5 +25,6 @@ FILES = {
 
 @cache
 def example(title: str = next(iter(FILES))) -> VotingSetup:
+    """Open an example by its title."""
     document = from_json((files(__name__) / f"{FILES[title]}.json").read_bytes())
     return replace(VotingSetup.from_document(document), example=title)

@@ -21,7 +21,7 @@ def _heading(table: FileTable, name: str) -> str:
     return f"{name} {table.columns[name].label}"
 
 
-def _word(table: FileTable, name: str) -> int:
+def _concept_rank(table: FileTable, name: str) -> int:
     """Find the place among `_WEIGHT_CONCEPTS` of the first that the column's heading names."""
     heading = _heading(table, name)
     for place, concept in enumerate(_WEIGHT_CONCEPTS):
@@ -37,17 +37,18 @@ def _is_derived(heading: str) -> bool:
 
 
 def _chamber(name: str) -> str | None:
+    """Name the chamber that a header such as "Seats in the Senate" stands for, if any."""
     key = " ".join(_AROUND_CHAMBER.sub(" ", name_key(name)).split())
     return key if lexicon.is_word(key, "chamber") and not _is_derived(name) else None
 
 
 def weight_columns(table: FileTable) -> list[str]:
-    """The columns that could be weights, likeliest first."""
+    """List the columns that could be weights, likeliest first."""
 
     def rank(name: str) -> tuple[bool, int, bool, bool, bool]:
         return (
             _is_derived(_heading(table, name)),
-            _word(table, name),
+            _concept_rank(table, name),
             not lexicon.has_word(_heading(table, name), "total", "overall", "win"),
             table.columns[name].kind != "number" or bool(_COUNTER.fullmatch(name_key(name))),
             name == table.frame.columns[0],
@@ -57,13 +58,15 @@ def weight_columns(table: FileTable) -> list[str]:
 
 
 def choose_weights(table: FileTable, wanted: Sequence[str] | None = None) -> list[str]:
+    """Choose a column of weights for each rule, or ask if the headers do not settle it."""
     candidates = weight_columns(table)
     if len(table.columns) < 2 or not candidates:
         raise InputError("Two columns are needed: the members' names, and their seats or weights.")
     if wanted:
         chosen = [str(find_column(table.frame, name, "the weights")) for name in wanted]
-        for name in set(chosen).difference(candidates):
-            raise InputError(f"The weights {quoted(name)} must be numbers.")
+        not_numbers = set(chosen).difference(candidates)
+        if not_numbers:
+            raise InputError(f"The weights {quoted(next(iter(not_numbers)))} must be numbers.")
         if len(chosen) > limits.RULES:
             raise InputError(f"There can be at most {limits.RULES} columns of weights.")
         return list(dict.fromkeys(chosen))
@@ -74,9 +77,10 @@ def choose_weights(table: FileTable, wanted: Sequence[str] | None = None) -> lis
             "weights. If commas inside numbers have split them, remove those. Otherwise, choose.",
             each,
         )
-    chambers = list({_chamber(n): n for n in reversed(candidates) if _chamber(n)}.values())
-    if len(chambers) > 1:
-        chambers = [name for name in table.columns if name in chambers]
+    # Reversed, so that the likeliest column of each chamber is the one that stays.
+    by_chamber = {_chamber(name): name for name in reversed(candidates) if _chamber(name)}
+    if len(by_chamber) > 1:
+        chambers = [name for name in table.columns if name in by_chamber.values()]
         raise Question(
             f"{quoted_listing(chambers)} look like chambers. Must a coalition win in each?",
             (Choice("A rule for each", {"weights": chambers}), *each),
@@ -87,6 +91,7 @@ def choose_weights(table: FileTable, wanted: Sequence[str] | None = None) -> lis
 
 
 def choose_names(table: FileTable, weights: Sequence[str], wanted: str | None = None) -> str:
+    """Choose the column of names, preferring one of words that are all different."""
     if wanted is not None:
         return str(find_column(table.frame, wanted, "the names"))
     others = [name for name in table.columns if name not in weights]
@@ -97,22 +102,30 @@ def choose_names(table: FileTable, weights: Sequence[str], wanted: str | None = 
 
 
 def explain_columns(table: FileTable, names: str, weights: str) -> list[Note]:
-    """The guess matters if another column has as good a claim. Votes have none against seats."""
-    if not (unused := [name for name in table.columns if name not in (names, weights)]):
+    """Note which columns were used.
+
+    The guess matters if another column has as good a claim. Votes have none against seats.
+    """
+    unused = [name for name in table.columns if name not in (names, weights)]
+    if not unused:
         return []
     sentence = (
         f"Names are from {quoted(names)} and weights from {quoted(weights)}; not used: "
         f"{quoted_listing(unused)}."
     )
-    word, unnamed = _word(table, weights), len(_WEIGHT_CONCEPTS)
+    rank = _concept_rank(table, weights)
+    seats, unnamed = 0, len(_WEIGHT_CONCEPTS)
+
+    def has_claim(name: str) -> bool:
+        its_rank = _concept_rank(table, name)
+        return its_rank == rank or (rank != seats and its_rank != unnamed)
+
     rivals = [
         name
         for name in weight_columns(table)
-        if name in unused
-        and not _is_derived(_heading(table, name))
-        and (_word(table, name) == word or (word > 0 and _word(table, name) < unnamed))
+        if name in unused and not _is_derived(_heading(table, name)) and has_claim(name)
     ]
     instead = [Choice(f"Use {quoted(name)}", {"weights": [name]}) for name in rivals[:2]]
-    if len(rivals) == 1 and word in (0, unnamed):
+    if len(rivals) == 1 and rank in (seats, unnamed):
         instead.append(Choice("A rule for each", {"weights": [weights, *rivals]}))
     return [Note(sentence, "role", matters=bool(rivals), choices=tuple(instead))]

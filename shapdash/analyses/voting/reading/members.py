@@ -87,19 +87,16 @@ def read_members(table: FileTable, options: MemberOptions) -> Members:
     lines = [line for line in lines if line.row not in summary.rows]
     notes = [*table.notes_for(chosen), *summary.notes]
     if not table.has_header and len(lines) > 2 and _is_title(lines[0], table):
-        sentence = f"{quoted(f'{lines[0].name} {lines[0].weight:g}')} is read as a title."
-        notes.append(
-            Note(
-                sentence,
-                "role",
-                matters=True,
-                choices=[keep_rows("It is a member", lines.pop(0).row)],
-            )
-        )
+        title = lines.pop(0)
+        sentence = f"{quoted(f'{title.name} {title.weight:g}')} is read as a title."
+        undo = keep_rows("It is a member", title.row)
+        notes.append(Note(sentence, "role", matters=True, choices=[undo]))
     for line in lines:
         _check(line, written["weight"][line.row], amounts.loc[line.row], len(chosen) > 1)
     written = written.loc[[line.row for line in lines]]
-    notes += _remarks(written) + ([] if weights else explain_columns(table, label, chosen[0]))
+    notes += _remarks(written)
+    if not weights:
+        notes += explain_columns(table, label, chosen[0])
     titled = table.has_header or table.grid.fallback_names
     unit = "Shares" if table.written[label].str.contains("(?i)float").any() else "Seats"
     columns = amounts.loc[written.index].fillna(0)
@@ -112,6 +109,7 @@ def read_members(table: FileTable, options: MemberOptions) -> Members:
 
 
 def _totals(table: FileTable, label: str, weight: str) -> list[Line]:
+    """Bring back the rows that the reader set aside as totals, to check the members against."""
     totals = table.totals
     amounts = read_numbers(
         pa.array(totals[weight].tolist(), TEXT, from_pandas=True), table.layout.decimal
@@ -121,7 +119,7 @@ def _totals(table: FileTable, label: str, weight: str) -> list[Line]:
 
 
 def _is_title(line: Line, table: FileTable) -> bool:
-    """Such as "Election 2024"."""
+    """Tell whether a line is a title, such as "Election 2024", read as a name and a weight."""
     is_year = 1900 <= line.weight <= 2100
     return (
         is_year and bool(_TITLE.search(name_key(line.name))) and line.row not in table.layout.kept
@@ -129,6 +127,7 @@ def _is_title(line: Line, table: FileTable) -> bool:
 
 
 def _check(line: Line, written: object, amounts: pd.Series, several_rules: bool) -> None:
+    """Ask about a line that lacks its name or its weight."""
     undo = (skip_rows("Leave the row out", line.row),)
     if not line.name:
         raise Question(
@@ -144,18 +143,14 @@ def _check(line: Line, written: object, amounts: pd.Series, several_rules: bool)
 
 def _remarks(written: pd.DataFrame) -> list[Note]:
     notes = []
-    if (dashed := written["weight"].isin(NO_SEATS)).any():
+    dashed = written["weight"].isin(NO_SEATS)
+    if dashed.any():
         notes.append(
             Note(f"A dash counts as 0 for {quoted_listing(written['name'][dashed])}.", "role")
         )
-    if 0 < (percent := written["weight"].str.contains("%")).mean() < 0.5:
-        sentence = f"Only {quoted_listing(written['name'][percent])} is given in per cent."
-        notes.append(
-            Note(
-                sentence,
-                "role",
-                matters=True,
-                choices=[skip_rows("Leave it out", *written.index[percent])],
-            )
-        )
+    in_percent = written["weight"].str.contains("%")
+    if 0 < in_percent.mean() < 0.5:
+        sentence = f"Only {quoted_listing(written['name'][in_percent])} is given in per cent."
+        leave_out = skip_rows("Leave it out", *written.index[in_percent])
+        notes.append(Note(sentence, "role", matters=True, choices=[leave_out]))
     return notes

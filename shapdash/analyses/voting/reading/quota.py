@@ -15,14 +15,16 @@ def check_quota(
     found = re.fullmatch(r"(>?) ?(0?[.,]\d*[1-9]\d*)", quota.strip())
     total = sum(weights) + free_float
     are_whole = not free_float and all(weight == int(weight) for weight in weights)
-    if not found or not (are_whole or (total >= 2 and not is_meant)):
+    is_doubtful = are_whole or (total >= 2 and not is_meant)
+    if not found or not is_doubtful:
         return
-    strict, amount = found[1], float(found[2].replace(",", "."))
+    strict = found[1]
+    amount = float(found[2].replace(",", "."))
     share = f"{100 * amount:.10g}%"
     choices = [Choice(f"Yes, {share}", {"quota": strict + share})]
     if not are_whole:
         as_written = f"more than {amount:g}" if strict else f">={amount:g}"
         choices.append(Choice(f"No, {amount:g} of {number(total)}", {"quota": as_written}))
     raise Question(
-        f"The quota is {amount:g} of {number(total)}. Did you mean {share}?", (*choices,)
+        f"The quota is {amount:g} of {number(total)}. Did you mean {share}?", tuple(choices)
     )

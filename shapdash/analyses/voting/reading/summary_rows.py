@@ -27,6 +27,8 @@ _ROUNDING = 0.005
 
 @dataclass(frozen=True)
 class Line:
+    """One row of a list of members, which may turn out to be no member."""
+
     row: int
     name: str
     weight: float
@@ -37,6 +39,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Summary:
+    """What a list holds besides its members."""
+
     rows: frozenset[int]
     """The lines that are not members."""
     free_float: float
@@ -46,9 +50,13 @@ class Summary:
 def find_summary(
     lines: Sequence[Line], kept: Collection[int], quota: str, free_float: float, *, is_settled: bool
 ) -> Summary:
-    """`kept` rows are members whatever their name. Once the quota is settled, it is not doubted."""
-    roles = {line: role for line in lines if line.row not in kept and (role := _role(line, lines))}
-    roles |= dict.fromkeys(_subtotals([line for line in lines if line.row not in kept]), "subtotal")
+    """Find the lines that are not members, with a note on each.
+
+    `kept` rows are members whatever their name. Once the quota is settled, it is not doubted.
+    """
+    doubted = [line for line in lines if line.row not in kept]
+    roles = {line: role for line in doubted if (role := _role(line, lines))}
+    roles |= dict.fromkeys(_subtotals(doubted), "subtotal")
     members = [line for line in lines if line not in roles and not line.left_out]
     if not members:
         return Summary(frozenset(), free_float, ())
@@ -60,7 +68,8 @@ def find_summary(
     ]
     offers = [Choice(f"Use {number(q, 12)} as the quota", {"quota": f"{q:.12g}"}) for q in stated]
 
-    rows, notes = set(), []
+    rows = set()
+    notes = []
     for line, role in roles.items():
         undo = keep_rows("It is a member", line.row)
         said = f"{quoted(line.name)} is"
@@ -69,99 +78,89 @@ def find_summary(
             if _is_a_company(line, listed):
                 if line.weight >= largest:
                     sentence = f"{said} counted as a member, since it is not the sum of the others."
-                    notes.append(
-                        Note(
-                            sentence,
-                            "role",
-                            matters=True,
-                            choices=[skip_rows("Leave it out", line.row)],
-                        )
-                    )
+                    leave_out = skip_rows("Leave it out", line.row)
+                    notes.append(Note(sentence, "role", matters=True, choices=[leave_out]))
                 continue
-            made = _judge_total(line, listed, quota if is_settled else None, offers)
+            note = _judge_total(line, listed, quota if is_settled else None, offers)
         elif role == "subtotal":
-            made = Note(
-                f"{said} left out, since it sums the rows beside it.",
-                "role",
-                matters=True,
-                choices=[undo],
-            )
+            sentence = f"{said} left out, since it sums the rows beside it."
+            note = Note(sentence, "role", matters=True, choices=[undo])
         elif role == "all":
             if line.left_out or not math.isclose(line.weight, listed):
                 continue
-            made = Note(
-                f"{said} left out, since it is the sum of the others.",
-                "role",
-                matters=True,
-                choices=[undo],
-            )
+            sentence = f"{said} left out, since it is the sum of the others."
+            note = Note(sentence, "role", matters=True, choices=[undo])
         elif role == "quota":
             in_force = f"{listed // 2 + 1:.12g}" if quota == MAJORITY else quota
             differs = not is_settled and line.weight in stated and f"{line.weight:.12g}" != in_force
             sentence = f"{said} left out: it gives a quota of {number(line.weight, 12)}."
-            made = Note(
-                sentence, "role", matters=differs, choices=(*(offers if differs else ()), undo)
-            )
+            choices = (*offers, undo) if differs else (undo,)
+            note = Note(sentence, "role", matters=differs, choices=choices)
         elif role == "free float":
             sentence = (
                 f"{said} read as many tiny holders with {number(free_float, 12)} between them."
             )
-            made = Note(
-                sentence, "role", matters=True, choices=[keep_rows("They vote as one", line.row)]
-            )
+            as_one = keep_rows("They vote as one", line.row)
+            note = Note(sentence, "role", matters=True, choices=[as_one])
         else:
-            could_be = name_key(line.name) == "majority"
-            made = Note(
-                f"{said} left out: it is not a member.", "role", matters=could_be, choices=[undo]
-            )
+            could_be_party = name_key(line.name) == "majority"
+            sentence = f"{said} left out: it is not a member."
+            note = Note(sentence, "role", matters=could_be_party, choices=[undo])
         rows.add(line.row)
-        if made.matters or not line.left_out:
-            notes.append(made.changed(rows=[line.row]))
+        if note.matters or not line.left_out:
+            notes.append(note.changed(rows=[line.row]))
     return Summary(frozenset(rows), free_float, tuple(notes))
 
 
 def _role(line: Line, lines: Sequence[Line]) -> str | None:
+    """Name what a line's label makes it: a key of `_LABELS`, "all", or None for a member."""
     key = name_key(line.name).strip(" :*")
     role = next((role for role, label in _LABELS.items() if re.fullmatch(label, key)), None)
     if key == "majority":  # also the name of a party, and of a government's lead
         others = [other for other in lines if other is not line and other.weight > 0]
         rest = sum(other.weight for other in others if not re.search(TOTAL, name_key(other.name)))
-        if line.weight > rest or any(
-            name_key(o.name) in ("minority", "opposition") for o in others
-        ):
+        has_counterpart = any(name_key(o.name) in ("minority", "opposition") for o in others)
+        if line.weight > rest or has_counterpart:
             return None
         return role if line.weight > rest / 2 else "statistic"
-    more = r"( .*)?" if line is lines[-1] else r"( together| combined)?"
-    return role or ("all" if re.fullmatch(lexicon.pattern("all") + more, key) else None)
+    if role:
+        return role
+    ending = r"( .*)?" if line is lines[-1] else r"( together| combined)?"
+    return "all" if re.fullmatch(lexicon.pattern("all") + ending, key) else None
 
 
 def _subtotals(lines: Sequence[Line]) -> list[Line]:
-    """Lines such as "Government total" that sum some, but not all, of the members."""
-    is_called = [bool(re.search(rf"\b{TOTAL}\b", name_key(line.name))) for line in lines]
-    members = [
-        0 if c or math.isnan(x.weight) else x.weight for c, x in zip(is_called, lines, strict=True)
+    """Find lines such as "Government total" that sum some, but not all, of the members."""
+    called_total = [bool(re.search(rf"\b{TOTAL}\b", name_key(line.name))) for line in lines]
+    weights = [
+        0 if is_total or math.isnan(line.weight) else line.weight
+        for is_total, line in zip(called_total, lines, strict=True)
     ]
-    marks = [-1, *(place for place, called in enumerate(is_called) if called), len(lines)]
+    # Each such line may sum the block above it or the one below, as far as the next such line.
+    marks = [-1, *(place for place, is_total in enumerate(called_total) if is_total), len(lines)]
     found = []
     for before, place, after in zip(marks, marks[1:], marks[2:], strict=False):
         fewest = 2 if name_key(lines[place].name) == "total" else 1
-        for block in members[before + 1 : place], members[place + 1 : after]:
-            is_part = len(block) >= fewest and not math.isclose(sum(block), sum(members))
+        for block in weights[before + 1 : place], weights[place + 1 : after]:
+            is_part = len(block) >= fewest and not math.isclose(sum(block), sum(weights))
             if is_part and math.isclose(sum(block), lines[place].weight):
                 found.append(lines[place])
     return found
 
 
 def _is_a_company(line: Line, listed: float) -> bool:
-    """Total is a company, too. A true total is not far below the sum of the others."""
+    """Tell whether "Total" is the company. A true total is not far below the others' sum."""
     return name_key(line.name) == "total" and line.weight < 0.9 * listed and not line.left_out
 
 
 def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Choice]) -> Note:
+    """Compare a stated total with the members' sum, and ask for the quota if they differ much."""
     undo = keep_rows("It is a member", line.row)
-    total, missing = line.weight, line.weight - listed
-    rounded = listed % 1 and abs(missing) <= _ROUNDING * total
-    if math.isnan(total) or math.isclose(total, listed) or rounded:
+    total = line.weight
+    missing = total - listed
+    is_near = abs(missing) <= _ROUNDING * total
+    is_rounded = listed % 1 and is_near
+    if math.isnan(total) or math.isclose(total, listed) or is_rounded:
         return Note(f"{quoted(line.name)} is left out as a total.", "role", choices=[undo])
     sentence = (
         f"{quoted(line.name)} says {number(total, 12)}, but the members have {number(listed, 12)}: "
@@ -169,22 +168,19 @@ def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Ch
     )
     if settled is not None:
         is_share = not settled.lstrip(">= ").replace(".", "").isdigit()
-        return Note(
-            sentence + f" The quota is counted of the {number(listed, 12)}." * is_share,
-            "role",
-            matters=True,
-        )
+        if is_share:
+            sentence += f" The quota is counted of the {number(listed, 12)}."
+        return Note(sentence, "role", matters=True)
     needed = f">{total / 2:.12g}" if total % 1 or listed % 1 else f"{total // 2 + 1:.0f}"
     of_all = Choice(f"A majority of all {number(total, 12)}", {"quota": needed})
-    of_listed = Choice(f"A majority of the {number(listed, 12)} listed", {"quota": MAJORITY})
-    dispersed = Choice("The rest is a free float", {"free_float": float(f"{missing:.12g}")})
-    choices = (
-        *offers,
-        *([of_all] if listed > total / 2 else []),
-        of_listed,
-        *([dispersed] if missing > 0 else []),
-        keep_rows(f"{quoted(line.name)} is a member", line.row),
-    )
-    if abs(missing) <= _ROUNDING * total:
+    if is_near:
         return Note(sentence, "role", matters=True, choices=[of_all])
-    raise Question(f"{sentence} Which quota applies?", choices)
+
+    choices = list(offers)
+    if listed > total / 2:
+        choices.append(of_all)
+    choices.append(Choice(f"A majority of the {number(listed, 12)} listed", {"quota": MAJORITY}))
+    if missing > 0:
+        choices.append(Choice("The rest is a free float", {"free_float": float(f"{missing:.12g}")}))
+    choices.append(keep_rows(f"{quoted(line.name)} is a member", line.row))
+    raise Question(f"{sentence} Which quota applies?", tuple(choices))
