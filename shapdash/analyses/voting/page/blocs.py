@@ -13,7 +13,10 @@ from shapdash.ui.frame import Page
 
 
 def edit_blocs(page: Page[VotingSetup]) -> None:
-    draft, blocs, names = page.draft, page.setup.blocs, page.setup.settled.names
+    """Draw a box for each bloc, and a button that adds one. No member can be in two."""
+    draft = page.draft
+    blocs = page.setup.blocs
+    names = page.setup.settled.names
     for place, bloc in enumerate(blocs):
         taken = {member for other in blocs if other is not bloc for member in other.members}
         with st.container(border=True):
@@ -31,14 +34,18 @@ def edit_blocs(page: Page[VotingSetup]) -> None:
 
 
 def _edit(draft: Draft[VotingSetup], place: int, **fields: Any) -> None:
-    blocs = enumerate(draft.setup.blocs)
-    draft.edit(blocs=tuple(replace(b, **fields) if i == place else b for i, b in blocs))
+    blocs = (
+        replace(bloc, **fields) if position == place else bloc
+        for position, bloc in enumerate(draft.setup.blocs)
+    )
+    draft.edit(blocs=tuple(blocs))
 
 
 def _name(draft: Draft[VotingSetup], place: int) -> Binding:
     def rename(text: str) -> None:
         others = [bloc.name for i, bloc in enumerate(draft.setup.blocs) if i != place]
-        if name := " ".join(text.split()):
+        name = " ".join(text.split())
+        if name:
             _edit(draft, place, name=free_name(name, others))
 
     return Binding(draft.setup.blocs[place].name, rename)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -25,17 +26,10 @@ def edit_members(page: Page[VotingSetup]) -> None:
     """Draw the grid, and take what it holds into the setup."""
     draft = page.draft
     key = draft.key("grid")
-    seed, now = page.controls.grid_seed(key), draft.setup
-    frame = _grid(seed, key)
-    texts = frame.drop(columns="id").fillna("").to_numpy().tolist()
-    rows = [[" ".join(cell.split()) for cell in row] for row in texts]
-    ids = [None if pd.isna(i) else int(i) for i, r in zip(frame["id"], rows, strict=True) if any(r)]
-    rows, is_split = [row for row in rows if any(row)], False
-    seeded_names = {member.name for member in seed.members}
-    for row in rows:
-        both = _NAME_AND_WEIGHT.fullmatch(row[0])
-        if both and not row[1] and row[0] not in seeded_names:
-            row[:2], is_split = both.groups(), True
+    seed = page.controls.grid_seed(key)
+    now = draft.setup
+    ids, rows = _filled_rows(_grid(seed, key))
+    is_split = _split_pasted_cells(rows, seed)
 
     rules, notes = [], []
     for place, (rule, seeded) in enumerate(zip(now.rules, seed.rules, strict=True), 1):
@@ -49,21 +43,46 @@ def edit_members(page: Page[VotingSetup]) -> None:
     confirmed = {member.name for member in seed.members if member.is_confirmed}
     members = [member._replace(is_confirmed=member.name in confirmed) for member in members]
     draft.change(lambda setup: setup.with_members(members, rules))
-    if is_split or is_pasted or [r.name for r in rules] != [r.name for r in seed.rules]:
+    has_renamed_rule = [rule.name for rule in rules] != [rule.name for rule in seed.rules]
+    if is_split or is_pasted or has_renamed_rule:
         draft.load(draft.setup, " ".join(notes))
         st.rerun()
     show.caption(" ".join(notes))
 
 
+def _filled_rows(frame: pd.DataFrame) -> tuple[list[int | None], list[list[str]]]:
+    """List the identity and the tidied cells of each row that is not empty."""
+    texts = frame.drop(columns="id").fillna("").to_numpy().tolist()
+    ids, rows = [], []
+    for identity, cells in zip(frame["id"], texts, strict=True):
+        row = [" ".join(cell.split()) for cell in cells]
+        if any(row):
+            ids.append(None if pd.isna(identity) else int(identity))
+            rows.append(row)
+    return ids, rows
+
+
+def _split_pasted_cells(rows: list[list[str]], seed: VotingSetup) -> bool:
+    """Move each weight that was pasted with its name to its own cell. Tell whether any was."""
+    seeded_names = {member.name for member in seed.members}
+    is_split = False
+    for row in rows:
+        both = _NAME_AND_WEIGHT.fullmatch(row[0])
+        if both and not row[1] and row[0] not in seeded_names:
+            row[:2] = both.groups()
+            is_split = True
+    return is_split
+
+
 def _grid(seed: VotingSetup, key: str) -> pd.DataFrame:
-    """Weights are typed as text, since a column of numbers discards 12,500 without a word."""
-    titles = {f"rule{position}": rule.name for position, rule in enumerate(seed.rules)}
-    columns = {
-        "member": [member.name for member in seed.members],
-        **{k: list(map(_as_cell, r.weights)) for k, r in zip(titles, seed.rules, strict=True)},
-        "id": [str(member.id) for member in seed.members],
-    }
-    config = {k: st.column_config.TextColumn(t, alignment="right") for k, t in titles.items()}
+    """Draw the grid, in text, since a column of numbers discards 12,500 without a word."""
+    columns: dict[str, Sequence[str | None]] = {"member": seed.names}
+    config = {}
+    for position, rule in enumerate(seed.rules):
+        column = f"rule{position}"
+        columns[column] = [_as_cell(weight) for weight in rule.weights]
+        config[column] = st.column_config.TextColumn(rule.name, alignment="right")
+    columns["id"] = [str(member.id) for member in seed.members]
     return st.data_editor(
         pd.DataFrame(columns, dtype="str"),
         column_config={"member": st.column_config.TextColumn("Member"), **config, "id": None},
@@ -81,19 +100,24 @@ def _as_cell(weight: Weight) -> str | None:
 
 
 def _read(cells: list[str], seeded: tuple[Weight, ...]) -> tuple[tuple[Weight, ...], list[str]]:
+    """Read one rule's column. A cell as it was seeded keeps its weight; a bad one, its text."""
     known: dict[str, Weight] = dict.fromkeys(NO_SEATS, 0)
     known |= {_as_cell(weight) or "": weight for weight in (*seeded, None)}
     typed, notes = read_typed({row: text for row, text in enumerate(cells) if text not in known})
-    read = {row: cells[row] if math.isnan(v) else tidy_number(v) for row, v in typed.items()}
-    return tuple(read[row] if row in read else known[text] for row, text in enumerate(cells)), notes
+    read = {
+        row: cells[row] if math.isnan(value) else tidy_number(value) for row, value in typed.items()
+    }
+    weights = tuple(read[row] if row in read else known[text] for row, text in enumerate(cells))
+    return weights, notes
 
 
 def _identify(
     seed: VotingSetup, now: VotingSetup, ids: list[int | None], names: list[str]
 ) -> list[Member]:
-    """The grid carries the identity of each row that it began with, but not of those added.
+    """Give each row its member.
 
-    Of the added rows, one that has changed while none came or went has been renamed.
+    The grid carries the identity of each row that it began with, but not of those added. Of the
+    added rows, one that has changed while none came or went has been renamed.
     """
     seeded = {member.id for member in seed.members}
     earlier = [member for member in now.members if member.id not in seeded]
@@ -109,7 +133,7 @@ def _identify(
 
 
 def _is_pasted_over(now: VotingSetup, members: list[Member], weights: tuple[Weight, ...]) -> bool:
-    """A list that is pasted over the grid says nothing of who was in which row."""
+    """Tell whether a list was pasted over the grid, so that rows say nothing of who is who."""
     before = {m.id: (m.name, w) for m, w in zip(now.members, now.rules[0].weights, strict=True)}
     renamed = [
         (member.name, weight != before[member.id][1])

@@ -24,6 +24,7 @@ from shapdash.words import listing
 
 
 def controls(page: Page[VotingSetup]) -> None:
+    """Draw the box for pasting members, and the uploader."""
     with st.form("paste", border=False, width=340):
         pasted = st.text_area("Paste names and weights", placeholder="Red, 45\nBlue, 25\nGreen, 15")
         if st.form_submit_button("Use these"):
@@ -32,7 +33,7 @@ def controls(page: Page[VotingSetup]) -> None:
 
 
 def take(page: Page[VotingSetup]) -> bool:
-    """Returns whether a question about the file is open."""
+    """Load any pasted or uploaded members, and tell whether a question about them is open."""
 
     def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
         upload = panel.upload
@@ -40,7 +41,8 @@ def take(page: Page[VotingSetup]) -> bool:
         members = compute(
             "members", (table, options), lambda _: read_members(table, options), "Reading names…"
         )
-        if len(candidates := weight_columns(table)) > 1:
+        candidates = weight_columns(table)
+        if len(candidates) > 1:
             with panel.folded:
                 label = "Columns that each make a rule, as two chambers do"
                 chosen = choose_weights(table, options.weights)
@@ -52,20 +54,24 @@ def take(page: Page[VotingSetup]) -> bool:
 
 
 def _pickers(upload: Upload, table: FileTable) -> None:
-    weights, names = [], upload.options.get("names")
+    weights = []
+    names = upload.options.get("names")
     with suppress(InputError):  # an open question leaves its picker empty
         weights = choose_weights(table, upload.options.get("weights"))
         names = choose_names(table, weights, names)
     titles: dict[tuple[str, ...], str] = {(name,): name for name in weight_columns(table)}
-    titles |= {tuple(weights): listing(weights)} if weights else {}
+    if weights:
+        titles[tuple(weights)] = listing(weights)
     with picker_grid():
         overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
         overrides.select(upload, "Column of weights", "weights", titles, tuple(weights))
 
 
 def _load(draft: Draft[VotingSetup], upload: Upload, members: Members) -> None:
-    """Only when the reading has changed, so that later edits stay."""
-    earlier, options, quota_before = draft.imported, upload.options, None
+    """Load the members, but only when the reading has changed, so that later edits stay."""
+    earlier = draft.imported
+    options = upload.options
+    quota_before = None
     if earlier and earlier.upload is upload:
         if earlier.options == options:
             return

@@ -27,12 +27,14 @@ from shapdash.voting.quota import MAJORITY
 from shapdash.voting.refusals import MEANING
 from shapdash.words import name_key
 
-_KINDS = _MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
+_MAJORITY, _AT_LEAST, _MORE_THAN = "Simple majority", "At least", "More than"
+_KINDS = (_MAJORITY, _AT_LEAST, _MORE_THAN)
 _JOINS = {"and": "AND: must also be met", "or": "OR: is another way to win"}
 
 
 def edit(page: Page[VotingSetup]) -> None:
-    draft, (picker, importing) = page.draft, source_row()
+    """Draw the source, the members and the rules. A question about a file hides the rest."""
+    picker, importing = source_row()
     with importing:
         page_import.controls(page)
     is_asking = page_import.take(page)
@@ -51,22 +53,7 @@ def edit(page: Page[VotingSetup]) -> None:
         _more_rules(page)
     with st.expander("Refusals, independents, free float", key="voting-refusals"), page.checking():
         _refusals(page)
-        page.controls.number_box(
-            "Free float",
-            Binding(
-                page.setup.free_float or None,
-                lambda typed: draft.edit(free_float=tidy_number(typed or 0)),
-            ),
-            low=0,
-            placeholder="None",
-            help=defined("Free float"),
-        )
-        page.controls.pick_many(
-            "Rows whose seats vote separately",
-            {member.id: member.name for member in page.setup.members if member.name},
-            draft.bind("separate"),
-            help="For a row such as Others or Independents: each of its seats is then a member.",
-        )
+        _float_and_independents(page)
     if all(weight is None for weight in rules[0].weights):
         raise Waiting(f"Type each member's name and {rules[0].name.lower()}, or import a list.")
     game = _settle(page)
@@ -74,7 +61,24 @@ def edit(page: Page[VotingSetup]) -> None:
         _say_needs(game)
 
 
+def _float_and_independents(page: Page[VotingSetup]) -> None:
+    draft = page.draft
+    free_float = Binding(
+        page.setup.free_float or None, lambda typed: draft.edit(free_float=tidy_number(typed or 0))
+    )
+    page.controls.number_box(
+        "Free float", free_float, low=0, placeholder="None", help=defined("Free float")
+    )
+    page.controls.pick_many(
+        "Rows whose seats vote separately",
+        {member.id: member.name for member in page.setup.members if member.name},
+        draft.bind("separate"),
+        help="For a row such as Others or Independents: each of its seats is then a member.",
+    )
+
+
 def _settle(page: Page[VotingSetup]) -> VotingGame:
+    """Make the game from the grid, and show what was guessed or must be asked."""
     draft = page.draft
 
     def choose(choice: Choice) -> None:
@@ -104,6 +108,7 @@ def _say_needs(game: VotingGame) -> None:
 
 
 def _quota(page: Page[VotingSetup], position: int, label: str) -> None:
+    """Draw a rule's quota as two controls: its kind and its amount."""
     draft = page.draft
 
     def parts() -> tuple[str, str]:
@@ -111,7 +116,8 @@ def _quota(page: Page[VotingSetup], position: int, label: str) -> None:
         if written == MAJORITY:
             return _MAJORITY, "2/3"
         is_strict = written.startswith(">") and not written.startswith(">=")
-        return _MORE_THAN if is_strict else _AT_LEAST, written.lstrip(">=")
+        kind = _MORE_THAN if is_strict else _AT_LEAST
+        return kind, written.lstrip(">=")
 
     def write(kind: str, amount: str) -> None:
         amount = amount.strip()
@@ -134,7 +140,7 @@ def _quota(page: Page[VotingSetup], position: int, label: str) -> None:
 
 
 def _more_rules(page: Page[VotingSetup]) -> None:
-    """The buttons act after the grid has been read, since it has to start anew."""
+    """Draw the further rules. Their buttons act after the grid is read, since it starts anew."""
     draft, rules = page.draft, page.setup.rules
     st.caption(
         "Each rule has a column in the grid. For a veto, give 1 to each member who has one and ask "
@@ -146,7 +152,9 @@ def _more_rules(page: Page[VotingSetup]) -> None:
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
                 page.controls.draw(st.text_input, "Rule", _field(draft, position, "name"), position)
-                kept += [] if st.button("Remove", key=draft.key("remove", position)) else [rule]
+                is_removed = st.button("Remove", key=draft.key("remove", position))
+                if not is_removed:
+                    kept.append(rule)
             page.controls.pick_one("Joined by", _JOINS, _field(draft, position, "join"), position)
             _quota(page, position, "Its quota")
     if st.button("Add a rule", icon=":material/add:", disabled=len(rules) >= limits.RULES):
@@ -158,9 +166,12 @@ def _more_rules(page: Page[VotingSetup]) -> None:
 
 
 def _field(draft: Draft[VotingSetup], position: int, name: str) -> Binding:
+    """Bind a control to one field of a rule. Empty text is ignored, and names stay distinct."""
+
     def choose(text: str) -> None:
         others = (rule.name for i, rule in enumerate(draft.setup.rules) if i != position)
-        if text := text.strip():
+        text = text.strip()
+        if text:
             value = free_name(text, others) if name == "name" else text
             draft.change(lambda setup: setup.with_rule(position, **{name: value}))
 
@@ -172,7 +183,8 @@ def _refusals(page: Page[VotingSetup]) -> None:
     names: dict[Any, str] = {member.id: member.name for member in setup.members}
     with suppress(InputError):
         names = setup.settled.names
-    if len(set(map(name_key, names.values())) - {""}) < max(len(names), 2):
+    distinct_names = set(map(name_key, names.values())) - {""}
+    if len(distinct_names) < max(len(names), 2):
         return  # a name is half typed; the pairs wait for it
     ids = {name: member for member, name in names.items()}
     who: Any = setup.refuser if setup.refuser in names else next(iter(names))

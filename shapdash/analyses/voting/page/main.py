@@ -20,7 +20,7 @@ from shapdash.voting.power import why_not_listed
 
 
 def draw() -> None:
-    """Draw the page."""
+    """Draw the editor, count the power, and present the report."""
     with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
@@ -42,13 +42,17 @@ def draw() -> None:
 
 
 class _Tabs:
+    """The tabs that have controls of their own."""
+
     def __init__(self, page: Page[VotingSetup], view: PowerView) -> None:
-        self.page, self.controls, self.view = page, page.controls, view
+        self.page = page
+        self.controls = page.controls
+        self.view = view
         self.names = list(view.body.members)
         self.chosen = build.scenarios_of(page.setup, view)
 
     def _members(self, field: str) -> Binding:
-        """Shows names, and keeps identities."""
+        """Bind a control to a field of the scenarios. It shows names, and keeps identities."""
         draft = self.page.draft
         ids = {name: member for member, name in draft.setup.settled.labels.items()}
 
@@ -59,12 +63,14 @@ class _Tabs:
         return Binding(getattr(self.chosen, field), choose)
 
     def table(self, section: Section) -> None:
+        """Draw the table, with a switch for the further indices where they can be counted."""
         if not why_not_listed(self.view.body):
             label = "Show Deegan-Packel, Holler and Johnston too"
             self.controls.draw(st.toggle, label, self.page.draft.bind("all_indices"))
         self.page.draw(section)
 
     def blocs(self, section: Section) -> None:
+        """Draw the editor of blocs beside what they change."""
         editor, answer = show.first_screen()
         with editor:
             edit_blocs(self.page)
@@ -72,6 +78,7 @@ class _Tabs:
             self.page.draw(section)
 
     def coalition(self, section: Section) -> None:
+        """Draw the choice of a coalition, with its verdict and its seats."""
         places = show.first_screen()
         with places[0]:
             bound = self._members("coalition")
@@ -81,6 +88,7 @@ class _Tabs:
         show.side_by_side(self.page.blocks(section), "coalition", places)
 
     def winning(self, section: Section) -> None:
+        """Draw the minimal winning coalitions, with filters if they can be listed."""
         if section.work:
             others = [name for name in self.names if name not in self.chosen.required]
             with st.grid(2):
@@ -90,7 +98,9 @@ class _Tabs:
         self.page.draw(section)
 
     def what_if(self, section: Section) -> None:
-        controls, bind, places = self.controls, self.page.draft.bind, show.first_screen()
+        """Draw the choice of a merger or a move, with its effect."""
+        controls, bind = self.controls, self.page.draft.bind
+        places = show.first_screen()
         with places[0]:
             controls.pick_one(
                 "What if…",

@@ -7,7 +7,16 @@ import pandas as pd
 from shapdash.analyses.voting.report.view import PowerView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked
-from shapdash.reports.blocks import FINE_SHARE, Block, Chart, Text, free_header, sheet, shown_part
+from shapdash.reports.blocks import (
+    FINE_SHARE,
+    Block,
+    Chart,
+    Sheet,
+    Text,
+    free_header,
+    sheet,
+    shown_part,
+)
 from shapdash.words import listing, percent
 
 ALONE, IN_BLOCS = "Acting alone (Shapley-Shubik)", "In blocs (Owen)"
@@ -15,7 +24,7 @@ _MOST_BARS = 8
 
 
 def _members(view: PowerView) -> tuple[pd.DataFrame, pd.Series]:
-    """By row of the grid: its figures, and its bloc or else its own name."""
+    """Give each row of the grid its figures, and the name of its bloc, which may be empty."""
     figures = {view.share_name: view.shares, ALONE: view.index}
     frame = view.by_row(pd.DataFrame(figures | {IN_BLOCS: view.power.table["owen"]}))
     homes = {view.row_of(name): bloc for bloc, names in view.game.blocs for name in names}
@@ -23,30 +32,42 @@ def _members(view: PowerView) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def by_bloc(view: PowerView) -> pd.DataFrame:
+    """Add up the figures of each bloc, the most powerful first. A member in none stands alone."""
     frame, homes = _members(view)
-    # A bloc may be named after a member who is not in it.
-    names = [home or (f"{n} (alone)" if n in set(homes) else n) for n, home in homes.items()]
+    bloc_names = set(homes)
+
+    def own_name(member: str) -> str:
+        # A bloc may be named after a member who is not in it.
+        return f"{member} (alone)" if member in bloc_names else member
+
+    names = [home or own_name(member) for member, home in homes.items()]
     sums = frame.groupby(names, sort=False).sum()
-    return sums.loc[ranked(sums[IN_BLOCS][ranked(sums[view.share_name])])]
+    by_size = ranked(sums[view.share_name])  # settles ties in power
+    return sums.loc[ranked(sums[IN_BLOCS][by_size])]
 
 
 def finding(view: PowerView) -> str:
+    """Say which bloc's power differs most from that of its members acting alone."""
     sums = by_bloc(view).loc[[bloc for bloc, _ in view.game.blocs]]
     moved = (sums[IN_BLOCS] - sums[ALONE]).abs().round(11)
     if not moved.any():
         return "In these blocs, members have as much power between them as they have alone."
     bloc = sums.loc[moved.idxmax()]
-    joined = "about " * view.is_sampled("owen") + percent(bloc[IN_BLOCS])
+    joined = percent(bloc[IN_BLOCS])
+    if view.is_sampled("owen"):
+        joined = f"about {joined}"
     alone = percent(bloc[ALONE])
     return f"As a bloc, {bloc.name} has {joined}, against {alone} for its members acting alone."
 
 
 def bloc_blocks(view: PowerView) -> Iterator[Block]:
+    """Yield the Blocs tab: who gains and loses, a chart, and tables by bloc and by member."""
     if not view.game.blocs:
         hint = "Put members who negotiate together into a bloc, to see who gains by it."
         yield Text(hint, "hint")
         return
-    sums, (members, homes) = by_bloc(view), _members(view)
+    sums = by_bloc(view)
+    members, homes = _members(view)
     gains = (members[IN_BLOCS] - members[ALONE]).round(11)
     moves = [
         f"{name} {does} most, from {percent(members[ALONE][name])} to "
@@ -69,6 +90,11 @@ def bloc_blocks(view: PowerView) -> Iterator[Block]:
         key_column=IN_BLOCS,
         superlative="the most power among the blocs",
     )
+    yield _members_sheet(view, members, homes)
+
+
+def _members_sheet(view: PowerView, members: pd.DataFrame, homes: pd.Series) -> Sheet:
+    members = members.copy()
     members.insert(0, free_header("Bloc", members), homes)
     if view.is_sampled("owen") and view.power.std_errors is not None:
         members["Standard error (Owen)"] = view.by_row(view.power.std_errors)["owen"]
@@ -77,7 +103,7 @@ def bloc_blocks(view: PowerView) -> Iterator[Block]:
         "member in no bloc is a bloc of one."
     )
     ordered = members.loc[ranked(members[IN_BLOCS])]
-    yield sheet(
+    return sheet(
         "Power by member",
         "Member",
         ordered,

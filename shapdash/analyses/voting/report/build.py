@@ -36,8 +36,9 @@ _METHOD = (
 
 
 def build_report(result: VotingResult) -> Report:
-    """Build the report."""
-    resolved, view = result.resolved, view_of(result)
+    """Gather the finding, tabs, settings and exports of a count. Slow tabs are left lazy."""
+    resolved = result.resolved
+    view = view_of(result)
     setup, game, key = resolved.setup, view.game, resolved.key
     chosen = scenarios_of(setup, view)
     coalition = chosen.coalition or ()
@@ -89,10 +90,12 @@ def build_report(result: VotingResult) -> Report:
 
 
 def _base(view: PowerView) -> str:
-    members, rules = count(len(view.body.members), "member"), len(view.game.rules)
-    return (
-        f"{members}; a coalition {view.rule}" if rules == 1 else f"{members}, under {rules} rules"
-    )
+    """Say how large the body is, and what it takes to win."""
+    members = count(len(view.body.members), "member")
+    rules = len(view.game.rules)
+    if rules == 1:
+        return f"{members}; a coalition {view.rule}"
+    return f"{members}, under {rules} rules"
 
 
 def scenarios_of(setup: VotingSetup, view: PowerView) -> Scenarios[str]:
@@ -105,14 +108,18 @@ def scenarios_of(setup: VotingSetup, view: PowerView) -> Scenarios[str]:
 
 
 def _winning(view: PowerView, chosen: Scenarios[str]) -> Section:
-    if reason := why_not_listed(view.body):
+    reason = why_not_listed(view.body)
+    if reason:
         return Section(WINNING, reason, lambda: [Text(reason, "hint")])
     required, barred = chosen.required, chosen.barred
 
     def build(found: tuple[Sequence[Sequence[str]], int]) -> Iterator[Block]:
         listed, total = found
-        which = f" with {listing(required)}" * bool(required)
-        which += f" without {listing(barred, joiner='or')}" * bool(barred)
+        which = ""
+        if required:
+            which += f" with {listing(required)}"
+        if barred:
+            which += f" without {listing(barred, joiner='or')}"
         cut = f" The {len(listed):,} smallest are listed." if len(listed) < total else ""
         yield Text(
             f"{count(total, 'minimal winning coalition')}{which}: each wins, and has no member "
@@ -130,8 +137,11 @@ def _winning(view: PowerView, chosen: Scenarios[str]) -> Section:
 
 
 def _what_if(view: PowerView, chosen: Scenarios[str], is_asked: bool) -> Section:
-    game, names, amount = view.game, list(chosen.merging or ()), chosen.amount or 0
-    giver, taker, is_merger = chosen.giver, chosen.taker, chosen.what_if == "merge"
+    game = view.game
+    names = list(chosen.merging or ())
+    amount = chosen.amount or 0
+    giver, taker = chosen.giver, chosen.taker
+    is_merger = chosen.what_if == "merge"
     if giver is None or taker is None or (is_merger and len(names) < 2):
         hint = Text("This needs two or more members.", "hint")
         return Section(WHAT_IF, hint, lambda: [hint])
@@ -165,7 +175,9 @@ def _what_if(view: PowerView, chosen: Scenarios[str], is_asked: bool) -> Section
 
 
 def _code(setup: VotingSetup, view: PowerView) -> str:
-    game, lines, joined = view.game, [], "rule1"
+    game = view.game
+    lines = []
+    joined = "rule1"
     for place, rule in enumerate(game.rules, 1):
         weights = dict(zip(game.members, map(tidy_number, rule.numbers), strict=True))
         extra = {"free_float": game.free_float} if game.free_float and place == 1 else {}

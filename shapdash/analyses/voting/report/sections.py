@@ -23,6 +23,7 @@ _MOST_LINES = 8
 
 
 def coalitions_sheet(view: PowerView, coalitions: Sequence[Sequence[str]]) -> Sheet:
+    """Tabulate each coalition's size and its weight under each rule, the smallest first."""
     frame = pd.DataFrame(
         {"Size": [len(names) for names in coalitions]}, [" + ".join(names) for names in coalitions]
     )
@@ -32,6 +33,7 @@ def coalitions_sheet(view: PowerView, coalitions: Sequence[Sequence[str]]) -> Sh
 
 
 def merger_finding(apart: float, together: float) -> str:
+    """Compare the power that some members have as one with what they have apart."""
     before, after = FINE_SHARE.text(apart), FINE_SHARE.text(together)
     if before == after:
         return f"They have {after} of the power, whether they merge or not."
@@ -39,23 +41,23 @@ def merger_finding(apart: float, together: float) -> str:
 
 
 def change_chart(before: pd.Series, after: VotingPower) -> Chart:
-    """Power before and after a what-if, for the members whom it moves most."""
+    """Draw power before and after a what-if, for the members whom it moves most."""
     now = after.table["shapley_shubik"]
-    names = ranked(now[ranked((now - before).abs(), MOST_BARS)])
+    most_moved = ranked((now - before).abs(), MOST_BARS)
+    names = ranked(now[most_moved])
     series = [
         Bars("Before", before, style.GREY),
         power_bars("After", after, "shapley_shubik", style.BLUE),
     ]
     chart = share_chart("Power before and after (Shapley-Shubik)", series, names, len(names))
-    return Chart(
-        chart.title,
-        chart.figure,
-        ("The members whose power changes most. " if len(names) < len(now) else "") + chart.caption,
-    )
+    caption = chart.caption
+    if len(names) < len(now):
+        caption = f"The members whose power changes most. {caption}"
+    return Chart(chart.title, chart.figure, caption)
 
 
 def everyone_chart(view: PowerView) -> Chart | None:
-    """One point a member, for bodies too large for bars."""
+    """Draw a point for each member of a body too large for bars, or else give None."""
     names = [name for name in view.order if view.weights[name] > 0]
     if len(view.order) <= MOST_BARS or not names:
         return None
@@ -77,7 +79,9 @@ def everyone_chart(view: PowerView) -> Chart | None:
 
 
 def seating_chart(view: PowerView, coalition: Sequence[str] = ()) -> Chart:
-    seats, total = seat_counts(view.weights), view.weights.sum()
+    """Draw the chamber as a hemicycle, with any coalition picked out."""
+    seats = seat_counts(view.weights)
+    total = view.weights.sum()
     caption = ""
     if seats.sum() != total:
         caption = (
@@ -89,9 +93,11 @@ def seating_chart(view: PowerView, coalition: Sequence[str] = ()) -> Chart:
 
 
 def verdict(view: PowerView, coalition: Sequence[str]) -> Text:
-    """Whether a coalition wins, a sentence on who is critical, and a line for each rule."""
-    refusals, inside = view.game.refusals, set(coalition)
-    if clashes := [pair for pair in refusals if set(pair) <= inside]:
+    """Say whether a coalition wins, who is critical, and how it stands under each rule."""
+    refusals = view.game.refusals
+    inside = set(coalition)
+    clashes = [pair for pair in refusals if set(pair) <= inside]
+    if clashes:
         return Text(_refused(view, coalition, clashes), "warning")
     judged = judge(view.body, coalition)
     if judged.wins:
@@ -101,16 +107,18 @@ def verdict(view: PowerView, coalition: Sequence[str]) -> Text:
         return Text("\n\n".join([wins, *_margins(view, coalition)]), "success")
     unwilling = {name for pair in refusals if inside & set(pair) for name in pair}
     who = listing((name for name in judged.decisive if name not in unwilling), 8, "or")
-    loses = "This coalition loses." + f" Adding {who} would make it win." * bool(who)
+    loses = "This coalition loses."
+    if who:
+        loses += f" Adding {who} would make it win."
     return Text("\n\n".join([loses, *_margins(view, coalition)]), "warning")
 
 
 def _refused(view: PowerView, coalition: Sequence[str], clashes: list[tuple[str, str]]) -> str:
+    """Name the refusals that stop a coalition, and the fewest members whom it could drop."""
     pairs = listing((f"{first} with {second}" for first, second in clashes), 3)
     cause = f"This coalition cannot form, because of a refusal: {pairs}."
-    for outside in sorted(
-        camps(list(coalition), clashes), key=lambda names: (len(names), sorted(names))
-    ):
+    ways_out = camps(list(coalition), clashes)
+    for outside in sorted(ways_out, key=lambda names: (len(names), sorted(names))):
         rest = [name for name in coalition if name not in outside]
         if judge(view.body, rest).wins:
             left_out = listing(name for name in coalition if name in outside)
@@ -124,14 +132,19 @@ def _margins(view: PowerView, coalition: Sequence[str]) -> Iterator[str]:
     for position, setup in enumerate(view.game.rules):
         rule = view.game.rule(position)
         met, gap = margin(rule, coalition)
-        short = f"{format_amount(gap)} short" if gap else "exactly level, which is not enough"
-        state = f"met, with {format_amount(gap)} to spare" if met else short
+        if met:
+            state = f"met, with {format_amount(gap)} to spare"
+        elif gap:
+            state = f"{format_amount(gap)} short"
+        else:
+            state = "exactly level, which is not enough"
         yield f"{setup.name} ({rule}): {state}."
 
 
 def quota_chart(view: PowerView, found: QuotaCurves) -> Chart:
+    """Draw the largest members' power at each quota, and mark the present one."""
     names = ranked(view.weights, _MOST_LINES)
-    curves, every_quota, exact = found.power, found.complete, found.exact
+    curves = found.power
     figure = line_chart(
         curves[names],
         view.colours,
@@ -139,16 +152,23 @@ def quota_chart(view: PowerView, found: QuotaCurves) -> Chart:
         style.axis(
             "Power (Shapley-Shubik)", tickformat=".0%", hoverformat=".1%", rangemode="tozero"
         ),
-        steps=every_quota,
+        steps=found.complete,
     )
-    guide(figure, x=float(margin(view.rule, ())[1]))
-    caption = (
-        f"The {len(names)} largest members. " if len(names) < len(view.order) else ""
-    ) + "The dotted line is the present quota."
-    caption += (f" Computed at {len(curves)} quotas." if not every_quota else "") + (
-        " These are estimates." if not exact else ""
-    )
-    low, high = percent(curves[names[0]].min()), percent(curves[names[0]].max())
-    finding = f"Depending on the quota, {names[0]} has from {low} to {high} of the power"
-    finding = finding if low != high else f"Whatever the quota, {names[0]} has {low} of the power"
+    _, present_quota = margin(view.rule, ())  # what an empty coalition is short of
+    guide(figure, x=float(present_quota))
+
+    caption = "The dotted line is the present quota."
+    if len(names) < len(view.order):
+        caption = f"The {len(names)} largest members. {caption}"
+    if not found.complete:
+        caption += f" Computed at {len(curves)} quotas."
+    if not found.exact:
+        caption += " These are estimates."
+
+    largest = names[0]
+    low, high = percent(curves[largest].min()), percent(curves[largest].max())
+    if low == high:
+        finding = f"Whatever the quota, {largest} has {low} of the power"
+    else:
+        finding = f"Depending on the quota, {largest} has from {low} to {high} of the power"
     return Chart("Power as the quota varies", figure, caption, finding)

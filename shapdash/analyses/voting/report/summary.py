@@ -29,44 +29,25 @@ INDEX_NAMES = {
 }
 MOST_BARS = 8
 _UNREFUSED = "Shapley-Shubik without refusals"
+_SAMPLED_NAMES = {"shapley_shubik": "Shapley-Shubik", "banzhaf": "Banzhaf", "owen": "Owen"}
 
 
 def finding(view: PowerView) -> str:
-    roles, index = view.power.roles, view.index
-    about = "about " if view.is_sampled() else ""
-    if dictator := list(roles.index[roles == DICTATOR]):
-        return f"{dictator[0]} decides every vote alone: a dictator, with all of the power."
+    """Say who has the most power, who has a veto or none, and what refusals and blocs change."""
+    dictators = _with_role(view, DICTATOR)
+    if dictators:
+        return f"{dictators[0]} decides every vote alone: a dictator, with all of the power."
     named = [name for name in view.order if not (view.body.has_float and name == FREE_FLOAT)]
-    leaders = [name for name in named if abs(index[name] - index[named[0]]) < 1e-11]
-    first = leaders[0]
-    if len(leaders) > 1:
-        who = (
-            f"The {len(leaders):,} members"
-            if len(leaders) == len(named) > 2
-            else listing(leaders, 5)
-        )
-        sentences = [f"{who} each have {about}{percent(index[first])} of the power."]
-    else:
-        sentences = [
-            (
-                f"{first} has {percent(view.shares[first])} of the {view.unit} and "
-                f"{about}{percent(index[first])} of the power."
-            )
-        ]
-        equals = [name for name in named[1:] if abs(index[name] - index[named[1]]) < 1e-11]
-        is_odd = len(equals) > 1 and index[equals[0]] and view.weights[equals].nunique() > 1
-        if is_odd and not view.game.blocs:
-            sentences.append(
-                f"{listing(equals, 4)} differ in size, yet have {percent(index[equals[0]])} each."
-            )
-    if vetoes := list(roles.index[roles == VETO]):
-        who = (
-            "Each of them"
-            if set(vetoes) == set(leaders) and len(vetoes) > 1
-            else listing(vetoes, 5)
-        )
+    leaders = _level_with_first(view, named)
+    sentences = _on_leaders(view, leaders, named)
+
+    vetoes = _with_role(view, VETO)
+    if vetoes:
+        are_the_leaders = len(vetoes) > 1 and set(vetoes) == set(leaders)
+        who = "Each of them" if are_the_leaders else listing(vetoes, 5)
         sentences.append(f"{who} can block any vote.")
-    if powerless := list(dict.fromkeys(map(view.row_of, roles.index[roles == POWERLESS]))):
+    powerless = list(dict.fromkeys(map(view.row_of, _with_role(view, POWERLESS))))
+    if powerless:
         sentences.append(
             f"{listing(powerless, 4)} {verb(len(powerless), 'has', 'have')} no power at all."
         )
@@ -81,7 +62,40 @@ def finding(view: PowerView) -> str:
     return " ".join(sentences)
 
 
+def _with_role(view: PowerView, role: str) -> list[Hashable]:
+    roles = view.power.roles
+    return list(roles.index[roles == role])
+
+
+def _level_with_first(view: PowerView, names: list[Hashable]) -> list[Hashable]:
+    """List those of `names` who have as much power as the first of them."""
+    index = view.index
+    return [name for name in names if abs(index[name] - index[names[0]]) < 1e-11]
+
+
+def _on_leaders(view: PowerView, leaders: list[Hashable], named: list[Hashable]) -> list[str]:
+    """Describe the most powerful, and any runners-up who are level in power but not in size."""
+    first = leaders[0]
+    power = percent(view.index[first])
+    if view.is_sampled():
+        power = f"about {power}"
+    if len(leaders) > 1:
+        is_everyone = len(leaders) == len(named) > 2
+        who = f"The {len(leaders):,} members" if is_everyone else listing(leaders, 5)
+        return [f"{who} each have {power} of the power."]
+
+    share = percent(view.shares[first])
+    sentences = [f"{first} has {share} of the {view.unit} and {power} of the power."]
+    equals = _level_with_first(view, named[1:])
+    is_odd = len(equals) > 1 and view.index[equals[0]] and view.weights[equals].nunique() > 1
+    if is_odd and not view.game.blocs:
+        each = percent(view.index[equals[0]])
+        sentences.append(f"{listing(equals, 4)} differ in size, yet have {each} each.")
+    return sentences
+
+
 def largest_change(before: VotingPower, after: VotingPower, takes: str, unchanged: str) -> str:
+    """Say who gains most, in a sentence that starts with `takes`, or else give `unchanged`."""
     old, new = (power.table["shapley_shubik"] for power in (before, after))
     gainer = (new - old).round(11).idxmax()
     if new[gainer] - old[gainer] < 1e-11:
@@ -90,6 +104,7 @@ def largest_change(before: VotingPower, after: VotingPower, takes: str, unchange
 
 
 def power_bars(name: str, power: VotingPower, index: str, colour: str) -> Bars:
+    """Make the bars of one index, with error ranges if it was sampled."""
     values, errors = power.table[index], power.std_errors
     if errors is None or not errors[index].any():
         return Bars(name, values, colour)
@@ -99,57 +114,58 @@ def power_bars(name: str, power: VotingPower, index: str, colour: str) -> Bars:
 def share_chart(
     title: str, series: Sequence[Bars], names: Sequence[Hashable], members: int
 ) -> Chart:
+    """Draw bars in per cent for `names`, and say if they are only some of the `members`."""
     caption = shown_part(len(names), members, "members")
-    caption += (
-        "Lines are ±2 standard errors." if any(bars.ranges is not None for bars in series) else ""
-    )
+    if any(bars.ranges is not None for bars in series):
+        caption += "Lines are ±2 standard errors."
     return Chart(title, bar_chart(series, names, percent, "", tick_format=".0%"), caption)
 
 
 def _charted(view: PowerView) -> dict[str, str]:
-    """Each index and its colour. Banzhaf gives a free float everything or nothing."""
+    """Choose the indices to draw, each with its colour."""
+    colours = {"shapley_shubik": style.BLUE}
     if view.game.blocs:
-        return {"shapley_shubik": style.BLUE, "owen": style.GREEN}
-    return {"shapley_shubik": style.BLUE} | (
-        {} if view.body.has_float else {"banzhaf": style.ORANGE}
-    )
+        colours["owen"] = style.GREEN
+    elif not view.body.has_float:  # Banzhaf gives a free float everything or nothing
+        colours["banzhaf"] = style.ORANGE
+    return colours
 
 
 def _by_row(view: PowerView, power: VotingPower) -> VotingPower:
-    """A row's seats share their luck in a sample, so their errors add up too."""
+    """Add up each row's seats. They share their luck in a sample, so their errors add up too."""
     errors = None if power.std_errors is None else view.by_row(power.std_errors)
     return replace(power, table=view.by_row(power.table), std_errors=errors)
 
 
 def main_chart(view: PowerView) -> Chart:
+    """Draw the most powerful members' share of the weight beside their power."""
     power = _by_row(view, view.power)
     series = [Bars(view.share_name, view.by_row(view.shares), style.GREY)]
     if view.unrefused is not None:
         unrefused = _by_row(view, view.unrefused)
         series.append(power_bars(_UNREFUSED, unrefused, "shapley_shubik", style.SKY))
-    series += [power_bars(INDEX_NAMES[i], power, i, c) for i, c in _charted(view).items()]
-    names = view.rows[: MOST_BARS - 2 * (len(series) > 3)]
+    for index, colour in _charted(view).items():
+        series.append(power_bars(INDEX_NAMES[index], power, index, colour))
+    most_rows = MOST_BARS - 2 if len(series) > 3 else MOST_BARS
+    names = view.rows[:most_rows]
     return share_chart(f"{view.share_name} and power", series, names, len(view.rows))
 
 
 def main_sheet(view: PowerView, *, all_indices: bool = False) -> Sheet:
-    share, power = view.share_name, _by_row(view, view.power)
+    """Tabulate each row's weights, share, power and role, with errors where it was sampled."""
+    share = view.share_name
+    power = _by_row(view, view.power)
     shown = [index for index in power.table if all_indices or index in (*MAIN_INDICES, "owen")]
     frame = view.by_row(view.shares).to_frame(share)
     frame = frame.join(power.table[shown].rename(columns=INDEX_NAMES))
-    for index, name in (
-        ("shapley_shubik", "Shapley-Shubik"),
-        ("banzhaf", "Banzhaf"),
-        ("owen", "Owen"),
-    ):
+    for index, name in _SAMPLED_NAMES.items():
         if power.std_errors is not None and index in shown and view.is_sampled(index):
             frame[f"Standard error ({name})"] = power.std_errors[index]
     if view.unrefused is not None:
         frame[_UNREFUSED] = view.by_row(view.unrefused.table["shapley_shubik"])
     frame["Role"] = view.power.roles.groupby(view.row_of).first()
-    formats = dict.fromkeys(
-        frame.columns, FINE_SHARE if len(frame) < 100 else Format(4, percent=True)
-    )
+    share_format = FINE_SHARE if len(frame) < 100 else Format(4, percent=True)
+    formats = dict.fromkeys(frame.columns, share_format)
     for place, (name, weights) in enumerate(view.by_row(view.all_weights).items()):
         frame.insert(place, free_header(str(name), frame), weights)
     charted = [share, *(INDEX_NAMES[index] for index in _charted(view))]
@@ -167,14 +183,17 @@ def main_sheet(view: PowerView, *, all_indices: bool = False) -> Sheet:
 
 
 def _meanings(view: PowerView, all_indices: bool) -> str:
-    others = (
-        "Deegan-Packel and Holler count only coalitions with nobody to spare. Johnston splits "
-        "each win between the members who are critical to it."
-    )
-    if reason := why_not_listed(view.body):
-        others = f"Deegan-Packel, Holler and Johnston are not shown. {reason}"
-    return (
+    """Explain the indices in the table."""
+    main = (
         "Shapley-Shubik: how often a member casts the deciding vote as members join in random "
-        "order. Banzhaf: their share of the cases where one member can turn a win into a loss. "
-        f"{others * all_indices}"
-    ).strip()
+        "order. Banzhaf: their share of the cases where one member can turn a win into a loss."
+    )
+    if not all_indices:
+        return main
+    reason = why_not_listed(view.body)
+    if reason:
+        return f"{main} Deegan-Packel, Holler and Johnston are not shown. {reason}"
+    return (
+        f"{main} Deegan-Packel and Holler count only coalitions with nobody to spare. Johnston "
+        "splits each win between the members who are critical to it."
+    )

@@ -40,26 +40,29 @@ class PowerView:
         }
 
     def row_of(self, name: Hashable) -> Hashable:
+        """Name the row that a separate seat belongs to. Any other member is a row already."""
         return self._rows.get(name, name)
 
     def by_row(self, figures: Figures) -> Figures:
-        """With those seats added up again."""
+        """Add up the figures of separate seats into their rows."""
         if not self.parts:
             return figures
         return cast(Figures, figures.groupby(self.row_of, sort=False).sum())
 
     @cached_property
     def rows(self) -> list[Hashable]:
-        """The most powerful first."""
-        return ranked(self.by_row(self.index)[ranked(self.by_row(self.weights))])
+        """The rows of the grid, the most powerful first, and the larger of two equals."""
+        by_size = ranked(self.by_row(self.weights))
+        return ranked(self.by_row(self.index)[by_size])
 
     def is_sampled(self, index: str = "shapley_shubik") -> bool:
+        """Tell whether an index was estimated from a sample, and not counted."""
         errors = self.power.std_errors
         return errors is not None and bool(errors[index].any())
 
     @cached_property
     def all_weights(self) -> pd.DataFrame:
-        """A column for each rule."""
+        """The members' weights, with a column for each rule."""
         frame = pd.DataFrame(index=self.weights.index)
         for position, setup in enumerate(self.game.rules):
             held = pd.Series({name: float(w) for name, w in holdings(self.game.rule(position))})
@@ -68,35 +71,43 @@ class PowerView:
 
     @cached_property
     def rule(self) -> Rule:
+        """The first rule, whose weights are the members' sizes."""
         return self.game.rule(0)
 
     @cached_property
     def weights(self) -> pd.Series:
+        """Each member's weight under the first rule, and that of any free float."""
         held = pd.Series({name: float(weight) for name, weight in holdings(self.rule)})
         return held.reindex(self.body.labels, fill_value=0.0)
 
     @property
     def unit(self) -> str:
+        """What the first rule counts, in lower case, such as "seats"."""
         return self.game.rules[0].name.lower()
 
     @property
     def share_name(self) -> str:
+        """The heading of `shares`, such as "Share of seats"."""
         return "Stake" if self.unit == "shares" else f"Share of {self.unit}"
 
     @property
     def shares(self) -> pd.Series:
+        """Each member's part of the first rule's total weight."""
         return self.weights / self.weights.sum()
 
     @property
     def index(self) -> pd.Series:
+        """Each member's Shapley-Shubik index."""
         return self.power.table["shapley_shubik"]
 
     @cached_property
     def order(self) -> list[Hashable]:
+        """The members, the most powerful first, and the larger of two equals."""
         return ranked(self.index[ranked(self.weights)])
 
     @cached_property
     def colours(self) -> dict[Hashable, str]:
+        """Each member's colour, given out in order of size."""
         return style.player_colours(ranked(self.weights))
 
 
@@ -115,7 +126,7 @@ def view_of(result: VotingResult) -> PowerView:
 
 
 def _named_in_text(power: VotingPower) -> VotingPower:
-    """Python may name a member by a number."""
+    """Turn the members' names into text, since Python may name one by a number."""
     errors = None if power.std_errors is None else power.std_errors.rename(index=str)
     table, roles = power.table.rename(index=str), power.roles.rename(index=str)
     return replace(power, table=table, roles=roles, std_errors=errors)
