@@ -19,6 +19,7 @@ from shapdash.words import quoted
 
 
 def draw() -> None:
+    """Draw the introduction, the drop zone, and a card with a picture for each analysis."""
     session().page = "Home"
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     with left:
@@ -73,12 +74,14 @@ def _invite(link: PageLink) -> None:
 
 def _drop_zone() -> None:
     label = "Drop any file: a survey, seats, a match log, sales records, a model or a saved setup"
-    if not (file := st.file_uploader(label)):
+    file = st.file_uploader(label)
+    if not file:
         return
     with show.errors():
         data = file.getvalue()
         best, *others = compute("home-file", file.file_id, partial(offers_for, data), "Reading…")
-        upload, (analysis, found) = Upload(file.name, data), best
+        upload = Upload(file.name, data)
+        analysis, found = best
         if found.confidence > 0:
             st.markdown(f"{literal(quoted(file.name))} looks like **{found.what}**.")
             _offer(

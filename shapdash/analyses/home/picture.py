@@ -23,6 +23,7 @@ class _Bar(NamedTuple):
 
 
 def _bars(chart: Chart) -> Sequence[_Bar]:
+    """Take the bars from a waterfall's steps, or from the first series that is not grey."""
     content = content_of(chart.figure)
     if isinstance(content, WaterfallContent):
         steps = zip(
@@ -45,9 +46,11 @@ def _bars(chart: Chart) -> Sequence[_Bar]:
 
 
 def picture(chart: Chart) -> str:
+    """Write a chart's first few bars as HTML, on one scale."""
     bars = _bars(chart)[:_MOST_BARS]
     ends = [end for bar in bars for end in (bar.start, bar.end)]
-    low, span = min(ends), float(np.ptp(ends)) or 1.0
+    low = min(ends)
+    span = float(np.ptp(ends)) or 1.0
     rows = "".join(
         f"<span>{escape(bar.name)}</span><i style='background:{bar.colour};"
         f"margin-left:{(min(bar.start, bar.end) - low) / span:.1%};"

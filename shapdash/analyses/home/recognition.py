@@ -18,7 +18,7 @@ _TYPED_BYTES = 20_000
 
 
 def offers_for(data: bytes, progress: Progress = None) -> list[Offer]:
-    """The likeliest first. Raises `InputError` for a file that no page could read."""
+    """List the pages for a file, likeliest first. Raise `InputError` if none could read it."""
     if b'"shapdash-' in data[:_GLANCE]:
         analysis = analysis_of(open_setup(from_json(data)))
         return [(analysis, Recognised("a saved setup", 9, f"{analysis.name}-setup"))]
@@ -27,11 +27,13 @@ def offers_for(data: bytes, progress: Progress = None) -> list[Offer]:
         if found:
             return [(analysis, found)]
     offers = sorted(_for_table(data, progress), key=lambda offer: -offer[1].confidence)
-    return [(a, replace(found, place=found.place or a.name)) for a, found in offers]
+    return [
+        (analysis, replace(found, place=found.place or analysis.name)) for analysis, found in offers
+    ]
 
 
 def _for_table(data: bytes, progress: Progress) -> list[Offer]:
-    """Every page is offered, since a guess from the columns can be wrong."""
+    """Offer every page for a table, since a guess from the columns can be wrong."""
     refusals: dict[Content, InputError] = {}
 
     @cache

@@ -29,40 +29,47 @@ _HEIGHT = 330
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
+    """A small game, with the figures that the lesson's steps share."""
+
     game: Game
     value: str
     """What a coalition's number is, such as Points."""
 
     @cached_property
     def orders(self) -> Ints:
+        """A row for each order of arrival: all of them, or a sample if they are too many."""
         return arrival_orders(len(self.game.players))
 
     @property
     def has_every_order(self) -> bool:
+        """Whether the orders are complete, so that their average is exact."""
         return len(self.orders) == factorial(len(self.game.players))
 
     @cached_property
     def added(self) -> Floats:
+        """What each player adds on arriving: a row for each order, a column for each player."""
         return contributions(self.game.values, self.orders)
 
     @cached_property
     def shares(self) -> pd.Series:
+        """The exact Shapley values, which the running averages approach."""
         return shapley(self.game)
 
     @cached_property
     def colours(self) -> dict[Hashable, str]:
+        """Each player's colour, the same in every chart."""
         return style.player_colours(self.game.players)
 
 
 def voting_game(body: Body) -> Game:
-    """Worth 1 to a coalition that wins, and 0 to one that loses."""
-    coalitions = membership(len(body.members))[
-        :, [body.members.index(voter) for voter in body.voters]
-    ]
+    """Make the game that is worth 1 to a coalition that wins, and 0 to one that loses."""
+    voter_places = [body.members.index(voter) for voter in body.voters]
+    coalitions = membership(len(body.members))[:, voter_places]
     return Game.from_array(passes(body.formula, coalitions), body.members)
 
 
 def order_finding(lesson: Lesson, seen: int) -> str:
+    """Say what the first `seen` orders show, following the first player."""
     players, orders = lesson.game.players, len(lesson.orders)
     if seen == orders and lesson.has_every_order:
         return (
@@ -87,6 +94,7 @@ def order_finding(lesson: Lesson, seen: int) -> str:
 
 
 def order_chart(lesson: Lesson, seen: int) -> Chart:
+    """Draw what each player adds in the last of the `seen` orders, as a waterfall."""
     players = lesson.game.players
     steps = [
         (players[i], lesson.added[seen - 1, i], lesson.colours[players[i]])
@@ -98,6 +106,7 @@ def order_chart(lesson: Lesson, seen: int) -> Chart:
 
 
 def average_chart(lesson: Lesson, seen: int) -> Chart:
+    """Draw each player's running average, boldly for the first `seen` orders."""
     steps = np.arange(1, len(lesson.orders) + 1)
     averages = pd.DataFrame(
         np.cumsum(lesson.added, axis=0) / steps[:, None], steps, list(lesson.game.players)
@@ -141,7 +150,7 @@ FORMULA = (
 
 
 def weights_sheet(players: int) -> Sheet:
-    """Where the weights come from: orders of those before, times orders of those after."""
+    """Tabulate where the weights come from: orders of those before, times those after."""
     rows = {}
     for size in range(players):
         before, after = factorial(size), factorial(players - size - 1)
@@ -158,7 +167,7 @@ def weights_sheet(players: int) -> Sheet:
 
 
 def formula_with_numbers(game: Game, player: int) -> str:
-    """LaTeX that holds only numbers. With many coalitions, a term is the mean of one size."""
+    """Write a player's sum in LaTeX. With many coalitions, a term is the mean of one size."""
 
     def figure(value: float) -> str:
         digits = number(value, 4).replace(",", "{,}")
@@ -182,48 +191,46 @@ def formula_with_numbers(game: Game, player: int) -> str:
 
 
 def axiom_checks(lesson: Lesson) -> list[tuple[str, str, bool]]:
-    """For each axiom its name, what was found, and whether it holds."""
+    """List each axiom's name, what was found in this game, and whether it holds."""
     values, names = lesson.game.values, lesson.game.players
     scale = float(np.abs(values).max()) or 1.0
 
     def text(value: float) -> str:
         return number(0.0 if abs(value) < 1e-12 * scale else value)
 
-    whole, twins, idle = (
-        axioms.efficiency(values),
-        axioms.symmetry(values),
-        axioms.null_player(values),
+    efficiency = axioms.efficiency(values)
+    shared_out = (
+        f"The shares add up to {text(efficiency.left)}. Everyone together, less the baseline, "
+        f"makes {text(efficiency.right)}."
     )
-    both = axioms.additivity(values, len(names))
-    first, second = twins.players
-    pair = f"Give {names[first]} a stand-in who can do just the same."
+
+    # A game that has no twins, or no idle player, is given one, numbered after its own players.
+    symmetry = axioms.symmetry(values)
+    first, second = symmetry.players
     if second < len(names):
-        pair = f"{names[first]} and {names[second]} add the same to every group."
-    who = (
-        f"{names[idle.players[0]]} never adds anything,"
-        if idle.players[0] < len(names)
-        else "Bring in a spectator, who never adds anything"
+        twins = f"{names[first]} and {names[second]} add the same to every group."
+    else:
+        twins = f"Give {names[first]} a stand-in who can do just the same."
+    twins += f" They get {text(symmetry.left)} and {text(symmetry.right)}."
+
+    null_player = axioms.null_player(values)
+    if null_player.players[0] < len(names):
+        idle = f"{names[null_player.players[0]]} never adds anything,"
+    else:
+        idle = "Bring in a spectator, who never adds anything"
+    idle += f" and gets {text(null_player.left)}."
+
+    additivity = axioms.additivity(values, len(names))
+    prizes = (
+        f"Add a prize of {len(names)} that needs everyone. Splitting the two apart gives "
+        f"{names[0]} {text(lesson.shares.iloc[0])} + 1 = {text(additivity.right)}; splitting them "
+        f"as one gives {text(additivity.left)}."
     )
-    findings = {
-        "Everything is shared out (efficiency)": (
-            whole,
-            (
-                f"The shares add up to {text(whole.left)}. Everyone together, less the baseline, "
-                f"makes {text(whole.right)}."
-            ),
-        ),
-        "Equals get the same (symmetry)": (
-            twins,
-            f"{pair} They get {text(twins.left)} and {text(twins.right)}.",
-        ),
-        "Nothing for nothing (null player)": (idle, f"{who} and gets {text(idle.left)}."),
-        "Separate prizes add up (additivity)": (
-            both,
-            f"Add a prize of {len(names)} that needs everyone. Splitting the two apart gives "
-            f"{names[0]} {text(lesson.shares.iloc[0])} + 1 = {text(both.right)}; splitting them "
-            f"as one gives {text(both.left)}.",
-        ),
-    }
-    return [
-        (name, words, check.holds(scale + len(names))) for name, (check, words) in findings.items()
+
+    findings = [
+        ("Everything is shared out (efficiency)", shared_out, efficiency),
+        ("Equals get the same (symmetry)", twins, symmetry),
+        ("Nothing for nothing (null player)", idle, null_player),
+        ("Separate prizes add up (additivity)", prizes, additivity),
     ]
+    return [(name, words, check.holds(scale + len(names))) for name, words, check in findings]

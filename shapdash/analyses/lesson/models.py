@@ -25,14 +25,15 @@ BUDGETS = (32, 64, 128, 256, 512, 1024)
 
 
 def r2_game() -> Game:
+    """Make the game in which a group of predictors is worth its regression's R²."""
     data = diabetes()
     groups = (group for size in (1, 2, 3) for group in combinations(PREDICTORS, size))
-    return Game(
-        {(): 0.0, **{group: attribute_r2(data, "progression", group).r2 for group in groups}}
-    )
+    r2 = {group: attribute_r2(data, "progression", group).r2 for group in groups}
+    return Game({(): 0.0, **r2})
 
 
 def r2_chart(game: Game) -> Chart:
+    """Draw each predictor's R² alone beside its Shapley share."""
     alone = pd.Series({name: game.values[1 << i] for i, name in enumerate(game.players)})
     shares = shapley(game)
     series = [Bars("Alone", alone, style.GREY), Bars("Fair share (Shapley)", shares, style.BLUE)]
@@ -52,16 +53,17 @@ class Convergence:
 
     @property
     def exact(self) -> pd.Series:
+        """The SHAP values from the largest budget, which covers every coalition."""
         return self.by_budget[BUDGETS[-1]].values.iloc[0]
 
     def error(self, budget: int) -> float:
-        return float(
-            np.linalg.norm(self.by_budget[budget].values.iloc[0] - self.exact)
-            / np.linalg.norm(self.exact)
-        )
+        """Measure a budget's distance from the exact values, relative to their size."""
+        estimate = self.by_budget[budget].values.iloc[0]
+        return float(np.linalg.norm(estimate - self.exact) / np.linalg.norm(self.exact))
 
 
 def convergence(progress: Progress) -> Convergence:
+    """Train a small network, and explain its first prediction within each budget."""
     from shapdash.explain.training import train  # loads scikit-learn
 
     data = diabetes()
@@ -69,15 +71,15 @@ def convergence(progress: Progress) -> Convergence:
         data, "progression", list(data.columns[:-1]), "network", stage(progress, 0, 0.8)
     )
     row = trained.features[:1]
-    return Convergence(
-        {
-            b: explain(trained.model, row, trained.background, method="kernel", budget=b)
-            for b in BUDGETS
-        }
-    )
+    by_budget: dict[int, Explanation] = {
+        budget: explain(trained.model, row, trained.background, method="kernel", budget=budget)
+        for budget in BUDGETS
+    }
+    return Convergence(by_budget)
 
 
 def estimate_chart(found: Convergence, budget: int) -> Chart:
+    """Draw the largest effects as one budget estimates them, beside the exact ones."""
     explained = found.by_budget[budget]
     values, errors = explained.values.iloc[0], explained.std_errors.iloc[0]
     spread = None if explained.exact else error_ranges(values, errors)
@@ -85,9 +87,10 @@ def estimate_chart(found: Convergence, budget: int) -> Chart:
         Bars("Exact", found.exact, style.GREY),
         Bars(f"From {budget:,} coalitions", values, style.BLUE, spread),
     ]
+    largest = ranked(found.exact.abs(), _MOST_BARS)
     figure = bar_chart(
         series,
-        ranked(found.exact[ranked(found.exact.abs(), _MOST_BARS)]),
+        ranked(found.exact[largest]),
         Format(2).text,
         "Effect on the prediction (SHAP value)",
     )
@@ -100,6 +103,7 @@ def estimate_chart(found: Convergence, budget: int) -> Chart:
 
 
 def error_chart(found: Convergence, budget: int) -> Chart:
+    """Draw how the error changes with the budget, and mark the chosen one."""
     errors = pd.DataFrame({"Error": [found.error(b) for b in BUDGETS]}, index=BUDGETS)
     figure = line_chart(
         errors,

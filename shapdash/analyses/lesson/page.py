@@ -27,6 +27,7 @@ _SOURCES = {source.link.title: source.name for source in (TEAM, VOTING)}
 
 
 def draw() -> None:
+    """Draw the choice of game, and a tab for each step."""
     with show.heading(LINK.title):
         lesson, remark = _choose_lesson()
     show.caption(remark)
@@ -43,7 +44,7 @@ def draw() -> None:
 
 
 def _choose_lesson() -> tuple[Lesson, str]:
-    """The game now on another page, and a remark if it had to be replaced or is estimated."""
+    """Take the game from another page, with a remark if it was replaced or is estimated."""
     source = st.segmented_control(
         "Game",
         list(_SOURCES),
@@ -53,8 +54,10 @@ def _choose_lesson() -> tuple[Lesson, str]:
         persist_state="session",
         label_visibility="collapsed",
     )
-    is_team, remark = source == TEAM.link.title, ""
-    if draft := session().drafts.get(_SOURCES[source]):
+    is_team = source == TEAM.link.title
+    remark = ""
+    draft = session().drafts.get(_SOURCES[source])
+    if draft:
         try:
             if draft.result is None:
                 raise InputError("It has no answer yet.")
@@ -89,7 +92,7 @@ def _check_size(players: int) -> None:
 
 
 def _pick_player(label: str, game: Game) -> str:
-    """By position, so that the choice outlasts a rename."""
+    """Draw a choice of player. It is kept by position, so that it outlasts a rename."""
     key, names = f"lesson-{label}", game.players
     if widget_value(key, len(names)) >= len(names):
         set_widget(key, 0)
@@ -98,6 +101,7 @@ def _pick_player(label: str, game: Game) -> str:
 
 
 def orders(lesson: Lesson) -> None:
+    """Draw step 1, which goes through the orders of arrival and averages them."""
     last = len(lesson.orders)
     key = f"orders-{last}"
     if not has_widget(key):
@@ -134,6 +138,7 @@ def orders(lesson: Lesson) -> None:
 
 
 def formula(lesson: Lesson) -> None:
+    """Draw step 2: the formula, its weights, and one player's sum."""
     players = lesson.game.players
     show.finding(
         "Only who came before matters, not their order. So count each group once, weighted by "
@@ -159,6 +164,7 @@ def _working(game: Game, player: str, value: str, shown: Format) -> None:
 
 
 def fairness(lesson: Lesson) -> None:
+    """Draw step 3: a card for each axiom, tried on this game."""
     show.finding(
         "Shapley proved that no other way of splitting keeps all four of these promises. Here "
         "they are, tried on this game."
@@ -175,6 +181,7 @@ def fairness(lesson: Lesson) -> None:
 
 
 def regression() -> None:
+    """Draw step 4, in which predictors share out R²."""
     game = compute("lesson-r2", None, lambda _: models.r2_game(), "Fitting…")
     show.finding(
         "Now the players are three predictors, and a coalition's value is the R² of a regression "
@@ -188,6 +195,7 @@ def regression() -> None:
 
 
 def kernel_shap() -> None:
+    """Draw step 5, in which KernelSHAP closes in on the exact values as its budget grows."""
     found = compute("lesson-kernel", None, models.convergence, "Training a small network…")
     headline = st.container()
     budget = st.select_slider(
