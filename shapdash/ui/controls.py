@@ -23,7 +23,7 @@ _NONE = "\0"
 
 
 class Controls:
-    """Where two have the same label, `key` tells them apart."""
+    """The controls of one page. Where two have the same label, `key` tells them apart."""
 
     def __init__(self, draft: Draft[Any]) -> None:
         self.draft = draft
@@ -40,25 +40,31 @@ class Controls:
     def draw(
         self, widget: Callable[..., Any], label: str, bound: Binding, key: object = "", **more: Any
     ) -> None:
-        """A widget that shows another value than the setup's gives way to a new one.
+        """Draw any Streamlit widget, with the bound value in it.
 
-        Setting its state would not do: a browser can still send the old value back.
+        A widget that shows another value than the setup's gives way to a new one. Setting its state
+        would not do: a browser can still send the old value back.
         """
-        draft, shown = self.draft, [bound.value]
-        stem = name = draft.key(label, key)
-        name += draft.renewed.get(stem, "")
+        draft = self.draft
+        stem = draft.key(label, key)
+        name = stem + draft.renewed.get(stem, "")
         if widget_value(name, bound.value) != bound.value:
             draft.renewed[stem] = new_key()
             name = stem + draft.renewed[stem]
         if widget in (st.selectbox, st.radio):
             more["index"] = None if bound.value is None else more["options"].index(bound.value)
+        elif "options" in more:
+            more["default"] = bound.value
         else:
-            more["default" if "options" in more else "value"] = bound.value
+            more["value"] = bound.value
+        shown = bound.value
 
         def changed() -> None:
+            nonlocal shown
+            value = widget_value(name, shown)
             # Streamlit also calls back a control that is only being replaced.
-            if (value := widget_value(name, shown[0])) != shown[0]:
-                shown[0] = value
+            if value != shown:
+                shown = value
                 bound.choose(value)
 
         widget(literal(label), key=name, on_change=changed, **more)
@@ -73,10 +79,11 @@ class Controls:
         none: str = "",
         **more: Any,
     ) -> None:
-        """`none` is the title of a first option, None."""
+        """Draw a choice of one option. `none` is the title of a first option, for None."""
         if none:
             options = {_NONE: none, **_titles(options)}
-            choose, value = bound.choose, bound.value if bound.value in options else _NONE
+            choose = bound.choose
+            value = bound.value if bound.value in options else _NONE
             bound = Binding(value, lambda chosen: choose(None if chosen == _NONE else chosen))
         shown = Binding(bound.value if bound.value in options else None, bound.choose)
         self._offer(widget, label, options, shown, key, more)
@@ -84,8 +91,12 @@ class Controls:
     def pick_many(
         self, label: str, options: Options, bound: Binding, key: object = "", **more: Any
     ) -> None:
-        """A choice that is not on offer stays in the setup, and is back when it is on offer."""
-        offered, choose = set(options), bound.choose
+        """Draw a choice of several options.
+
+        A choice that is not on offer stays in the setup, and is back when it is on offer.
+        """
+        offered = set(options)
+        choose = bound.choose
         aside = [option for option in bound.value if option not in offered]
         shown = Binding(
             [option for option in bound.value if option in offered],
@@ -103,7 +114,7 @@ class Controls:
         key: object,
         more: dict[str, Any],
     ) -> None:
-        """A browser holds its choice as a title, so new titles make a new widget."""
+        """Draw a picker. A browser holds its choice as a title, so new titles get a new key."""
         titles = _titles(options)
         key = f"{key}-{hash(tuple(titles.values()))}"
         more["format_func"] = lambda option: titles.get(option, option)
@@ -118,35 +129,45 @@ class Controls:
         key: object = "",
         **more: Any,
     ) -> None:
-        """Empty is None. What cannot be used stays in the box, and raises `InputError`.
+        """Draw a box for a number, in which empty is None.
 
-        Streamlit's own box drops commas unseen, so that 40,1 becomes 401.
+        What cannot be used stays in the box, and raises `InputError`. It is a text box, because
+        Streamlit's number box drops commas unseen, so that 40,1 becomes 401.
         """
-        name, plain = self.draft.key(label, key), as_typed(bound.value)
-
-        shown = [widget_value(name, plain)]
+        name = self.draft.key(label, key)
+        plain = as_typed(bound.value)
+        shown = widget_value(name, plain)
 
         def changed() -> None:
-            with suppress(InputError):
-                if (typed := widget_value(name, shown[0])) != shown[0]:
-                    shown[0] = typed
-                    bound.choose(_read(typed, label, low, high)[0])
+            nonlocal shown
+            typed = widget_value(name, shown)
+            if typed != shown:
+                shown = typed
+                with suppress(InputError):
+                    value, _ = _read_number(typed, label, low, high)
+                    bound.choose(value)
 
         with st.container(gap="xxsmall"):
             text = st.text_input(literal(label), plain, key=name, on_change=changed, **more)
             if text != plain:
-                show.caption(" ".join(_read(text, label, low, high)[1]))
+                _, notes = _read_number(text, label, low, high)
+                show.caption(" ".join(notes))
 
     def uploader(self, label: str, arrived: Callable[[], None] = lambda: None) -> None:
-        """The widget forgets its file on another page, so the bytes are copied as they arrive."""
-        draft, key = self.draft, f"uploader-{self.draft.uploader_key}"
+        """Draw the uploader, and take any file that Home has handed to this page.
+
+        The widget forgets its file on another page, so the bytes are copied as they arrive.
+        """
+        draft = self.draft
+        key = f"uploader-{draft.uploader_key}"
 
         def arrive() -> None:
             file = widget_value(key)
             draft.receive(file and Upload(file.name, file.getvalue()), from_uploader=True)
             arrived()
 
-        if handed := session().handed.pop(draft.name, None):
+        handed = session().handed.pop(draft.name, None)
+        if handed:
             draft.history.record(draft.step)
             draft.receive(handed)
             arrived()
@@ -156,14 +177,19 @@ class Controls:
 
 
 def _titles(options: Options) -> dict[Any, str]:
-    return dict(options) if isinstance(options, Mapping) else {o: str(o) for o in options}
+    if isinstance(options, Mapping):
+        return dict(options)
+    return {option: str(option) for option in options}
 
 
-def _read(text: str, label: str, low: float, high: float) -> tuple[float | None, list[str]]:
-    if not (text := text.strip()):
+def _read_number(text: str, label: str, low: float, high: float) -> tuple[float | None, list[str]]:
+    """Give the typed number, and notes on how it was read."""
+    text = text.strip()
+    if not text:
         return None, []
     values, notes = read_typed({0: text})
-    if math.isnan(value := values[0]):
+    value = values[0]
+    if math.isnan(value):
         raise not_a_number(text, f" under {quoted(label)}")
     if not low <= value <= high:
         bound = f"at least {as_typed(low)}" if value < low else f"at most {as_typed(high)}"

@@ -69,7 +69,11 @@ def _follow_leader(draft: Draft[Any]) -> None:
         draft.history.record(draft.step)  # so that Undo reaches what a reload brought back
     if not setup.data.is_same_table(theirs.data):
         is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
-        setup = _earlier(draft, theirs.data) or (setup if is_like else setup.afresh(theirs.data))
+        earlier = _earlier_setup(draft, theirs.data)
+        if earlier:
+            setup = earlier
+        elif not is_like:
+            setup = setup.afresh(theirs.data)
     setup = setup.with_data(theirs.data).with_target(theirs.target)
     setup = replace(setup, predictors=theirs.predictors)
     if setup != draft.setup:
@@ -79,27 +83,32 @@ def _follow_leader(draft: Draft[Any]) -> None:
 
 
 def _lead(draft: Draft[Any]) -> None:
-    session().table_leader, session().stored[_LEADER] = draft, draft.name
+    """Make this the page whose table the others follow, also after a reload."""
+    state = session()
+    state.table_leader = draft
+    state.stored[_LEADER] = draft.name
 
 
 def _leader_before_reload(draft: Draft[Any]) -> TableSetup | None:
     stored = session().stored
-    if (name := stored.get(_LEADER, draft.name)) == draft.name or not stored.get(name):
+    name = stored.get(_LEADER, draft.name)
+    if name == draft.name or not stored.get(name):
         return None
     with suppress(InputError):  # that page will say what is wrong with it
         return TableSetup.from_document(formats.from_token(stored[name], limits.SAVED_BYTES))
     return None
 
 
-def _earlier(draft: Draft[AnyTable], origin: Origin) -> AnyTable | None:
-    """The choices that were last made for this table."""
+def _earlier_setup(draft: Draft[AnyTable], origin: Origin) -> AnyTable | None:
+    """Find the choices that were last made for this table."""
     step = draft.history.latest(lambda setup: setup.data.is_same_table(origin))
     return step.setup if step else None
 
 
 def _source_controls(page: Page[AnyTable]) -> Any:
-    """Returns the place for a description of the example."""
-    draft, origin = page.draft, page.setup.data
+    """Draw the picker and the uploader. Return the place for the example's description."""
+    draft = page.draft
+    origin = page.setup.data
     titles = {name: example.title for name, example in TABLES.items()}
 
     def latest_file() -> Any:
@@ -108,25 +117,32 @@ def _source_controls(page: Page[AnyTable]) -> Any:
     def choose(source: str) -> None:
         if source in TABLES:
             chosen = TABLES[source].origin
-            draft.load(_earlier(draft, chosen) or draft.setup.afresh(chosen))
-        elif step := latest_file():
+            draft.load(_earlier_setup(draft, chosen) or draft.setup.afresh(chosen))
+            return
+        step = latest_file()
+        if step:
             draft.restore(step)
         elif draft.upload:
             draft.load(draft.setup.afresh(draft.upload.origin))
 
     def arrived() -> None:
-        if (upload := draft.upload) is None:
+        upload = draft.upload
+        if upload is None:
             return
         setup, notice = draft.setup, draft.notice
         if not setup.needs_file:
-            setup = _earlier(draft, upload.origin) or setup.afresh(upload.origin)
+            setup = _earlier_setup(draft, upload.origin) or setup.afresh(upload.origin)
             upload.inherit(setup.data, is_expected=True)
         draft.load(setup.with_data(upload.origin))
         draft.notice = notice
 
     step = latest_file()
-    name = origin.file_name or (step.setup.data.file_name if step else None)
-    if name := name or (draft.upload and draft.upload.name):
+    name = origin.file_name
+    if not name and step:
+        name = step.setup.data.file_name
+    if not name and draft.upload:
+        name = draft.upload.name
+    if name:
         titles[_UPLOAD] = name
     page.controls.pick_one("Data", titles, Binding(origin.example or _UPLOAD, choose))
     about = st.container()
@@ -137,7 +153,8 @@ def _source_controls(page: Page[AnyTable]) -> Any:
 def _example(page: Page[AnyTable], origin: Origin) -> Table:
     show.caption(TABLES[origin.example].about)
     if origin.example_options:
-        label, bound = "How correlated the predictors are", page.draft.bind("data.correlation")
+        label = "How correlated the predictors are"
+        bound = page.draft.bind("data.correlation")
         page.controls.draw(st.slider, label, bound, min_value=0.0, max_value=0.99)
     return compute("table-example", origin, lambda _: load_example(origin), "Loading…")
 
@@ -176,7 +193,8 @@ def _judge_newcomer(draft: Draft[AnyTable], table: Table) -> None:
     absent = [name for name in needed if name not in table.frame]
     if not absent:
         return
-    draft.setup = replace(_earlier(draft, setup.data) or setup.afresh(setup.data), data=setup.data)
+    start = _earlier_setup(draft, setup.data) or setup.afresh(setup.data)
+    draft.setup = replace(start, data=setup.data)
     draft.notice = Text(
         f"This file has no column {quoted(absent[0])}, so your choices of columns were cleared. "
         "Undo brings them back, with the earlier file.",
@@ -186,7 +204,8 @@ def _judge_newcomer(draft: Draft[AnyTable], table: Table) -> None:
 
 def choose_target(page: Page[AnyTable], table: Table) -> None:
     """Draw the picker of the target, and ask for one if the table does not make it evident."""
-    draft, shown = page.draft, page.setup.filled_in(table)
+    draft = page.draft
+    shown = page.setup.filled_in(table)
     has_usual_predictors = shown.predictors == shown.usual_predictors(table)
 
     def choose(target: str) -> None:
@@ -213,7 +232,8 @@ def choose_target(page: Page[AnyTable], table: Table) -> None:
 
 def choose_predictors(page: Page[AnyTable], table: Table, label: str) -> None:
     """Draw the picker of the predictors, which starts with the usual ones."""
-    draft, shown = page.draft, page.setup.filled_in(table)
+    draft = page.draft
+    shown = page.setup.filled_in(table)
 
     def choose(names: tuple[str, ...]) -> None:
         # They were chosen for this target, be it only a guess so far.

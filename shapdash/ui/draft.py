@@ -28,13 +28,16 @@ class Binding(NamedTuple):
 
 
 def new_key() -> str:
-    """Never a count: after a restart, a browser sends the state of the keys that it knew."""
+    """Make a random part for a widget's key.
+
+    It is never a count: after a restart, a browser sends the state of the keys that it knew.
+    """
     return uuid4().hex[:8]
 
 
 @dataclass(eq=False)
 class Draft(Generic[AnySetup]):
-    """The setup is the truth, and controls only show it.
+    """A page's state between runs. The setup is the truth, and controls only show it.
 
     A grid fed its own output loses edits, so grids start from `seed`, which stays as it is until
     something is loaded. That begins a new generation of widget keys.
@@ -70,7 +73,7 @@ class Draft(Generic[AnySetup]):
 
     @property
     def slot(self) -> str:
-        """Names the jobs that read its file. Analyses of a table share one."""
+        """The prefix of the jobs that read its file. Analyses of a table share one."""
         return "table" if isinstance(self.setup, TableSetup) else self.name
 
     @property
@@ -82,31 +85,40 @@ class Draft(Generic[AnySetup]):
         return setup
 
     def key(self, *parts: object) -> str:
+        """Make a widget's key, which changes whenever a setup is loaded."""
         return "-".join(map(str, (self.name, self.generation, *parts)))
 
     def change(self, act: Callable[[AnySetup], AnySetup]) -> None:
-        if (setup := act(self.setup)) != self.setup:
-            self.is_touched, self.notice = True, None
+        """Replace the setup by what `act` makes of it. A real change clears the notice."""
+        setup = act(self.setup)
+        if setup != self.setup:
+            self.is_touched = True
+            self.notice = None
         self.setup = setup
 
     def edit(self, **fields: Any) -> None:
+        """Set some of the setup's fields, as the user's own choice."""
         self.change(lambda setup: replace(setup, **fields))
 
     def bind(self, path: str) -> Binding:
-        """A field of the setup, such as "kind" or "terms.pool"."""
+        """Tie a control to a field of the setup, such as "kind" or "terms.pool"."""
         names = path.split(".")
         return Binding(
             reduce(getattr, names, self.setup),
-            lambda value: self.change(lambda setup: _with(setup, names, value)),
+            lambda value: self.change(lambda setup: _with_field(setup, names, value)),
         )
 
     def load(self, setup: AnySetup, notice: str = "") -> None:
-        """For a change that a grid has to show."""
-        self.setup, self.is_touched, self.generation = setup, True, new_key()
+        """Replace the setup and start every control anew, for a change that a grid must show."""
+        self.setup = setup
+        self.is_touched = True
+        self.generation = new_key()
         self.notice = Text(notice, "note") if notice else None
-        self.renewed, self._emptied = {}, None
+        self.renewed = {}
+        self._emptied = None
 
     def attach(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
+        """Swap the page's file, or drop it, and free the memory of a large earlier one."""
         if upload is self.upload:
             return
         is_large = self.upload is not None and len(self.upload.data) > _WORTH_COLLECTING
@@ -121,14 +133,16 @@ class Draft(Generic[AnySetup]):
             pa.default_memory_pool().release_unused()
 
     def receive(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
-        """A file from the user. If the setup was waiting for one, it is read as that one was."""
-        self.notice, origin = None, self.setup.data
+        """Take a file from the user. If the setup awaited one, it is read as that one was."""
+        self.notice = None
+        origin = self.setup.data
         is_swap = self._emptied is not None and self._emptied == self.step
         if upload:
             is_awaited = self.setup.needs_file and not (self.upload or self.imported or is_swap)
             upload.file_options = self.setup.FILE_OPTIONS
             upload.inherit(origin, is_expected=is_awaited)
-            if is_awaited and (notes := origin.notes_for(upload.digest)):
+            notes = origin.notes_for(upload.digest) if is_awaited else ()
+            if notes:
                 self.notice = Text(" ".join(notes), "warning")
             if is_swap and self.history.is_at(self.step) and self.history.can_move(-1):
                 self.history.position -= 1
@@ -137,7 +151,7 @@ class Draft(Generic[AnySetup]):
         self._emptied = self.step if is_removal else None
 
     def open(self, setup: AnySetup) -> None:
-        """A saved setup. If it needs a file, it is applied to the one that is here."""
+        """Load a saved setup. If it needs a file, it is applied to the one that is here."""
         upload = self.upload
         self.load(setup)
         self.imported = None
@@ -147,10 +161,12 @@ class Draft(Generic[AnySetup]):
 
     @property
     def step(self) -> Step:
+        """The present state, as Undo would keep it."""
         choices = list(self.upload.made) if self.upload else []
         return Step(self.setup, self.upload, choices, self.imported)
 
     def restore(self, step: Step) -> None:
+        """Bring back a step's setup and file, and the choices about reading that file."""
         self.load(step.setup)
         self.imported = step.imported
         self.attach(step.upload)
@@ -158,14 +174,21 @@ class Draft(Generic[AnySetup]):
             step.upload.restore(step.choices)
 
     def move(self, by: int) -> None:
+        """Undo with -1, or redo with 1."""
         self.restore(self.history.move(by))
 
     def cancel(self) -> None:
-        """Back to how things were before a read began."""
+        """Go back to how things were before a read began."""
         by = -1 if self.history.is_at(self.step) else 0
-        self.move(by) if self.history.can_move(by) else self.attach(None)
+        if self.history.can_move(by):
+            self.move(by)
+        else:
+            self.attach(None)
 
 
-def _with(whole: Any, path: list[str], value: object) -> Any:
+def _with_field(whole: Any, path: list[str], value: object) -> Any:
+    """Copy nested dataclasses, with a new value in the field that the path leads to."""
     name, *rest = path
-    return replace(whole, **{name: _with(getattr(whole, name), rest, value) if rest else value})
+    if rest:
+        value = _with_field(getattr(whole, name), rest, value)
+    return replace(whole, **{name: value})

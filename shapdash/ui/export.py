@@ -23,7 +23,10 @@ _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def export_control(report: Report | None) -> None:
-    """A file is written on a click, outside the script, from the sections that the tabs draw."""
+    """Draw the Export menu, which is disabled without a report.
+
+    A file is written on a click, outside the script, from the sections that the tabs draw.
+    """
     menu = st.popover(
         "Export", icon=":material/download:", disabled=not report, key="export", on_change="rerun"
     )
@@ -35,29 +38,33 @@ def export_control(report: Report | None) -> None:
         st.caption("For a picture of any chart, point at it and press the camera.")
         st.expander("The same result in Python").code(report.code(), height=220)
     with files, show.errors():
-        # Slow sections are worked out here, where they can show the time left and be stopped.
-        for section in report.sections:
-            if work := section.work:
-                compute(
-                    f"export-{slug(section.title)}", work, partial(_finish, section), work.label
-                )
-        template = session().template
-        for label, write, extension, mime in (
-            (
-                "Slides (PowerPoint)",
-                partial(to_deck, template=template and template[1]),
-                "pptx",
-                _DECK,
-            ),
-            ("Report (HTML)", to_html, "html", "text/html"),
-            ("Workbook (Excel)", to_workbook, "xlsx", _WORKBOOK),
-        ):
-            data, name = partial(write, report), f"{slug(report.title)}.{extension}"
-            st.download_button(label, data, name, mime, on_click="ignore", width="stretch")
+        _finish_slow_sections(report)
+        _download_buttons(report)
+
+
+def _finish_slow_sections(report: Report) -> None:
+    """Work them out before any click, while they can show the time left and be stopped."""
+    for section in report.sections:
+        work = section.work
+        if work:
+            compute(f"export-{slug(section.title)}", work, partial(_finish, section), work.label)
+
+
+def _download_buttons(report: Report) -> None:
+    template = session().template
+    to_slides = partial(to_deck, template=template[1] if template else None)
+    for label, write, extension, mime in (
+        ("Slides (PowerPoint)", to_slides, "pptx", _DECK),
+        ("Report (HTML)", to_html, "html", "text/html"),
+        ("Workbook (Excel)", to_workbook, "xlsx", _WORKBOOK),
+    ):
+        content = partial(write, report)
+        name = f"{slug(report.title)}.{extension}"
+        st.download_button(label, content, name, mime, on_click="ignore", width="stretch")
 
 
 def _template_control() -> None:
-    """The template holds for every page, until the tab is closed or reloaded."""
+    """Take a template, which holds for every page until the tab is closed or reloaded."""
     state = session()
     if state.template:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -66,7 +73,8 @@ def _template_control() -> None:
         return
     with st.expander("Use your company's template"), show.errors():
         size = limits.TEMPLATE_BYTES // 10**6
-        if file := st.file_uploader("A .potx or .pptx file", max_upload_size=size):
+        file = st.file_uploader("A .potx or .pptx file", max_upload_size=size)
+        if file:
             check_template(file.getvalue())
             state.template = file.name, file.getvalue()
             st.rerun()

@@ -29,7 +29,7 @@ _MOST_FOLDED = 40
 
 
 class Places(NamedTuple):
-    """The top of the answer's column."""
+    """The containers at the top of the answer's column, in their order on the page."""
 
     file: DeltaGenerator
     finding: DeltaGenerator
@@ -38,6 +38,7 @@ class Places(NamedTuple):
 
     @classmethod
     def within(cls, answer: DeltaGenerator) -> "Places":
+        """Reserve the containers, so that they can be filled in any order."""
         return cls(*(answer.container() for _ in cls._fields))
 
 
@@ -47,9 +48,11 @@ class FilePanel:
     def __init__(
         self, draft: Draft[Any], upload: Upload, places: Places, *, edits_columns: bool = True
     ) -> None:
-        """`edits_columns` is off on a page that has its own view of them."""
+        """Reserve its places. `edits_columns` is off on a page with its own view of them."""
         self._edits_columns = edits_columns
-        self.purpose, self.upload, self.places = draft.slot, upload, places
+        self.purpose = draft.slot
+        self.upload = upload
+        self.places = places
         self._cancel = draft.cancel
         self.table: FileTable | None = None
         self.choose = uploads.weakly(upload.choose)
@@ -59,6 +62,7 @@ class FilePanel:
             self._choices = st.container()
 
     def read(self, content: Content) -> FileTable:
+        """Read the file, and draw the controls that correct the reading even if it fails."""
         try:
             with self.places.finding:
                 self.table = self._load(content)
@@ -69,7 +73,8 @@ class FilePanel:
         return self.table
 
     def _load(self, content: Content) -> FileTable:
-        upload, options = self.upload, ReadOptions.among(self.upload.options)
+        upload = self.upload
+        options = ReadOptions.among(upload.options)
         grid = compute(
             f"{self.purpose}-cells",
             (upload.digest, options.sheet, options.encoding, options.separator),
@@ -82,7 +87,9 @@ class FilePanel:
         upload.columns = compute(
             f"{self.purpose}-names", (grid, rows), lambda _: column_names(grid, rows), "Reading…"
         )
-        options, name = ReadOptions.among(upload.options), upload.name
+        # Which choices are in force depends on the sheet and the columns that were just read.
+        options = ReadOptions.among(upload.options)
+        name = upload.name
         return compute(
             f"{self.purpose}-table",
             (grid, options, name),
@@ -98,9 +105,8 @@ class FilePanel:
         if len(upload.sheets) > 1:
             with self._top:
                 sheet = table.layout.sheet if table else upload.options.get("sheet")
-                overrides.select(
-                    upload, "Sheet", "sheet", {s: s for s in upload.sheets}, sheet, width=260
-                )
+                titles = {name: name for name in upload.sheets}
+                overrides.select(upload, "Sheet", "sheet", titles, sheet, width=260)
         with self.folded:
             if table:
                 show.caption(_summary(table))
@@ -110,33 +116,39 @@ class FilePanel:
                 overrides.column_editor(upload, table.layout)
 
     def show(self, notes: Sequence[Note], matters: Callable[[Note], bool] | None = None) -> None:
-        """Those that could change the answer stand next to the finding, and the rest are folded."""
+        """Draw the notes that could change the answer by the finding, and fold the rest away."""
         matters = matters or (lambda note: note.matters)
         key = f"{self.purpose}-{self.upload.version}"
+        weighty = [note for note in notes if matters(note)]
         with self.places.guesses:
-            guesses.beside_finding([d for d in notes if matters(d)], self.choose, key)
+            guesses.beside_finding(weighty, self.choose, key)
         harmless = [note for note in notes if not matters(note)]
         with self.folded, st.container(gap="xsmall"):
             guesses.listed(harmless[:_MOST_FOLDED], self.choose, f"{key}-folded")
-            if rest := harmless[_MOST_FOLDED:]:
+            rest = harmless[_MOST_FOLDED:]
+            if rest:
                 st.caption("\n\n".join(literal(note) for note in rest))
 
     def ask(self, question: Question) -> None:
+        """Put the reader's question where the finding would be."""
         with self.places.finding:
             guesses.ask(question, self.choose, self.purpose)
 
 
 def _summary(table: FileTable) -> str:
-    layout, parts = table.layout, [table.grid.format]
+    layout = table.layout
+    parts = [table.grid.format]
     if layout.encoding:
         parts[0] += f" in {layout.encoding.upper()}"
     if layout.separator in separators.NAMES:
         parts.append(f"separated by {separators.NAMES[layout.separator]}")
+    parts.append(MARK_NAMES[layout.decimal])
     size = f"{count(len(table.frame), 'row')}, {count(len(table.columns), 'column')}"
-    return f"{', '.join([*parts, MARK_NAMES[layout.decimal]])}: {size}."
+    return f"{', '.join(parts)}: {size}."
 
 
 def preview(table: FileTable, rows_in_view: int) -> None:
+    """Draw the table's first rows, numbered as they are in the file."""
     top = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     top = top.set_axis(table.rows[:_PREVIEW_ROWS]).rename_axis("Row")
     top.attrs = {}

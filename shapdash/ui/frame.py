@@ -44,7 +44,9 @@ class Page(Generic[AnySetup]):
     """One run of a page."""
 
     def __init__(self, analysis: AnyAnalysis, draft: Draft[AnySetup]) -> None:
-        self.analysis, self.draft, self.controls = analysis, draft, Controls(draft)
+        self.analysis = analysis
+        self.draft = draft
+        self.controls = Controls(draft)
         self.open_setup = partial(open_setup, wanted=analysis)
         self.actions = show.heading(analysis.link.title, defined(*analysis.link.terms))
         self.inputs, self.answer = show.first_screen()
@@ -58,6 +60,7 @@ class Page(Generic[AnySetup]):
 
     @property
     def setup(self) -> AnySetup:
+        """The user's own choices as they now stand, with nothing resolved."""
         return self.draft.setup
 
     def hold(self, obstacle: InputError | Waiting) -> None:
@@ -66,6 +69,7 @@ class Page(Generic[AnySetup]):
 
     @contextmanager
     def checking(self) -> Iterator[None]:
+        """Catch bad input within the block, and `hold` it."""
         try:
             yield
         except (InputError, Waiting) as obstacle:
@@ -73,7 +77,7 @@ class Page(Generic[AnySetup]):
 
     @contextmanager
     def editing(self) -> Iterator[None]:
-        """For the inputs. The setup, as they leave it, becomes a step and the page's address."""
+        """Wrap the inputs. The setup, as they leave it, becomes a step and the page's address."""
         draft = self.draft
         with self.inputs:
             with self.checking():
@@ -83,16 +87,7 @@ class Page(Generic[AnySetup]):
             draft.history.record(draft.step)
             unsaved = sharing.keep_address(draft)
         with self.actions:
-            for label, by in (("Undo", -1), ("Redo", 1)):
-                st.button(
-                    label,
-                    f"{draft.name}-{label}",
-                    on_click=draft.move,
-                    args=(by,),
-                    type="tertiary",
-                    icon=f":material/{label.lower()}:",
-                    disabled=not draft.history.can_move(by),
-                )
+            self._undo_and_redo()
             file_name = f"{slug(self.analysis.link.title)}.json"
             sharing.sharing_control(draft, self.open_setup, file_name, unsaved)
         if draft.notice:
@@ -100,6 +95,19 @@ class Page(Generic[AnySetup]):
                 show.text(draft.notice)
         if self._obstacle:
             raise copy(self._obstacle)
+
+    def _undo_and_redo(self) -> None:
+        draft = self.draft
+        for label, by in (("Undo", -1), ("Redo", 1)):
+            st.button(
+                label,
+                f"{draft.name}-{label}",
+                on_click=draft.move,
+                args=(by,),
+                type="tertiary",
+                icon=f":material/{label.lower()}:",
+                disabled=not draft.history.can_move(by),
+            )
 
     def run_step(self, label: str, key: object, work: Callable[[Progress], Outcome]) -> Outcome:
         """Run a slow step as a job, whose progress shows where the finding will be."""
@@ -122,7 +130,8 @@ class Page(Generic[AnySetup]):
         """Build the report, with whatever the last one worked out that still holds."""
         report = self.analysis.report(result)
         report = replace(report, closing_notes=[*self.reading_notes, *report.closing_notes])
-        self.draft.result, self.draft.report = result, report.reusing(self.draft.report)
+        self.draft.report = report.reusing(self.draft.report)
+        self.draft.result = result
         return self.draft.report
 
     def present(self, result: Result[Any], tabs: Mapping[str, Callable[[Section], None]]) -> Report:
@@ -134,10 +143,11 @@ class Page(Generic[AnySetup]):
             show.warnings(report.warnings)
         with self.answer:
             show.chart(report.main_chart, "main-chart", titled=False)
-        show.tabs(
-            f"{self.draft.name}-tab",
-            {s.title: partial(tabs.get(s.title, self.draw), s) for s in report.sections},
-        )
+        views = {
+            section.title: partial(tabs.get(section.title, self.draw), section)
+            for section in report.sections
+        }
+        show.tabs(f"{self.draft.name}-tab", views)
         with self.actions:
             export_control(report)
         return report
@@ -156,11 +166,14 @@ class Page(Generic[AnySetup]):
         return self.report(replace(result, resolved=replace(result.resolved, setup=setup)))
 
     def blocks(self, section: Section) -> list[Block]:
-        if work := section.work:
+        """Give a section's blocks, with a progress bar while its slow work runs."""
+        work = section.work
+        if work:
             compute(f"{self.draft.name}-{slug(section.title)}", work, work.get, work.label)
         return section.blocks
 
     def draw(self, section: Section) -> None:
+        """Draw a section in the usual layout, with no controls of its own."""
         show.blocks(self.blocks(section), slug(section.title))
 
 

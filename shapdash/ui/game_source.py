@@ -23,7 +23,7 @@ AnyGame = TypeVar("AnyGame", bound=GameSetup)
 
 
 def source_row() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """The places for the picker of examples, and for what is under Import."""
+    """Lay out the places for the picker of examples, and for what is under Import."""
     row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
     return row.container(), row.popover("Import", icon=":material/upload:")
 
@@ -35,9 +35,10 @@ def example_picker(
     *,
     is_shown: bool = True,
 ) -> None:
-    """An edited example is no longer the one chosen, so choosing it again restores it.
+    """Draw the picker of examples, with the user's own earlier games at its top.
 
-    `start` gives the example with whatever of the current game still applies, and a notice.
+    An edited example is no longer the one chosen, so choosing it again restores it. `start` gives
+    the example with whatever of the current game still applies, and a notice.
     """
     draft, setup = page.draft, page.setup
 
@@ -79,10 +80,13 @@ def import_game(
     the previous game stays.
     """
     draft, places = page.draft, page.places
-    if (upload := draft.upload) is None:
+    upload = draft.upload
+    if upload is None:
         return False
-    panel, side = FilePanel(draft, upload, places), st.container(key="pickers", gap="xsmall")
-    is_plain, is_asking, notes = False, False, None
+    panel = FilePanel(draft, upload, places)
+    side = st.container(key="pickers", gap="xsmall")
+    is_plain = is_asking = False
+    notes = None
     try:
         table = panel.read(content)
         is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
@@ -97,15 +101,7 @@ def import_game(
         failure = f"{error} Nothing was imported: the page still shows the previous game."
         places.finding.error(literal(failure))
     if notes is None:
-        places.finding.button(
-            "Drop this file",
-            on_click=draft.attach,
-            args=(None,),
-            type="tertiary",
-            icon=":material/close:",
-        )
-        with panel.folded:
-            guesses.listed(panel.table.layout.notes if panel.table else (), panel.choose, "read")
+        _offer_ways_out(draft, panel)
     else:
         page.after_edits.append(lambda: _show_decisions(page, panel, notes))
     if panel.table and (is_asking or not is_plain):
@@ -114,20 +110,35 @@ def import_game(
     return is_asking
 
 
+def _offer_ways_out(draft: Draft[AnyGame], panel: FilePanel) -> None:
+    """Offer to drop a file that gave no game, or to correct how it was read."""
+    panel.places.finding.button(
+        "Drop this file",
+        on_click=draft.attach,
+        args=(None,),
+        type="tertiary",
+        icon=":material/close:",
+    )
+    notes = panel.table.layout.notes if panel.table else ()
+    with panel.folded:
+        guesses.listed(notes, panel.choose, "read")
+
+
 def load_import(draft: Draft[AnyGame], setup: AnyGame, notice: str) -> None:
-    """A warning that the file's arrival brought stays in view."""
+    """Load an imported game. A warning that the file's arrival brought stays in view."""
     warning = draft.notice if draft.notice and draft.notice.tone == "warning" else None
     draft.load(setup, notice)
     draft.notice = warning or draft.notice
 
 
 def _show_decisions(page: Page[AnyGame], panel: FilePanel, notes: Sequence[Note]) -> None:
-    """They are about the file. Once its numbers are edited, they may not be true of the game."""
+    """Draw the notes on the file. Once its numbers are edited, they may be untrue of the game."""
     if page.setup.has_new_numbers:
-        notes = [d.changed(f"Before your edits: {d}") for d in notes if d.matters]
+        notes = [note.changed(f"Before your edits: {note}") for note in notes if note.matters]
     page.reading_notes += notes
     panel.show(notes)
 
 
 def picker_grid() -> DeltaGenerator:
+    """Lay out two columns for the pickers of a file's columns."""
     return st.grid(2, min_column_width=150, gap="xsmall")

@@ -16,6 +16,7 @@ _IN_VIEW = 3
 
 
 def ask(question: Question, choose: Choose, key: str) -> None:
+    """Draw a question with a button for each answer, the first of them highlighted."""
     with st.container(border=True, key=f"question-{key}"):
         st.markdown(f":material/help: **{literal(question.text)}**")
         with st.container(horizontal=True):
@@ -30,17 +31,19 @@ def ask(question: Question, choose: Choose, key: str) -> None:
 
 
 def beside_finding(notes: Sequence[Note], choose: Choose, key: str) -> None:
-    """For those that could change the answer."""
+    """Draw the guesses that could change the answer, with all but the first few folded."""
     if not notes:
         return
     with st.container(key=f"guesses-{key}", gap="xsmall"):
         listed(notes[:_IN_VIEW], choose, f"{key}-first")
-        if rest := notes[_IN_VIEW:]:
+        rest = notes[_IN_VIEW:]
+        if rest:
             with st.expander(f"More guesses that could change the answer ({len(rest)})"):
                 listed(rest, choose, f"{key}-rest")
 
 
 def listed(notes: Sequence[Note], choose: Choose, key: str) -> None:
+    """Draw each note on a line, with the buttons that reverse it."""
     for number, note in enumerate(notes):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             icon = ":orange[:material/help:]" if note.matters else ":material/info:"
@@ -55,7 +58,7 @@ def listed(notes: Sequence[Note], choose: Choose, key: str) -> None:
 
 
 def _in_context(choice: Choice) -> Choice:
-    """A label such as "Keep it" has to say what is kept, once its note has gone."""
+    """Add its rows or columns to a label: "Keep it" must make sense once its note has gone."""
     name, value = next(iter(choice.options.items()))
     if name in ("keep_rows", "skip_rows"):
         return replace(choice, label=f"{row_listing(value).capitalize()}: {choice.label}")
@@ -65,7 +68,9 @@ def _in_context(choice: Choice) -> Choice:
 
 
 def undo_buttons(upload: Upload) -> None:
-    if not (choices := upload.choices):
+    """Draw a button for each choice in force about the file, which takes it back."""
+    choices = upload.choices
+    if not choices:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.caption("Your choices", width="content")

@@ -21,23 +21,32 @@ from shapdash.parallel import Progress, stoppable
 Answer = TypeVar("Answer")
 _RECONNECT_SECONDS = 4
 _ESTIMATE_AFTER_SECONDS = 2
-_MARKS, _MARK_SECONDS = 10, 0.5
+# The recent pace is taken from this many marks of progress, at least this far apart.
+_MARKS = 10
+_MARK_SECONDS = 0.5
 # More than the cores, so that a quick edit seldom waits behind other people's long jobs.
 _slots = threading.BoundedSemaphore(2 * (os.cpu_count() or 1) + 2)
 
 
 class Job(Generic[Answer]):
-    """Its thread is a daemon, since a pool's would keep the server from stopping."""
+    """A piece of work, which starts at once on a thread of its own.
+
+    The thread is a daemon, since a pool's would keep the server from stopping.
+    """
 
     def __init__(
         self, key: object, work: Callable[[Progress], Answer], is_connected: Callable[[], bool]
     ) -> None:
-        self.key, self.done, self.unwanted = key, 0.0, False
-        self.page, self.is_stopped = "", False
+        self.key = key
+        self.done = 0.0
+        self.unwanted = False
+        self.page = ""
+        self.is_stopped = False
         self._started = time.monotonic()
         self._marks = deque([(self._started, 0.0)], maxlen=_MARKS)
         self.outcome: Future[Answer | InputError] = Future()
-        self._is_connected, self._last_seen = is_connected, time.monotonic()
+        self._is_connected = is_connected
+        self._last_seen = time.monotonic()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def _run(self, work: Callable[[Progress], Answer]) -> None:
@@ -54,13 +63,16 @@ class Job(Generic[Answer]):
 
     def _advance(self, done: float) -> None:
         self._check()
-        self.done, now = done, time.monotonic()
-        if now - self._marks[-1][0] > _MARK_SECONDS:
+        self.done = done
+        now = time.monotonic()
+        last_marked, _ = self._marks[-1]
+        if now - last_marked > _MARK_SECONDS:
             self._marks.append((now, done))
 
     def time_left(self) -> str:
-        """At the recent pace, since the stages of a job differ."""
-        now, (since, before) = time.monotonic(), self._marks[0]
+        """Say how long it will take at the recent pace, since the stages of a job differ."""
+        now = time.monotonic()
+        since, before = self._marks[0]
         if now - self._started < _ESTIMATE_AFTER_SECONDS or self.done <= before:
             return ""
         left = (1 - self.done) * (now - since) / (self.done - before)
@@ -71,7 +83,8 @@ class Job(Generic[Answer]):
     def _check(self) -> None:
         if self._is_connected():
             self._last_seen = time.monotonic()
-        self.unwanted |= time.monotonic() - self._last_seen > _RECONNECT_SECONDS
+        if time.monotonic() - self._last_seen > _RECONNECT_SECONDS:
+            self.unwanted = True
         if self.unwanted:
             raise CancelledError
 

@@ -22,13 +22,13 @@ class Stopped(InputError):
 
 
 def _connection() -> Callable[[], bool]:
-    """Tells, on any thread, whether this tab is still open."""
+    """Make a function that tells, on any thread, whether this tab is still open."""
     context = get_script_run_ctx()
     assert context is not None
     return partial(st.runtime.get_instance().is_active_session, context.session_id)
 
 
-def _job(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
+def _find_or_start(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
     jobs = session().jobs
     job = jobs.get(purpose)
     if job is None or job.key != key or (job.unwanted and not job.is_stopped):
@@ -41,7 +41,7 @@ def _job(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[A
 
 def is_ready(purpose: str, key: object, work: Callable[[Progress], object]) -> bool:
     """Start what `compute` would, and wait only a moment."""
-    return bool(wait([_job(purpose, key, work).outcome], _QUIET_SECONDS).done)
+    return bool(wait([_find_or_start(purpose, key, work).outcome], _QUIET_SECONDS).done)
 
 
 def compute(
@@ -51,12 +51,13 @@ def compute(
     label: str,
     cancel: Callable[[], None] | None = None,
 ) -> Answer:
-    """The answer of `work`, which starts again only when `key` changes.
+    """Wait for the answer of `work`, which starts again only when `key` changes.
 
     A wait has a button that stops the work. That calls `cancel`, which takes back the choice that
     began it; without one, the work stays stopped until it is asked for again.
     """
-    job, place = _job(purpose, key, work), st.empty()
+    job = _find_or_start(purpose, key, work)
+    place = st.empty()
     if job.is_stopped:
         place.button("Start again", f"again-{purpose}", on_click=forget, args=(purpose,))
         raise Stopped("Stopped before it finished. Change the choices, or start it again.")
@@ -77,7 +78,9 @@ def _stop(purpose: str, cancel: Callable[[], None] | None) -> None:
     if cancel:
         forget(purpose)
         cancel()
-    elif job := session().jobs.get(purpose):
+        return
+    job = session().jobs.get(purpose)
+    if job:
         job.unwanted = job.is_stopped = True
 
 

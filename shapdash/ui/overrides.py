@@ -54,11 +54,17 @@ _HEADINGS = {
 def _on_change(
     upload: Upload, name: str, start: object, choice: Callable[[Any], Choice | None]
 ) -> dict[str, Any]:
-    key, choose = f"{upload.version}-{name}", weakly(upload.choose)
+    """Give a control's key, and a callback that makes its new value a choice about the file."""
+    key = f"{upload.version}-{name}"
+    choose = weakly(upload.choose)
 
     def changed() -> None:
+        value = widget_value(key, start)
         # Streamlit also calls back a control that is only being replaced.
-        if (value := widget_value(key, start)) != start and (chosen := choice(value)):
+        if value == start:
+            return
+        chosen = choice(value)
+        if chosen:
             choose(chosen)
 
     return {"key": key, "on_change": changed}
@@ -67,6 +73,8 @@ def _on_change(
 def select(
     upload: Upload, label: str, option: str, titles: Mapping[Any, str], value: Any, **more: Any
 ) -> None:
+    """Draw a picker for one of the file's options, with `value` as what is in use."""
+
     def choice(chosen: Any) -> Choice:
         written = list(chosen) if isinstance(chosen, tuple) else chosen
         return Choice(
@@ -94,10 +102,12 @@ def select_columns(
     may_be_empty: bool = False,
     **more: Any,
 ) -> None:
+    """Draw a picker for an option that names several of the file's columns."""
+
     def choice(chosen: list[str]) -> Choice | None:
-        """Otherwise an emptied picker waits for the next column."""
-        is_choice = chosen or may_be_empty
-        return Choice(f"{label}: {listing(chosen)}", {option: chosen}) if is_choice else None
+        if not chosen and not may_be_empty:
+            return None  # an emptied picker waits for the next column
+        return Choice(f"{label}: {listing(chosen)}", {option: chosen})
 
     shown = [name for name in value if name in names]
     st.multiselect(
@@ -106,11 +116,12 @@ def select_columns(
 
 
 def file_controls(upload: Upload, layout: Layout | None) -> None:
-    """Without a layout, the file could not be read, and these are the way to put that right."""
+    """Draw the controls for the header, the rows left out and the file's dialect.
+
+    Without a layout, the file could not be read, and these are the way to put that right.
+    """
     options = upload.options
-    stated = options.get("header_row")
-    found = (layout.header_rows or (0,)) if layout else (None,)
-    header = found[0] if stated is None else stated[0] if isinstance(stated, list) else stated
+    header = _header_row(options.get("header_row"), layout)
     with st.grid(3, min_column_width=170):
         st.number_input(
             "Header row",
@@ -142,6 +153,17 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
             select(upload, "Encoding", "encoding", _ENCODINGS, encoding, **automatic)
 
 
+def _header_row(stated: int | list[int] | None, layout: Layout | None) -> int | None:
+    """Give the header's first row as stated, or else as found. 0 means that there is none."""
+    if isinstance(stated, list):
+        return stated[0]
+    if stated is not None:
+        return stated
+    if layout is None:
+        return None
+    return layout.header_rows[0] if layout.header_rows else 0
+
+
 def _row_below(upload: Upload, header: int, layout: Layout) -> None:
     def choice(role: str) -> Choice:
         rows = [header, header + 1] if role == "header" else header
@@ -150,7 +172,12 @@ def _row_below(upload: Upload, header: int, layout: Layout) -> None:
             f"Row {header + 1}: {_BELOW[role]}", {"header_row": rows, "label_row": label_row}
         )
 
-    role = "header" if len(layout.header_rows) > 1 else "labels" if layout.label_row else "data"
+    if len(layout.header_rows) > 1:
+        role = "header"
+    elif layout.label_row:
+        role = "labels"
+    else:
+        role = "data"
     st.selectbox(
         "The row below it holds",
         _BELOW,
@@ -161,8 +188,12 @@ def _row_below(upload: Upload, header: int, layout: Layout) -> None:
 
 
 def _rows_choice(text: str) -> Choice | None:
-    spans = [(int(first), int(last or first)) for first, last in _ROWS.findall(text)]
-    rows = sorted({r for a, b in spans for r in range(max(a, 1), min(b, a + limits.LOG_ROWS) + 1)})
+    named: set[int] = set()
+    for first, last in _ROWS.findall(text):
+        start = int(first)
+        end = min(int(last or first), start + limits.LOG_ROWS)
+        named.update(range(max(start, 1), end + 1))
+    rows = sorted(named)
     if not rows:
         if text:
             st.toast("Give row numbers as the preview shows them, such as 2, 15-18.")
@@ -170,38 +201,54 @@ def _rows_choice(text: str) -> Choice | None:
     return skip_rows(f"Leave out {row_listing(rows)}", *rows)
 
 
+def _cell_choice(name: str, option: str, value: Any) -> Choice:
+    """Turn an edit of one cell of the column editor into a choice."""
+    if option == "merge_spellings":
+        said = "Merge spellings" if value else "Keep spellings apart"
+    elif option == "fill_down":
+        said = "Fill down" if value else "Leave empty cells"
+    elif value in (None, ""):
+        said = f"{_HEADINGS[option]} nothing"
+    else:
+        said = f"{_HEADINGS[option]} {value}"
+    if option == "missing_words":
+        value = [word.strip() for word in re.split("[;,]", value or "") if word.strip()]
+    return Choice(f"{name}: {said}", {option: {name: "" if value is None else value}})
+
+
+def _column_readings(upload: Upload, layout: Layout) -> pd.DataFrame:
+    columns = layout.columns
+    merging = upload.options.get("merge_spellings", {})
+    kept_apart = {name for name, merges in merging.items() if not merges}
+    return pd.DataFrame(
+        {
+            "name": [column.name for column in columns],
+            "read_as": [column.description.kind for column in columns],
+            "labels": [column.description.label for column in columns],
+            "missing_words": ["; ".join(column.conversion.missing_words) for column in columns],
+            "merge_spellings": [
+                not column.conversion.marks and column.name not in kept_apart for column in columns
+            ],
+            "fill_down": [column.position in layout.fill_down.positions for column in columns],
+        }
+    )
+
+
 def column_editor(upload: Upload, layout: Layout) -> None:
-    columns, key = layout.columns, f"{upload.version}-columns"
-    apart = {n for n, merge in upload.options.get("merge_spellings", {}).items() if not merge}
+    """Draw a grid with a row for each column, in which its reading can be changed."""
+    columns = layout.columns
+    key = f"{upload.version}-columns"
     choose = weakly(upload.choose)
 
     def edited() -> None:
         for row, cells in widget_value(key)["edited_rows"].items():
             name = columns[int(row)].name
             for option, value in cells.items():
-                said = f"{_HEADINGS[option]} {value if value not in (None, '') else 'nothing'}"
-                if option == "missing_words":
-                    value = [word.strip() for word in re.split("[;,]", value or "") if word.strip()]
-                elif option == "merge_spellings":
-                    said = "Merge spellings" if value else "Keep spellings apart"
-                elif option == "fill_down":
-                    said = "Fill down" if value else "Leave empty cells"
-                choose(Choice(f"{name}: {said}", {option: {name: "" if value is None else value}}))
+                choose(_cell_choice(name, option, value))
 
     config = st.column_config
     st.data_editor(
-        pd.DataFrame(
-            {
-                "name": [column.name for column in columns],
-                "read_as": [column.description.kind for column in columns],
-                "labels": [column.description.label for column in columns],
-                "missing_words": ["; ".join(column.conversion.missing_words) for column in columns],
-                "merge_spellings": [
-                    not c.conversion.marks and c.name not in apart for c in columns
-                ],
-                "fill_down": [c.position in layout.fill_down.positions for c in columns],
-            }
-        ),
+        _column_readings(upload, layout),
         column_config={
             "name": config.TextColumn("Column", disabled=True, width=190),
             "read_as": config.SelectboxColumn(_HEADINGS["read_as"], options=KINDS, required=True),

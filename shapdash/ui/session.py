@@ -12,6 +12,8 @@ from shapdash.ui.uploads import Upload
 
 @dataclass
 class Session:
+    """The state of one browser tab, shared by all its pages."""
+
     page: str = ""
     """The title of the one on screen."""
     drafts: dict[str, Draft[Any]] = field(default_factory=dict)
@@ -32,18 +34,21 @@ class Session:
 
 
 def session() -> Session:
+    """Give this tab's state, which is made on first use."""
     state: Session = st.session_state.setdefault("session", Session())
     return state
 
 
 def has_widget(key: str) -> bool:
+    """Tell whether Streamlit still holds a widget's state. It drops those that are not drawn."""
     return key in st.session_state
 
 
 def widget_value(key: str, default: Any = None) -> Any:
+    """Read what a widget holds, in a callback or before the widget is drawn."""
     return st.session_state.get(key, default)
 
 
 def set_widget(key: str, value: object) -> None:
-    """Only in a callback, or before the widget is drawn."""
+    """Overwrite what a widget holds: only in a callback, or before the widget is drawn."""
     st.session_state[key] = value

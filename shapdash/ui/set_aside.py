@@ -14,30 +14,33 @@ _MOST_GAMES = 5
 
 
 def title_of(setup: GameSetup) -> str:
+    """Name a game for the picker, by its first members or else its file."""
     return f"Yours: {listing(setup.names, 3) or setup.data.file_name or 'no names yet'}"
 
 
 def titles(draft: Draft[Any]) -> list[str]:
-    """The latest first."""
+    """List the games that this page has set aside, the latest first."""
     prefix = _key(draft, "")
     kept = (key for key, token in session().stored.items() if token and key.startswith(prefix))
     return [key.removeprefix(prefix) for key in kept][::-1]
 
 
 def keep(draft: Draft[Any]) -> None:
-    """It replaces an earlier game with the same title."""
-    stored, key = session().stored, _key(draft, title_of(draft.setup))
-    stored.pop(key, None)
+    """Set the page's game aside, in place of any earlier one with the same title."""
+    stored = session().stored
+    key = _key(draft, title_of(draft.setup))
+    stored.pop(key, None)  # so that it moves to the end, as the latest
     stored[key] = draft.packed[1]
     stored.update({_key(draft, title): "" for title in titles(draft)[_MOST_GAMES:]})
 
 
 def bring_back(draft: Draft[Any], title: str, opener: Opener) -> None:
-    """From the steps of Undo if it is there, since they also hold its file."""
+    """Load a game that was set aside: from Undo's steps if it is there, as they hold its file."""
     token = session().stored[_key(draft, title)]
     if not draft.setup.is_example:
         keep(draft)
-    if step := draft.history.latest(lambda s: not s.is_example and title_of(s) == title):
+    step = draft.history.latest(lambda setup: not setup.is_example and title_of(setup) == title)
+    if step:
         draft.restore(step)
     else:
         draft.attach(None)

@@ -25,7 +25,7 @@ _TOO_LARGE = Text(
 
 
 def open_saved(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) -> None:
-    """Whatever is wrong with the saved setup, the current one stays."""
+    """Open the setup that `read` gives. Whatever is wrong with it, the current one stays."""
     try:
         draft.open(opener(read()))
     except InputError as error:
@@ -34,31 +34,38 @@ def open_saved(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) 
 
 def open_address(draft: Draft[Any], opener: Opener) -> None:
     """Load the setup in the address, once; or else the one that the tab held before a reload."""
-    token, state = st.query_params.get(_PARAMETER), session()
+    token = st.query_params.get(_PARAMETER)
+    state = session()
     if token is not None and hash(token) not in state.addresses:
         state.addresses.add(hash(token))
         if token == _NOT_KEPT:
             draft.notice = _TOO_LARGE
         else:
             open_saved(draft, opener, lambda: formats.from_token(token))
-    if not draft.is_touched and (stored := state.stored.get(draft.name)):
-        notice, state.stored[draft.name] = draft.notice, ""
+    stored = state.stored.get(draft.name)
+    if stored and not draft.is_touched:
+        notice = draft.notice
+        state.stored[draft.name] = ""
         open_saved(draft, opener, lambda: formats.from_token(stored, limits.SAVED_BYTES))
-        draft.notice = draft.notice or (None if notice is _TOO_LARGE else notice)
+        if not draft.notice and notice is not _TOO_LARGE:
+            draft.notice = notice
 
 
 def keep_address(draft: Draft[Any]) -> str:
-    """So that a reload brings the setup back. Returns why it cannot be saved, if it cannot.
+    """Put the setup in the address and the tab's storage, so that a reload brings it back.
 
-    One that cannot be saved leaves the last that could.
+    Returns why it cannot be saved, if it cannot. The last one that could be then stays.
     """
-    obstacle, state = "", session()
+    state = session()
+    obstacle = ""
     if draft.packed[0] != draft.setup:
         try:
             draft.packed = draft.setup, formats.to_token(draft.setup)
         except InputError as error:
             obstacle = str(error)
-    token = "" if draft.packed[0] == draft.first else draft.packed[1]
+    saved, token = draft.packed
+    if saved == draft.first:
+        token = ""
     if draft.is_touched:
         state.stored[draft.name] = token
     if len(token) > limits.LINK_CHARACTERS:
@@ -74,10 +81,12 @@ def keep_address(draft: Draft[Any]) -> str:
 
 def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle: str) -> None:
     """Draw the control that saves the setup, and that opens a saved one."""
-    setup, key = draft.to_save, f"{draft.name}-saved"
+    setup = draft.to_save
+    key = f"{draft.name}-saved"
 
     def arrive() -> None:
-        if file := widget_value(key):
+        file = widget_value(key)
+        if file:
             open_saved(draft, opener, lambda: formats.from_json(file.getvalue()))
 
     # Opening it runs the page, which a fragment's edits do not.
@@ -86,7 +95,7 @@ def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle:
             st.caption(literal(f"Mend this before you save: {obstacle}"), width=340)
         else:
             token = draft.packed[1] if setup is draft.packed[0] else formats.to_token(setup)
-            _offer(setup, token, file_name)
+            _offer_file_and_link(setup, token, file_name)
         st.file_uploader(
             "Open a saved setup",
             "json",
@@ -96,7 +105,7 @@ def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle:
         )
 
 
-def _offer(setup: Setup, token: str, file_name: str) -> None:
+def _offer_file_and_link(setup: Setup, token: str, file_name: str) -> None:
     st.download_button(
         "Save as a file",
         lambda: formats.to_json(setup),

@@ -21,7 +21,7 @@ _ROWS_IN_VIEW = 16
 
 
 def heading(title: str, about: str | None = None) -> DeltaGenerator:
-    """The page's title. Returns the place beside it, for the export and sharing controls."""
+    """Draw the page's title. Return the place beside it, for the export and sharing controls."""
     session().page = title
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
@@ -31,7 +31,7 @@ def heading(title: str, about: str | None = None) -> DeltaGenerator:
 
 
 def first_screen() -> Sequence[DeltaGenerator]:
-    """The places for the inputs and for the answer."""
+    """Lay out the columns for the inputs and for the answer."""
     return st.columns([5, 9], gap="large")
 
 
@@ -41,32 +41,39 @@ def errors(place: DeltaGenerator | None = None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        box = (place or st).info if isinstance(error, Stopped) else (place or st).error
+        where = place or st
+        box = where.info if isinstance(error, Stopped) else where.error
         box(literal(error))
 
 
 def finding(sentence: str) -> None:
+    """Draw the sentence that answers the page's question, in large type."""
     st.container(key="finding").markdown(literal(sentence))
 
 
 def caption(text: str) -> None:
+    """Draw small print that is not read as Markdown, or nothing for empty text."""
     if text:
         st.caption(literal(text))
 
 
 def notes(lines: Sequence[str], in_view: int = _NOTES_IN_VIEW) -> None:
+    """Draw the first notes as small print, and fold the rest away."""
     for line in lines[:in_view]:
         st.caption(f":material/info: {literal(line)}")
-    if rest := lines[in_view:]:
+    rest = lines[in_view:]
+    if rest:
         st.expander(f"More notes ({len(rest)})").caption("\n\n".join(map(literal, rest)))
 
 
 def warnings(lines: Sequence[str]) -> None:
+    """Draw all the warnings in one box, if there are any."""
     if lines:
         st.warning("\n\n".join(map(literal, lines)))
 
 
 def chart(shown: Chart, key: str, *, titled: bool = True) -> None:
+    """Draw a chart and its caption, rearranged if the window is as narrow as a phone's."""
     if titled:
         st.subheader(literal(shown.title), anchor=False)
     figure = for_phone(shown.figure) if session().is_narrow else shown.figure
@@ -75,22 +82,25 @@ def chart(shown: Chart, key: str, *, titled: bool = True) -> None:
 
 
 def grid_height(rows: int) -> int:
-    """The pixels that a grid needs for its rows, header and border."""
+    """Work out the pixels that a grid needs for its rows, header and border."""
     return 35 * (rows + 1) + 2
 
 
 def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
-    """Numbers stay numbers, so that a click on a header sorts them properly."""
-    frame, config = sheet.frame.copy(deep=False), {}
+    """Draw a sheet. Numbers stay numbers, so that a click on a header sorts them properly."""
+    frame = sheet.frame.copy(deep=False)
+    config = {}
     has_negatives = (frame.select_dtypes("number") < 0).any(axis=None)
     for name in frame.columns:
-        shown, label = sheet.format_of(name), None
+        shown = sheet.format_of(name)
+        label = None
         if shown and shown.prefix and has_negatives:  # the grid would write €-5
-            shown, label = replace(shown, prefix=""), f"{name} ({shown.prefix.strip()})"
+            label = f"{name} ({shown.prefix.strip()})"
+            shown = replace(shown, prefix="")
         if shown and shown.percent:
             frame[name] = frame[name] * 100
         if shown:
-            config[name] = st.column_config.NumberColumn(label, format=_pattern(shown))
+            config[name] = st.column_config.NumberColumn(label, format=_number_pattern(shown))
         else:
             # Left to itself, a column keeps the width of the first data that it showed.
             longest = max(map(len, map(str, [name, *frame[name][:200]])))
@@ -109,6 +119,7 @@ def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
 
 
 def csv_button(label: str, sheet: Sheet, key: str) -> None:
+    """Offer the sheet's unrounded numbers as a file, which is written only on a click."""
     # The byte order mark is how Excel knows that the file is UTF-8.
     st.download_button(
         label,
@@ -121,7 +132,7 @@ def csv_button(label: str, sheet: Sheet, key: str) -> None:
     )
 
 
-def _pattern(shown: Format) -> str:
+def _number_pattern(shown: Format) -> str:
     if shown.is_code:
         return "%d"
     if shown.decimals is None:
@@ -130,16 +141,20 @@ def _pattern(shown: Format) -> str:
 
 
 def text(shown: Text) -> None:
+    """Draw a block of text as a note, in a box or plainly, as its tone says."""
     if shown.tone == "note":
         notes([shown.words])
         return
     boxes = {"success": st.success, "warning": st.warning, "error": st.error, "hint": st.info}
     words = "\n\n".join(map(literal, shown.words.split("\n\n")))
-    boxes[shown.tone](words) if shown.tone in boxes else st.markdown(words)
+    if shown.tone in boxes:
+        boxes[shown.tone](words)
+    else:
+        st.markdown(words)
 
 
 def blocks(shown: Sequence[Block], key: str) -> None:
-    """One below the other, except that two charts at the top stand side by side."""
+    """Draw blocks one below the other, except that two charts at the top stand side by side."""
     places = [st.container() for _ in shown]
     if len(shown) > 1 and all(isinstance(block, Chart) for block in shown[:2]):
         places[:2] = places[0].columns(2, gap="large")
@@ -154,14 +169,14 @@ def blocks(shown: Sequence[Block], key: str) -> None:
 
 
 def side_by_side(shown: Sequence[Block], key: str, places: Sequence[DeltaGenerator]) -> None:
-    """Charts in the second place, and the rest in the first."""
+    """Draw the charts in the second place, and the other blocks in the first."""
     for place, is_chart in zip(places, (False, True), strict=True):
         with place:
             blocks([block for block in shown if isinstance(block, Chart) == is_chart], key)
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab's view is computed."""
+    """Draw a tab for each view, and run only the view whose tab is open."""
     places = st.tabs(list(views), key=key, on_change="rerun")
     for place, view in zip(places, views.values(), strict=True):
         if place.open:

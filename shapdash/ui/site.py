@@ -53,11 +53,12 @@ _STYLE = """<style>
 
 
 def keep_uploads_in_memory() -> None:
-    """Streamlit's web server would pass any upload over 1 MB through a temporary file."""
+    """Stop Streamlit's web server from passing uploads over 1 MB through a temporary file."""
     MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
 
 
 def set_up_page() -> None:
+    """Apply the icon, the wide layout and the style sheet, at the start of each run."""
     keep_uploads_in_memory()
     st.set_page_config(page_icon=MARK, layout="wide")
     st.html(_STYLE)
@@ -65,7 +66,7 @@ def set_up_page() -> None:
 
 @cache
 def warm_up_kernels() -> None:
-    """Once for each server, in a process of its own: compiling would hold up every page."""
+    """Compile Numba's kernels once for each server, in a process that holds up no page."""
     command = [sys.executable, "-m", "shapdash.explain.warm_up"]
     folder = Path(shapdash.__file__).parents[1]
     quiet = subprocess.DEVNULL

@@ -38,19 +38,24 @@ export default ({ data: { stored: data, is_narrow }, setTriggerValue }) => {
 """
 
 
-def _found() -> None:
-    if isinstance(found := widget_value(_KEY, {}).get("found"), dict):
+def _take_stored() -> None:
+    found = widget_value(_KEY, {}).get("found")
+    if isinstance(found, dict):
         session().stored = {name: str(token) for name, token in found.items()} | session().stored
 
 
-def _measured() -> None:
-    if isinstance(width := widget_value(_KEY, {}).get("width"), dict):
+def _take_width() -> None:
+    width = widget_value(_KEY, {}).get("width")
+    if isinstance(width, dict):
         session().is_narrow = bool(width.get("is_narrow"))
 
 
 def sync_storage() -> None:
-    """After a reload, the browser answers with what it holds, and the page runs again."""
+    """Send the setups to the browser's storage for this tab.
+
+    After a reload, the browser answers with what it holds, and the page runs again.
+    """
     storage = st.components.v2.component("tab_storage", js=_SCRIPT)
     with st.container(key="storage"):
         data = {"stored": session().stored, "is_narrow": session().is_narrow}
-        storage(key=_KEY, data=data, on_found_change=_found, on_width_change=_measured)
+        storage(key=_KEY, data=data, on_found_change=_take_stored, on_width_change=_take_width)

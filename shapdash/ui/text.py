@@ -9,5 +9,6 @@ _WORD_JOINER = "\u2060"
 
 
 def literal(text: object) -> str:
+    """Escape text, on one line, so that Streamlit's Markdown shows it as it is."""
     escaped = _MARKUP.sub(lambda found: "\\" + found[0], " ".join(str(text).split()))
     return _MADE_LATER.sub(_WORD_JOINER, escaped)

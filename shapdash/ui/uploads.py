@@ -19,7 +19,7 @@ _ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
 
 @dataclass(eq=False)
 class Upload:
-    """Held in the tab's session and nowhere else."""
+    """A file's bytes and the choices about reading it, held in the session and nowhere else."""
 
     name: str
     data: bytes = field(repr=False)
@@ -37,10 +37,12 @@ class Upload:
 
     @cached_property
     def digest(self) -> str:
+        """The hash by which a saved setup knows this very file."""
         return digest_of(self.data)
 
     @cached_property
     def sheets(self) -> list[str]:
+        """The names of a workbook's sheets. Any other file has none."""
         try:
             return sheet_names(self.data) if is_workbook(self.data) else []
         except InputError:
@@ -48,7 +50,7 @@ class Upload:
 
     @property
     def choices(self) -> list[Choice]:
-        """Those in force. One about a sheet or a column that is not there waits for its return."""
+        """The choices in force. One about an absent sheet or column waits for its return."""
         return [
             choice
             for choice, sheet in self.made
@@ -58,23 +60,26 @@ class Upload:
 
     @property
     def options(self) -> dict[str, Any]:
+        """The choices in force, merged into the reader's options."""
         return combined(self.choices)
 
     @property
     def origin(self) -> Origin:
+        """What a setup records of this file: its name, digest and options, but no data."""
         return Origin(self.name, self.digest, self.options)
 
     def inherit(self, earlier: Origin, *, is_expected: bool) -> None:
         """Repeat the choices about an earlier file; for a stranger, just those about columns."""
-        is_expected |= earlier.digest == self.digest
+        if earlier.digest == self.digest:
+            is_expected = True
         choices = earlier.choices_for(self.digest, self.file_options)
-        self.made = [
-            (c, None) for c in choices if is_expected or columns_named(c, self.file_options)
-        ]
+        if not is_expected:
+            choices = [choice for choice in choices if columns_named(choice, self.file_options)]
+        self.made = [(choice, None) for choice in choices]
         self.is_unknown = not is_expected
 
     def choose(self, choice: Choice) -> None:
-        """It takes the place of an earlier choice about the same thing."""
+        """Add a choice, in place of any earlier one about the same thing."""
         for earlier in self.choices:
             if combined([earlier, choice]) == combined([choice]):
                 self.undo(earlier)
@@ -83,18 +88,25 @@ class Upload:
         self.version = uuid4().hex
 
     def undo(self, choice: Choice) -> None:
+        """Take one choice back, and leave those made before and after it."""
         self.restore([made for made in self.made if made[0] is not choice])
 
     def restore(self, made: list[tuple[Choice, str | None]]) -> None:
-        self.made, self.version = list(made), uuid4().hex
+        """Replace all the choices, and start the file's controls afresh."""
+        self.made = list(made)
+        self.version = uuid4().hex
 
 
 def weakly(method: Callable[[Choice], None]) -> Callable[[Choice], None]:
-    """For a callback. Streamlit keeps those of replaced controls, and they must not keep a file."""
+    """Wrap a method as a callback that does not keep its upload alive.
+
+    Streamlit keeps the callbacks of replaced controls, and they must not keep a file.
+    """
     reference = weakref.WeakMethod(method)
 
     def call(choice: Choice) -> None:
-        if alive := reference():
+        alive = reference()
+        if alive:
             alive(choice)
 
     return call
