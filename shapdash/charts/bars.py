@@ -18,6 +18,8 @@ _WHISKER = "#33373d"
 
 @dataclass(frozen=True, eq=False)
 class Bars:
+    """One series of a bar chart. It has one colour, or one for each name."""
+
     name: str
     values: pd.Series
     colour: str | dict[Hashable, str]
@@ -27,13 +29,14 @@ class Bars:
 
 
 def ranked(values: pd.Series, most: int | None = None) -> list[Hashable]:
-    """The largest first. Rounding keeps ties in their given order, whatever the float noise."""
+    """List the names, largest first. Rounding keeps ties in order, whatever the float noise."""
     scale = values.abs().max() or 1.0
-    return list((values / scale).round(10).sort_values(ascending=False, kind="stable").index[:most])
+    rounded = (values / scale).round(10)
+    return list(rounded.sort_values(ascending=False, kind="stable").index[:most])
 
 
 def error_ranges(values: pd.Series, std_errors: pd.Series) -> pd.DataFrame:
-    """Two standard errors to either side."""
+    """Give the low and high ends that lie two standard errors to either side."""
     return pd.DataFrame({"low": values - 2 * std_errors, "high": values + 2 * std_errors})
 
 
@@ -47,30 +50,35 @@ def bar_chart(
     tick_labels: Sequence[Hashable] | None = None,
     wrap: bool = False,
 ) -> go.Figure:
+    """Draw a row for each name, with a bar of each series. `title` is that of the value axis."""
     width = _GROUP_WIDTH / len(series)
+    font_size = FONT_SIZE - 2 if len(series) * len(names) > 12 else FONT_SIZE
     traces: list[dict[str, Any]] = []
-    reach, longest, shown = [0.0], 0, []
+    contents = []
+    reach = [0.0]
+    longest = 0
     for place, bars in enumerate(series):
         values = bars.values.reindex(names).to_numpy(dtype=float)
         rows = np.arange(len(names)) + (place + 0.5) * width - _GROUP_WIDTH / 2
-        labels = (
-            [formatter(v) if np.isfinite(v) else "" for v in values]
-            if bars.labels is None
-            else list(bars.labels[names])
-        )
-        low, high = (
-            (values, values) if bars.ranges is None else bars.ranges.reindex(names).to_numpy().T
-        )
+        if bars.labels is None:
+            labels = [formatter(value) if np.isfinite(value) else "" for value in values]
+        else:
+            labels = list(bars.labels[names])
+        if bars.ranges is None:
+            low = high = values
+            spread = None
+        else:
+            low, high = bars.ranges.reindex(names).to_numpy().T
+            spread = low.tolist(), high.tolist()
         spans = [
-            f" ({formatter(a)} to {formatter(b)})" if a < b else ""
-            for a, b in zip(low, high, strict=True)
+            f" ({formatter(start)} to {formatter(end)})" if start < end else ""
+            for start, end in zip(low, high, strict=True)
         ]
-        colour = (
-            bars.colour if isinstance(bars.colour, str) else [bars.colour[name] for name in names]
-        )
-        colours = [colour] * len(names) if isinstance(colour, str) else colour
-        spread = None if bars.ranges is None else (low.tolist(), high.tolist())
-        shown.append(Series(bars.name, values.tolist(), colours, labels, spread))
+        if isinstance(bars.colour, str):
+            colours = [bars.colour] * len(names)
+        else:
+            colours = [bars.colour[name] for name in names]
+        contents.append(Series(bars.name, values.tolist(), colours, labels, spread))
         traces.append(
             {
                 "type": "bar",
@@ -79,60 +87,74 @@ def bar_chart(
                 "x": values.tolist(),
                 "y": rows.tolist(),
                 "width": width * 0.94,
-                "marker": {"color": colour},
+                "marker": {"color": bars.colour if isinstance(bars.colour, str) else colours},
                 "hoverinfo": "text",
                 "legendgroup": str(place),
                 "hovertext": [
-                    text(f"{n} · {bars.name}: {v}{s}")
-                    for n, v, s in zip(tick_labels or names, labels, spans, strict=True)
+                    text(f"{name} · {bars.name}: {value}{span}")
+                    for name, value, span in zip(tick_labels or names, labels, spans, strict=True)
                 ],
             }
         )
         if bars.ranges is not None:
             traces.append(_whiskers(low, high, rows) | {"legendgroup": str(place)})
         ends = np.fmax(np.fmax(values, high), 0)
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "text",
-                "x": ends.tolist(),
-                "y": rows.tolist(),
-                "cliponaxis": False,
-                "text": [f"\u00a0\u00a0{text(v)}" for v in labels],
-                "textposition": "middle right",
-                "legendgroup": str(place),
-                "textfont": {"size": FONT_SIZE - 2 * (len(series) * len(names) > 12)},
-                "hoverinfo": "skip",
-                "showlegend": False,
-            }
-        )
+        traces.append(_value_labels(labels, ends, rows, font_size) | {"legendgroup": str(place)})
         reach += [*np.nan_to_num(np.fmin(values, low)), *ends]
         longest = max(longest, *map(len, labels))
 
-    span = (max(reach) - min(reach)) or 1.0
-    row_height = max(30, 17 * len(series) + 7)
     chart = figure(
         traces,
-        height=int(np.clip(len(names) * row_height * 2.2, 150, max(330, len(names) * row_height)))
-        + 80,
-        xaxis=axis(
-            title,
-            tickformat=tick_format,
-            range=[min(reach) - span / 50 * (min(reach) < 0), max(reach) + span / 50],
-            fixedrange=True,
-        ),
+        height=_height(len(names), len(series)),
+        xaxis=axis(title, tickformat=tick_format, range=_axis_range(reach), fixedrange=True),
         yaxis=name_axis(names if tick_labels is None else tick_labels, wrap=wrap),
         barmode="overlay",
         showlegend=len(series) > 1,
         # Labels overhang into the margin, which unlike the axis keeps its size on a narrow screen.
         right_margin=16 + 8 * longest,
     )
+    _fit_margin_to_wrapped_names(chart)
+    return with_content(chart, BarContent(list(map(str, tick_labels or names)), contents, title))
+
+
+def _height(rows: int, bars_in_row: int) -> int:
+    """Give the chart's height in pixels. Rows are stretched where there are few."""
+    needed = rows * max(30, 17 * bars_in_row + 7)
+    return int(np.clip(needed * 2.2, 150, max(330, needed))) + 80
+
+
+def _axis_range(reach: list[float]) -> list[float]:
+    """Pad the range of the values, except where the bars start from zero."""
+    low, high = min(reach), max(reach)
+    padding = ((high - low) or 1.0) / 50
+    if low < 0:
+        low -= padding
+    return [low, high + padding]
+
+
+def _fit_margin_to_wrapped_names(chart: go.Figure) -> None:
+    """Set the left margin, since Plotly's own would be as wide as both lines end to end."""
     ticks = chart.layout.yaxis.ticktext
     if any("<br>" in tick for tick in ticks):
-        # Plotly's own margin would be as wide as both lines end to end.
         widest = max(len(unescape(line)) for tick in ticks for line in tick.split("<br>"))
         chart.update_layout(yaxis_automargin=False, margin_l=int(16 + 0.5 * FONT_SIZE * widest))
-    return with_content(chart, BarContent(list(map(str, tick_labels or names)), shown, title))
+
+
+def _value_labels(
+    labels: Sequence[str], ends: np.ndarray, rows: np.ndarray, font_size: int
+) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": ends.tolist(),
+        "y": rows.tolist(),
+        "cliponaxis": False,
+        "text": [f"\u00a0\u00a0{text(value)}" for value in labels],
+        "textposition": "middle right",
+        "textfont": {"size": font_size},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
 
 
 def _whiskers(low: np.ndarray, high: np.ndarray, rows: np.ndarray) -> dict[str, Any]:

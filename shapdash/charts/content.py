@@ -9,6 +9,8 @@ import plotly.graph_objects as go
 
 @dataclass(frozen=True)
 class Series:
+    """One set of bars or points. Only points have `x`."""
+
     name: str
     values: Sequence[float]
     colours: Sequence[str]
@@ -21,6 +23,8 @@ class Series:
 
 @dataclass(frozen=True)
 class BarContent:
+    """Horizontal bars: a row for each name, with a bar of each series."""
+
     names: Sequence[str]
     series: Sequence[Series]
     title: str
@@ -30,6 +34,8 @@ class BarContent:
 
 @dataclass(frozen=True)
 class WaterfallContent:
+    """Steps from a start to an end. Only the steps have colours, but all have labels."""
+
     names: Sequence[str]
     """Of the start, each step, and the end."""
     levels: Sequence[float]
@@ -41,6 +47,8 @@ class WaterfallContent:
 
 @dataclass(frozen=True)
 class StackContent:
+    """Columns of stacked parts: a column for each name, with its net total as text."""
+
     names: Sequence[str]
     series: Sequence[Series]
     totals: Sequence[str]
@@ -49,12 +57,16 @@ class StackContent:
 
 @dataclass(frozen=True)
 class PointContent:
+    """Dots, or lines if they are joined. The axes are read from the figure itself."""
+
     series: Sequence[Series]
     is_joined: bool = False
 
 
 @dataclass(frozen=True)
 class SquareContent:
+    """A heat map whose rows and columns have the same names."""
+
     names: Sequence[str]
     labels: Sequence[Sequence[str]]
     shades: Sequence[Sequence[float]]
@@ -65,10 +77,12 @@ Content: TypeAlias = BarContent | WaterfallContent | StackContent | PointContent
 
 
 def with_content(figure: go.Figure, content: Content) -> go.Figure:
+    """Attach the plain description to the figure, and return that same figure."""
     figure._content = content  # Plotly keeps such an attribute out of the figure's JSON
     return figure
 
 
 def content_of(figure: go.Figure) -> Content:
+    """Give the description that the figure's builder attached. A copy of a figure has none."""
     content: Content = figure._content
     return content

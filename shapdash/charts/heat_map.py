@@ -20,7 +20,7 @@ def heat_map(
     middle: float = 0.0,
     reach: float | None = None,
 ) -> go.Figure:
-    """Blue above `middle` and orange below it. The diagonal is left blank."""
+    """Draw pairs in blue above `middle` and in orange below it, with a blank diagonal."""
     names = list(pairs.index)
     values = np.where(np.eye(len(names), dtype=bool), np.nan, pairs.to_numpy(dtype=float))
     reach = reach or float(np.nan_to_num(np.abs(values - middle)).max()) or 1.0

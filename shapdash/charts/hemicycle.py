@@ -19,14 +19,14 @@ _INNER_RADIUS = 0.42
 
 
 def seat_counts(weights: pd.Series) -> pd.Series:
-    """A dot for each seat where that is possible, and otherwise dots in proportion."""
+    """Count each member's dots: one a seat where that is possible, or else in proportion."""
     if weights.sum() <= MOST_SEATS and (weights == weights.round()).all():
         return weights.astype(int)
     return pd.Series(apportion(_SCALED_SEATS, weights.to_numpy()), weights.index)
 
 
 def _seat_positions(seats: int) -> tuple[Floats, Floats, int]:
-    """From left to right, and the number of rows."""
+    """Give each seat's x and y, from left to right, and the number of rows."""
     rows = max(1, round(np.sqrt(seats / 4)))
     radii = np.linspace(1, _INNER_RADIUS, rows) if rows > 2 else np.array([1, 0.7][:rows])
     in_row = apportion(seats, radii)
@@ -39,14 +39,15 @@ def _seat_positions(seats: int) -> tuple[Floats, Floats, int]:
 def hemicycle(
     weights: pd.Series, colours: Mapping[Hashable, str], coalition: Collection[Hashable]
 ) -> go.Figure:
-    """The coalition sits together on the left, in solid dots; the others are rings."""
+    """Draw the seats. The coalition sits on the left in solid dots, and the others are rings."""
     seats = seat_counts(weights)
     order = sorted(seats.index[seats > 0], key=lambda name: (name not in coalition, -weights[name]))
     x, y, rows = _seat_positions(int(seats.sum()))
     size = min(30, 105 / rows)
-    traces, small = [], []
+    traces = []
     ends = np.cumsum(seats[order].to_numpy())
     for name, end in zip(order, ends, strict=True):
+        is_solid = name in coalition or not coalition
         traces.append(
             {
                 "type": "scatter",
@@ -57,8 +58,8 @@ def hemicycle(
                 "marker": {
                     "color": colours[name],
                     "size": size,
-                    "symbol": "circle" if name in coalition or not coalition else "circle-open",
-                    "line": {"width": 0 if name in coalition or not coalition else 1.5},
+                    "symbol": "circle" if is_solid else "circle-open",
+                    "line": {"width": 0 if is_solid else 1.5},
                 },
                 "hoverinfo": "text",
                 "hovertext": text(name),
@@ -66,7 +67,7 @@ def hemicycle(
                 "cliponaxis": False,
             }
         )
-        small += [name] if colours[name] not in PALETTE else []
+    small = [name for name in order if colours[name] not in PALETTE]
     hidden = {"visible": False, "fixedrange": True}
     chart = figure(
         traces,
@@ -91,10 +92,18 @@ def hemicycle(
             showarrow=False,
             font_size=FONT_SIZE - 2,
         )
+    return with_content(chart, _as_bars(weights, order, coalition))
+
+
+def _as_bars(
+    weights: pd.Series, order: list[Hashable], coalition: Collection[Hashable]
+) -> BarContent:
+    """Describe the bars that stand in for the seats on a slide."""
     shown = order[:_MOST_BARS]
     fills = [BLUE if name in coalition or not coalition else GREY for name in shown]
     labels = [number(weights[name], 12) for name in shown]
     series = Series("Weight", weights[shown].tolist(), fills, labels)
     caption = "Those in the coalition come first, in colour." if coalition else "Each one's weight."
-    caption += f" The first {len(shown)} of {len(order):,}." * (len(shown) < len(order))
-    return with_content(chart, BarContent(list(map(str, shown)), [series], "", caption))
+    if len(shown) < len(order):
+        caption += f" The first {len(shown)} of {len(order):,}."
+    return BarContent(list(map(str, shown)), [series], "", caption)

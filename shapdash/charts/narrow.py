@@ -14,8 +14,9 @@ _WIDEST_MARGIN = 104
 
 
 def for_phone(wide: go.Figure) -> go.Figure:
-    """A copy, or the figure itself if it needs no change."""
-    layout, content = wide.layout, content_of(wide)
+    """Rearrange a copy of the figure, or return the figure itself if it needs no change."""
+    layout = wide.layout
+    content = content_of(wide)
     if not (layout.yaxis.ticktext or layout.yaxis.visible is False):
         return wide
     chart = go.Figure(wide)
@@ -38,6 +39,7 @@ def _legend_below(chart: go.Figure) -> go.Figure:
 
 
 def _names_above(chart: go.Figure) -> go.Figure:
+    """Write each name above its bars, which are squeezed into the lower part of their row."""
     layout = chart.layout
     names = [name.replace("<br>", " ") for name in layout.yaxis.ticktext]
     row = max((layout.height - 110) / len(names), 26)
@@ -70,7 +72,9 @@ def _names_above(chart: go.Figure) -> go.Figure:
             font_size=_FONT + 1,
             showarrow=False,
         )
-    legend = 21 * sum(trace.type == "bar" for trace in chart.data) * bool(layout.showlegend)
+    legend = 0
+    if layout.showlegend:
+        legend = 21 * sum(trace.type == "bar" for trace in chart.data)
     right = min(12 + 5.5 * longest, _WIDEST_MARGIN)
     chart.update_yaxes(showticklabels=False, automargin=False)
     chart.update_xaxes(title_font_size=_FONT, tickfont_size=_FONT, nticks=4)

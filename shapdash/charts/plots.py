@@ -24,7 +24,7 @@ def line_chart(
     *,
     steps: bool = False,
 ) -> go.Figure:
-    """A line for each column. Dashes differ too, so that equal lines do not hide each other."""
+    """Draw a line for each column. Dashes differ too, so that equal lines hide no other."""
     traces = [
         {
             "type": "scatter",
@@ -62,7 +62,7 @@ def line_chart(
 def named_points(
     x: pd.Series, y: pd.Series, xaxis: dict[str, Any], yaxis: dict[str, Any]
 ) -> go.Figure:
-    """A point for each name. Where labels would collide, the earlier name keeps its own."""
+    """Draw a point for each name. Where labels would collide, the earlier name keeps its own."""
     places = np.column_stack([_spread(x, xaxis), _spread(y, yaxis)])
     sides = _label_sides(places)
     trace = {
@@ -73,23 +73,32 @@ def named_points(
         "marker": {"color": BLUE, "size": 13 if len(x) < 30 else 8},
         "text": [label(name, 22) if i in sides else "" for i, name in enumerate(x.index)],
         "textposition": [
-            sides.get(i, "top") + (" left" if a > 0.9 else " right" if a < 0.1 else " center")
-            for i, (a, _) in enumerate(places)
+            f"{sides.get(i, 'top')} {_leaning(across)}" for i, (across, _) in enumerate(places)
         ],
         "textfont": {"size": FONT_SIZE - 1},
         "hovertext": [text(name) for name in x.index],
         "hoverinfo": "text+x+y",
         "cliponaxis": False,
     }
-    names = [str(name) if sides.get(i) == "top" else "" for i, name in enumerate(x.index)]
-    names = [str(name) for name in x.index] if len(x) <= 10 else names
+    names = [
+        str(name) if len(x) <= 10 or sides.get(i) == "top" else "" for i, name in enumerate(x.index)
+    ]
     series = Series(str(y.name or "Value"), y.tolist(), [BLUE], names, x=x.tolist())
     chart = figure([trace], _HEIGHT, xaxis=xaxis, yaxis=yaxis, showlegend=False)
     return with_content(chart, PointContent([series]))
 
 
+def _leaning(across: float) -> str:
+    """Turn a label near either edge of the chart inwards."""
+    if across > 0.9:
+        return "left"
+    if across < 0.1:
+        return "right"
+    return "center"
+
+
 def _label_sides(places: np.ndarray) -> dict[int, str]:
-    """Whether each label goes above or below its point. Those with no room are left out."""
+    """Put each label above or below its point. Those with no room are left out."""
     # As parts of the chart's width: what a label takes on a phone, and on a wide screen.
     widths = (0.3, 0.11) if len(places) <= 12 else (0.3,)
     sides: dict[int, str] = {}
@@ -98,7 +107,8 @@ def _label_sides(places: np.ndarray) -> dict[int, str]:
         for width, (side, lift) in product(widths, (("top", 0.05), ("bottom", -0.05))):
             spot = np.array([np.clip(across, 0.15, 0.85), up + lift])  # labels at the ends lean in
             if not (np.abs(taken - spot) < (width, 0.06)).all(axis=1).any():
-                sides[i], taken = side, np.vstack([taken, spot])
+                sides[i] = side
+                taken = np.vstack([taken, spot])
                 break
         if len(sides) == _MOST_LABELS:
             break
@@ -106,7 +116,7 @@ def _label_sides(places: np.ndarray) -> dict[int, str]:
 
 
 def log_axis(title: str, shares: pd.Series) -> dict[str, Any]:
-    """Five round ticks at most: Plotly's own run into each other once they are percentages."""
+    """Make an axis with five round ticks at most. As percentages, Plotly's own would collide."""
     low, high = shares.min(), shares.max()
     digits = 1 if high > 10 * low else 2
     ticks = sorted({float(f"{tick:.{digits}g}") for tick in np.geomspace(low, high, 5)})
@@ -114,7 +124,7 @@ def log_axis(title: str, shares: pd.Series) -> dict[str, Any]:
 
 
 def _spread(values: pd.Series, along: dict[str, Any]) -> np.ndarray:
-    """Positions from 0 to 1 along the axis."""
+    """Give each value's position along the axis, from 0 to 1."""
     scaled = np.log(values.to_numpy()) if along.get("type") == "log" else values.to_numpy()
     return np.asarray((scaled - scaled.min()) / (np.ptp(scaled) or 1.0))
 

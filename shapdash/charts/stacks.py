@@ -18,8 +18,9 @@ def stacked_columns(
     formatter: Callable[[float], str],
     title: str,
 ) -> go.Figure:
-    """A column for each row of `parts`, with its net total written above it."""
-    places, totals = list(range(len(parts))), parts.sum(axis=1)
+    """Draw a column for each row of `parts`, with its net total written above it."""
+    places = list(range(len(parts)))
+    totals = parts.sum(axis=1)
     traces: list[dict[str, Any]] = [
         {
             "type": "bar",
@@ -73,6 +74,9 @@ def stacked_columns(
         barmode="relative",
         showlegend=True,
     )
-    series = [Series(str(n), v.tolist(), [colours[n]] * len(v)) for n, v in parts.items()]
+    series = [
+        Series(str(name), values.tolist(), [colours[name]] * len(values))
+        for name, values in parts.items()
+    ]
     names = list(map(str, parts.index))
     return with_content(chart, StackContent(names, series, list(map(formatter, totals)), title))

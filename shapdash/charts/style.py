@@ -9,14 +9,12 @@ import plotly.graph_objects as go
 from shapdash.words import shortened
 
 # After Okabe and Ito, and Tol: distinct with colour blindness, and on white or near black.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = (
-    "#2b7bba",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-)
+BLUE = "#2b7bba"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
+PINK = "#cc79a7"
+SKY = "#56b4e9"
+RED = "#d55e00"
 GREY = "#9a9fa6"
 FAINT = "rgba(140, 145, 152, 0.25)"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#8470d6", "#b5b034", "#44aa99", "#a9745b")
@@ -25,36 +23,35 @@ _LONGEST_LABEL = 30
 
 
 def text(value: object) -> str:
-    """Plotly reads tags in labels, so users' text is escaped."""
+    """Escape users' text, since Plotly reads tags in labels."""
     return html.escape(str(value), quote=False)
 
 
 def label(value: object, longest: int = _LONGEST_LABEL) -> str:
-    """A name short enough for an axis."""
+    """Shorten a name to one line that fits an axis, and escape it."""
     return text(shortened(" ".join(str(value).split()), longest))
 
 
 def two_lines(value: object, longest: int) -> str:
-    """Like `label`, with twice the room."""
+    """Break a long name at a space, which gives it twice the room of `label`."""
     name = " ".join(str(value).split())
     if len(name) <= longest or " " not in name[:longest]:
         return label(name, longest)
     split = name.rindex(" ", 0, min(longest, max(len(name) // 2 + 4, name.index(" ") + 1)))
     rest = name[split + 1 :]
-    rest = (
-        rest
-        if len(rest) <= longest + 6
-        else f"…{rest[-longest - 5 :].partition(' ')[2] or rest[-longest:]}"
-    )
+    if len(rest) > longest + 6:
+        last_words = rest[-longest - 5 :].partition(" ")[2]
+        rest = f"…{last_words or rest[-longest:]}"
     return f"{text(name[:split])}<br>{text(rest)}"
 
 
 def player_colours(players: Iterable[Hashable]) -> dict[Hashable, str]:
-    """A colour each while they last. A repeat would suggest a link, so the rest are grey."""
+    """Give each a colour while they last, and then grey: a repeat would suggest a link."""
     return {name: PALETTE[i] if i < len(PALETTE) else GREY for i, name in enumerate(players)}
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    """Make the layout of an axis in the shared style. `options` are Plotly's, and override it."""
     font = {"size": FONT_SIZE - 1}
     return {
         # Even an empty title takes up room.
@@ -75,7 +72,7 @@ def name_axis(
     longest: int = _LONGEST_LABEL,
     wrap: bool = False,
 ) -> dict[str, Any]:
-    """Names sit at positions 0, 1, 2…, so that "007" or "2024-01" is never read as a value."""
+    """Make an axis with names at 0, 1, 2…, so that "007" or "2024-01" is not read as a value."""
     ends = [-0.5, len(names) - 0.5]
     return axis(
         title,
@@ -93,9 +90,14 @@ def name_axis(
 
 
 def _margins(xaxis: dict[str, Any], yaxis: dict[str, Any], right: int) -> dict[str, int]:
-    """Room enough for the labels. Plotly would make it itself, but by drawing everything again."""
+    """Leave room for the labels. Plotly would make it itself, but by drawing everything again."""
     names = [html.unescape(name) for name in yaxis.get("ticktext", ())]
-    left = 32 + 8 * max(map(len, names)) if names else 88 if "title" in yaxis else 8
+    if names:
+        left = 32 + 8 * max(map(len, names))
+    elif "title" in yaxis:
+        left = 88
+    else:
+        left = 8
     bottom = 66 if "title" in xaxis else 40
     return {"l": left, "r": right, "t": 44, "b": bottom}
 
@@ -103,6 +105,7 @@ def _margins(xaxis: dict[str, Any], yaxis: dict[str, Any], right: int) -> dict[s
 def figure(
     traces: Sequence[dict[str, Any]], height: int, right_margin: int = 16, **layout: Any
 ) -> go.Figure:
+    """Build a figure in the shared style. `layout` must hold both `xaxis` and `yaxis`."""
     shared = {
         "template": "none",
         "height": height,

@@ -24,7 +24,7 @@ _CODE_NAME = re.compile(r"(?<![a-z])(id|code|zip|postcode|year)(?![a-z])", re.IG
 
 
 def format_cell(value: Any, name: Hashable = "") -> str:
-    """A year or a code has no thousands separator. `name` is the column's."""
+    """Write a cell of the column `name`. A year or a code has no thousands separator."""
     if pd.isna(value):
         return MISSING
     if isinstance(value, bool | np.bool_) or not isinstance(value, float | int | np.number):
@@ -60,7 +60,10 @@ def beeswarm(
     title: str,
     tick_labels: Sequence[str],
 ) -> go.Figure:
-    """Colour is the rank of the feature's own value; categories and gaps are grey."""
+    """Draw a line of dots for each feature.
+
+    Colour is the rank of the feature's own value; categories and gaps are grey.
+    """
     shown = values[list(names)].to_numpy()
     x = shown.T.ravel()
     y = np.concatenate(
@@ -84,6 +87,18 @@ def beeswarm(
         _dots(x[shade == i], y[shade == i], hover[shade == i].tolist(), color=colour)
         for i, colour in ((-1, GREY), *enumerate(_SHADES))
     ]
+    return figure(
+        [*traces, _colour_key()],
+        height=80 + max(200, 40 * len(names)),
+        xaxis=axis(title, zeroline=True, fixedrange=True),
+        yaxis=name_axis(tick_labels),
+        right_margin=90,
+        showlegend=False,
+    )
+
+
+def _colour_key() -> dict[str, object]:
+    """Make a trace with no visible dot, which is there only for its colour bar."""
     bar = {
         "title": {"text": "Value"},
         "tickvals": [0.03, 0.97],
@@ -92,7 +107,7 @@ def beeswarm(
         "len": 0.6,
         "outlinewidth": 0,
     }
-    key = _dots(
+    return _dots(
         np.array([np.nan]),
         np.array([np.nan]),
         [""],
@@ -102,40 +117,26 @@ def beeswarm(
         colorscale=list(_SHADES),
         colorbar=bar,
     )
-    return figure(
-        [*traces, key],
-        height=80 + max(200, 40 * len(names)),
-        xaxis=axis(title, zeroline=True, fixedrange=True),
-        yaxis=name_axis(tick_labels),
-        right_margin=90,
-        showlegend=False,
-    )
 
 
 def _by_partner(x: Floats, y: Floats, hover: list[str], partner: pd.Series) -> list[dict[str, Any]]:
-    """A trace for each of the partner's categories, or for each third of its numbers."""
+    """Make a trace for each of the partner's categories, or for each third of its numbers."""
     labels = partner.map(lambda cell: format_cell(cell, partner.name))
     if is_numeric(partner) and partner.nunique() > len(_THIRDS):
         thirds = np.ceil(partner.rank(pct=True) * len(_THIRDS)) - 1
         colours = {}
         for third, part in partner.groupby(thirds):
             span = " to ".join(dict.fromkeys(labels[[part.idxmin(), part.idxmax()]]))
-            labels[part.index], colours[span] = span, _THIRDS[int(third)]
+            labels[part.index] = span
+            colours[span] = _THIRDS[int(third)]
     else:
-        colours = dict(
-            zip(
-                sorted(labels[partner.notna()].value_counts().index[: len(PALETTE)]),
-                PALETTE,
-                strict=False,
-            )
-        )
+        commonest = labels[partner.notna()].value_counts().index[: len(PALETTE)]
+        colours = dict(zip(sorted(commonest), PALETTE, strict=False))
     is_other = ~labels.isin(colours)
     groups = {name: (labels == name, colour) for name, colour in colours.items()}
-    groups |= (
-        {MISSING if partner[is_other].isna().all() else "(others)": (is_other, GREY)}
-        if is_other.any()
-        else {}
-    )
+    if is_other.any():
+        rest = MISSING if partner[is_other].isna().all() else "(others)"
+        groups[rest] = is_other, GREY
     lines = np.array(hover)
     return [
         _dots(x[mask], y[mask], lines[mask].tolist(), color=colour) | {"name": label(name)}
@@ -146,19 +147,22 @@ def _by_partner(x: Floats, y: Floats, hover: list[str], partner: pd.Series) -> l
 def dependence(
     feature: pd.Series, values: pd.Series, title: str, partner: pd.Series | None = None
 ) -> go.Figure:
-    """A feature's effect against its own value. Missing numbers stand apart, on the left."""
+    """Plot a feature's effect against its own value. Missing numbers stand apart, on the left."""
     hover = [f"Row {row}: {format_cell(cell, feature.name)}" for row, cell in feature.items()]
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(feature))
-    name, levels = str(feature.name), []
+    name = str(feature.name)
+    levels = []
     if is_numeric(feature) and feature.notna().any():
-        gaps, span = feature.isna().to_numpy(), (feature.max() - feature.min()) or 1.0
+        gaps = feature.isna().to_numpy()
+        span = (feature.max() - feature.min()) or 1.0
         aside = feature.min() - span / 8
         x = np.where(gaps, aside + jitter * span / 10, feature)
         along = axis(name, zeroline=False)
     else:
         labels = feature.map(format_cell)
         levels = list(values.groupby(labels).mean().sort_values().index)
-        gaps, x = np.zeros(len(feature), dtype=bool), pd.Index(levels).get_indexer(labels) + jitter
+        gaps = np.zeros(len(feature), dtype=bool)
+        x = pd.Index(levels).get_indexer(labels) + jitter
         along = name_axis(levels, name, downwards=False, longest=16)
     dots = _dots(x, values.to_numpy(), hover, color=np.where(gaps, GREY, BLUE).tolist())
     traces: list[dict[str, Any]] = (
@@ -170,20 +174,26 @@ def dependence(
             x=aside, y=1, yref="paper", yanchor="bottom", text=MISSING, showarrow=False
         )
     if levels:
-        means = values.groupby(labels).mean()[levels[::-1][:_MOST_LEVELS]].tolist()
-        bars = Series("Average effect", means, [BLUE] * len(means), [number(m, 3) for m in means])
-        caption = (
-            "The average effect of each value, for the highest."
-            if len(means) < len(levels)
-            else "The average effect of each value."
-        )
-        return with_content(chart, BarContent(levels[::-1][: len(means)], [bars], title, caption))
-    series = [
-        Series(html.unescape(str(t.get("name", name))), list(t["y"]), [_colour(t)], x=list(t["x"]))
-        for t in traces
-    ]
-    return with_content(chart, PointContent(series))
+        means = values.groupby(labels).mean()[levels[::-1]]
+        return with_content(chart, _average_effects(means, title))
+    return with_content(chart, PointContent([_as_series(trace, name) for trace in traces]))
 
 
-def _colour(trace: dict[str, Any]) -> str:
-    return colour if isinstance(colour := trace["marker"]["color"], str) else BLUE
+def _average_effects(means: pd.Series, title: str) -> BarContent:
+    """Describe the bars that stand in for a category's dots on a slide, the highest first."""
+    shown = means.iloc[:_MOST_LEVELS]
+    values = shown.tolist()
+    labels = [number(value, 3) for value in values]
+    bars = Series("Average effect", values, [BLUE] * len(values), labels)
+    caption = "The average effect of each value."
+    if len(shown) < len(means):
+        caption = "The average effect of each value, for the highest."
+    return BarContent(list(shown.index), [bars], title, caption)
+
+
+def _as_series(trace: dict[str, Any], default_name: str) -> Series:
+    name = html.unescape(str(trace.get("name", default_name)))
+    colour = trace["marker"]["color"]
+    if not isinstance(colour, str):  # one for each dot
+        colour = BLUE
+    return Series(name, list(trace["y"]), [colour], x=list(trace["x"]))

@@ -18,14 +18,14 @@ def waterfall(
     title: str,
     step_formatter: Callable[[float], str] | None = None,
 ) -> go.Figure:
-    """From a baseline, by named and coloured steps, to where they lead."""
+    """Draw named and coloured steps, from a baseline to where they lead."""
     step = step_formatter or formatter
     names, changes, colours = map(list, zip(*steps, strict=True))
     levels = (start[1] + np.cumsum([0.0, *changes])).tolist()
     rows = list(range(len(levels) + 1))
     labels = [
         formatter(levels[0]),
-        *(f"{'−' if c < 0 and step(-c) != step(0.0) else '+'}{step(abs(c))}" for c in changes),
+        *(_signed(change, step) for change in changes),
         formatter(levels[-1]),
     ]
     everyone = [start[0], *names, end]
@@ -83,3 +83,10 @@ def waterfall(
     )
     content = WaterfallContent(list(map(str, everyone)), levels, colours, labels, title)
     return with_content(chart, content)
+
+
+def _signed(change: float, formatter: Callable[[float], str]) -> str:
+    """Write a step with its sign. One that rounds to zero gets a plus."""
+    size = formatter(abs(change))
+    is_fall = change < 0 and size != formatter(0.0)
+    return f"−{size}" if is_fall else f"+{size}"

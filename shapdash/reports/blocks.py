@@ -23,6 +23,7 @@ class Format:
     """A whole number that names something, and so has no separators."""
 
     def text(self, value: float) -> str:
+        """Write a number. NaN is empty, and one that rounds to zero has no minus sign."""
         if pd.isna(value):
             return ""
         if self.is_code:
@@ -31,8 +32,9 @@ class Format:
             digits = number(abs(value), 7)
         else:
             digits = f"{abs(value):,.{self.decimals}{'%' if self.percent else 'f'}}"
-        negative = value < 0 and digits.strip("0.%")
-        return f"{'−' if negative else ''}{self.prefix}{digits}"
+        rounds_to_zero = not digits.strip("0.%")
+        sign = "−" if value < 0 and not rounds_to_zero else ""
+        return f"{sign}{self.prefix}{digits}"
 
 
 PLAIN = Format()
@@ -61,16 +63,22 @@ class Sheet:
     """For its slide's title: what the largest row has, such as "the most power"."""
 
     def format_of(self, column: str) -> Format | None:
-        return self.formats.get(column, PLAIN) if self.frame[column].dtype.kind in "iuf" else None
+        """Give a numeric column's format, or None for a column of anything else."""
+        if self.frame[column].dtype.kind not in "iuf":
+            return None
+        return self.formats.get(column, PLAIN)
 
     def as_numbers(self) -> pd.DataFrame:
-        """For a file with no formats. Under a header that says per cent, 46% is 46."""
-        shown = {name: self.format_of(name) for name in self.frame if name.endswith(", %")}
-        scaled = {name: self.frame[name] * 100 for name, f in shown.items() if f and f.percent}
+        """Give the frame for a file with no formats. Under a header in per cent, 46% is 46."""
+        scaled = {}
+        for name in self.frame:
+            shown = self.format_of(name) if name.endswith(", %") else None
+            if shown and shown.percent:
+                scaled[name] = self.frame[name] * 100
         return pd.DataFrame({**self.frame, **scaled})
 
     def as_text(self, most_rows: int | None = None) -> pd.DataFrame:
-        """Every cell as text."""
+        """Write every cell as a reader sees it, in its column's format."""
 
         def formatted(column: pd.Series) -> pd.Series:
             shown = self.format_of(column.name)
@@ -82,7 +90,7 @@ class Sheet:
 
 
 def free_header(name: str, frame: pd.DataFrame) -> str:
-    """`name`, padded with spaces if a column already has it."""
+    """Pad `name` with spaces until no column of the frame has it."""
     while name in frame.columns:
         name += " "
     return name
@@ -97,7 +105,7 @@ def sheet(
     caption: str = "",
     **for_slides: Any,
 ) -> Sheet:
-    """A sheet of a frame whose index becomes the column `rows`."""
+    """Make a sheet of a frame, whose index becomes a first column headed `rows`."""
     frame = frame.rename(columns=str)
     frame.insert(0, free_header(rows, frame), [str(name) for name in frame.index])
     by_column = dict.fromkeys(frame.columns, formats) if isinstance(formats, Format) else formats
@@ -106,6 +114,8 @@ def sheet(
 
 @dataclass(frozen=True, eq=False)
 class Chart:
+    """A Plotly figure, with the words that go around it on a page or a slide."""
+
     title: str
     figure: go.Figure
     caption: str = ""
@@ -117,6 +127,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class Text:
+    """Prose in a report. Its tone decides how it is drawn."""
+
     words: str
     """A blank line starts a new paragraph."""
     tone: Literal["plain", "note", "success", "warning", "error", "hint"] = "plain"
@@ -127,9 +139,10 @@ Block: TypeAlias = Chart | Sheet | Text
 
 
 def slug(title: str) -> str:
-    """A file name's stem."""
+    """Turn a title into lower-case words and hyphens, for a file's name or a widget's key."""
     return "-".join(re.findall(r"[^\W_]+", title.lower().replace("²", "2")))[:80] or "shapdash"
 
 
 def shown_part(shown: int, whole: int, noun: str) -> str:
+    """Begin a caption with how many of them are shown, unless all are."""
     return f"The top {shown} of {whole:,} {noun}; the table has them all. " if shown < whole else ""

@@ -12,18 +12,21 @@ SUFFIXES = (".html", ".xlsx", ".pptx")
 
 
 def to_deck(report: Report, template: bytes | None = None) -> bytes:
+    """Write the report as a .pptx file, in the user's template if there is one."""
     from shapdash.reports.slides import to_slides  # python-pptx is slow to load
 
     return to_slides(report, template)
 
 
 def check_template(template: bytes) -> None:
+    """Raise `InputError` if slides cannot be made from this file."""
     from shapdash.reports.slides.template import open_blank
 
     open_blank(template)
 
 
 def check_path(path: Path, *, has_template: bool = False) -> None:
+    """Raise `InputError` unless the path's suffix is that of a format that can be written."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"A report's name must end in {listing(SUFFIXES, joiner='or')}.")
     if has_template and path.suffix.lower() != ".pptx":
@@ -31,9 +34,15 @@ def check_path(path: Path, *, has_template: bool = False) -> None:
 
 
 def write_report(report: Report, path: Path, template: bytes | None = None) -> None:
+    """Save the report in the format that the path's suffix names."""
     check_path(path, has_template=template is not None)
-    write = {".html": to_html, ".xlsx": to_workbook}.get(path.suffix.lower())
-    content = write(report) if write else to_deck(report, template)
+    suffix = path.suffix.lower()
+    if suffix == ".html":
+        content = to_html(report)
+    elif suffix == ".xlsx":
+        content = to_workbook(report)
+    else:
+        content = to_deck(report, template)
     try:
         path.write_bytes(content)
     except OSError as error:

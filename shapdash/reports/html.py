@@ -15,7 +15,7 @@ _MOST_ROWS = 1_000
 
 
 def chart_config(chart: Chart) -> dict[str, object]:
-    """Just the camera button, which saves a PNG the size of a 16:9 slide."""
+    """Limit Plotly's toolbar to the camera, which saves a PNG the size of a 16:9 slide."""
     return {
         "displaylogo": False,
         "responsive": True,
@@ -36,6 +36,7 @@ def _template() -> Template:
 
 
 def to_html(report: Report) -> bytes:
+    """Write the report as a page that holds Plotly itself, and so works offline."""
     sections = report.contents()
     plots = [
         {**json.loads(pio.to_json(block.figure)), "config": chart_config(block)}
@@ -43,16 +44,13 @@ def to_html(report: Report) -> bytes:
         for block in blocks
         if isinstance(block, Chart)
     ]
-    return (
-        _template()
-        .render(
-            report=report,
-            sections=sections,
-            is_chart=lambda block: isinstance(block, Chart),
-            is_sheet=lambda block: isinstance(block, Sheet),
-            plots=plots,
-            plotly=get_plotlyjs(),
-            most_rows=_MOST_ROWS,
-        )
-        .encode()
+    page = _template().render(
+        report=report,
+        sections=sections,
+        is_chart=lambda block: isinstance(block, Chart),
+        is_sheet=lambda block: isinstance(block, Sheet),
+        plots=plots,
+        plotly=get_plotlyjs(),
+        most_rows=_MOST_ROWS,
     )
+    return page.encode()

@@ -22,11 +22,14 @@ class Lazy(Generic[Answer]):
     """Work that is done once, by whichever thread first needs it. Equal keys mean equal answers."""
 
     def __init__(self, key: object, work: Callable[[Progress], Answer], label: str = "") -> None:
-        self.key, self.label, self._work = key, label, work
+        self.key = key
+        self.label = label
+        self._work = work
         self._lock = threading.Lock()
-        self._answer: list[Answer] = []
+        self._answer: list[Answer] = []  # a list, since None can be an answer
 
     def get(self, progress: Progress = None) -> Answer:
+        """Give the answer, doing the work or waiting for the thread that is doing it."""
         with self._lock:
             if not self._answer:
                 self._answer.append(self._work(progress))
@@ -49,28 +52,43 @@ class Section:
         build: Callable[..., Iterable[Block | None]],
         work: Lazy[Any] | None = None,
     ) -> None:
-        self.title, self.key, self.build, self.work = title, key, build, work
+        self.title = title
+        self.key = key
+        self.build = build
+        self.work = work
         self._blocks = Lazy(key, lambda _: _built(build, work))
 
     @property
     def blocks(self) -> list[Block]:
+        """Its content, built on first use. Bad input becomes a block with the message."""
         return self._blocks.get()
 
     @property
     def sheets(self) -> list[Sheet]:
+        """The tables among its blocks."""
         return [block for block in self.blocks if isinstance(block, Sheet)]
 
     def reusing(self, earlier: "Section | None") -> "Section":
-        if earlier is None or (self.work and self.work.key) != (earlier.work and earlier.work.key):
+        """Take over the earlier section's blocks, or just its slow work, where the keys match."""
+        if earlier is None or _key_of(self.work) != _key_of(earlier.work):
             return self
         if self.key == earlier.key:
             return earlier
         return Section(self.title, self.key, self.build, earlier.work)
 
 
+def _is_hint(block: Block) -> bool:
+    return isinstance(block, Text) and block.tone == "hint"
+
+
+def _key_of(work: Lazy[Any] | None) -> object:
+    return work.key if work else None
+
+
 def _built(build: Callable[..., Iterable[Block | None]], work: Lazy[Any] | None) -> list[Block]:
     try:
-        return [block for block in (build(work.get()) if work else build()) if block is not None]
+        blocks = build(work.get()) if work else build()
+        return [block for block in blocks if block is not None]
     except InputError as error:
         return [Text(str(error), "error")]
 
@@ -103,14 +121,17 @@ class Report:
 
     @property
     def summary(self) -> str:
+        """The finding, followed by the remark."""
         return f"{self.finding} {self.remark}".strip()
 
     @property
     def main_chart(self) -> Chart:
+        """The overview's first chart, which stands under the finding."""
         return next(block for block in self.overview.blocks if isinstance(block, Chart))
 
     @property
     def main_sheet(self) -> Sheet:
+        """The first table of the main section."""
         return self.section(self.main_section).sheets[0]
 
     @property
@@ -154,21 +175,24 @@ class Report:
 
     def __post_init__(self) -> None:
         # A setting that is not in use gets no line.
-        object.__setattr__(self, "settings", {k: v for k, v in self.settings.items() if v})
+        in_use = {name: value for name, value in self.settings.items() if value}
+        object.__setattr__(self, "settings", in_use)
 
     def section(self, title: str) -> Section:
+        """Find the section with this title, which must be there."""
         return next(section for section in self.sections if section.title == title)
 
     def contents(self) -> list[tuple[str, list[Block]]]:
-        """What an export holds: each section that has something to show, with its title."""
+        """List what an export holds: each section that has something to show, with its title."""
         contents = []
         for section in (self.overview, *self.sections):
-            if blocks := [b for b in section.blocks if not isinstance(b, Text) or b.tone != "hint"]:
+            blocks = [block for block in section.blocks if not _is_hint(block)]
+            if blocks:
                 contents.append((section.title, blocks))
         return contents
 
     def reusing(self, earlier: "Report | None") -> "Report":
-        """With whatever `earlier` has already worked out, where that still holds."""
+        """Copy the report, with whatever `earlier` has worked out that still holds."""
         if earlier is None:
             return self
         known = {section.title: section for section in earlier.sections}

@@ -19,7 +19,10 @@ _LONGEST_TAB = 31
 
 
 def to_workbook(report: Report) -> bytes:
-    """Text is only ever written with `write_string`, so it cannot become a formula or a link."""
+    """Write a summary with charts, and a tab for each table, as an .xlsx file.
+
+    Text is only ever written with `write_string`, so it cannot become a formula or a link.
+    """
     out = io.BytesIO()
     with Workbook(out, {"in_memory": True}) as book:
         summary = book.add_worksheet("Summary")
@@ -41,6 +44,7 @@ def to_workbook(report: Report) -> bytes:
 def _write_summary(
     book: Workbook, tab: Worksheet, report: Report, remarks: list[tuple[str, str]]
 ) -> int:
+    """Fill the first tab, and return the row at which charts can begin."""
     heading = book.add_format({"bold": True, "valign": "top"})
     prose = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
     tab.hide_gridlines(2)
@@ -84,30 +88,32 @@ def _write_sheet(book: Workbook, tab: Worksheet, sheet: Sheet) -> None:
     tab.set_landscape()
     tab.fit_to_pages(1 + len(sheet.frame.columns) // 12, 0)
     for place, (name, column) in enumerate(sheet.frame.items()):
-        shown = sheet.format_of(name)
-        heading = {
-            "bold": True,
-            "bottom": 1,
-            "num_format": "@",
-            "align": "right" if shown else "left",
-        }
-        tab.write_string(0, place, name, book.add_format(heading))
-        longest = 12 if shown else max(map(len, map(str, column[:500])), default=0)
-        tab.set_column(place, place, min(90, max(len(name), longest) + 2))
-        style = book.add_format(
-            {
-                "num_format": _number_format(shown) if shown else "@",
-                "text_wrap": longest > 88,
-                "valign": "top",
-            }
-        )
-        for row, cell in enumerate(column[:_MOST_ROWS], 1):
-            if shown and math.isfinite(cell):
-                tab.write_number(row, place, cell, style)
-            elif not pd.isna(cell):
-                tab.write_string(row, place, str(cell), style)
-    if (cut := len(sheet.frame) - _MOST_ROWS) > 0:
+        _write_column(book, tab, place, column, sheet.format_of(name))
+    cut = len(sheet.frame) - _MOST_ROWS
+    if cut > 0:
         tab.write_string(_MOST_ROWS + 1, 0, f"{cut:,} more rows do not fit. The CSV has them all.")
+
+
+def _write_column(
+    book: Workbook, tab: Worksheet, place: int, column: pd.Series, shown: Format | None
+) -> None:
+    """Write a header and its cells. A column with no format holds text."""
+    heading = {"bold": True, "bottom": 1, "num_format": "@", "align": "right" if shown else "left"}
+    tab.write_string(0, place, column.name, book.add_format(heading))
+    longest = 12 if shown else max(map(len, map(str, column[:500])), default=0)
+    tab.set_column(place, place, min(90, max(len(column.name), longest) + 2))
+    style = book.add_format(
+        {
+            "num_format": _number_format(shown) if shown else "@",
+            "text_wrap": longest > 88,
+            "valign": "top",
+        }
+    )
+    for row, cell in enumerate(column[:_MOST_ROWS], 1):
+        if shown and math.isfinite(cell):
+            tab.write_number(row, place, cell, style)
+        elif not pd.isna(cell):
+            tab.write_string(row, place, str(cell), style)
 
 
 def _bar_chart(book: Workbook, tab_name: str, sheet: Sheet) -> object:

@@ -34,7 +34,10 @@ _TITLE_LETTERS = 200
 
 
 def to_slides(report: Report, template: bytes | None = None) -> bytes:
-    """`template` is a .potx or .pptx file, whose size, layout, fonts and colours are used."""
+    """Write the report as a .pptx file.
+
+    `template` is a .potx or .pptx file, whose size, layout, fonts and colours are used.
+    """
     deck = _Deck(report, template)
     for place, (_, blocks) in enumerate(report.contents()):
         words = [report.finding, *report.warnings] if place == 0 else []
@@ -43,37 +46,47 @@ def to_slides(report: Report, template: bytes | None = None) -> bytes:
     return deck.save()
 
 
+def _base_and_source(report: Report) -> str:
+    """Write the words that end every slide's caption."""
+    basis = f"Base: {report.base}." if report.base else ""
+    source = report.settings.get("Data") or report.settings.get("Source")
+    if source:
+        lead = "" if "Source: " in source else "Source: "
+        basis += f" {lead}{source.rstrip('.')}."
+    return basis
+
+
+def _first_of(shown: int, whole: int, noun: str) -> str:
+    return f" The first {shown} of {whole:,} {noun}; the workbook has them all."
+
+
 class _Deck:
+    """A presentation that is being filled, section by section."""
+
     def __init__(self, report: Report, template: bytes | None) -> None:
-        self._report, self._blank = report, open_blank(template)
+        self._report = report
+        self._blank = open_blank(template)
         self._cautions: list[str] = []
-        source = report.settings.get("Data") or report.settings.get("Source")
-        self._basis = f"Base: {report.base}." * bool(report.base)
-        self._basis += (
-            f" {'Source: ' * ('Source: ' not in source)}{source.rstrip('.')}." if source else ""
-        )
+        self._basis = _base_and_source(report)
 
     def add_section(self, blocks: Sequence[Block], words: list[str]) -> None:
-        """The section's own words head its first slide, and its notes go to the last one."""
+        """Add a section's slides. Its words head the first, and its notes go to the deck's end."""
         texts = [block for block in blocks if isinstance(block, Text)]
         self._cautions += [text.words for text in texts if text.tone in ("note", "error")]
         words += [text.words for text in texts if text.tone not in ("note", "error")]
         for block in blocks:
-            if (
-                isinstance(block, Chart)
-                and not block.is_detail
-                and (words or not self._adds_nothing(block))
-            ):
-                self._add_chart(block, *self._headline(words, chart_finding(block)))
-            elif isinstance(block, Sheet) and not block.is_detail:
-                self._add_sheet(block, *self._headline(words, sheet_finding(block)))
-            else:
+            if isinstance(block, Text) or block.is_detail:
                 continue
+            if isinstance(block, Sheet):
+                self._add_sheet(block, *self._headline(words, sheet_finding(block)))
+            elif words or not self._adds_nothing(block):
+                self._add_chart(block, *self._headline(words, chart_finding(block)))
             words = []
 
     def _adds_nothing(self, chart: Chart) -> bool:
-        """One bar is no chart, and a stand-in may have shown the same bars already."""
-        content, main = content_of(chart.figure), content_of(self._report.main_chart.figure)
+        """Tell whether it is a single bar, or bars that the main chart has shown already."""
+        content = content_of(chart.figure)
+        main = content_of(self._report.main_chart.figure)
         if not isinstance(content, BarContent):
             return False
         return len(content.names) < 2 or (
@@ -81,7 +94,7 @@ class _Deck:
         )
 
     def _headline(self, words: list[str], otherwise: str) -> tuple[str, str]:
-        """As many sentences as make a title, and the rest."""
+        """Split the words into as many sentences as make a title, and the rest."""
         if not words:
             return otherwise, ""
         title, *rest = _SENTENCE_END.split(clean(words[0]))
@@ -90,7 +103,8 @@ class _Deck:
         return title, " ".join([*rest, *words[1:]])
 
     def _add_chart(self, chart: Chart, title: str, lead: str) -> None:
-        content, caption = content_of(chart.figure), chart.caption
+        content = content_of(chart.figure)
+        caption = chart.caption
         if isinstance(content, BarContent):
             caption = f"{chart.title}. {content.stands_in}" if content.stands_in else caption
         elif isinstance(content, WaterfallContent) and waterfall_floor(content):
@@ -115,28 +129,34 @@ class _Deck:
     def _add_sheet(self, sheet: Sheet, title: str, lead: str) -> None:
         rows, columns = sheet.frame.shape
         caption = f"{sheet.title}. {sheet.caption}"
-        cut = " The first {} of {:,} {}; the workbook has them all."
-        caption += cut.format(tables.MOST_COLUMNS, columns, "columns") * (
-            columns > tables.MOST_COLUMNS
-        )
-        room = self._layout(lead, caption + cut.format(rows, rows, "rows"))[0]
+        if columns > tables.MOST_COLUMNS:
+            caption += _first_of(tables.MOST_COLUMNS, columns, "columns")
+        # Leave room for the longest caption that it could get.
+        room, _ = self._layout(lead, caption + _first_of(rows, rows, "rows"))
         pages = list(islice(tables.pages(sheet, room), tables.MOST_SLIDES))
         if sum(len(page.rows) - 1 for page in pages) < rows:  # too long for a meeting anyway
             del pages[1:]
         shown = sum(len(page.rows) - 1 for page in pages)
-        caption += cut.format(shown, rows, "rows") * (shown < rows)
+        if shown < rows:
+            caption += _first_of(shown, rows, "rows")
         for place, page in enumerate(pages):
-            slide, box = self._add_slide(title + " (continued)" * bool(place), lead, caption)
+            heading = f"{title} (continued)" if place else title
+            slide, box = self._add_slide(heading, lead, caption)
             tables.add_table(slide, box._replace(height=room.height), page)
 
     def add_method(self) -> None:
-        report, (slide, box) = self._report, self._add_slide("Method and cautions", "", "")
+        """Add the last slide. What does not fit on it goes into the speaker's notes."""
+        report = self._report
+        slide, box = self._add_slide("Method and cautions", "", "")
         settings = " · ".join(
-            f"{n}: {shortened(v, 160).rstrip('.')}" for n, v in report.settings.items()
+            f"{name}: {shortened(value, 160).rstrip('.')}"
+            for name, value in report.settings.items()
         )
         notes = [report.remark, *report.first_notes, *self._cautions, *report.last_notes]
-        lines = list(dict.fromkeys(map(clean, filter(None, [report.method, settings, *notes]))))
-        width, shown = box.width - 2 * _INSET, [shortened(line, 700) for line in lines]
+        cleaned = [clean(line) for line in (report.method, settings, *notes) if line]
+        lines = list(dict.fromkeys(cleaned))
+        shown = [shortened(line, 700) for line in lines]
+        width = box.width - 2 * _INSET
 
         def fits(texts: list[str], size: int) -> bool:
             return sum(height_of(text, size, width) + Pt(size) / 2 for text in texts) <= box.height
@@ -151,25 +171,33 @@ class _Deck:
         _add_text(slide, box, shown, size, MSO_ANCHOR.TOP)
 
     def _layout(self, lead: str, caption: str) -> tuple[Box, list[tuple[Box, str, int]]]:
-        """The room for a chart or table, and the text above and below it."""
-        body, texts, heights = self._blank.body, [], []
-        basis = self._basis.partition(". ")[2] if "Base: " in caption else self._basis
-        for text, sizes, part in (
-            (lead, range(16, 11, -1), 6),
-            (f"{caption} {basis}", range(11, 8, -1), 9),
-        ):
-            text, size = fitted(clean(text), sizes, body.width - 2 * _INSET, body.height // part)
-            heights.append((height_of(text, size, body.width - 2 * _INSET) + _INSET) * bool(text))
-            texts.append((text, size))
-        room = Box(body.left, body.top + heights[0], body.width, body.height - sum(heights))
-        tops = body.top, room.top + room.height
-        boxes = [body._replace(top=top, height=h) for top, h in zip(tops, heights, strict=True)]
-        return room, [(box, *text) for box, text in zip(boxes, texts, strict=True) if text[0]]
+        """Give the room for a chart or table, and the box, words and size of each text by it."""
+        body = self._blank.body
+        basis = self._basis
+        if "Base: " in caption:
+            basis = basis.partition(". ")[2]
+        lead, lead_size, above = self._fit(lead, range(16, 11, -1), body.height // 6)
+        foot, foot_size, below = self._fit(f"{caption} {basis}", range(11, 8, -1), body.height // 9)
+        room = Box(body.left, body.top + above, body.width, body.height - above - below)
+        texts = []
+        if lead:
+            texts.append((body._replace(height=above), lead, lead_size))
+        if foot:
+            texts.append((body._replace(top=room.top + room.height, height=below), foot, foot_size))
+        return room, texts
+
+    def _fit(self, text: str, sizes: range, most_height: int) -> tuple[str, int, int]:
+        """Fit text across the slide. Give what is left of it, its size, and its box's height."""
+        width = self._blank.body.width - 2 * _INSET
+        text, size = fitted(clean(text), sizes, width, most_height)
+        height = height_of(text, size, width) + _INSET if text else 0
+        return text, size, height
 
     def _add_slide(self, title: str, lead: str, caption: str) -> tuple[Any, Box]:
         blank = self._blank
         slide = blank.presentation.slides.add_slide(blank.layout)
-        heading, box = slide.shapes.title, blank.title
+        heading = slide.shapes.title
+        box = blank.title
         for other in [shape for shape in slide.placeholders if shape != heading]:
             other._element.getparent().remove(other._element)
         if (heading.left, heading.top, heading.width, heading.height) != box:
@@ -177,22 +205,26 @@ class _Deck:
         # A template's title may be bold or in capitals.
         width = (box.width - 2 * _INSET) / (1.2 if blank.is_own else 1.03)
         text, size = fitted(clean(title), range(26, 11, -1), width, box.height - _INSET)
-        heading.text_frame.word_wrap, heading.text_frame.auto_size = True, MSO_AUTO_SIZE.NONE
+        heading.text_frame.word_wrap = True
+        heading.text_frame.auto_size = MSO_AUTO_SIZE.NONE
         run = heading.text_frame.paragraphs[0].add_run()
-        run.text, run.font.size = text, Pt(size)
+        run.text = text
+        run.font.size = Pt(size)
         room, texts = self._layout(lead, caption)
         for place, words, size in texts:
             _add_text(slide, place, [words], size, MSO_ANCHOR.MIDDLE)
         return slide, room
 
     def save(self) -> bytes:
-        presentation, out = self._blank.presentation, io.BytesIO()
+        presentation = self._blank.presentation
         for slide in presentation.slides:
             self._blank.colour_text(slide)
         about = presentation.core_properties
-        about.title, about.comments = clean(self._report.title)[:250], "Made with shapdash."
+        about.title = clean(self._report.title)[:250]
+        about.comments = "Made with shapdash."
         about.author = about.last_modified_by = ""
         about.created = about.modified = datetime.now(UTC)
+        out = io.BytesIO()
         presentation.save(out)
         return out.getvalue()
 
@@ -201,9 +233,12 @@ def _add_text(
     slide: Any, box: Box, paragraphs: Sequence[str], size: int, anchor: MSO_ANCHOR
 ) -> None:
     frame = slide.shapes.add_textbox(*box).text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = True, MSO_AUTO_SIZE.NONE, anchor
+    frame.word_wrap = True
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = anchor
     for place, text in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
-        paragraph.space_before = Pt(size / 2 * bool(place))
+        paragraph.space_before = Pt(size / 2 if place else 0)
         run = paragraph.add_run()
-        run.text, run.font.size = text, Pt(size)
+        run.text = text
+        run.font.size = Pt(size)

@@ -23,9 +23,13 @@ def _sheet(out: io.BytesIO) -> Iterator[Any]:
 
 
 class Categories(CategoryChartData):
+    """The data of a bar or column chart, with names that stay text."""
+
     @property
     def xlsx_blob(self) -> bytes:
-        with _sheet(out := io.BytesIO()) as sheet:
+        """The workbook that PowerPoint opens when the chart is edited."""
+        out = io.BytesIO()
+        with _sheet(out) as sheet:
             sheet.set_column(0, 0, 30)
             sheet.write_column(1, 0, [category.label for category in self.categories])
             for place, series in enumerate(self, 1):
@@ -34,9 +38,13 @@ class Categories(CategoryChartData):
 
 
 class Points(XyChartData):
+    """The data of a scatter or line chart, with names that stay text."""
+
     @property
     def xlsx_blob(self) -> bytes:
-        with _sheet(out := io.BytesIO()) as sheet:
+        """The workbook that PowerPoint opens, with each series below the one before."""
+        out = io.BytesIO()
+        with _sheet(out) as sheet:
             for series in self:
                 row = 2 * series.index + series.data_point_offset
                 sheet.write_column(row + 1, 0, series.x_values)
@@ -45,16 +53,18 @@ class Points(XyChartData):
 
 
 def cells(values: Sequence[float]) -> list[float | None]:
+    """Turn NaN and infinity into None, which a workbook leaves empty."""
     return [float(value) if math.isfinite(value) else None for value in values]
 
 
 def number_format(values: Sequence[float], labels: Sequence[str]) -> str | None:
-    """A format that gives these labels, so that they follow the data when it is edited."""
-    shapes, is_signed = set(), any(label.startswith("+") for label in labels)
+    """Find an Excel format that gives these labels, so that they follow edits of the data."""
+    shapes = set()
     for value, label in zip(values, labels, strict=True):
         if not label:
             continue
-        if not (found := _LABEL.fullmatch(label)) or '"' in label:
+        found = _LABEL.fullmatch(label)
+        if not found or '"' in label:
             return None
         _, prefix, whole, decimals, percent, suffix = found.groups("")
         digits = f"{abs(value) * (100 if percent else 1):,.{len(decimals)}f}"
@@ -64,6 +74,10 @@ def number_format(values: Sequence[float], labels: Sequence[str]) -> str | None:
     if len(shapes) != 1:
         return None
     prefix, places, percent, suffix = shapes.pop()
-    digits = f'"{prefix}"' * bool(prefix) + f"#,##0.{'0' * places}".rstrip(".") + percent
-    digits += f'"{suffix}"' * bool(suffix)
-    return f'{"+" * is_signed}{digits};"−"{digits};{digits}'
+    digits = f"#,##0.{'0' * places}".rstrip(".") + percent
+    if prefix:
+        digits = f'"{prefix}"{digits}'
+    if suffix:
+        digits = f'{digits}"{suffix}"'
+    plus = "+" if any(label.startswith("+") for label in labels) else ""
+    return f'{plus}{digits};"−"{digits};{digits}'

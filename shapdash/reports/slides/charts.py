@@ -34,36 +34,43 @@ TRUNCATED = "The bars for the start and the end do not begin at zero."
 
 
 class Painter:
-    """Draws one chart on a slide."""
+    """The drawer of one chart on a slide. If `is_themed`, it uses the template's accents."""
 
     def __init__(self, slide: Any, box: Box, *, is_themed: bool) -> None:
-        self._slide, self._box, self._is_themed = slide, box, is_themed
+        self._slide = slide
+        self._box = box
+        self._is_themed = is_themed
 
     def bars(self, content: BarContent) -> None:
-        names, (first, *others) = content.names, content.series
-        size = self._size(len(names) * (len(content.series) + 0.5))
-        if is_named := bool(first.ends and not others):  # its lines would strike through labels
+        """Draw horizontal bars, with their labels and any ranges."""
+        names = content.names
+        first, *others = content.series
+        size = self._font_size(len(names) * (len(content.series) + 0.5))
+        labels_go_in_names = bool(first.ends and not others)  # lines would strike through them
+        if labels_go_in_names:
             names = [f"{name}: {label}" for name, label in zip(names, first.labels, strict=True)]
-        chart = self._categories(XL_CHART_TYPE.BAR_CLUSTERED, names, content.series, size)
-        self._lie_down(chart, content.title, overlap=0)
+        chart = self._add_category_chart(XL_CHART_TYPE.BAR_CLUSTERED, names, content.series, size)
+        self._make_horizontal(chart, content.title, overlap=0)
         reach = [0.0]
         for drawn, series in zip(chart.series, content.series, strict=True):
             self._fill(drawn, series.colours)
-            if not is_named:
+            if not labels_go_in_names:
                 self._label(drawn, series.values, series.labels, size, has_lines=bool(series.ends))
             if series.ends:
                 _add_ranges(drawn, series)
             reach += np.nan_to_num([series.values, *(series.ends or ())]).ravel().tolist()
         # An automatic axis leaves no room for lines, nor for a label beside the names.
-        low, high, room = min(reach), max(reach), float(np.ptp(reach)) / 7
+        low, high = min(reach), max(reach)
+        room = float(np.ptp(reach)) / 7
         if room and (low < 0 or any(series.ends for series in content.series)):
-            chart.value_axis.minimum_scale = low - room * (low < 0)
+            chart.value_axis.minimum_scale = low - room if low < 0 else low
             chart.value_axis.maximum_scale = high + room
         self._legend(chart, bool(others))
 
     def waterfall(self, content: WaterfallContent) -> None:
-        """Stacked bars on a clear base. A step that crosses zero has a part on each side."""
-        levels, floor = content.levels, waterfall_floor(content)
+        """Draw stacked bars on a clear base. A step that crosses zero has a part on each side."""
+        levels = content.levels
+        floor = waterfall_floor(content)
         low, high = np.sort([(0, levels[0]), *pairwise(levels), (0, levels[-1])], axis=1).T
         colours = [style.GREY, *content.colours, style.GREY]
         parts = {
@@ -73,9 +80,9 @@ class Painter:
             "Room for the label": np.full(len(low), (max(high) - (floor or min(low))) / 5),
         }
         series = [Series(name, values.tolist(), colours) for name, values in parts.items()]
-        size = self._size(1.3 * len(low))
-        chart = self._categories(XL_CHART_TYPE.BAR_STACKED, content.names, series, size)
-        self._lie_down(chart, content.title, overlap=100)
+        size = self._font_size(1.3 * len(low))
+        chart = self._add_category_chart(XL_CHART_TYPE.BAR_STACKED, content.names, series, size)
+        self._make_horizontal(chart, content.title, overlap=100)
         base, above, below, room = chart.series
         for drawn in (above, below):
             self._fill(drawn, colours)
@@ -88,33 +95,38 @@ class Painter:
         self._legend(chart, False)
 
     def stacks(self, content: StackContent) -> None:
+        """Draw stacked columns. Where they are few, each name carries its net total."""
         names = content.names
         if len(names) <= 8:
             names = [f"{name}: {total}" for name, total in zip(names, content.totals, strict=True)]
-        chart = self._categories(XL_CHART_TYPE.COLUMN_STACKED, names, content.series, 12)
-        chart.plots[0].gap_width, chart.plots[0].overlap = 60, 100
+        chart = self._add_category_chart(XL_CHART_TYPE.COLUMN_STACKED, names, content.series, 12)
+        chart.plots[0].gap_width = 60
+        chart.plots[0].overlap = 100
         chart.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
         largest = max(abs(value) for series in content.series for value in series.values)
-        _axis(chart.value_axis, content.title, "#,##0" if largest > 100 else "General")
+        _style_axis(chart.value_axis, content.title, "#,##0" if largest > 100 else "General")
         for drawn, series in zip(chart.series, content.series, strict=True):
             self._fill(drawn, series.colours)
         self._legend(chart, True)
 
     def points(self, content: PointContent, figure: go.Figure) -> None:
-        data, shown = Points(), [series for series in content.series if len(series.x)]
+        """Draw dots or lines, thinned if they are many, on the axes of the Plotly figure."""
+        data = Points()
+        shown = [series for series in content.series if len(series.x)]
         for series in shown:
-            added, step = (
-                data.add_series(shortened(clean(series.name), 36)),
-                1 + len(series.x) // _MOST_POINTS,
-            )
+            added = data.add_series(shortened(clean(series.name), 36))
+            step = 1 + len(series.x) // _MOST_POINTS
             for x, y in zip(cells(series.x[::step]), cells(series.values[::step]), strict=True):
                 if x is not None and y is not None:
                     added.add_data_point(x, y)
-        kinds = XL_CHART_TYPE.XY_SCATTER, XL_CHART_TYPE.XY_SCATTER_LINES_NO_MARKERS
-        chart = self._add(kinds[content.is_joined], data, 13)
+        if content.is_joined:
+            chart = self._add_chart(XL_CHART_TYPE.XY_SCATTER_LINES_NO_MARKERS, data, 13)
+        else:
+            chart = self._add_chart(XL_CHART_TYPE.XY_SCATTER, data, 13)
         for drawn, series in zip(chart.series, shown, strict=True):
             if content.is_joined:
-                drawn.format.line.width, drawn.smooth = Pt(2.5), False
+                drawn.format.line.width = Pt(2.5)
+                drawn.smooth = False
                 self._paint(drawn.format.line.fill, series.colours[0])
                 continue
             drawn.marker.style = XL_MARKER_STYLE.CIRCLE
@@ -128,51 +140,60 @@ class Painter:
         self._copy_axes(chart, figure)
 
     def _copy_axes(self, chart: Any, figure: go.Figure) -> None:
-        """A dotted guide in the figure becomes the place where the other axis crosses."""
+        """Copy titles and scales. A dotted guide becomes the place where the other axis crosses."""
         layout = figure.layout
         for axis, other, along in (
             (chart.category_axis, chart.value_axis, layout.xaxis),
             (chart.value_axis, chart.category_axis, layout.yaxis),
         ):
             is_share = "%" in (along.tickformat or "") or "p" in (along.tickformat or "")
-            _axis(axis, html.unescape(along.title.text or ""), "0%" if is_share else "General")
-            axis.has_major_gridlines, axis.tick_label_position = False, XL_TICK_LABEL_POSITION.LOW
+            _style_axis(
+                axis, html.unescape(along.title.text or ""), "0%" if is_share else "General"
+            )
+            axis.has_major_gridlines = False
+            axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
             if along.type == "log":
                 axis._element.scaling.insert(0, parse_xml(f'<c:logBase {nsdecls("c")} val="10"/>'))
                 axis.tick_labels.number_format = "0.0#%"
             for guide in layout.shapes:
-                if (guide.yref == "paper") == (along is layout.xaxis):
-                    _cross_at(other, guide.x0 if guide.yref == "paper" else guide.y0)
+                is_upright = guide.yref == "paper"
+                if is_upright == (along is layout.xaxis):
+                    _cross_at(other, guide.x0 if is_upright else guide.y0)
 
-    def _size(self, rows: float) -> int:
+    def _font_size(self, rows: float) -> int:
         return int(np.clip(0.62 * self._box.height / Pt(1) / max(rows, 1), 8, 16))
 
-    def _add(self, kind: XL_CHART_TYPE, data: Any, size: int) -> Any:
+    def _add_chart(self, kind: XL_CHART_TYPE, data: Any, size: int) -> Any:
         chart = self._slide.shapes.add_chart(kind, *self._box, data).chart
-        chart.font.size, chart.has_title = Pt(size), False
+        chart.font.size = Pt(size)
+        chart.has_title = False
         chart.font.color.theme_color = MSO_THEME_COLOR.TEXT_1
         return chart
 
-    def _categories(
+    def _add_category_chart(
         self, kind: XL_CHART_TYPE, names: Sequence[str], series: Sequence[Series], size: int
     ) -> Any:
-        data, size = Categories(), max(size, min(14, self._size(1.2 * len(names))))
+        data = Categories()
+        size = max(size, min(14, self._font_size(1.2 * len(names))))
         most = int(0.4 * self._box.width / width_of("n", size))
         data.categories = [shortened(clean(name), most) for name in names]
         for one in series:
             data.add_series(shortened(clean(one.name), 50), cells(one.values))
-        chart = self._add(kind, data, size)
+        chart = self._add_chart(kind, data, size)
         chart.plots[0].vary_by_categories = False
         chart.category_axis.major_tick_mark = XL_TICK_MARK.NONE
         return chart
 
-    def _lie_down(self, chart: Any, title: str, overlap: int) -> None:
-        """Every bar has its label, so the axis of values needs only its title."""
+    def _make_horizontal(self, chart: Any, title: str, overlap: int) -> None:
+        """List the names downwards. Every bar has a label, so the value axis keeps only a title."""
         names, values = chart.category_axis, chart.value_axis
-        chart.plots[0].gap_width, chart.plots[0].overlap = 45, overlap
-        names.reverse_order, names.tick_label_position = True, XL_TICK_LABEL_POSITION.LOW
-        _axis(values, title, "General")
-        values.has_major_gridlines, values.major_tick_mark = False, XL_TICK_MARK.NONE
+        chart.plots[0].gap_width = 45
+        chart.plots[0].overlap = overlap
+        names.reverse_order = True
+        names.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+        _style_axis(values, title, "General")
+        values.has_major_gridlines = False
+        values.major_tick_mark = XL_TICK_MARK.NONE
         values.tick_label_position = XL_TICK_LABEL_POSITION.NONE
         values.format.line.fill.background()
 
@@ -195,35 +216,39 @@ class Painter:
     def _label(
         self, drawn: Any, values: Sequence[float], labels: Sequence[str], size: int, has_lines: bool
     ) -> None:
-        """A range's line would strike through a label at the end of its bar."""
+        """Label the bars: at their base if a range's line would strike through their end."""
         place = XL_LABEL_POSITION.INSIDE_BASE if has_lines else XL_LABEL_POSITION.OUTSIDE_END
-        if shown := number_format(values, labels):
+        shown = number_format(values, labels)
+        if shown:
             every = drawn.data_labels
-            every.show_value, every.position, every.font.size = True, place, Pt(size)
-            every.number_format, every.number_format_is_linked = shown, False
+            every.show_value = True
+            every.position = place
+            every.font.size = Pt(size)
+            every.number_format = shown
+            every.number_format_is_linked = False
         else:
             _write_labels(drawn, labels, size, place)
-        for properties in drawn._element.xpath(".//c:dLbl/c:tx | c:dLbls/c:numFmt") * has_lines:
-            fill = '<a:solidFill><a:schemeClr val="bg1"/></a:solidFill>'
-            for old in properties.getparent().findall("{*}spPr"):
-                old.getparent().remove(old)
-            properties.addnext(parse_xml(f"<c:spPr {nsdecls('c', 'a')}>{fill}</c:spPr>"))
+        if has_lines:
+            _back_labels(drawn)
 
     def _legend(self, chart: Any, is_shown: bool) -> None:
         chart.has_legend = is_shown
         if is_shown:
-            chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.TOP, False
+            chart.legend.position = XL_LEGEND_POSITION.TOP
+            chart.legend.include_in_layout = False
             chart.legend.font.size = Pt(13)
 
 
 def waterfall_floor(content: WaterfallContent) -> float:
-    """Where the axis begins, if from zero the steps would be too small to see."""
-    low, span = min(content.levels), float(np.ptp(content.levels))
+    """Choose where the axis begins: at zero, unless the steps would be too small to see."""
+    low = min(content.levels)
+    span = float(np.ptp(content.levels))
     return low - span / 2 if low > 2 * span > 0 else 0.0
 
 
-def _axis(axis: Any, title: str, shown: str) -> None:
-    axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = shown, False
+def _style_axis(axis: Any, title: str, shown: str) -> None:
+    axis.tick_labels.number_format = shown
+    axis.tick_labels.number_format_is_linked = False
     axis.format.line.color.rgb = RGBColor.from_string(style.GREY[1:])
     if axis.has_major_gridlines:
         axis.major_gridlines.format.line.color.rgb = RGBColor(0xD9, 0xD9, 0xD9)
@@ -239,22 +264,35 @@ def _cross_at(axis: Any, value: float) -> None:
 
 def _write(frame: Any, text: str, size: int) -> None:
     run = frame.paragraphs[0].add_run()
-    run.text, run.font.size, run.font.bold = text, Pt(size), False
+    run.text = text
+    run.font.size = Pt(size)
+    run.font.bold = False
 
 
 def _write_labels(drawn: Any, labels: Sequence[str], size: int, place: XL_LABEL_POSITION) -> None:
     for point, text in zip(drawn.points, labels, strict=False):
         if text:
             _write(point.data_label.text_frame, clean(text), size)
-            point.data_label.text_frame.word_wrap, point.data_label.position = False, place
+            point.data_label.text_frame.word_wrap = False
+            point.data_label.position = place
     for flag in drawn._element.xpath("c:dLbls/c:showVal"):  # or the others would show numbers
         flag.set("val", "0")
 
 
+def _back_labels(drawn: Any) -> None:
+    """Fill the labels with the background's colour, so that they can be read over a bar."""
+    fill = '<a:solidFill><a:schemeClr val="bg1"/></a:solidFill>'
+    for properties in drawn._element.xpath(".//c:dLbl/c:tx | c:dLbls/c:numFmt"):
+        for old in properties.getparent().findall("{*}spPr"):
+            old.getparent().remove(old)
+        properties.addnext(parse_xml(f"<c:spPr {nsdecls('c', 'a')}>{fill}</c:spPr>"))
+
+
 def _add_ranges(drawn: Any, series: Series) -> None:
-    """The library has no error bars, so they are written as DrawingML's CT_ErrBars."""
+    """Add error bars, written as DrawingML's CT_ErrBars since the library has none."""
     assert series.ends is not None
-    values, sides = np.array(series.values), ""
+    values = np.array(series.values)
+    sides = ""
     for side, reach in (("plus", series.ends[1] - values), ("minus", values - series.ends[0])):
         points = "".join(
             f'<c:pt idx="{place}"><c:v>{size!r}</c:v></c:pt>'

@@ -1,10 +1,13 @@
 """A title for each slide that says what it shows, where its chart or table has none."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from shapdash.charts import style
 from shapdash.charts.content import (
     BarContent,
+    Series,
     SquareContent,
     StackContent,
     WaterfallContent,
@@ -19,21 +22,12 @@ def _name(name: str) -> str:
 
 
 def chart_finding(chart: Chart) -> str:
+    """Give the chart's own finding, or else its title and what is largest in it."""
     if chart.finding:
         return chart.finding
     match content_of(chart.figure):
         case BarContent(names, series):
-            own = [one for one in series if one.colours[0] != style.GREY] or series
-            tops = [int(np.argmax(np.nan_to_num(np.abs(one.values)))) for one in own]
-            first = f"{_name(names[tops[0]])} is largest"
-            if len(own) == 1:
-                found = f"{first}, at {own[0].labels[tops[0]]}"
-            elif len(set(tops)) == 1:
-                found = f"{first} in each"
-            else:
-                other = next(place for place, top in enumerate(tops) if top != tops[0])
-                rival = _name(names[tops[other]])
-                found = f"{first} for {own[0].name}, but {rival} for {own[other].name}"
+            found = _largest_bar(names, series)
         case WaterfallContent(names, levels, _, labels):
             step = 1 + int(np.argmax(np.abs(np.diff(levels))))
             largest = f"{_name(names[step])}, {labels[step]}"
@@ -50,19 +44,40 @@ def chart_finding(chart: Chart) -> str:
     return f"{chart.title.rstrip('?')}: {found}"
 
 
+def _largest_bar(names: Sequence[str], series: Sequence[Series]) -> str:
+    """Say which bar is longest, in the coloured series if there are any."""
+    own = [one for one in series if one.colours[0] != style.GREY] or series
+    tops = [int(np.argmax(np.nan_to_num(np.abs(one.values)))) for one in own]
+    first = f"{_name(names[tops[0]])} is largest"
+    if len(own) == 1:
+        return f"{first}, at {own[0].labels[tops[0]]}"
+    if len(set(tops)) == 1:
+        return f"{first} in each"
+    other = next(place for place, top in enumerate(tops) if top != tops[0])
+    rival = _name(names[tops[other]])
+    return f"{first} for {own[0].name}, but {rival} for {own[other].name}"
+
+
 def sheet_finding(sheet: Sheet) -> str:
-    """The row that is largest in the column that the table is about."""
+    """Give the sheet's own finding, or name the largest row in the column that it is about."""
+    if sheet.finding:
+        return sheet.finding
     numeric = [name for name in sheet.frame if sheet.format_of(name) and sheet.frame[name].any()]
     column = sheet.key_column or next(iter([*sheet.charted, *numeric]), "")
-    if sheet.finding or column not in numeric:
-        return sheet.finding or sheet.title
-    values, shown = sheet.frame[column], sheet.format_of(column)
+    if column not in numeric:
+        return sheet.title
+    values = sheet.frame[column]
+    shown = sheet.format_of(column)
     assert shown is not None
-    largest, measure = values[values.abs().idxmax()], column.removesuffix(", %").strip()
+    largest = values[values.abs().idxmax()]
+    measure = column.removesuffix(", %").strip()
     leaders = sheet.frame.iloc[:, 0][np.isclose(values, largest, rtol=1e-9, atol=0)]
-    value, is_shared = shown.text(largest), len(leaders) > 1
+    value = shown.text(largest)
+    is_shared = len(leaders) > 1
     if len(leaders) == len(values):
-        return f"{sheet.title}: {measure} is {value}" + " for each" * is_shared
+        finding = f"{sheet.title}: {measure} is {value}"
+        return f"{finding} for each" if is_shared else finding
     who = listing((_name(str(name)) for name in leaders), 3)
     what = sheet.superlative or f"the largest figure for {measure}"
-    return f"{who} {verb(len(leaders), 'has', 'have')} {what}: {value}" + " each" * is_shared
+    finding = f"{who} {verb(len(leaders), 'has', 'have')} {what}: {value}"
+    return f"{finding} each" if is_shared else finding

@@ -13,33 +13,37 @@ _LINE = 1.2
 
 
 def clean(text: object) -> str:
-    """XML cannot hold control characters."""
+    """Put text on one line, without the control characters that XML cannot hold."""
     return " ".join(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())
 
 
 def width_of(text: str, size: float) -> float:
+    """Estimate the width of one line in EMU, PowerPoint's unit, at a size in points."""
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     capitals = sum(map(str.isupper, text))
     return Pt(size) * (_WIDTH * len(text) + 0.5 * wide + 0.15 * capitals)
 
 
 def lines_of(text: str, size: float, width: float) -> int:
+    """Count the lines that the text wraps into. A word that is too long is broken."""
     lines, used = 1, 0.0
     for word in text.split():
         needed = width_of(word, size)
         if used and used + needed > width:
-            lines, used = lines + 1, 0.0
+            lines += 1
+            used = 0.0
         lines += int(needed // width)
         used += needed % width + width_of(" ", size) / 2
     return lines
 
 
 def height_of(text: str, size: float, width: float) -> int:
+    """Estimate the height in EMU of the text, once it is wrapped to this width."""
     return int(lines_of(text, size, width) * Pt(size) * _LINE)
 
 
 def fitted(text: str, sizes: range, width: float, height: float) -> tuple[str, int]:
-    """The largest size at which it fits. Past the smallest, it is cut."""
+    """Give the text and the first of `sizes` at which it fits. Past the last, it is cut."""
     for size in sizes:
         if height_of(text, size, width) <= height:
             return text, size

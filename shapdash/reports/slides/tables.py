@@ -15,8 +15,11 @@ from shapdash.reports.slides.fitting import clean, fitted, height_of, width_of
 from shapdash.reports.slides.template import Box
 from shapdash.words import shortened
 
-MOST_COLUMNS, MOST_SLIDES, MOST_IN_SQUARE = 10, 4, 12
-_ACROSS, _DOWN = Pt(6), Pt(3)
+MOST_COLUMNS = 10
+MOST_SLIDES = 4
+MOST_IN_SQUARE = 12
+_SIDE_MARGIN = Pt(6)
+_TOP_MARGIN = Pt(3)
 _MOST_ROWS = 80
 _LIGHT_STYLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"
 _SHADES = np.array([[0xE0, 0x8A, 0x2E], [0xF1, 0xF1, 0xEF], [0x5B, 0x9F, 0xD6]])
@@ -24,6 +27,8 @@ _SHADES = np.array([[0xE0, 0x8A, 0x2E], [0xF1, 0xF1, 0xEF], [0x5B, 0x9F, 0xD6]])
 
 @dataclass(frozen=True)
 class Cells:
+    """A table's text, with the column widths and the font size at which it fits."""
+
     rows: Sequence[Sequence[str]]
     """The header first."""
     widths: Sequence[int]
@@ -31,15 +36,19 @@ class Cells:
     size: int
 
     def height(self, row: Sequence[str]) -> int:
-        room = (width - 2 * _ACROSS for width in self.widths)
-        return 2 * _DOWN + max(map(lambda t, w: height_of(t, 1.05 * self.size, w), row, room))
+        """Estimate the height of a row, which is that of its tallest cell."""
+        heights = (
+            height_of(text, 1.05 * self.size, width - 2 * _SIDE_MARGIN)
+            for text, width in zip(row, self.widths, strict=False)
+        )
+        return 2 * _TOP_MARGIN + max(heights)
 
 
 def _laid_out(rows: list[list[str]], are_numbers: list[bool], box: Box, size: int) -> Cells:
-    """Numbers never wrap, and text takes what is left, in up to two lines."""
+    """Choose widths and a size. Numbers never wrap; text gets the rest, in up to two lines."""
 
     def widest(texts: Sequence[str]) -> float:
-        return 2 * _ACROSS + 1.08 * max(width_of(text, size) for text in ("000", *texts))
+        return 2 * _SIDE_MARGIN + 1.08 * max(width_of(text, size) for text in ("000", *texts))
 
     columns = list(zip(*rows, strict=True))
     least = np.array(
@@ -54,10 +63,11 @@ def _laid_out(rows: list[list[str]], are_numbers: list[bool], box: Box, size: in
     extra = np.maximum(wish - least, 1) * np.where(are_numbers, 0.3, 1)
     widths = least + extra * min(max(box.width - least.sum(), 0) / extra.sum(), 3.5)
     widths = [int(width) for width in widths * min(box.width / widths.sum(), 1.6)]
-    sizes, line = range(size, size - 1, -1), 1.21 * Pt(size)
+    sizes = range(size, size - 1, -1)  # just this one, so that text is cut and never shrunk
+    line = 1.21 * Pt(size)
     cut = [
         [
-            fitted(text, sizes, (width - 2 * _ACROSS) / 1.05, line * (2 if place else 3))[0]
+            fitted(text, sizes, (width - 2 * _SIDE_MARGIN) / 1.05, line * (2 if place else 3))[0]
             for text, width in zip(row, widths, strict=True)
         ]
         for place, row in enumerate(rows)
@@ -66,6 +76,7 @@ def _laid_out(rows: list[list[str]], are_numbers: list[bool], box: Box, size: in
 
 
 def pages(sheet: Sheet, box: Box) -> Iterator[Cells]:
+    """Cut a sheet into tables that each fit the box, and each repeat the header."""
     text = sheet.as_text(_MOST_ROWS).iloc[:, :MOST_COLUMNS]
     text = text.loc[:, [(column != "").any() or not len(text) for _, column in text.items()]]
     rows = [list(map(clean, row)) for row in (text.columns, *text.to_numpy().tolist())]
@@ -83,6 +94,7 @@ def pages(sheet: Sheet, box: Box) -> Iterator[Cells]:
 
 
 def add_table(slide: Any, box: Box, cells: Cells) -> Any:
+    """Draw the cells as a native table, with numbers on the right, and return it."""
     heights = [cells.height(row) for row in cells.rows]
     spare = min(max(box.height - sum(heights), 0) // len(heights), Pt(10))
     size = len(cells.rows), len(cells.widths)
@@ -93,39 +105,44 @@ def add_table(slide: Any, box: Box, cells: Cells) -> Any:
     for place, (row, texts, height) in enumerate(zip(table.rows, cells.rows, heights, strict=True)):
         row.height = height + spare
         for cell, text, is_number in zip(row.cells, texts, cells.are_numbers, strict=True):
-            cell.margin_left = cell.margin_right = _ACROSS
-            cell.margin_top = cell.margin_bottom = _DOWN
-            cell.vertical_anchor, paragraph = MSO_ANCHOR.MIDDLE, cell.text_frame.paragraphs[0]
+            cell.margin_left = cell.margin_right = _SIDE_MARGIN
+            cell.margin_top = cell.margin_bottom = _TOP_MARGIN
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+            paragraph = cell.text_frame.paragraphs[0]
             paragraph.alignment = PP_ALIGN.RIGHT if is_number else PP_ALIGN.LEFT
             run = paragraph.add_run()
-            run.text, run.font.size, run.font.bold = text or " ", Pt(cells.size), not place
+            run.text = text or " "
+            run.font.size = Pt(cells.size)
+            run.font.bold = place == 0
     return table
 
 
 def add_square(slide: Any, box: Box, content: SquareContent) -> None:
-    """A heat map, as a table. Where names are long, its columns go by the rows' numbers."""
-    names, size = content.names[:MOST_IN_SQUARE], 16 if len(content.names) < 8 else 12
+    """Draw a heat map as a table. Where names are long, its columns go by the rows' numbers."""
+    names = content.names[:MOST_IN_SQUARE]
+    size = 16 if len(content.names) < 8 else 12
     first = int(box.width * 0.3)
-    most = int((first - 2 * _ACROSS) / width_of("N", size))
+    most = int((first - 2 * _SIDE_MARGIN) / width_of("N", size))
     widths = [first, *[min((box.width - first) // len(names), Pt(130))] * len(names)]
+    room = widths[1] - 2 * _SIDE_MARGIN
     headers = names = list(map(clean, names))
-    if max(width_of(name, 1.1 * size) for name in names) > widths[1] - 2 * _ACROSS:
+    if max(width_of(name, 1.1 * size) for name in names) > room:
         headers = [str(place) for place in range(1, len(names) + 1)]
         names = [f"{place}. {name}" for place, name in zip(headers, names, strict=True)]
     rows = [["", *headers]]
     for name, labels in zip(names, content.labels, strict=False):
         rows.append([shortened(name, most), *labels[: len(names)]])
     size = min(size, int(box.height / len(rows) / Pt(1) / 1.26) - 5)
-    while (
-        size > 7
-        and max(width_of(t, 1.05 * size) for r in rows for t in r[1:]) > widths[1] - 2 * _ACROSS
-    ):
+    texts = [text for row in rows for text in row[1:]]
+    while size > 7 and max(width_of(text, 1.05 * size) for text in texts) > room:
         size -= 1
     table = add_table(slide, box, Cells(rows, widths, [False, *[True] * len(names)], size))
     table.horz_banding = False
-    for (row, column), shade in np.ndenumerate(
-        np.array(content.shades)[: len(names), : len(names)]
-    ):
+    _shade_cells(table, np.array(content.shades)[: len(names), : len(names)])
+
+
+def _shade_cells(table: Any, shades: np.ndarray) -> None:
+    for (row, column), shade in np.ndenumerate(shades):
         if np.isfinite(shade):
             cell = table.cell(row + 1, column + 1)
             colour = (int(np.interp(shade, [-1, 0, 1], channel)) for channel in _SHADES.T)

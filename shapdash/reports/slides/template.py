@@ -29,6 +29,8 @@ _NOT_A_TEMPLATE = "This is not a PowerPoint template. Use a .potx or .pptx file,
 
 
 class Box(NamedTuple):
+    """A rectangle on a slide, in EMU: 914,400 to the inch."""
+
     left: int
     top: int
     width: int
@@ -46,6 +48,8 @@ class _Layout(NamedTuple):
 
 @dataclass(frozen=True)
 class Blank:
+    """A deck with no slides, and the layout, places and colours that its slides will use."""
+
     presentation: Any
     layout: Any
     title: Box
@@ -56,7 +60,10 @@ class Blank:
     """The template's colour for text, as a DrawingML fill, or None."""
 
     def colour_text(self, slide: Any) -> None:
-        """Text boxes, tables and charts inherit no colour from a layout, which may be dark."""
+        """Give a slide's text the template's colours.
+
+        Text boxes, tables and charts inherit no colour from a layout, which may be dark.
+        """
         for shape in slide.shapes:
             ink = self.title_ink if shape == slide.shapes.title else self.text_ink
             if ink is None:
@@ -69,6 +76,7 @@ class Blank:
 
 
 def open_blank(template: bytes | None) -> Blank:
+    """Open the user's template without its slides, or else a plain 16:9 deck."""
     if template is None:
         return _blank(_plain(), Counter(), is_own=False)
     if len(template) > limits.TEMPLATE_BYTES:
@@ -86,7 +94,7 @@ def open_blank(template: bytes | None) -> Blank:
 
 
 def _plain() -> Any:
-    """The library's own is 4:3, with a large centred title."""
+    """Make a 16:9 deck. The library's own is 4:3, with a large centred title."""
     presentation: Any = Presentation()
     stretch = Inches(13.333) / presentation.slide_width
     presentation.slide_width, presentation.slide_height = 12_192_000, 6_858_000
@@ -95,7 +103,8 @@ def _plain() -> Any:
         if shape._element.xpath("p:spPr/a:xfrm"):
             shape.left, shape.width = int(shape.left * stretch), int(shape.width * stretch)
     title = master.placeholders[0]
-    title.top, title.height = Inches(0.3), Inches(1.15)
+    title.top = Inches(0.3)
+    title.height = Inches(1.15)
     style = master._element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr")[0]
     style.set("algn", "l")
     style.find("{*}defRPr").attrib.update({"sz": "2600", "b": "1"})
@@ -103,7 +112,7 @@ def _plain() -> Any:
 
 
 def _as_presentation(template: bytes) -> io.BytesIO:
-    """A .potx differs only in one declared type, which the library refuses."""
+    """Relabel a .potx as a .pptx. It differs in one declared type, which the library refuses."""
     out = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(template)) as source, zipfile.ZipFile(out, "w") as copy:
         check_unpacked(sum(entry.file_size for entry in source.infolist()))
@@ -133,18 +142,18 @@ def _remove_slides(presentation: Any) -> None:
 
 
 def _best_layout(presentation: Any, uses: Counter[str], *, is_own: bool) -> _Layout:
-    """It prefers a layout with a title above one large place for content, and the most used."""
+    """Prefer a layout with a title above one large place for content, and then the most used."""
     width, height = presentation.slide_width, presentation.slide_height
     found: list[tuple[tuple[bool, bool, int, int], _Layout]] = []
-    for layout in (
-        layout for master in presentation.slide_masters for layout in master.slide_layouts
-    ):
+    layouts = [layout for master in presentation.slide_masters for layout in master.slide_layouts]
+    for layout in layouts:
         shapes = [
             (shape.placeholder_format.type, shape)
             for shape in layout.placeholders
             if shape.width and shape.height
         ]
-        if (title := next((shape for kind, shape in shapes if kind in _TITLES), None)) is None:
+        title = next((shape for kind, shape in shapes if kind in _TITLES), None)
+        if title is None:
             continue
         is_low = title.top + title.height > 0.35 * height or title.width < width / 2
         large = (
@@ -168,9 +177,10 @@ def _blank(presentation: Any, uses: Counter[str], *, is_own: bool) -> Blank:
     if is_low:
         title = Box(width // 20, height // 25, width * 9 // 10, height * 3 // 20)
     margin = min(max(title.left, width // 30), width // 8)
-    room = (
-        Box(margin, 0, width - 2 * margin, height * 97 // 100) if content is None else _box(content)
-    )
+    if content is None:
+        room = Box(margin, 0, width - 2 * margin, height * 97 // 100)
+    else:
+        room = _box(content)
     # A template's footers, logo or band are kept clear.
     decor = [*layout.shapes, *layout.slide_master.shapes] if is_own else []
     tops = [shape.top for shape in decor if shape.top and shape.top > 0.8 * height]
@@ -185,8 +195,9 @@ def _box(shape: Any) -> Box:
 
 
 def _ink(shape: Any, layout: Any, kind: str) -> Any:
-    """The colour that a placeholder's text inherits. LibreOffice has it on the master's sample."""
-    master, styled = layout.slide_master._element, f"p:txBody/a:lstStyle/{_FIRST_LEVEL}"
+    """Find the colour that a placeholder inherits. LibreOffice has it on the master's sample."""
+    master = layout.slide_master._element
+    styled = f"p:txBody/a:lstStyle/{_FIRST_LEVEL}"
     parent = f".//p:sp[p:nvSpPr//p:ph/@type='{kind}']"
     found = [
         *([] if shape is None else shape._element.xpath(styled)),
