@@ -22,6 +22,7 @@ _ROWS_IN_VIEW = 8
 
 
 def formula_box(page: Page[ChangeSetup]) -> None:
+    """Draw the box for the formula, which serves both typed factors and a file's columns."""
     page.controls.draw(
         st.text_input,
         "Formula",
@@ -52,8 +53,9 @@ def edit_typed(page: Page[ChangeSetup]) -> None:
 
 
 def _grid(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
-    """Values are typed as text, since a column of numbers takes neither 2.5% nor 12,500."""
-    draft, labels = page.draft, page.setup.labels
+    """Draw the values as text, since a column of numbers takes neither 2.5% nor 12,500."""
+    draft = page.draft
+    labels = page.setup.labels
     key = draft.key("grid", hash((names, labels)))
     seeded = list(map(page.controls.grid_seed(key).factor, names))
     factors = list(seeded)
@@ -78,11 +80,14 @@ def _grid(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
 
 
 def _offer_values(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
-    """A new name may be a renamed factor, or another one. Only the user knows."""
-    setup, keys = page.setup, set(map(name_key, names))
+    """Offer a new name the values of a former factor. Only the user knows if it was renamed."""
+    setup = page.setup
+    keys = set(map(name_key, names))
     empty = [name for name in names if setup.factor(name) == Factor(name)]
+    if len(empty) != 1:
+        return
     former = [factor for factor in setup.factors if name_key(factor.name) not in keys]
-    for factor in former[-3:] if len(empty) == 1 else ():
+    for factor in former[-3:]:
         renamed = [Factor(factor.name), replace(factor, name=empty[0])]
         st.button(
             literal(f"Give {quoted(empty[0])} the values of {quoted(factor.name)}"),

@@ -51,9 +51,9 @@ def edit(page: Page[ChangeSetup]) -> Table | None:
     if shown.method == "formula":
         formula_box(page)
     elif not shown.is_side_by_side:
-        _measures(page, shown, table)
-    _periods(page, shown, table)
-    _items(page, shown, table)
+        _choose_measures(page, shown, table)
+    _choose_periods(page, shown, table)
+    _choose_items(page, shown, table)
     if shown.method == "formula" and shown.period is not None and not shown.formula.strip():
         request = "Type a formula with the names in your file."
         if shown.period:
@@ -66,7 +66,7 @@ def _row() -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, gap="small")
 
 
-def _measures(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+def _choose_measures(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft, pick = page.draft, page.controls.pick_one
     numbers = [name for name in table.numbers if name != shown.period]
     scales = [
@@ -91,8 +91,11 @@ def _measures(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -
         )
 
 
-def _periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
-    """What cannot be used holds the answer back, but leaves the controls that can mend it."""
+def _choose_periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+    """Draw the choice of periods.
+
+    What cannot be used holds the answer back, but leaves the controls that can mend it.
+    """
     draft, pick = page.draft, page.controls.pick_one
     was_side_by_side = shown.is_side_by_side
 
@@ -109,7 +112,7 @@ def _periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) ->
             placeholder=_CHOOSE,
         )
     if shown.is_side_by_side:
-        _sides(page, shown, table)
+        _choose_sides(page, shown, table)
     if not shown.period:
         return
 
@@ -158,7 +161,7 @@ def _order_of_dates(shown: ChangeSetup, table: ChangeTable) -> Note | None:
     return Note(f"Dates are read as you chose, as in {taken}.", "values", choices=[choice])
 
 
-def _sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+def _choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft, pick = page.draft, page.controls.pick_one
     before, after = shown.before, shown.after
     with _row():
@@ -179,12 +182,12 @@ def _sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> N
 def _choose_volumes(
     draft: Draft[ChangeSetup], before: str | None, after: str | None, *volumes: str
 ) -> None:
-    """The volumes go with these two columns, be they only a guess so far."""
+    """Set the volumes and the two columns that they go with, be those only a guess so far."""
     volume = volumes if any(volumes) else ()
     draft.edit(period=SIDE_BY_SIDE, before=before, after=after, volume=volume)
 
 
-def _items(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+def _choose_items(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft = page.draft
     taken = replace(shown, by=(), year=None).columns
     page.controls.pick_many(

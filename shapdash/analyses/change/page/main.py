@@ -29,18 +29,19 @@ def draw() -> None:
         result = page.run(resolved, "Splitting…")
         bridge = Bridge(result)
         with page.inputs:
-            _words(page, bridge)
+            _choose_names_and_unit(page, bridge)
         with page.places.guesses:
             if resolved.setup.needs_file:
                 show.caption(f"{summary.basis(bridge)}. Check the columns that are chosen.")
-        report = page.present(result, {ITEMS: partial(_items, page, bridge)})
+        report = page.present(result, {ITEMS: partial(_items_tab, page, bridge)})
         with page.answer:
             # The controls show which columns were chosen.
             show.notes([note for note in report.plain_notes if note.kind != "role"], 2)
 
 
-def _words(page: Page[ChangeSetup], bridge: Bridge) -> None:
-    draft, draw = page.draft, partial(page.controls.draw, st.text_input, max_chars=60)
+def _choose_names_and_unit(page: Page[ChangeSetup], bridge: Bridge) -> None:
+    draft = page.draft
+    draw = partial(page.controls.draw, st.text_input, max_chars=60)
     with st.expander("Names and unit", icon=":material/tune:"), st.grid(2, min_column_width=150):
         draw("Call the figure", Binding(bridge.name, lambda text: draft.edit(name=text.strip())))
         draw(
@@ -60,11 +61,11 @@ def _relabel(page: Page[ChangeSetup], before: str, after: str) -> None:
         page.draft.edit(labels=(before, after))
 
 
-def _items(page: Page[ChangeSetup], bridge: Bridge, section: Section) -> None:
+def _items_tab(page: Page[ChangeSetup], bridge: Bridge, section: Section) -> None:
     names = list(bridge.titles)
     focus = page.setup.focus if page.setup.focus in names else bridge.shown.parts.abs().idxmax()
     bound = page.draft.bind("focus")._replace(value=focus)
     page.controls.pick_one("The items behind", bridge.titles, bound, width=320)
-    place = 2 * names.index(focus)
+    place = 2 * names.index(focus)  # each factor has a chart and a table
     places = st.columns(2, gap="large", vertical_alignment="center")
     show.side_by_side(section.blocks[place : place + 2], "items", places[::-1])

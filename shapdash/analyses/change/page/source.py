@@ -25,7 +25,7 @@ _TYPED, _UPLOAD = "typed", "upload"
 
 
 def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
-    """Returns the place for typed numbers, which come before the offer of a file."""
+    """Draw the choice of data. Return the place for typed numbers, above the uploader."""
     draft, setup = page.draft, page.setup
     way = "records" if setup.method == "records" else "formula"
     page.controls.pick_one(
@@ -41,9 +41,12 @@ def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
     if way == "records":
         titles = {name: example.title for name, example in RECORDS.items()}
     step = draft.history.latest(lambda earlier: earlier.needs_file)
-    if name := setup.data.file_name or (step and step.setup.data.file_name):
+    name = setup.data.file_name
+    if not name and step:
+        name = step.setup.data.file_name
+    if name:
         titles[_UPLOAD] = name
-    chosen = _TYPED if setup.method == "typed" else setup.data.example or _UPLOAD
+    chosen = _TYPED if setup.method == "typed" else (setup.data.example or _UPLOAD)
     if len(titles) > 1:
         page.controls.pick_one("Data", titles, Binding(chosen, lambda c: _choose_data(draft, c)))
     place = st.container()
@@ -72,12 +75,15 @@ def _choose_data(draft: Draft[ChangeSetup], choice: str) -> None:
         draft.load(setup.afresh(RECORDS[choice].origin))
     elif setup.data.file_name:
         draft.load(replace(examples.without_example(setup), method="formula", name="", unit=None))
-    elif step := draft.history.latest(lambda earlier: earlier.needs_file):
-        draft.restore(step)
+    else:
+        step = draft.history.latest(lambda earlier: earlier.needs_file)
+        if step:
+            draft.restore(step)
 
 
 def _arrive(draft: Draft[ChangeSetup]) -> None:
-    if (upload := draft.upload) is None:
+    upload = draft.upload
+    if upload is None:
         return
     setup, notice = draft.setup, draft.notice
     if not setup.needs_file:
@@ -111,17 +117,15 @@ def read_table(page: Page[ChangeSetup]) -> Table:
         upload.is_unknown = False
         _judge_newcomer(draft, table)
 
-    shown = (
-        draft.setup
-        if gone(draft.setup, table)
-        else columns_chosen(draft.setup, prepared, page.run_step)
-    )
+    shown = draft.setup
+    if not gone(shown, table):
+        shown = columns_chosen(shown, prepared, page.run_step)
     panel.show(prepared.notes, lambda note: note.matters and _is_in_use(note, shown))
     return table
 
 
 def _is_in_use(note: Note, shown: ChangeSetup) -> bool:
-    """A guess about a column can change the answer only if that column is in use."""
+    """Tell whether the note's column is in use, since only then can it change the answer."""
     if note.column is None or note.column in shown.columns:
         return True
     is_named = shown.is_side_by_side or name_key(note.column) in name_key(shown.formula)
@@ -130,7 +134,8 @@ def _is_in_use(note: Note, shown: ChangeSetup) -> bool:
 
 def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
     """Keep the choices for a file with the columns that were in use, as a later version has."""
-    setup, afresh = draft.setup, draft.setup.afresh(draft.setup.data)
+    setup = draft.setup
+    afresh = setup.afresh(setup.data)
     in_use = setup.with_columns_of(draft.resolved[1]) if draft.resolved else setup
     absent = gone(in_use, table)
     if absent and setup != afresh:

@@ -14,7 +14,10 @@ from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.words import count
 
-ITEMS, ORDERS, PERIODS, TABLE = "Items", "Step by step", "Each period", "Table"
+ITEMS = "Items"
+ORDERS = "Step by step"
+PERIODS = "Each period"
+TABLE = "Table"
 _METHOD = (
     "The factors move from their old values to their new ones, one at a time. Each is credited "
     "with what its step adds, on average over every order of the steps (the Shapley value). The "
@@ -24,7 +27,8 @@ _METHOD = (
 
 def build_report(result: ChangeResult) -> Report:
     """Build the report, with only the tabs that its data can fill."""
-    resolved, bridge = result.resolved, Bridge(result)
+    resolved = result.resolved
+    bridge = Bridge(result)
     key = resolved.key, bridge.name, bridge.unit
     tabs = []
     if bridge.has_items:

@@ -23,7 +23,7 @@ def python_for(result: ChangeResult) -> str:
         "every": None,
     }
     if setup.method == "formula":
-        last = public_call(attribute_change, setup, "data", **written)
+        splitting = public_call(attribute_change, setup, "data", **written)
     else:
         if setup.is_side_by_side:
             written |= {"amount": setup.amounts, "volume": setup.volumes or None}
@@ -31,15 +31,17 @@ def python_for(result: ChangeResult) -> str:
         else:
             written["volume"] = setup.volumes[0] if setup.volumes else None
         written |= {"per_unit": setup.per_unit or None, "is_rate": setup.is_rate or None}
-        last = public_call(attribute_mix, setup, "data", **written)
-    return script(setup.data, read_data(setup.data), f"result = {last}", _PRINT)
+        splitting = public_call(attribute_mix, setup, "data", **written)
+    return script(setup.data, read_data(setup.data), f"result = {splitting}", _PRINT)
 
 
 def _typed(result: ChangeResult) -> str:
-    setup, frame = result.resolved.setup, result.resolved.table.frame
-    period, (before, after) = free_header("Period", frame), setup.labels
+    setup = result.resolved.setup
+    frame = result.resolved.table.frame
+    period = free_header("Period", frame)
+    before, after = setup.labels
     columns = frame.to_dict("list") | {period: [before, after]}
-    last = call(
+    splitting = call(
         "sd.attribute_change",
         "data",
         repr(setup.formula),
@@ -49,4 +51,4 @@ def _typed(result: ChangeResult) -> str:
         by=None,
     )
     data = f"data = {call('pd.DataFrame', literal(columns))}"
-    return script(Origin(), data, f"result = {last}", _PRINT, imports="import pandas as pd")
+    return script(Origin(), data, f"result = {splitting}", _PRINT, imports="import pandas as pd")

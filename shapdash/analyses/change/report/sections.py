@@ -36,8 +36,9 @@ _LONGEST_HEADER = 16
 
 
 def item_blocks(bridge: Bridge, name: str) -> tuple[Chart, Sheet]:
-    """The largest items, and the rest gathered. As shown, they add up to the factor."""
-    title, total = bridge.titles[name], bridge.shown.parts[name]
+    """Chart and list the largest items, and the rest. As shown, they add up to the factor."""
+    title = bridge.titles[name]
+    total = bridge.shown.parts[name]
     top, names, parts = bridge.top_items(name)
     values = pd.Series(parts)
     colours = {place: summary.colour(value) for place, value in values.items()}
@@ -45,32 +46,35 @@ def item_blocks(bridge: Bridge, name: str) -> tuple[Chart, Sheet]:
     figure = bar_chart(
         [Bars(title, values, colours)], list(values.index), bridge.signed, header, tick_labels=names
     )
-    behind, formats, what = _behind(bridge, name)
+    behind, formats, what = _numbers_behind(bridge, name)
     frame = behind.iloc[top].reset_index(drop=True).reindex(values.index).assign(**{header: values})
     table = sheet(
         f"{title}, by item",
-        _noun(bridge),
+        _item_header(bridge),
         frame.set_axis(names),
         dict.fromkeys(behind, formats) | {header: bridge.format},
-        caption=what and f"The columns for the periods hold: {what}.",
+        caption=f"The columns for the periods hold: {what}." if what else "",
         is_detail=True,
     )
     heading = f"{title}: {bridge.signed(total)}"
     finding = f"{heading}, of which {names[0]} makes {bridge.signed(parts[0])}"
-    return Chart(heading, figure, _item_caption(bridge, name), finding, not total), table
+    chart = Chart(heading, figure, _item_caption(bridge, name), finding, is_detail=not total)
+    return chart, table
 
 
-def _noun(bridge: Bridge) -> str:
+def _item_header(bridge: Bridge) -> str:
     return " / ".join(bridge.setup.by or ())
 
 
-def _behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
-    """The item's own numbers that bear on this factor, and their name if it needs a caption."""
-    split, shown = bridge.split, PLAIN
+def _numbers_behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
+    """Give the items' numbers behind a factor, their format, and any name for the caption."""
+    split = bridge.split
+    shown = PLAIN
     if not isinstance(bridge.split.records, MixRecords):
         if name not in split.factors:
             return pd.DataFrame(index=split.by_item.index), shown, ""
-        what, sides = name, [values[name] for values in split.values]
+        what = name
+        sides = [values[name] for values in split.values]
     elif name == RATE:
         sides = [values["rate"] * bridge.unit.scale for values in split.values]
         what = bridge.unit.header(bridge.name if bridge.setup.per_unit else bridge.titles[RATE])
@@ -82,7 +86,8 @@ def _behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, str]:
         sides = [values["volume"] for values in split.values]
         if name == MIX:
             both = sides[0].notna() & sides[1].notna()
-            what, shown = f"Share of {what}", SHARE
+            what = f"Share of {what}"
+            shown = SHARE
             sides = [side.where(both) / (side[both].sum() or np.nan) for side in sides]
     if len(what) > _LONGEST_HEADER:  # it would push the contribution out of view
         return pd.DataFrame(dict(zip(bridge.periods, sides, strict=True))), shown, what
@@ -100,6 +105,7 @@ def _item_caption(bridge: Bridge, name: str) -> str:
 
 
 def every_item(bridge: Bridge) -> Sheet:
+    """List each item's part in each factor, with the largest movers first."""
     parts = bridge.split.by_item[list(bridge.titles)] * bridge.unit.scale
     parts = parts.iloc[np.argsort(-parts.abs().sum(axis=1).to_numpy(), kind="stable")]
     frame = parts.rename(columns=bridge.titles).set_axis(list(map(item_label, parts.index)))
@@ -107,7 +113,7 @@ def every_item(bridge: Bridge) -> Sheet:
     title = bridge.unit.header("Every item", is_change=True)
     return sheet(
         title,
-        _noun(bridge),
+        _item_header(bridge),
         frame,
         shown,
         caption="The download holds these unrounded.",
@@ -116,16 +122,18 @@ def every_item(bridge: Bridge) -> Sheet:
 
 
 def order_blocks(bridge: Bridge) -> Iterator[Block]:
+    """Show how far the order of a step-by-step bridge can move each factor's part."""
     split, shown = bridge.split, bridge.shown
     table = (split.table * bridge.unit.scale).loc[shown.parts.index]
     is_fixed = (table["highest"] - table["lowest"]).round(bridge.decimals) == 0
     if is_fixed.all():
         yield Text("Here the order makes no difference: every step-by-step bridge agrees.")
         return
-    lowest, highest = (
-        combine(table[end].round(bridge.decimals), shown.parts).mask(is_fixed, shown.parts)
-        for combine, end in ((np.minimum, "lowest"), (np.maximum, "highest"))
-    )
+    # After rounding, the range must still hold the part that is shown.
+    lowest = np.minimum(table["lowest"].round(bridge.decimals), shown.parts)
+    highest = np.maximum(table["highest"].round(bridge.decimals), shown.parts)
+    lowest = lowest.mask(is_fixed, shown.parts)
+    highest = highest.mask(is_fixed, shown.parts)
     in_order = round_to_total(table["in_order"].to_numpy(), shown.change, bridge.decimals)
     widest = (highest - lowest).idxmax()
     orders = factorial(sum(name in split.factors for name in bridge.titles))
@@ -161,12 +169,16 @@ def order_blocks(bridge: Bridge) -> Iterator[Block]:
 
 @dataclass(frozen=True)
 class Steps:
+    """The splits between neighbouring periods, and notes on any left out or incomplete."""
+
     splits: list[ChangeAttribution]
     notes: list[str]
 
 
 def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Steps:
-    periods, steps = records.rows.periods, Steps([], [])
+    """Split the change into each of the latest periods from the one before it."""
+    periods = records.rows.periods
+    steps = Steps([], [])
     places = range(max(1, len(periods.labels) - _MOST_STEPS), len(periods.labels))
     if places[0] > 1:
         steps.notes.append(f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes.")
@@ -181,6 +193,7 @@ def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Ste
 
 
 def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
+    """Chart and list the parts of each period's change, followed by any notes."""
     if steps.splits:
         rounded = [bridge.round(split) for split in steps.splits]
         labels = [split.periods[1] for split in steps.splits]
@@ -189,8 +202,11 @@ def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
         is_hidden = [name in bridge.split.factors and name not in titles for name in parts]
         parts = parts.drop(columns=parts.columns[is_hidden]).rename(columns=titles)
         # Green and red mean up and down in the other charts.
-        palette = [c for c in style.PALETTE if c not in (style.GREEN, style.RED)]
-        colours = {n: palette[i] if i < len(palette) else style.GREY for i, n in enumerate(parts)}
+        palette = [colour for colour in style.PALETTE if colour not in (style.GREEN, style.RED)]
+        colours = {
+            name: palette[place] if place < len(palette) else style.GREY
+            for place, name in enumerate(parts)
+        }
         header = bridge.unit.header("Change from the period before", is_change=True)
         figure = stacked_columns(parts, colours, bridge.signed, header)
         yield Chart(f"{bridge.name}, period by period", figure)

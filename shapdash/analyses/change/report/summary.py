@@ -17,72 +17,98 @@ _MOST_NAMED = 3
 
 
 def finding(bridge: Bridge) -> str:
-    shown, (before, after) = bridge.shown, bridge.periods
+    """Say how far the figure moved, and what moved it."""
+    shown = bridge.shown
+    before, after = bridge.periods
     when = f" from {before} to {after}" if (before, after) != ("Before", "After") else ""
     if not shown.change:
         headline = f"{bridge.name} stayed at {bridge.level(shown.after)}{when}."
     else:
-        is_relative = (
-            abs(bridge.split.change) < 10 * bridge.split.before and bridge.unit.sign != "%"
-        )
-        size = (
-            f" ({percent(abs(bridge.split.change) / bridge.split.before)})" if is_relative else ""
-        )
+        change, start = abs(bridge.split.change), bridge.split.before
+        size = ""
+        if change < 10 * start and bridge.unit.sign != "%":
+            size = f" ({percent(change / start)})"
         moved = "rose" if shown.change > 0 else "fell"
         headline = f"{bridge.name} {moved} by {bridge.step(abs(shown.change))}{size}{when}."
     return f"{headline[0].upper()}{headline[1:]} {_causes(bridge)}".strip()
 
 
 def _causes(bridge: Bridge) -> str:
-    """What worked against the change comes first, and then what carried it."""
-    parts, factors = bridge.shown.parts, bridge.split.factors
-    found = [(_cause(bridge, name), part) for name, part in parts.items()]
-    if bridge.is_by_item:
-        found = list(zip(*bridge.top_items()[1:], strict=True))
-    elif len(turnover := [name for name in parts.index if name not in factors]) == 2:
-        found[-2:] = [("items that came and went", round(parts[turnover].sum(), bridge.decimals))]
-    found = sorted((cause for cause in found if cause[1]), key=lambda cause: -abs(cause[1]))
-    named = _MOST_NAMED + (len(found) == _MOST_NAMED + 1)
-    rest = round(sum(part for _, part in found[named:]), bridge.decimals)
-    causes = [*found[:named], ("the rest together", rest)]
-    sides = [
-        listing(f"{who} {does} {bridge.step(abs(v))}" for who, v in causes if sign * v > 0)
-        for sign, does in ((1, "added"), (-1, "took away"))
-    ]
-    clauses = filter(None, sides if bridge.shown.change <= 0 else sides[::-1])
-    is_bare = bridge.setup.method == "records" and not bridge.has_items
-    if is_bare and (bridge.setup.per_unit or not (bridge.setup.volumes or parts[VOLUME])):
-        return "To split that, choose the items or a volume." * (not bridge.setup.per_unit)
-    sentence = ", but ".join(clauses)
+    """Say what worked against the change, and then what carried it."""
+    setup = bridge.setup
+    if setup.method == "records" and not bridge.has_items:
+        if setup.per_unit:
+            return ""
+        if not setup.volumes and not bridge.shown.parts[VOLUME]:
+            return "To split that, choose the items or a volume."
+    causes = _largest_causes(bridge)
+    gains = listing(f"{who} added {bridge.step(part)}" for who, part in causes if part > 0)
+    losses = listing(f"{who} took away {bridge.step(-part)}" for who, part in causes if part < 0)
+    clauses = (gains, losses) if bridge.shown.change <= 0 else (losses, gains)
+    sentence = ", but ".join(clause for clause in clauses if clause)
     return f"{sentence[0].upper()}{sentence[1:]}." if sentence else ""
 
 
+def _largest_causes(bridge: Bridge) -> list[tuple[str, float]]:
+    """List the few largest causes with their parts, and last the rest together."""
+    parts = bridge.shown.parts
+    if bridge.is_by_item:
+        _, names, amounts = bridge.top_items()
+        found = list(zip(names, amounts, strict=True))
+    else:
+        found = [(_cause(bridge, name), part) for name, part in parts.items()]
+        turnover = [name for name in parts.index if name not in bridge.split.factors]
+        if len(turnover) == 2:
+            together = round(parts[turnover].sum(), bridge.decimals)
+            found[-2:] = [("items that came and went", together)]
+    found = [(who, part) for who, part in found if part]
+    found.sort(key=lambda cause: -abs(cause[1]))
+    named = _MOST_NAMED
+    if len(found) == named + 1:  # a rest of one may as well be named
+        named += 1
+    rest = round(sum(part for _, part in found[named:]), bridge.decimals)
+    return [*found[:named], ("the rest together", rest)]
+
+
 def _cause(bridge: Bridge, name: str) -> str:
-    split, title, records = bridge.split, bridge.titles[name], bridge.split.records
+    """Name a factor's move as the subject of a sentence, such as "higher prices"."""
+    split = bridge.split
+    title = bridge.titles[name]
+    before, after = split.values
     if name not in split.factors:
         return "new items" if name.startswith(NEW) else "lost items"
-    if not isinstance(records, MixRecords):
-        moves = np.sign(split.values[1][name] - split.values[0][name]).dropna()
-        ways = {1: "a rise in", -1: "a fall in"}
-        return f"{ways[way.pop()] if len(way := set(moves) - {0}) == 1 else 'changes in'} {title}"
-    is_up = bridge.shown.parts[name] > 0
+    if not isinstance(split.records, MixRecords):
+        directions = set(np.sign(after[name] - before[name]).dropna()) - {0}
+        if directions == {1}:
+            return f"a rise in {title}"
+        if directions == {-1}:
+            return f"a fall in {title}"
+        return f"changes in {title}"
     if name == VOLUME:
-        old, new = (values["volume"] for values in split.values)
-        return f"{'higher' if (new - old).sum() > 0 else 'lower'} volume"
+        has_grown = (after["volume"] - before["volume"]).sum() > 0
+        return "higher volume" if has_grown else "lower volume"
+    is_up = bridge.shown.parts[name] > 0
     is_price = bridge.titles[RATE] == "Price"
     if name == MIX:
         if is_price:
             return f"a shift to {'dearer' if is_up else 'cheaper'} items"
         return f"the shift in the {title if title != MIX else 'mix'}"
-    if records.per_unit:
-        moves = set(np.sign(split.values[1]["rate"] - split.values[0]["rate"]).dropna())
-        how = "rises" if moves == {1} else "falls" if moves == {-1} else "changes"
-        return f"{how} {title[0].lower()}{title[1:]}" if bridge.has_items else "the rate"
-    return f"{'higher' if is_up else 'lower'} {'prices' if is_price else title}"
+    if not split.records.per_unit:
+        return f"{'higher' if is_up else 'lower'} {'prices' if is_price else title}"
+    if not bridge.has_items:
+        return "the rate"
+    directions = set(np.sign(after["rate"] - before["rate"]).dropna())
+    if directions == {1}:
+        how = "rises"
+    elif directions == {-1}:
+        how = "falls"
+    else:
+        how = "changes"
+    return f"{how} {title[0].lower()}{title[1:]}"
 
 
 def paradox(bridge: Bridge) -> str:
-    """Simpson's: the average moves one way, and every segment the other."""
+    """Point out any Simpson's paradox: the average moves one way, and every segment the other."""
     split, records = bridge.split, bridge.split.records
     if not (isinstance(records, MixRecords) and records.per_unit and bridge.shown.change):
         return ""
@@ -91,8 +117,9 @@ def paradox(bridge: Bridge) -> str:
     if len(moves) < 2 or against.min() < -1e-12 or against.max() < 1e-12:
         return ""
     total, each = ("fell", "rose") if split.change < 0 else ("rose", "fell")
-    each += " or stayed level" * bool(against.min() < 1e-12)
-    which = " that is in both periods" * (len(moves) < len(split.by_item))
+    if against.min() < 1e-12:
+        each += " or stayed level"
+    which = " that is in both periods" if len(moves) < len(split.by_item) else ""
     return (
         f"The overall figure {total} although it {each} in every {wording.item_noun(bridge.setup)}"
         f"{which}: those with {'lower' if split.change < 0 else 'higher'} figures now make up more "
@@ -101,12 +128,18 @@ def paradox(bridge: Bridge) -> str:
 
 
 def basis(bridge: Bridge) -> str:
-    """What was worked out, in the table's own names, since they may have been guessed."""
+    """Say what was worked out, in the table's own names, since they may have been guessed."""
     setup = bridge.setup
-    by = f", by {listing(setup.by or ())}" * bridge.has_items
-    if setup.method != "records":
-        return f"{' '.join(setup.formula.split())}{by and ', summed' + by[1:]}"
-    return measures(setup.amounts, setup.volumes)[bool(setup.per_unit), _is_rate(bridge)] + by
+    if setup.method == "records":
+        figures = measures(setup.amounts, setup.volumes)
+        figure = figures[bool(setup.per_unit), _is_rate(bridge)]
+        by = "by"
+    else:
+        figure = " ".join(setup.formula.split())
+        by = "summed by"
+    if not bridge.has_items:
+        return figure
+    return f"{figure}, {by} {listing(setup.by or ())}"
 
 
 def _is_rate(bridge: Bridge) -> bool:
@@ -114,7 +147,7 @@ def _is_rate(bridge: Bridge) -> bool:
 
 
 def measures(amounts: tuple[str, ...], volumes: tuple[str, ...]) -> dict[tuple[bool, bool], str]:
-    """The figures that these columns give, by `per_unit` and `is_rate`."""
+    """Name the figures that these columns can give, keyed by `per_unit` and `is_rate`."""
     amount, volume = wording.measure(amounts, "amount"), wording.measure(volumes, "volume")
     total = amount if has_word(amount, "total") else f"Total {amount}"
     average = amount if has_word(amount, "average") else f"Average {amount}"
@@ -129,22 +162,26 @@ def measures(amounts: tuple[str, ...], volumes: tuple[str, ...]) -> dict[tuple[b
 
 
 def colour(value: float) -> str:
+    """Choose green for a rise or no change, and red for a fall."""
     return style.GREEN if value >= 0 else style.RED
 
 
 def main_chart(bridge: Bridge) -> Chart:
-    shown, (before, after) = bridge.shown, bridge.periods
-    steps = [(bridge.titles[name], part, colour(part)) for name, part in shown.parts.items()]
+    """Draw the waterfall, with a step for each factor, or for each item if they are the story."""
+    shown = bridge.shown
+    before, after = bridge.periods
     if bridge.is_by_item:
-        steps = [
-            (name, part, colour(part)) for name, part in zip(*bridge.top_items()[1:], strict=True)
-        ]
+        _, names, parts = bridge.top_items()
+        steps = [(name, part, colour(part)) for name, part in zip(names, parts, strict=True)]
+    else:
+        steps = [(bridge.titles[name], part, colour(part)) for name, part in shown.parts.items()]
     title = bridge.unit.header(bridge.name)
     figure = waterfall((before, shown.before), steps, after, bridge.level, title, bridge.step)
     return Chart(f"{bridge.name}, from {before} to {after}", figure)
 
 
 def main_sheet(bridge: Bridge) -> Sheet:
+    """List each factor's contribution, and its two values if the formula has no items."""
     shown, split = bridge.shown, bridge.split
     header = bridge.unit.header("Contribution", is_change=True)
     frame = pd.DataFrame({header: shown.parts})
@@ -172,5 +209,6 @@ def _factor_value(bridge: Bridge, name: str, value: float) -> str:
     table = bridge.split.resolved.table
     if name in table.percents:
         return f"{number(100 * value, 7)}%"
-    sign = wording.Unit(table.currency(name)).prefix
-    return f"{'−' * bool(value < 0)}{sign}{number(abs(value), 7)}"
+    currency = wording.Unit(table.currency(name)).prefix
+    minus = "−" if value < 0 else ""
+    return f"{minus}{currency}{number(abs(value), 7)}"

@@ -22,6 +22,8 @@ _MOST_ITEMS = 10
 
 
 class Rounded(NamedTuple):
+    """A split in its shown unit, rounded so that the parts still add up to the change."""
+
     before: float
     after: float
     change: float
@@ -41,17 +43,19 @@ class Bridge:
 
     @cached_property
     def name(self) -> str:
+        """What the figure is called: the user's word for it, or one made from its columns."""
         return self.setup.name or wording.figure_name(self.split)
 
     @cached_property
     def unit(self) -> wording.Unit:
+        """The user's unit, or else the one that the columns suggest."""
         sign = self.setup.unit
         sign = wording.automatic_unit(self.split) if sign is None else sign
         return wording.Unit(sign, wording.is_in_per_cent(self.split))
 
     @property
     def periods(self) -> tuple[str, str]:
-        """A bare 1 and 2 would read as the figure's own values."""
+        """The two periods' labels. A bare 1 or 2 would read as a value, so it names its column."""
         column = self.split.records.rows.periods.column
         before, after = (
             f"{column} {label}".strip() if label.isdigit() and len(label) != 4 else label
@@ -61,69 +65,89 @@ class Bridge:
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """By row of the split. With no items there is no mix to show."""
+        """The title of each row of the split. With no items there is no mix to show."""
         titles = wording.factor_titles(self.split)
         is_mixless = self.setup.method == "records" and not self.setup.by
         return {name: title for name, title in titles.items() if not (is_mixless and name == MIX)}
 
     @property
     def has_items(self) -> bool:
+        """Whether the rows are grouped into items or segments. Typed factors never are."""
         return self.setup.method != "typed" and bool(self.setup.by)
 
     @cached_property
     def decimals(self) -> int:
-        """Enough for three figures in the largest part; money has none, or at least two."""
+        """Enough decimals for three figures in the largest part; money has none, or two or more."""
         split = self.split
         size = max(abs(split.before), abs(split.after))
         largest = float(split.table["shapley"].abs().max())
-        largest = (largest if largest > 1e-12 * size else size) * self.unit.scale or 1.0
+        if largest <= 1e-12 * size:  # nothing moved but float noise
+            largest = size
+        largest = (largest * self.unit.scale) or 1.0
         places = min(max(0, 2 - math.floor(math.log10(largest))), _MOST_DECIMALS)
         return 2 if places == 1 and self.unit.prefix else places
 
     def round(self, split: ChangeAttribution) -> Rounded:
-        scale, places = self.unit.scale, self.decimals
-        before, after = round(split.before * scale, places), round(split.after * scale, places)
-        change, parts = round(after - before, places), split.table["shapley"] * scale
+        """Scale and round any split of this figure, such as that of another period."""
+        scale = self.unit.scale
+        places = self.decimals
+        before = round(split.before * scale, places)
+        after = round(split.after * scale, places)
+        change = round(after - before, places)
+        parts = split.table["shapley"] * scale
         rounded = pd.Series(round_to_total(parts.to_numpy(), change, places), parts.index)
         return Rounded(before, after, change, rounded)
 
     @cached_property
     def shown(self) -> Rounded:
+        """The rounded split, with only the parts that have titles."""
         rounded = self.round(self.split)
         return rounded._replace(parts=rounded.parts[list(self.titles)])
 
     @property
     def is_by_item(self) -> bool:
-        """With one row for each item and no volume, as in a budget, the items are the story."""
+        """Whether the items are the story: a row for each and no volume, as in a budget."""
         is_plain = self.setup.method == "records" and not (
             self.setup.volumes or self.setup.per_unit
         )
         return is_plain and self.has_items and not self.shown.parts[[VOLUME, MIX]].any()
 
     def top_items(self, name: str | None = None) -> tuple[Ints, list[str], Floats]:
-        """The places, names and parts of the largest, and of the rest gathered; these add up.
+        """Give the places, names and parts of the largest items, and the rest. They add up.
 
         They are those behind one factor, or else behind the whole change.
         """
-        by_item, total = self.split.by_item, self.shown.parts[name] if name else self.shown.change
-        parts = (by_item[name] if name else by_item.sum(axis=1)).to_numpy() * self.unit.scale
+        by_item = self.split.by_item
+        total = self.shown.parts[name] if name else self.shown.change
+        unscaled = by_item[name] if name else by_item.sum(axis=1)
+        parts = unscaled.to_numpy() * self.unit.scale
         order = np.argsort(-np.abs(parts), kind="stable")
-        order = order[parts[order] != 0] if parts.any() else order
-        top, rest = np.split(order, [_MOST_ITEMS + (len(order) == _MOST_ITEMS + 1)])
+        if parts.any():
+            order = order[parts[order] != 0]
+        most = _MOST_ITEMS
+        if len(order) == most + 1:  # a rest of one may as well be named
+            most += 1
+        top, rest = order[:most], order[most:]
         names = [item_label(item) for item in by_item.index[top]]
-        names += [f"{len(rest):,} other items"] * bool(len(rest))
-        amounts = np.append(parts[top], parts[rest].sum())[: len(names)]
+        amounts = parts[top]
+        if len(rest):
+            names.append(f"{len(rest):,} other items")
+            amounts = np.append(amounts, parts[rest].sum())
         return top, names, round_to_total(amounts, total, self.decimals)
 
     @property
     def format(self) -> Format:
+        """The format of its numbers in a table, whose header carries any suffix."""
         return Format(self.decimals, prefix=self.unit.prefix)
 
     def level(self, value: float) -> str:
+        """Write a value of the figure itself, such as 12%."""
         return self.unit.text(value, self.decimals)
 
     def step(self, value: float) -> str:
+        """Write a change in the figure, such as 2 points."""
         return self.unit.text(value, self.decimals, is_change=True)
 
     def signed(self, value: float) -> str:
+        """Write a change, with a plus sign if it is a rise even after rounding."""
         return ("+" if np.round(value, self.decimals) > 0 else "") + self.step(value)

@@ -37,8 +37,9 @@ def show_guesses(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
 def offer_remedies(
     page: Page[DatasetSetup], resolved: ResolvedDataset, result: R2Attribution | None
 ) -> None:
-    """Without a result, the regression was refused."""
-    draft, remedies = page.draft, _marks(page.draft, resolved, result) if result else {}
+    """Draw a button for each way to mend a warning, or a refusal if there is no result."""
+    draft = page.draft
+    remedies = _marks(draft, resolved, result) if result else {}
     if _dropping_costs_much(resolved, result):
         remedies["Use every answer (pairwise)"] = partial(draft.edit, missing="pairwise")
     if (resolved.setup.model, resolved.setup.missing) == ("logistic", "pairwise"):
@@ -53,6 +54,7 @@ def offer_remedies(
 def _marks(
     draft: Draft[DatasetSetup], resolved: ResolvedDataset, result: R2Attribution
 ) -> dict[str, Callable[[], None]]:
+    """Give, by their labels, the remedies that mark a suspect code such as 99 as no answer."""
     by_answers: dict[tuple[str, ...], list[str]] = {}
     for name, codes in result.suspect_codes.items():
         scoring = resolved.table.scorings[str(name)]

@@ -22,10 +22,12 @@ _ROWS_IN_VIEW = 10
 _MOST_POINTS = 30
 
 
-def columns_view(page: Page[DatasetSetup], data: ScoredTable) -> None:
-    names, config = list(data.scorings), st.column_config
-    frame = codebook(data, names)
-    frame.insert(2, "Picture", [picture(data.frame[n], data.scorings[n]) for n in names])
+def columns_view(page: Page[DatasetSetup], table: ScoredTable) -> None:
+    """Draw a grid of every column's label, kind and scale, whose edits go into the setup."""
+    names = list(table.scorings)
+    config = st.column_config
+    frame = codebook(table, names)
+    frame.insert(2, "Picture", [picture(table.frame[n], table.scorings[n]) for n in names])
     # A grid keeps its edits by key, so it gets a new one once an edit is part of the setup.
     key = page.draft.key("columns", hash(tuple(names)), page.draft.renewed.get("columns", ""))
 
@@ -33,7 +35,7 @@ def columns_view(page: Page[DatasetSetup], data: ScoredTable) -> None:
         page.draft.renewed["columns"] = new_key()
         for row, cells in widget_value(key)["edited_rows"].items():
             for header, value in cells.items():
-                _edit(page.draft, data, names[int(row)], header, value or "")
+                _edit(page.draft, table, names[int(row)], header, value or "")
 
     st.data_editor(
         frame.rename_axis("Column").reset_index(),
@@ -56,7 +58,7 @@ def columns_view(page: Page[DatasetSetup], data: ScoredTable) -> None:
         on_change=edited,
         alt="How each column is read",
     )
-    _battery_controls(page, data)
+    _battery_controls(page, table)
     page.controls.draw(
         st.toggle,
         "Recognise scales, non-answers and tick boxes",
@@ -70,38 +72,40 @@ def _width(texts: Iterable[str]) -> int:
 
 
 def _edit(
-    draft: Draft[DatasetSetup], data: ScoredTable, name: str, header: str, value: str
+    draft: Draft[DatasetSetup], table: ScoredTable, name: str, header: str, value: str
 ) -> None:
     if header == "Label":
         draft.edit(labels={**draft.setup.labels, name: value})
     elif header == "Kind":
-        _set_kind(draft, data, name, value)
+        _set_kind(draft, table, name, value)
     elif header == "Not answered":
-        _mark(draft, data, [name], _typed_answers(data, name, value))
-    elif len(order := [part.strip() for part in value.split(STEP) if part.strip()]) > 1:
-        _order(draft, [name], order)  # unordered columns in the same words follow by themselves
+        _set_non_answers(draft, table, [name], _typed_answers(table, name, value))
     else:
-        _set_kind(draft, data, name, "category")
+        order = [part.strip() for part in value.split(STEP) if part.strip()]
+        if len(order) > 1:
+            # Unordered columns in the same words follow by themselves.
+            _set_order(draft, [name], order)
+        else:
+            _set_kind(draft, table, name, "category")
 
 
-def _typed_answers(data: ScoredTable, name: str, text: str) -> list[str]:
-    """Commas divide answers too, unless they are part of one."""
-    scoring, answers = data.scorings[name], []
+def _typed_answers(table: ScoredTable, name: str, text: str) -> list[str]:
+    """Split text at semicolons, and also at commas unless they are part of an answer."""
+    scoring = table.scorings[name]
+    answers = []
     for part in text.split(";"):
-        answers += [
-            a.strip() for a in ([part] if scoring.among([part]) else part.split(",")) if a.strip()
-        ]
-    if scoring.counts and (
-        unknown := [answer for answer in answers if not scoring.among([answer])]
-    ):
+        pieces = [part] if scoring.among([part]) else part.split(",")
+        answers += [piece.strip() for piece in pieces if piece.strip()]
+    unknown = [answer for answer in answers if not scoring.among([answer])]
+    if scoring.counts and unknown:
         st.toast(literal(f"No row has {quoted_listing(unknown)} in that column."))
     return answers
 
 
-def _set_kind(draft: Draft[DatasetSetup], data: ScoredTable, name: str, kind: str) -> None:
-    """Turning text into numbers, or setting a column aside as an ID, is the reader's work."""
-    scoring = data.scorings[name]
-    is_text = not is_numeric(data.frame[name]) or scoring.description.kind == "category"
+def _set_kind(draft: Draft[DatasetSetup], table: ScoredTable, name: str, kind: str) -> None:
+    """Change a column's kind. Making numbers of text, or setting an ID aside, is for the reader."""
+    scoring = table.scorings[name]
+    is_text = not is_numeric(table.frame[name]) or scoring.description.kind == "category"
     needs_reader = kind not in ANSWER_KINDS or (kind == "number" and is_text and not scoring.titles)
     if kind == "scale" and not 1 < len(scoring.answers) <= _MOST_POINTS:
         st.toast(f"A scale has from 2 to {_MOST_POINTS} different answers.")
@@ -116,52 +120,65 @@ def _set_kind(draft: Draft[DatasetSetup], data: ScoredTable, name: str, kind: st
         draft.change(lambda setup: setup.with_answers({"kinds": {name: stated}}))
 
 
-def _order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -> None:
+def _set_order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -> None:
     if len(set(answer_keys(order))) < len(order):
         st.toast("A scale has each answer once.")
         return
     draft.change(lambda setup: setup.with_answers({"scales": dict.fromkeys(names, order)}))
 
 
-def _mark(
-    draft: Draft[DatasetSetup], data: ScoredTable, names: list[str], marked: Sequence[str]
+def _set_non_answers(
+    draft: Draft[DatasetSetup], table: ScoredTable, names: list[str], marked: Sequence[str]
 ) -> None:
-    """These, and no others, are the columns' non-answers."""
-    kept = {
-        name: [s.title(a) for a in s.missing if a not in s.among(marked)]
-        for name in names
-        if (s := data.scorings[name])
-    }
+    """Make these, and no others, the columns' non-answers."""
+    kept = {}
+    for name in names:
+        scoring = table.scorings[name]
+        still_missing = scoring.among(marked)
+        kept[name] = [
+            scoring.title(answer) for answer in scoring.missing if answer not in still_missing
+        ]
     options = {"answered": kept, "not_answered": dict.fromkeys(names, marked)}
     draft.change(lambda setup: setup.with_answers(options))
 
 
-def _answers_of(data: ScoredTable, names: list[str], part: str) -> list[str]:
-    scorings = (data.scorings[name] for name in names)
-    return list(dict.fromkeys(s.title(answer) for s in scorings for answer in getattr(s, part)))
+def _answers_of(table: ScoredTable, names: list[str], part: str) -> list[str]:
+    """List once each answer in a part of these columns' scorings, such as "missing"."""
+    scorings = (table.scorings[name] for name in names)
+    titles = [scoring.title(answer) for scoring in scorings for answer in getattr(scoring, part)]
+    return list(dict.fromkeys(titles))
 
 
-def _scale_of(data: ScoredTable, names: list[str]) -> dict[str, float]:
-    """Each answer's number, from the lowest answer to the highest, over all these columns."""
-    scorings = [data.scorings[name] for name in names]
-    numbers = {s.title(a): n for s in reversed(scorings) for a, n in s.points.items()}
+def _scale_of(table: ScoredTable, names: list[str]) -> dict[str, float]:
+    """Give each answer's number, from the lowest answer to the highest, over these columns."""
+    scorings = [table.scorings[name] for name in names]
+    numbers = {
+        scoring.title(answer): number
+        for scoring in reversed(scorings)
+        for answer, number in scoring.points.items()
+    }
     is_backwards = scorings[0].basis == "backwards"
     return dict(sorted(numbers.items(), key=lambda point: point[1], reverse=is_backwards))
 
 
-def _battery_controls(page: Page[DatasetSetup], data: ScoredTable) -> None:
-    draft, free = page.draft, dict(data.scorings)
-    batteries: dict[str, list[str]] = {}
-    while free:
-        name, scoring = next(iter(free.items()))
-        is_short = (
-            scoring.kind in ("scale", "category", "number")
-            and 2 < len(scoring.counts) <= _MOST_POINTS
-        )
-        names = [other for other in sharing(data, name) if other in free] if is_short else [name]
-        batteries |= {name: names} if is_short else {}
-        for other in names:
-            del free[other]
+def _batteries(table: ScoredTable) -> dict[str, list[str]]:
+    """Group the columns with a few answers by those that they share, under each group's first."""
+    batteries = {}
+    taken: set[str] = set()
+    for name, scoring in table.scorings.items():
+        if name in taken:
+            continue
+        has_few_answers = 2 < len(scoring.counts) <= _MOST_POINTS
+        if scoring.kind in ("scale", "category", "number") and has_few_answers:
+            batteries[name] = [other for other in sharing(table, name) if other not in taken]
+            taken.update(batteries[name])
+        taken.add(name)
+    return batteries
+
+
+def _battery_controls(page: Page[DatasetSetup], table: ScoredTable) -> None:
+    draft = page.draft
+    batteries = _batteries(table)
     if not batteries:
         return
     titles = {
@@ -176,34 +193,38 @@ def _battery_controls(page: Page[DatasetSetup], data: ScoredTable) -> None:
         )
         names = batteries[first]
         if len(names) > 1:
-            shown = {name: data.titled(name) for name in names}
+            shown = {name: table.titled(name) for name in names}
             key = f"{draft.name}-battery-{hash(tuple(shown.values()))}"
-            names = (
-                st.multiselect(
-                    "Only these",
-                    names,
-                    format_func=lambda n: shown.get(n, n),
-                    key=key,
-                    placeholder="All of them",
-                )
-                or names
+            picked = st.multiselect(
+                "Only these",
+                names,
+                format_func=lambda name: shown.get(name, name),
+                key=key,
+                placeholder="All of them",
             )
+            names = picked or names
         ordering, marking = st.columns([3, 2])
         with ordering:
-            order_picker(page, data, names, "view")
+            order_picker(page, table, names, "view")
         with marking:
             page.controls.pick_many(
                 "Count as not answered",
-                _answers_of(data, names, "counts"),
+                _answers_of(table, names, "counts"),
                 Binding(
-                    _answers_of(data, names, "missing"), lambda m: _mark(draft, data, names, m)
+                    _answers_of(table, names, "missing"),
+                    lambda marked: _set_non_answers(draft, table, names, marked),
                 ),
                 key=first,
             )
 
 
-def order_picker(page: Page[DatasetSetup], data: ScoredTable, names: list[str], place: str) -> None:
-    draft, answers, scale = page.draft, _answers_of(data, names, "answers"), _scale_of(data, names)
+def order_picker(
+    page: Page[DatasetSetup], table: ScoredTable, names: list[str], place: str
+) -> None:
+    """Let the user put the columns' answers in order. `place` keeps two pickers' keys apart."""
+    draft = page.draft
+    answers = _answers_of(table, names, "answers")
+    scale = _scale_of(table, names)
     order = list(scale)
     key = draft.key("order", place, hash((*names, *order, *answers)))
     picked = st.multiselect(
@@ -218,13 +239,13 @@ def order_picker(page: Page[DatasetSetup], data: ScoredTable, names: list[str], 
 
     def use(chosen: list[str]) -> None:
         is_same_scale = chosen in (order, order[::-1])
-        _order(draft, names, spaced({a: scale[a] for a in chosen}) if is_same_scale else chosen)
+        _set_order(draft, names, spaced({a: scale[a] for a in chosen}) if is_same_scale else chosen)
         rest = [answer for answer in answers if answer not in chosen]
         draft.change(lambda s: s.with_answers({"not_answered": dict.fromkeys(names, rest)}))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         is_short = len(picked) < 2
-        is_backwards = any(data.scorings[name].basis == "backwards" for name in names)
+        is_backwards = any(table.scorings[name].basis == "backwards" for name in names)
         st.button(
             "Use this order",
             f"{key}-use",

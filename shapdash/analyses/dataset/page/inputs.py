@@ -29,12 +29,14 @@ _RESAMPLES = (200, 1000, 5000, limits.RESAMPLES)
 _MOST_GROUPS = 20
 
 
-def choose_outcome(page: Page[DatasetSetup], data: ScoredTable) -> None:
-    """The form of the target, and the model that suits it."""
-    controls, draft, setup = page.controls, page.draft, page.setup.filled_in(data)
-    if setup.target is None or setup.target not in data.kinds:
+def choose_outcome(page: Page[DatasetSetup], table: ScoredTable) -> None:
+    """Draw the choices of the target's form, and of the model that suits it."""
+    controls, draft = page.controls, page.draft
+    setup = page.setup.filled_in(table)
+    if setup.target is None or setup.target not in table.kinds:
         return
-    scoring, levels = data.scorings[setup.target], data.levels(setup.target)
+    scoring = table.scorings[setup.target]
+    levels = table.levels(setup.target)
     outcomes = {*outcomes_for(scoring), setup.outcome}
     if len(outcomes) > 1:
         controls.pick_one(
@@ -47,7 +49,7 @@ def choose_outcome(page: Page[DatasetSetup], data: ScoredTable) -> None:
         )
     is_category = scoring.kind == "category" and 2 < levels <= limits.CATEGORIES
     if levels == 2 or is_category or setup.event is not None:
-        titles = data.values(setup.target)
+        titles = table.values(setup.target)
         usual = titles[positive_level(titles) if scoring.kind == "category" else max(titles)]
         controls.pick_one(
             "The answer to explain",
@@ -55,7 +57,7 @@ def choose_outcome(page: Page[DatasetSetup], data: ScoredTable) -> None:
             draft.bind("event")._replace(value=setup.event or (usual if levels == 2 else None)),
             none="" if levels == 2 else "(all of them, in order)",
         )
-    if setup.is_yes_or_no(data):
+    if setup.is_yes_or_no(table):
         is_logistic = Binding(
             setup.model == "logistic", lambda on: draft.edit(model="logistic" if on else "linear")
         )
@@ -64,7 +66,7 @@ def choose_outcome(page: Page[DatasetSetup], data: ScoredTable) -> None:
             st.caption("The target has two values, so a logistic regression suits it better.")
 
 
-def _choose_filter(page: Page[DatasetSetup], data: ScoredTable) -> None:
+def _choose_filter(page: Page[DatasetSetup], table: ScoredTable) -> None:
     draft, only = page.draft, page.setup.only
 
     def choose_columns(names: tuple[str, ...]) -> None:
@@ -74,42 +76,43 @@ def _choose_filter(page: Page[DatasetSetup], data: ScoredTable) -> None:
         draft.edit(only={**draft.setup.only, name: values})
 
     columns = {
-        name: data.titled(name)
-        for name in data.kinds
+        name: table.titled(name)
+        for name in table.kinds
         if name in only
-        or data.scorings[name].separator
-        or 1 < data.levels(name) <= limits.CATEGORIES
+        or table.scorings[name].separator
+        or 1 < table.levels(name) <= limits.CATEGORIES
     }
     page.controls.pick_many("Filter the rows by", columns, Binding(tuple(only), choose_columns))
     for name in [name for name in only if name in columns]:
         page.controls.pick_many(
             f"Keep rows where {quoted(name, 40)} is",
-            dict.fromkeys([*data.filter_options(name).values(), *only[name]]).keys(),
+            dict.fromkeys([*table.filter_options(name).values(), *only[name]]).keys(),
             Binding(only[name], partial(choose_values, name)),
             key=name,
             placeholder="Anything",
         )
 
 
-def choose_options(page: Page[DatasetSetup], data: ScoredTable) -> None:
+def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
+    """Draw the folded options: the filter, weights, controls, gaps, groups and sampling."""
     controls, draft = page.controls, page.draft
-    setup = usable_part(replace(page.setup.filled_in(data), groups=()), data)
+    setup = usable_part(replace(page.setup.filled_in(table), groups=()), table)
     predictors = setup.predictors or ()
-    others = [name for name in data.kinds if name != setup.target]
+    others = [name for name in table.kinds if name != setup.target]
     words = ("category", "free text", "date", "empty")
-    numbers = [name for name in others if data.kinds[name] not in words or name == setup.weights]
+    numbers = [name for name in others if table.kinds[name] not in words or name == setup.weights]
     with st.expander("Filter, weights and more", icon=":material/tune:"):
-        _choose_filter(page, data)
+        _choose_filter(page, table)
         controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")
         controls.pick_many(
             "Always in the model (controls)",
-            {name: data.titled(name) for name in others},
+            {name: table.titled(name) for name in others},
             draft.bind("controls"),
             help=defined("Control"),
         )
-        missing = draft.bind("missing")._replace(value=setup.missing or usual_missing(setup, data))
+        missing = draft.bind("missing")._replace(value=setup.missing or usual_missing(setup, table))
         controls.pick_one("Missing values", _MISSING, missing)
-        _choose_groups(page, {name: data.titled(name) for name in predictors})
+        _choose_groups(page, {name: table.titled(name) for name in predictors})
         if len(predictors) > (12 if setup.model == "logistic" else EXACT_PLAYERS):
             controls.pick_one(
                 "Sampling error allowed",
@@ -132,10 +135,13 @@ def _choose_resamples(draft: Draft[DatasetSetup], resamples: int) -> None:
 
 
 def _choose_groups(page: Page[DatasetSetup], free: dict[str, str]) -> None:
-    """There is always one empty group on offer, after those in use."""
-    groups = page.setup.groups
-    for position, group in enumerate([*groups, *[Group("", ())] * (len(groups) < _MOST_GROUPS)]):
-        number, change = position + 1, partial(_change_group, page.draft, position)
+    """Draw a picker for each group in use, and one empty group after them."""
+    groups = list(page.setup.groups)
+    if len(groups) < _MOST_GROUPS:
+        groups.append(Group("", ()))
+    for position, group in enumerate(groups):
+        number = position + 1
+        change = partial(_change_group, page.draft, position)
         page.controls.pick_many(
             f"Columns that play as one (group {number})",
             free,
@@ -143,13 +149,16 @@ def _choose_groups(page: Page[DatasetSetup], free: dict[str, str]) -> None:
             help="Such as several questions on one topic. They get one share between them.",
         )
         if set(group.members) & set(free):
-            name, label = Binding(group.name, partial(change, "name")), f"Name of group {number}"
+            name = Binding(group.name, partial(change, "name"))
+            label = f"Name of group {number}"
             page.controls.draw(st.text_input, label, name, placeholder=f"Group {number}")
         free = {column: title for column, title in free.items() if column not in group.members}
 
 
 def _change_group(draft: Draft[DatasetSetup], position: int, field: str, value: Any) -> None:
-    groups = [*draft.setup.groups, *[Group("", ())] * (position + 1)]
+    groups = list(draft.setup.groups)
+    while len(groups) <= position:
+        groups.append(Group("", ()))
     groups[position] = replace(groups[position], **{field: value})
     while groups and not groups[-1].members:
         groups.pop()
@@ -157,7 +166,7 @@ def _change_group(draft: Draft[DatasetSetup], position: int, field: str, value: 
 
 
 def choose_display(page: Page[DatasetSetup]) -> None:
-    """The switches above the chart."""
+    """Draw the switches above the chart, for intervals and for percentages."""
     page.controls.draw(
         st.toggle,
         "95% intervals",

@@ -87,10 +87,10 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
     figures.markdown(summary.fit_line(view_of(result)))
     offer_remedies(page, resolved, result)
     tabs: dict[str, Callable[[Section], None]] = {
-        titles.TABLE: partial(_table, page),
+        titles.TABLE: partial(_table_tab, page),
         titles.COLUMNS: lambda _: columns_view(page, resolved.table),
-        titles.RANKING: partial(_ranking, page),
-        titles.SEGMENTS: partial(_segments, page, resolved, is_pending),
+        titles.RANKING: partial(_ranking_tab, page),
+        titles.SEGMENTS: partial(_segments_tab, page, resolved, is_pending),
     }
     report = page.present(result, tabs)
     with page.inputs:
@@ -122,18 +122,18 @@ def _ask_for_order(page: Page[DatasetSetup], table: ScoredTable) -> None:
     raise Waiting
 
 
-def _table(page: Page[DatasetSetup], section: Section) -> None:
+def _table_tab(page: Page[DatasetSetup], section: Section) -> None:
     page.draw(section)
     show.caption(summary.NOT_CAUSAL)
 
 
-def _ranking(page: Page[DatasetSetup], section: Section) -> None:
+def _ranking_tab(page: Page[DatasetSetup], section: Section) -> None:
     page.draw(section)
     if not page.setup.has_intervals:
         st.button("Switch on 95% intervals", on_click=page.draft.edit, kwargs={"intervals": True})
 
 
-def _segments(
+def _segments_tab(
     page: Page[DatasetSetup], resolved: ResolvedDataset, is_pending: bool, section: Section
 ) -> None:
     draft, setup, table = page.draft, resolved.setup, resolved.table

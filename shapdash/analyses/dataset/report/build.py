@@ -46,7 +46,8 @@ _PRINT_DIFFERENCES = """if result.differences is not None:
 
 def build_report(result: DatasetResult) -> Report:
     """Build the report. Segments are analysed when needed, if the result does not have them yet."""
-    resolved, view = result.resolved, view_of(result)
+    resolved = result.resolved
+    view = view_of(result)
     setup, table = resolved.setup, resolved.table
     key = resolved.key, view.as_shares
 

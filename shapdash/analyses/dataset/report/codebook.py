@@ -15,24 +15,24 @@ _MOST_BARS = 12
 _PICTURED_ROWS = 20_000
 
 
-def codebook(data: ScoredTable, names: Iterable[str]) -> pd.DataFrame:
-    rows = {
-        name: (
-            data.columns[name].label,
+def codebook(table: ScoredTable, names: Iterable[str]) -> pd.DataFrame:
+    """Describe how each of these columns was scored, in a row for each."""
+    rows = {}
+    for name in names:
+        scoring = table.scorings[name]
+        rows[name] = (
+            table.columns[name].label,
             scoring.kind,
             STEP.join(map(scoring.title, scoring.points)),
             "; ".join(map(scoring.title, scoring.missing)),
-            int(data.frame[name].count()),
+            int(table.frame[name].count()),
         )
-        for name in names
-        if (scoring := data.scorings[name])
-    }
     headers = ["Label", "Kind", "Scale, low to high", "Not answered", "Answers"]
     return pd.DataFrame(list(rows.values()), list(rows), headers)
 
 
 def picture(column: pd.Series, scoring: Scoring) -> list[float]:
-    """The heights of a small bar chart of a scored column, the tallest being one."""
+    """Give the heights of a small bar chart of a scored column, the tallest being one."""
     values = column.iloc[:: max(1, len(column) // _PICTURED_ROWS)].dropna()
     if scoring.kind == "scale":
         heights = [scoring.counts[answer] for answer in scoring.points]
@@ -43,32 +43,36 @@ def picture(column: pd.Series, scoring: Scoring) -> list[float]:
         counts = values.value_counts()
         heights = (counts.sort_index() if is_numeric(values) else counts[:_MOST_BARS]).tolist()
     elif scoring.kind == "number":
-        numbers = values.to_numpy(dtype=float)
-        numbers = numbers[np.isfinite(numbers)]
-        span = np.ptp(numbers / 2) if len(numbers) else 0
-        places = ((numbers / 2 - numbers.min() / 2) / span * (_MOST_BARS - 0.5)) if span else []
-        heights = np.bincount(np.array(places, dtype=int)).tolist()
+        heights = _histogram(values.to_numpy(dtype=float))
     else:
         heights = []
     return [height / max(heights) for height in heights]
 
 
-def _battery(data: ScoredTable, name: str) -> str:
-    return battery_of(name, data.columns[name].label)
+def _histogram(numbers: np.ndarray) -> list[int]:
+    halves = numbers[np.isfinite(numbers)] / 2  # so that their span cannot overflow
+    span = np.ptp(halves) if len(halves) else 0
+    if not span:
+        return []
+    places = (halves - halves.min()) / span * (_MOST_BARS - 0.5)
+    return np.bincount(places.astype(int)).tolist()
 
 
-def sharing(data: ScoredTable, name: str) -> list[str]:
-    """The columns with the same answers, unused points aside; for a scale, within its battery."""
+def _battery(table: ScoredTable, name: str) -> str:
+    return battery_of(name, table.columns[name].label)
 
-    kind, own = data.scorings[name].kind, data.answer_sets[name]
-    return [
-        other
-        for other, theirs in data.answer_sets.items()
-        if other == name
-        or (
-            (common := len(own & theirs))
-            and 3 * common >= 2 * len(own | theirs)
-            and data.scorings[other].kind == kind
-            and (kind == "category" or _battery(data, other) == _battery(data, name))
-        )
-    ]
+
+def sharing(table: ScoredTable, name: str) -> list[str]:
+    """List the columns with the same answers, unused points aside; for a scale, in its battery."""
+    kind = table.scorings[name].kind
+    own = table.answer_sets[name]
+
+    def is_like(other: str) -> bool:
+        theirs = table.answer_sets[other]
+        common = len(own & theirs)
+        shares_two_thirds = common > 0 and 3 * common >= 2 * len(own | theirs)
+        if not shares_two_thirds or table.scorings[other].kind != kind:
+            return False
+        return kind == "category" or _battery(table, other) == _battery(table, name)
+
+    return [other for other in table.answer_sets if other == name or is_like(other)]

@@ -21,7 +21,8 @@ _DETAILS = ("details", "gaps", "outranks", "correlations", "gain_by_size")
 def printout(result: DatasetResult, view: R2View, report: Report) -> Printout:
     """Pick the shares of the whole and of each segment."""
     setup = result.resolved.setup
-    rows, document = _shares(result, setup), _facts(result, setup)
+    rows = _shares(result, setup)
+    document = _facts(result, setup)
     segments = {str(name): part for name, part in result.segments.items()}
     if segments:
         document["segments"] = {name: _facts(part, setup) for name, part in segments.items()}

@@ -18,12 +18,13 @@ _MOST_LINES = 8
 
 
 def measures_chart(view: R2View) -> Chart:
+    """Set the Shapley value beside the other measures of importance, for the top drivers."""
     colours = (style.BLUE, style.ORANGE, style.GREY, style.GREEN, style.PINK)
     pairs = zip(MEASURES.items(), colours, strict=True)
-    chart = view.bars(
-        [Bars(name, view.table[key], colour) for (key, name), colour in pairs if key in view.table],
-        6,
-    )
+    series = [
+        Bars(name, view.table[key], colour) for (key, name), colour in pairs if key in view.table
+    ]
+    chart = view.bars(series, most=6)
     caption = (
         "Alone gives a predictor all that it has in common with others, and added last gives it "
         "none. The Shapley value averages those and every case between."
@@ -34,6 +35,7 @@ def measures_chart(view: R2View) -> Chart:
 
 
 def details_sheet(view: R2View) -> Sheet:
+    """List each predictor's correlation, coefficient, net effects and overlap."""
     details = view.result.details.loc[view.order]
     frame = pd.DataFrame(
         {
@@ -66,6 +68,7 @@ def _square(view: R2View, frame: pd.DataFrame, names: list[Hashable]) -> pd.Data
 
 
 def correlation_chart(view: R2View) -> Chart:
+    """Draw a heat map of the correlations between the most important predictors."""
     names = view.order[:_MOST_IN_SQUARE]
     figure = heat_map(
         _square(view, view.result.correlations, names),
@@ -84,6 +87,7 @@ def correlation_chart(view: R2View) -> Chart:
 
 
 def gain_chart(view: R2View) -> Chart:
+    """Plot what each top predictor adds to R², by how many others are in the model."""
     names = view.order[:_MOST_LINES]
     figure = line_chart(
         view.titled(view.result.gain_by_size.loc[names]).T,
@@ -100,7 +104,8 @@ def gain_chart(view: R2View) -> Chart:
         "value."
     )
     gains = view.result.gain_by_size.loc[names[0]]
-    caption += " The points between are estimates." if not view.result.exact else ""
+    if not view.result.exact:
+        caption += " The points between are estimates."
     return Chart(
         "What each adds as the model grows",
         figure,
@@ -111,6 +116,7 @@ def gain_chart(view: R2View) -> Chart:
 
 
 def ranking_chart(view: R2View) -> Chart | None:
+    """Show how often each driver outranks each other, if there are resamples to tell."""
     if view.result.outranks is None or len(view.order) < 2:
         return None
     names = view.order[:MOST_BARS]
@@ -127,12 +133,13 @@ def ranking_chart(view: R2View) -> Chart | None:
 
 
 def priorities_chart(view: R2View) -> Chart | None:
-    """Importance against performance, for the predictors that are ratings on a common scale."""
+    """Plot importance against performance, if two or more predictors are ratings."""
     details = view.result.details.loc[view.order]
     rated = details.index[details["rating"]]
     if len(rated) < 2:
         return None
-    means, shares = details.loc[rated, "mean"], view.table.loc[rated, "shapley"]
+    means = details.loc[rated, "mean"]
+    shares = view.table.loc[rated, "shapley"]
     figure = named_points(
         view.titled(means),
         view.titled(shares),
@@ -168,10 +175,12 @@ def priorities_chart(view: R2View) -> Chart | None:
 
 
 def gaps_sheet(view: R2View) -> Sheet:
+    """Count the rows that lack each column, and those that lack nothing else."""
     result = view.result
     names = {"missing": "Rows missing it", "only_gap": "Rows missing only it"}
     caption = "The last column is how many rows would be complete without that column."
-    frame, most = result.gaps.rename(columns=names), result.gaps["missing"].idxmax()
+    frame = result.gaps.rename(columns=names)
+    most = result.gaps["missing"].idxmax()
     titles = {result.target: view.target} | {name: view.named(name) for name in view.short}
     rows = count(int(result.gaps["missing"][most]), "row")
     finding = f"{titles.get(most, most)} has the most gaps: {rows}"

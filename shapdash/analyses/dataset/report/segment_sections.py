@@ -19,6 +19,7 @@ Parts = Mapping[Hashable, R2Attribution]
 
 
 def segment_blocks(view: R2View, parts: Parts, differences: pd.DataFrame | None) -> Iterator[Block]:
+    """Compare the segments' shares. With intervals, also say which differences are real."""
     views = {name: R2View(part, as_shares=view.as_shares) for name, part in parts.items()}
     if differences is not None:
         yield Text(what_differs(view, differences))
@@ -31,24 +32,31 @@ def segment_blocks(view: R2View, parts: Parts, differences: pd.DataFrame | None)
 
 
 def what_differs(view: R2View, differences: pd.DataFrame) -> str:
+    """Name, in one sentence, the largest differences that chance would not explain."""
     segments = differences.index.unique("segment")
     found = differences[differences["differs"]]
     if found.empty:
         return "No share differs between the segments by more than chance would explain."
     other = ""
-    if (
-        len(segments) == 2
-        and abs(differences["difference"].groupby("player", sort=False).sum()).max() < 1e-6
-    ):
-        # Each is the other's mirror image.
-        found, other = found.loc[[segments[1]]], view.segment_title(segments[0])
+    if len(segments) == 2 and _cancel_out(differences):
+        # Each is the other's mirror image, so one is enough.
+        found = found.loc[[segments[1]]]
+        other = view.segment_title(segments[0])
     found = found.sort_values("difference", key=abs, ascending=False)
-    changes = [
-        f"{view.named(player)} matters {'more' if points > 0 else 'less'} in "
-        f"{view.segment_title(segment)} ({'+' * (points > 0)}{Format(1).text(points)} points)"
-        for (segment, player), points in found["difference"].items()
-    ]
+    changes = []
+    for (segment, player), points in found["difference"].items():
+        how, plus = ("more", "+") if points > 0 else ("less", "")
+        changes.append(
+            f"{view.named(player)} matters {how} in {view.segment_title(segment)} "
+            f"({plus}{Format(1).text(points)} points)"
+        )
     return f"Beyond chance, against {other or 'all other rows'}: {listing(changes, _MOST_NAMED)}."
+
+
+def _cancel_out(differences: pd.DataFrame) -> bool:
+    """Tell whether each player's differences add up to zero over the segments."""
+    sums = differences["difference"].groupby("player", sort=False).sum()
+    return bool(sums.abs().max() < 1e-6)
 
 
 def _chart(view: R2View, views: Mapping[Hashable, R2View]) -> Chart:
@@ -57,7 +65,8 @@ def _chart(view: R2View, views: Mapping[Hashable, R2View]) -> Chart:
     series = []
     for name, colour in colours.items():
         part = views[name]
-        shares, arrows = part.table["shapley"], part.result.details["direction"].map(ARROWS)
+        shares = part.table["shapley"]
+        arrows = part.result.details["direction"].map(ARROWS)
         title = f"{view.segment_title(name)} (n = {part.result.n_rows:,})"
         series.append(
             Bars(title, shares, colour, part.ranges(), shares.map(view.format.text) + arrows)

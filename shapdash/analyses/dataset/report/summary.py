@@ -1,5 +1,7 @@
 """The finding, main chart and main table of a split of R²."""
 
+from collections.abc import Hashable
+
 from shapdash.analyses.dataset.report.segment_sections import what_differs
 from shapdash.analyses.dataset.report.view import R2View
 from shapdash.charts import style
@@ -21,7 +23,9 @@ NOT_CAUSAL = Note("These shares describe this data. They are not causal effects.
 
 
 def finding(view: R2View) -> str:
-    result, shares = view.result, view.result.table["shapley"]
+    """Say how much is explained, which drivers get the most of it, and how surely."""
+    result = view.result
+    shares = result.table["shapley"]
     shared = result.r2 - result.controls_r2
     target = view.target
     fit = f"explain {percent(result.r2)} of the variation in {target}"
@@ -34,34 +38,42 @@ def finding(view: R2View) -> str:
     top = [name for name in view.order[:3] if shares[name] > 1e-9]
     named = top[:1] + [name for name in top[1:] if round(shares[name] / shared, 2)]
     leaders = listing(f"{view.named(name)} ({shares[name] / shared:.0%})" for name in named)
-    who, whole = (
-        ("predictors and controls", "the predictors' part")
-        if result.controls_r2
-        else ("predictors", "that")
-    )
+    if result.controls_r2:
+        who, whole = "predictors and controls", "the predictors' part"
+    else:
+        who, whole = "predictors", "that"
+    largest = "largest" if result.exact else "largest estimated"
     sentences = [
-        f"The {who} {fit}. The largest {'estimated ' if not result.exact else ''}"
-        f"{verb(len(named), 'share', 'shares')} of {whole} {verb(len(named), 'goes', 'go')} to "
-        f"{leaders}."
+        f"The {who} {fit}. The {largest} {verb(len(named), 'share', 'shares')} of {whole} "
+        f"{verb(len(named), 'goes', 'go')} to {leaders}."
     ]
-    if result.outranks is not None and len(top) > 1:
-        lead = result.outranks.loc[top[0], top[1]]
-        first, second = view.named(top[0]), view.named(top[1])
-        verdict = "is clearly first: it"
-        if lead < _CLEAR_LEAD:
-            verdict = f"and {second} cannot be told apart: {first}"
-        sentences.append(f"{first} {verdict} leads in {lead:.0%} of resamples.")
-    elif not result.exact and len(top) > 1:
-        gap, error = shares[top[0]] - shares[top[1]], result.table["std_error"][top[:2]].sum()
-        if gap < 2 * error:
-            sentences.append("First and second are within sampling error of each other.")
+    if len(top) > 1:
+        sentences.append(_how_sure(view, top[0], top[1]))
     if result.differences is not None:
         sentences.append(what_differs(view, result.differences))
-    return " ".join(sentences)
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _how_sure(view: R2View, first: Hashable, second: Hashable) -> str:
+    """Say how safe the first driver's lead is, if resamples or sampling errors bear on it."""
+    result = view.result
+    if result.outranks is not None:
+        lead = result.outranks.loc[first, second]
+        leader = view.named(first)
+        leads = f"leads in {lead:.0%} of resamples."
+        if lead < _CLEAR_LEAD:
+            return f"{leader} and {view.named(second)} cannot be told apart: {leader} {leads}"
+        return f"{leader} is clearly first: it {leads}"
+    if not result.exact:
+        shares = result.table["shapley"]
+        error = result.table["std_error"][[first, second]].sum()
+        if shares[first] - shares[second] < 2 * error:
+            return "First and second are within sampling error of each other."
+    return ""
 
 
 def disagreement(view: R2View) -> str:
-    """Why a net effect is negative, as the chart rounds it, where the Shapley value is not."""
+    """Explain any net effect that is negative as the chart rounds it. No Shapley value is."""
     net = (view.result.table["net_effect"] * view.scale).round(3)
     negative = [view.named(name) for name in net[net < 0].sort_values().index]
     if not negative:
@@ -77,6 +89,7 @@ def disagreement(view: R2View) -> str:
 
 
 def main_chart(view: R2View) -> Chart:
+    """Draw each driver's Shapley value, with any range, beside one rival measure."""
     rival = view.rival
     chart = view.bars(
         [
@@ -96,6 +109,7 @@ def main_chart(view: R2View) -> Chart:
 
 
 def main_sheet(view: R2View) -> Sheet:
+    """List each driver's direction, its Shapley value with any spread, and the other measures."""
     columns = [c for c in ("shapley", *_SPREAD, *list(MEASURES)[1:]) if c in view.table]
     headers = {key: view.header(title) for key, title in (MEASURES | _SPREAD).items()}
     frame = view.table.loc[view.order, columns].rename(columns=headers)
@@ -117,6 +131,7 @@ def main_sheet(view: R2View) -> Sheet:
 
 
 def describe_fit(view: R2View) -> dict[str, str]:
+    """Give the lines about the regression for a report's settings."""
     result = view.result
     return {
         view.r2_name: f"{result.r2:.3f}",

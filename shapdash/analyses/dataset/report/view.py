@@ -22,7 +22,7 @@ ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
 
 
 def _in_sentence(title: str, longest: int) -> str:
-    """A question or a long name is quoted, and loses its middle, where it is least telling."""
+    """Quote a question or a long name. If too long it loses its middle, which tells least."""
     if len(title) > longest:
         start, end = title[: longest // 2 - 1], title[2 - longest // 2 :]
         title = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
@@ -51,7 +51,8 @@ class R2View:
         self, result: R2Attribution, *, as_shares: bool = False, wording: Wording | None = None
     ) -> None:
         shared = result.r2 - result.controls_r2
-        self.result, self.wording = result, wording or Wording()
+        self.result = result
+        self.wording = wording or Wording()
         self.as_shares = as_shares and shared > 1e-12
         self.scale = 1 / shared if self.as_shares else 1.0
         table = result.percentages / 100 if self.as_shares else result.table
@@ -63,11 +64,13 @@ class R2View:
 
     @property
     def target(self) -> str:
-        """As part of a sentence."""
-        title, form = self.wording.target or str(self.result.target), self.wording.form
-        return f"{_in_sentence(title, 120)} ({form})" if form else _in_sentence(title, 120)
+        """The target's name and any form, worded to stand in a sentence."""
+        title = _in_sentence(self.wording.target or str(self.result.target), 120)
+        form = self.wording.form
+        return f"{title} ({form})" if form else title
 
     def named(self, driver: Hashable) -> str:
+        """Word a driver's short title so that it can stand in a sentence."""
         return _in_sentence(self.short[driver], 70)
 
     @property
@@ -83,28 +86,36 @@ class R2View:
         return base
 
     def segment_title(self, segment: Hashable) -> str:
+        """Name a segment by its answer's label, or else by its value."""
         return self.wording.segments.get(segment) or answer_text(segment)
 
     def header(self, title: str) -> str:
-        """A file of percentages must not look like one of R² points."""
+        """Mark a header of percentages, so that their file does not look like one of R² points."""
         return f"{title}, %" if self.as_shares else title
 
     def titled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Label the rows with the drivers' short titles, in place of their columns' names."""
         return frame.rename(index=self.short)
 
     def bars(self, series: Sequence[Bars], most: int = MOST_BARS, *, arrows: bool = True) -> Chart:
+        """Chart these series for the top drivers, whose names carry their directions as arrows."""
         names = self.order[:most]
         marks = self.result.details["direction"].map(ARROWS)
-        highs = {name: f": {high}" for name, high in self.wording.highs.items()}
+        tick_labels = []
+        for name in names:
+            tick = self.short[name]
+            if name in self.wording.highs:
+                tick += f": {self.wording.highs[name]}"
+            if arrows:
+                tick += marks[name]
+            tick_labels.append(tick)
         chart = bar_chart(
             series,
             names,
             self.format.text,
             f"Share of {self.r2_name}" if self.as_shares else f"{self.r2_name} credited",
             tick_format=".0%" if self.as_shares else "",
-            tick_labels=[
-                f"{self.short[name]}{highs.get(name, '')}{marks[name] * arrows}" for name in names
-            ],
+            tick_labels=tick_labels,
             wrap=len(series) > 1,
         )
         return Chart(
@@ -119,6 +130,7 @@ class R2View:
         return "net_effect" if "net_effect" in self.table else "alone"
 
     def ranges(self) -> pd.DataFrame | None:
+        """Give each share's 95% interval, or else two standard errors to either side, or None."""
         table = self.table
         if "low" in table:
             return table[["low", "high"]]

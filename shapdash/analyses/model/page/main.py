@@ -47,10 +47,10 @@ def draw() -> None:
             waiting = st.empty()
         tabs: dict[str, Callable[[Section], None]] = {
             build.ROW: lambda _: draw_row(page, result, view),
-            build.OVERALL: partial(_overall, page, view),
-            build.PAIRS: partial(_pairs, page),
-            build.GROUPS: partial(_groups, page, table),
-            build.TABLE: partial(_table, page, table, subject),
+            build.OVERALL: partial(_overall_tab, page, view),
+            build.PAIRS: partial(_pairs_tab, page),
+            build.GROUPS: partial(_groups_tab, page, table),
+            build.TABLE: partial(_table_tab, page, table, subject),
         }
         report = page.present(result, tabs)
         with page.inputs:
@@ -87,7 +87,7 @@ def _choose_options(page: Page[ModelSetup], resolved: ResolvedModel, subject: Su
         )
 
 
-def _overall(page: Page[ModelSetup], view: ModelView, section: Section) -> None:
+def _overall_tab(page: Page[ModelSetup], view: ModelView, section: Section) -> None:
     bound = page.draft.bind("examined")._replace(value=build.examined_column(page.setup, view))
     titles = {name: view.title(name) for name in view.order}
     with st.container(horizontal_alignment="right"):
@@ -95,7 +95,7 @@ def _overall(page: Page[ModelSetup], view: ModelView, section: Section) -> None:
     page.draw(section)
 
 
-def _pairs(page: Page[ModelSetup], section: Section) -> None:
+def _pairs_tab(page: Page[ModelSetup], section: Section) -> None:
     words, *rest = page.blocks(section)
     show.blocks([words], "interactions-words")
     pairs = section.work.get() if section.work else None
@@ -107,7 +107,7 @@ def _pairs(page: Page[ModelSetup], section: Section) -> None:
     show.blocks(rest, "interactions")
 
 
-def _groups(page: Page[ModelSetup], table: Table, section: Section) -> None:
+def _groups_tab(page: Page[ModelSetup], table: Table, section: Section) -> None:
     columns = [name for name in table.kinds if 1 < table.levels(name) <= limits.SEGMENTS]
     if not columns:
         st.info(
@@ -120,8 +120,9 @@ def _groups(page: Page[ModelSetup], table: Table, section: Section) -> None:
     page.draw(section)
 
 
-def _table(page: Page[ModelSetup], table: Table, subject: Subject, section: Section) -> None:
-    draft, rows = page.draft, len(subject.features)
+def _table_tab(page: Page[ModelSetup], table: Table, subject: Subject, section: Section) -> None:
+    draft = page.draft
+    rows = len(subject.features)
     bound = Binding(build.id_column(page.setup, table), lambda name: draft.edit(row_id=name or ""))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         page.controls.pick_one(

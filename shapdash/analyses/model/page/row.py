@@ -26,13 +26,16 @@ _LARGEST = 1e38
 
 @st.fragment
 def draw_row(page: Page[ModelSetup], result: ModelResult, view: ModelView) -> None:
-    """A fragment, so that an edit does not redraw the beeswarm."""
+    """Draw the tab for one row, as a fragment, so that an edit does not redraw the beeswarm."""
     section = page.catch_up(result).section(ROW)
     inputs, answer = show.first_screen()
     with inputs:
         refusals = _edit_row(page, view)
     with answer, show.errors():
-        for block in [Text(refusals[0], "error")] if refusals else page.blocks(section):
+        if refusals:
+            show.text(Text(refusals[0], "error"))
+            return
+        for block in page.blocks(section):
             if isinstance(block, Chart):
                 show.chart(block, "row-chart", titled=False)
             elif isinstance(block, Text) and block.tone == "plain":
@@ -42,10 +45,11 @@ def draw_row(page: Page[ModelSetup], result: ModelResult, view: ModelView) -> No
 
 
 def _edit_row(page: Page[ModelSetup], view: ModelView) -> list[str]:
-    """Returns a message for each box that cannot be read. An emptied box is a missing value."""
+    """Draw the row's controls, and return a message for each box that cannot be read."""
     draft, setup, features = page.draft, page.setup, view.subject.features
     row = setup.changed_row(features)
-    own, position = setup.own_row(features), int(row.index[0])
+    own = setup.own_row(features)
+    position = int(row.index[0])
     bound = Binding(position, lambda chosen: draft.change(lambda now: now.with_row(chosen)))
     page.controls.draw(
         st.number_input, "Row", bound, min_value=1, max_value=int(features.index[-1])
@@ -64,19 +68,10 @@ def _edit_row(page: Page[ModelSetup], view: ModelView) -> list[str]:
     refusals = []
     with st.grid(2, min_column_width=130):
         for name in names:
-            value, key = row[name].iloc[0], f"cell-{position}-{own[name].iloc[0]}"
-            bound = Binding(None if pd.isna(value) else value, partial(_change, draft, name))
+            key = f"cell-{position}-{own[name].iloc[0]}"
             with st.container(gap="xxsmall"):
                 try:
-                    if is_numeric(features[name]):
-                        page.controls.number_box(
-                            name, bound, -_LARGEST, _LARGEST, key, placeholder="Missing"
-                        )
-                    else:
-                        levels = sorted(
-                            {*features[name].dropna().unique(), *row[name].dropna()}, key=str
-                        )
-                        page.controls.pick_one(name, levels, bound, key, none="(missing)")
+                    _value_control(page, name, features[name], row[name], key)
                 except InputError as error:
                     refusals.append(str(error))
                 if not row[name].equals(own[name]):
@@ -88,6 +83,19 @@ def _edit_row(page: Page[ModelSetup], view: ModelView) -> list[str]:
         on_click=lambda: draft.load(replace(draft.setup, changes={})),
     )
     return refusals
+
+
+def _value_control(
+    page: Page[ModelSetup], name: str, column: pd.Series, cell: pd.Series, key: str
+) -> None:
+    """Draw a box for a number, or a picker for a category. An emptied box is a missing value."""
+    value = cell.iloc[0]
+    bound = Binding(None if pd.isna(value) else value, partial(_change, page.draft, name))
+    if is_numeric(column):
+        page.controls.number_box(name, bound, -_LARGEST, _LARGEST, key, placeholder="Missing")
+    else:
+        levels = sorted({*column.dropna().unique(), *cell.dropna()}, key=str)
+        page.controls.pick_one(name, levels, bound, key, none="(missing)")
 
 
 def _change(draft: Draft[ModelSetup], name: str, value: float | str | None) -> None:

@@ -31,72 +31,84 @@ _UPLOADERS = {
 }
 
 
-def choose_source(page: Page[ModelSetup], data: Table) -> bytes | None:
-    """Returns the file of the model or the values, if there is one."""
+def choose_source(page: Page[ModelSetup], table: Table) -> bytes | None:
+    """Draw the choice of model. Return the file of the model or the values, if there is one."""
     draft = page.draft
     kind = draft.bind("kind")._replace(
         choose=lambda kind: draft.change(lambda s: s.with_kind(kind))
     )
     page.controls.pick_one("Kind of model", MODELS, kind)
     if page.setup.is_trained:
-        choose_target(page, data)
-        target = page.setup.filled_in(data).target
-        if (
-            target is not None
-            and target in data.kinds
-            and is_numeric(data.frame[target])
-            and 2 < data.levels(target) <= limits.CLASSES
-        ):
-            page.controls.draw(st.toggle, "Its numbers are classes", draft.bind("as_classes"))
-        choose_predictors(page, data, "Columns the model may use")
+        _choose_training(page, table)
         return None
-    file = _choose_file(page, data)
+    file = _choose_file(page, table)
     if file and page.setup.kind == "file":
         with suppress(InputError):  # which the answer's side reports
-            model = compute(
-                "model-file", page.setup.file_digest, lambda _: read_model(file), "Reading…"
-            )
-            known = set(map(name_key, data.kinds))
-            missing = [name for name in model.ensemble.names or () if name_key(name) not in known]
-            if page.setup.data.example and missing:
-                needs = quoted_listing(missing)
-                raise Waiting(f"Now upload the table of rows to explain. It needs {needs}.")
-            if not model.ensemble.names:
-                choose_predictors(page, data, "The model's columns, in its order")
+            _match_columns(page, table, file)
     return file
 
 
+def _choose_training(page: Page[ModelSetup], table: Table) -> None:
+    choose_target(page, table)
+    target = page.setup.filled_in(table).target
+    if (
+        target is not None
+        and target in table.kinds
+        and is_numeric(table.frame[target])
+        and 2 < table.levels(target) <= limits.CLASSES
+    ):
+        page.controls.draw(st.toggle, "Its numbers are classes", page.draft.bind("as_classes"))
+    choose_predictors(page, table, "Columns the model may use")
+
+
+def _match_columns(page: Page[ModelSetup], table: Table, file: bytes) -> None:
+    """Ask for a table that has the model's columns, or which they are if it names none."""
+    model = compute("model-file", page.setup.file_digest, lambda _: read_model(file), "Reading…")
+    known = set(map(name_key, table.kinds))
+    missing = [name for name in model.ensemble.names or () if name_key(name) not in known]
+    if page.setup.data.example and missing:
+        needs = quoted_listing(missing)
+        raise Waiting(f"Now upload the table of rows to explain. It needs {needs}.")
+    if not model.ensemble.names:
+        choose_predictors(page, table, "The model's columns, in its order")
+
+
 def _attach(draft: Draft[ModelSetup], name: str, content: bytes) -> None:
-    digest, kept = digest_of(content), [*draft.attachments.items()][1 - _KEPT_FILES :]
+    digest = digest_of(content)
+    kept = list(draft.attachments.items())[1 - _KEPT_FILES :]
     draft.attachments = dict([*kept, (digest, content)])
     draft.edit(file_name=name, file_digest=digest)
     draft.renewed["attachment"] = new_key()  # the name below is the one that Undo changes
 
 
 def take_handed_model(draft: Draft[ModelSetup]) -> None:
-    if handed := session().handed.pop("model-file", None):
+    """Switch to a model file that was dropped on Home, if there is one."""
+    handed = session().handed.pop("model-file", None)
+    if handed:
         draft.load(draft.setup.with_kind("file"))
         _attach(draft, handed.name, handed.data)
 
 
-def _choose_file(page: Page[ModelSetup], data: Table) -> bytes | None:
+def _choose_file(page: Page[ModelSetup], table: Table) -> bytes | None:
     draft, setup = page.draft, page.setup
     key = f"attachment-{draft.renewed.get('attachment', draft.generation)}"
 
     def arrive() -> None:
-        if file := widget_value(key):
+        file = widget_value(key)
+        if file:
             _attach(draft, file.name, file.getvalue())
 
     label, about = _UPLOADERS[setup.kind]
     most = limits.MODEL_BYTES // 10**6 if setup.kind == "file" else None
     st.file_uploader(label, key=key, on_change=arrive, help=about, max_upload_size=most)
-    if file := draft.attachments.get(setup.file_digest):
+    file = draft.attachments.get(setup.file_digest)
+    if file:
         show.caption(f"Using {quoted(setup.file_name)}.")
         return file
     if setup.file_name:
         raise Waiting(
             f"Upload {quoted(setup.file_name)} again. Files are kept only while the page is open."
         )
-    if setup.kind == "values" and holds_values(data.frame):
+    if setup.kind == "values" and holds_values(table.frame):
         return None
     raise Waiting(f"Upload your table, and then a file under {quoted(label)}: {about}")

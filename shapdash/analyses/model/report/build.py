@@ -22,14 +22,20 @@ from shapdash.reports.report import Lazy, Report, Section
 from shapdash.tables.table import Table
 from shapdash.words import listing
 
-ROW, OVERALL, PAIRS, GROUPS, TABLE = "One row", "Overall", "Interactions", "Groups", "Table"
+ROW = "One row"
+OVERALL = "Overall"
+PAIRS = "Interactions"
+GROUPS = "Groups"
+TABLE = "Table"
 
 
 def build_report(result: ModelResult) -> Report:
     """Build the report. One on a result from Python has no model, and so can try no other row."""
-    resolved, view = result.resolved, view_of(result)
+    resolved = result.resolved
+    view = view_of(result)
     setup, table, key = resolved.setup, resolved.table, resolved.key
-    examined, ids = examined_column(setup, view), id_column(setup, table)
+    examined = examined_column(setup, view)
+    ids = id_column(setup, table)
     pairs = Lazy(
         (view.subject, resolved.arguments),
         partial(find_pairs, view, resolved.arguments),
@@ -53,7 +59,7 @@ def build_report(result: ModelResult) -> Report:
         finding=summary.finding(view),
         overview=Section("", key, lambda: [summary.swarm_chart(view)]),
         sections=[
-            _row(resolved, view),
+            _row_section(resolved, view),
             Section(OVERALL, (key, examined), overall),
             Section(PAIRS, setup.pair, lambda found: pair_blocks(found, setup.pair), pairs),
             Section(GROUPS, (key, setup.group), groups),
@@ -91,9 +97,10 @@ def id_column(setup: ModelSetup, table: Table | None) -> str | None:
     return setup.row_id if setup.row_id in table.frame else None
 
 
-def _row(resolved: ResolvedModel, view: ModelView) -> Section:
+def _row_section(resolved: ResolvedModel, view: ModelView) -> Section:
     setup, subject, arguments = resolved.setup, view.subject, resolved.arguments
-    own, row = setup.own_row(subject.features), setup.changed_row(subject.features)
+    own = setup.own_row(subject.features)
+    row = setup.changed_row(subject.features)
     cells = sections.cell_texts(row, own)
 
     def work(progress: Progress) -> Explanation:

@@ -14,19 +14,24 @@ from shapdash.charts.swarm import dependence
 from shapdash.columns import is_numeric
 from shapdash.explain.shap import shap_values
 from shapdash.parallel import Progress
-from shapdash.reports.blocks import Block, Chart, Text, sheet, shown_part
+from shapdash.reports.blocks import Block, Chart, Sheet, Text, sheet, shown_part
 from shapdash.words import count
 
-_MOST_ROWS, _FEWEST_ROWS = 500, 20
+_MOST_ROWS = 500
+_FEWEST_ROWS = 20
 _MOST_CELLS = 10_000_000
 _MOST_CALLS = 10_000_000
-_MOST_IN_SQUARE, _MOST_LISTED, _MOST_IN_WORDS = 12, 50, 3
+_MOST_IN_SQUARE = 12
+_MOST_LISTED = 50
+_MOST_IN_WORDS = 3
 _CLEAR_PATTERN = 0.3
 Pair = tuple[Hashable, Hashable]
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
+    """The interactions between a model's columns, measured and ranked."""
+
     view: ModelView
     """Its explanation has interactions, and may be of fewer rows, or on another scale."""
 
@@ -40,20 +45,23 @@ class Pairs:
 
     @cached_property
     def ranked(self) -> list[Pair]:
-        """The strongest first, each led by its more important column."""
-        order, least = self.view.order, 1e-6 * self.view.importance.max()
+        """The pairs that interact, strongest first, each led by its more important column."""
+        order = self.view.order
+        least = 1e-6 * self.view.importance.max()
         sizes = np.triu(self.strength.loc[order, order].to_numpy(), 1)
         places = np.argsort(-sizes, axis=None, kind="stable")[:_MOST_LISTED]
         pairs = zip(*np.unravel_index(places, sizes.shape), strict=True)
         return [(order[i], order[j]) for i, j in pairs if sizes[i, j] > least]
 
     def chosen(self, wanted: tuple[str, ...]) -> Pair:
+        """Find the wanted pair, in either order, or else give the strongest."""
         return next((pair for pair in self.ranked if set(pair) == set(wanted)), self.ranked[0])
 
 
 def find_pairs(view: ModelView, arguments: dict[str, Any], progress: Progress) -> Pairs | None:
-    """None where they cannot be exact."""
-    subject, options = view.subject, {**arguments}
+    """Work out interactions for a sample of the rows, or give None if they cannot be exact."""
+    subject = view.subject
+    options = dict(arguments)
     if subject.background is None:
         return None
     features = subject.features.shape[1]
@@ -75,6 +83,7 @@ def find_pairs(view: ModelView, arguments: dict[str, Any], progress: Progress) -
 
 
 def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]:
+    """Describe the strongest pairs, and plot how the wanted one acts."""
     if pairs is None:
         yield Text(
             "Interactions need the model itself: one of trees, or one with few columns.", "hint"
@@ -84,7 +93,8 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
     if not pairs.ranked:
         yield Text(f"No two columns interact in the {view.quantity}: each adds its own effect.")
         return
-    names, (name, partner) = view.order[:_MOST_IN_SQUARE], pairs.chosen(wanted)
+    names = view.order[:_MOST_IN_SQUARE]
+    name, partner = pairs.chosen(wanted)
     basis = f"Exact, for the {view.quantity}, over {count(len(view.rows), 'row')}."
     yield Text("\n\n".join(_in_words(pairs, pair) for pair in pairs.ranked[:_MOST_IN_WORDS]))
     yield Chart(
@@ -106,6 +116,11 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
         f"The effect of {view.title(name)} depends on {view.title(partner)}, by "
         f"{view.change(pairs.strength.loc[name, partner])} on average",
     )
+    yield _strongest_sheet(pairs)
+
+
+def _strongest_sheet(pairs: Pairs) -> Sheet:
+    view = pairs.view
     listed = pd.DataFrame(
         [(view.title(second), pairs.strength.loc[first, second]) for first, second in pairs.ranked],
         [view.title(first) for first, _ in pairs.ranked],
@@ -113,18 +128,21 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
     )
     one, other = view.titles(pairs.ranked[0])
     finding = f"{one} and {other} interact most, by {view.change(listed.iloc[0, 1])} on average"
-    yield sheet("Strongest pairs", "Column", listed, view.format, finding=finding)
+    return sheet("Strongest pairs", "Column", listed, view.format, finding=finding)
 
 
 def _in_words(pairs: Pairs, pair: Pair) -> str:
-    view, (first, second) = pairs.view, pair
+    """Say how strongly a pair interacts, and which way if both are numbers and that is clear."""
+    view = pairs.view
+    first, second = pair
     one, other = view.titles(pair)
     sentence = (
         f"{one} and {other} together move the {view.quantity} by "
         f"{view.change(pairs.strength.loc[first, second])} on average, beyond their "
         "separate effects."
     )
-    both, explained = view.rows[[first, second]], view.explanation
+    both = view.rows[[first, second]]
+    explained = view.explanation
     assert explained.interactions is not None
     if not all(is_numeric(both[name]) for name in pair):
         return sentence

@@ -16,6 +16,7 @@ from shapdash.words import count, percent
 
 
 def importance_chart(view: ModelView) -> Chart:
+    """Draw the mean absolute SHAP value of each of the top columns."""
     names = view.order[:MOST_SHOWN]
     figure = bar_chart(
         [Bars("Average effect", view.importance, style.BLUE)],
@@ -31,7 +32,9 @@ def importance_chart(view: ModelView) -> Chart:
 
 
 def dependence_chart(view: ModelView, name: Hashable) -> Chart:
-    effects, title = view.explanation.values[name], view.title(name)
+    """Plot one column's SHAP values against its own values."""
+    effects = view.explanation.values[name]
+    title = view.title(name)
     figure = dependence(view.rows[name].rename(title), effects, view.axis_title)
     figure.update_yaxes(tickformat=view.ticks)
     return Chart(
@@ -43,28 +46,29 @@ def dependence_chart(view: ModelView, name: Hashable) -> Chart:
     )
 
 
-def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> str:
-    values, text, subject = explained.values.iloc[0], view.format.text, view.subject
-    prediction, baseline = explained.predictions.iloc[0], explained.baseline
-    opening = (
-        f"This row's {view.quantity} is {text(prediction)}, against {text(baseline)} on average."
-    )
+def _prediction_in_words(view: ModelView, row: pd.DataFrame, explained: Explanation) -> str:
+    subject = view.subject
+    prediction = view.format.text(explained.predictions.iloc[0])
+    baseline = view.format.text(explained.baseline)
     if subject.given:
-        start = f"The baseline of {text(baseline)} and this" if baseline else "This"
-        opening = f"{start} row's values add up to {text(prediction)}."
-    elif view.target and not subject.classes:
-        opening = (
-            f"The model predicts {text(prediction)} for {view.target}, against {text(baseline)} "
-            "on average."
-        )
-    elif subject.classes and subject.model is not None:
-        column = subject.classes.index(explained.output)
-        chance, usual = (
-            percent(subject.model.predict_proba(rows)[:, column].mean())
-            for rows in (row, subject.background)
-        )
-        chances = f"The chance that {view.event} is {chance}, against {usual} on average."
-        opening = chances if explained.scale == "probability" else f"{chances} {opening}"
+        start = f"The baseline of {baseline} and this" if explained.baseline else "This"
+        return f"{start} row's values add up to {prediction}."
+    if view.target and not subject.classes:
+        return f"The model predicts {prediction} for {view.target}, against {baseline} on average."
+    on_its_scale = f"This row's {view.quantity} is {prediction}, against {baseline} on average."
+    if not subject.classes or subject.model is None:
+        return on_its_scale
+    column = subject.classes.index(explained.output)
+    chance = percent(subject.model.predict_proba(row)[:, column].mean())
+    usual = percent(subject.model.predict_proba(subject.background)[:, column].mean())
+    chances = f"The chance that {view.event} is {chance}, against {usual} on average."
+    return chances if explained.scale == "probability" else f"{chances} {on_its_scale}"
+
+
+def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> str:
+    """Set a row's prediction against the average, and name the two values that move it most."""
+    opening = _prediction_in_words(view, row, explained)
+    values = explained.values.iloc[0]
 
     def push(name: Hashable) -> str:
         cell = format_cell(row[name].iloc[0], name).replace(MISSING, "missing")
@@ -80,19 +84,22 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
 
 
 def cell_texts(row: pd.DataFrame, own: pd.DataFrame) -> dict[Hashable, str]:
-    """A changed value stands beside the row's own."""
+    """Write each of the row's values. A changed one is followed by the row's own."""
     texts = {}
     for name in row:
-        now, before = (format_cell(cells[name].iloc[0], name) for cells in (row, own))
-        texts[name] = (
-            now
-            if now == before
-            else f"{now} (was {before.strip('()') if before == MISSING else before})"
-        )
+        now = format_cell(row[name].iloc[0], name)
+        before = format_cell(own[name].iloc[0], name)
+        if now == before:
+            texts[name] = now
+        elif before == MISSING:
+            texts[name] = f"{now} (was missing)"
+        else:
+            texts[name] = f"{now} (was {before})"
     return texts
 
 
 def row_chart(view: ModelView, cells: dict[Hashable, str], explained: Explanation) -> Chart:
+    """Draw a waterfall from the baseline to one row's prediction, with small steps gathered."""
     values = explained.values.iloc[0]
     names = ranked(values.abs(), MOST_SHOWN if len(values) <= MOST_SHOWN else MOST_SHOWN - 1)
     steps = [
@@ -119,8 +126,10 @@ def row_chart(view: ModelView, cells: dict[Hashable, str], explained: Explanatio
 
 
 def importance_sheet(view: ModelView) -> Sheet:
+    """List every column's mean absolute SHAP value, the largest first."""
     frame = view.importance[view.order].to_frame("Average effect")
-    if (titles := view.titles(view.order)) != list(map(str, view.order)):
+    titles = view.titles(view.order)
+    if titles != list(map(str, view.order)):
         frame["Label"] = titles
     caption = f"Of the {view.quantity}, over {view.which_rows}."
     finding = f"{titles[0]} has the largest average effect: {view.change(frame.iloc[0, 0])}"
@@ -129,28 +138,30 @@ def importance_sheet(view: ModelView) -> Sheet:
     )
 
 
-def _fine(view: ModelView) -> Format:
+def _finer_format(view: ModelView) -> Format:
     return Format(4 if view.format.percent else (view.format.decimals or 0) + 1)
 
 
 def row_sheet(view: ModelView, cells: dict[Hashable, str], explained: Explanation) -> Sheet:
+    """List one row's values and their SHAP values, the largest effect first."""
     values = explained.values.iloc[0]
     frame = pd.DataFrame({"Value": pd.Series(cells), "SHAP value": values}).loc[
         ranked(values.abs())
     ]
-    return sheet(f"Row {values.name}", "Column", frame, _fine(view), is_detail=True)
+    return sheet(f"Row {values.name}", "Column", frame, _finer_format(view), is_detail=True)
 
 
 def values_sheet(view: ModelView, ids: pd.Series | None) -> Sheet:
-    """`ids` has a value for every row of the table."""
-    explained, numbers = view.explanation, view.rows.index
+    """List every explained row's SHAP values. `ids` has a value for every row of the table."""
+    explained = view.explanation
+    numbers = view.rows.index
     total = f"({view.quantity[0].upper()}{view.quantity[1:]})"
     totals = pd.DataFrame({"(Baseline)": explained.baseline, total: explained.predictions})
     parts = [totals, explained.values[view.order]]
     if explained.method == "kernel":
         parts.append(explained.std_errors[view.order].add_suffix(" (standard error)"))
     frame = pd.concat(parts, axis=1).rename(columns=str)
-    formats = dict.fromkeys(frame.columns, _fine(view))
+    formats = dict.fromkeys(frame.columns, _finer_format(view))
     if ids is not None:
         names = ids.iloc[numbers - 1].set_axis(numbers)
         if names.dtype.kind not in "iu" or names.abs().max() >= 10**15:  # a spreadsheet's digits

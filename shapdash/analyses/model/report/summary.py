@@ -27,23 +27,24 @@ _MOST_DOTS = 2_000
 
 
 def finding(view: ModelView) -> str:
+    """Name the columns that the model leans on most, and the first one's average effect."""
     top = [name for name in view.order[:3] if view.importance[name] > 0]
     if not top:
         return "The model gives every row the same prediction, so no column has any effect."
-    size, top = view.change(view.importance[top[0]]), list(view.titles(top))
-    then = f", followed by {listing(top[1:])}" if top[1:] else ""
-    so_far = (
-        f"From the first {len(view.rows):,} rows: the" if len(view.rows) < view.planned else "The"
-    )
+    size = view.change(view.importance[top[0]])
+    first, *others = view.titles(top)
+    then = f", followed by {listing(others)}" if others else ""
+    opening = "The"
+    if len(view.rows) < view.planned:
+        opening = f"From the first {len(view.rows):,} rows: the"
     return (
-        f"{so_far} model leans most on {top[0]}{then}. On average, {top[0]} moves the "
-        f"{view.quantity} "
-        f"by {size}."
+        f"{opening} model leans most on {first}{then}. "
+        f"On average, {first} moves the {view.quantity} by {size}."
     )
 
 
 def basis(view: ModelView, explanation: Explanation | None = None) -> str:
-    """What is explained, against what, and how surely."""
+    """Say what is explained, against what background, and how exactly."""
     explained = explanation or view.explanation
     if explained.method == "given":
         return f"SHAP values as they were uploaded, for {count(len(explained.values), 'row')}"
@@ -57,7 +58,9 @@ def basis(view: ModelView, explanation: Explanation | None = None) -> str:
 
 
 def score_line(subject: Subject) -> str:
-    if (score := subject.score) is None:
+    """Compare the model with a naive guess on held-out rows, if it was scored on any."""
+    score = subject.score
+    if score is None:
         return ""
     held = f"On {score.rows:,} held-out rows"
     if subject.classes:
@@ -72,7 +75,9 @@ def score_line(subject: Subject) -> str:
 
 
 def swarm_chart(view: ModelView) -> Chart:
-    names, rows = view.order[:MOST_SHOWN], view.rows
+    """Draw the beeswarm of the top columns, from a sample if there would be too many dots."""
+    names = view.order[:MOST_SHOWN]
+    rows = view.rows
     if len(rows) * len(names) > _MOST_DOTS:
         rows = rows.sample(_MOST_DOTS // len(names), random_state=0)
     figure = beeswarm(

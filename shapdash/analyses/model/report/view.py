@@ -26,35 +26,44 @@ class ModelView:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
+        """The model's inputs, for the rows that have been explained so far."""
         return self.subject.features.loc[self.explanation.values.index]
 
     @property
     def target(self) -> str:
+        """The name of what is predicted, or nothing if that is not known."""
         return "" if self.subject.target is None else str(self.subject.target.name)
 
     def title(self, name: Hashable) -> str:
+        """Give a column's label, or its name if it has none."""
         return self.subject.titles.get(name) or str(name)
 
     def titles(self, names: Iterable[Hashable]) -> list[str]:
+        """Give the label, or else the name, of each of these columns."""
         return list(map(self.title, names))
 
     @property
     def event(self) -> str:
+        """The class that is explained, as a clause such as "Churn is “Yes”"."""
         return f"{self.target or 'the class'} is {quoted(self.explanation.output)}"
 
     @property
     def which_rows(self) -> str:
+        """How many of the rows are explained, such as "all 500 rows"."""
         done, whole = len(self.rows), len(self.subject.features)
         if done == whole:
             return f"all {whole:,} rows"
-        return f"{done:,} of {whole:,} rows{' so far' * (done < self.planned)}, drawn at random"
+        so_far = " so far" if done < self.planned else ""
+        return f"{done:,} of {whole:,} rows{so_far}, drawn at random"
 
     @cached_property
     def importance(self) -> pd.Series:
+        """Each column's mean absolute SHAP value."""
         return self.explanation.values.abs().mean()
 
     @cached_property
     def order(self) -> list[Hashable]:
+        """The columns, from the most important to the least."""
         return ranked(self.importance)
 
     @property
@@ -64,28 +73,33 @@ class ModelView:
         if self.subject.classes:
             return f"{explained.scale} that {self.event}"
         quantity = f"predicted {self.target}" if self.target else "prediction"
-        quantity += "" if explained.output is None else f" for output {explained.output}"
-        return (
-            quantity if explained.scale == "prediction" else f"{explained.scale} of the {quantity}"
-        )
+        if explained.output is not None:
+            quantity += f" for output {explained.output}"
+        if explained.scale == "prediction":
+            return quantity
+        return f"{explained.scale} of the {quantity}"
 
     @property
     def axis_title(self) -> str:
+        """The title of an axis of SHAP values, which names their scale."""
         scale = self.explanation.scale
         return f"Effect on the {scale} (SHAP value)"
 
     @cached_property
     def format(self) -> Format:
-        """Three figures of the largest effect, or percentage points."""
+        """The format of effects: three figures of the largest, or percentage points."""
         if self.explanation.scale == "probability":
             return Format(1, percent=True)
-        return Format(min(12, max(0, 2 - math.floor(math.log10(self.importance.max() or 1)))))
+        magnitude = math.floor(math.log10(self.importance.max() or 1))
+        return Format(min(12, max(0, 2 - magnitude)))
 
     @property
     def ticks(self) -> str:
+        """Plotly's tick format for an axis of effects."""
         return ".1~%" if self.format.percent else ""
 
     def change(self, size: float) -> str:
+        """Write an effect for a sentence. One on a probability is in percentage points."""
         return self.format.text(size).replace("%", " percentage points")
 
 
