@@ -73,6 +73,7 @@ class Record(dict[Hashable, Any]):
 
 
 def attach_descriptions(frame: pd.DataFrame, columns: Mapping[str, Column]) -> None:
+    """Record the descriptions in the frame, with enough to tell when a column has changed."""
     first = Record((name, _first_values(frame[name])) for name in columns)
     frame.attrs.update(columns=Record(columns.items()), first_values=first)
 
@@ -209,6 +210,7 @@ def unsuitable_predictors(kinds: Mapping[Any, Kind]) -> dict[Hashable, Note]:
 
 
 def check_table(data: object) -> None:
+    """Refuse anything but a DataFrame whose columns have different names."""
     if not isinstance(data, pd.DataFrame):
         raise InputError("The data must be a pandas DataFrame. read_table makes one from a file.")
     if data.columns.has_duplicates:
@@ -231,6 +233,7 @@ def find_column(data: pd.DataFrame, name: Hashable, role: str) -> Hashable:
 
 
 def number_columns(data: pd.DataFrame) -> list[str]:
+    """List the columns that hold at least one number, and nothing else."""
     return [name for name, column in data.items() if is_numeric(column) and column.notna().any()]
 
 

@@ -46,6 +46,8 @@ class _Cell(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dates:
+    """A column's dates, each different one read once."""
+
     codes: Ints
     """For each row, its place in `days`, or -1 if it is empty."""
     days: np.ndarray
@@ -195,7 +197,8 @@ def _read_cell(written: str) -> _Cell | None:
     text = re.sub(r"(?<=\d)(st|nd|rd|th|er)\b| de\b| of\b", "", _WEEKDAY.sub("", _plain(written)))
     if len(text) > 40 or not re.fullmatch(r"[a-z0-9 ,./'-]+", text):
         return None
-    if compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)?", text):
+    compact = re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)?", text)
+    if compact:
         text = "-".join(filter(None, compact.groups()))
     parts = re.findall(r"[a-z]+|\d+", text)
     numbers, words = [p for p in parts if p.isdigit()], [p for p in parts if not p.isdigit()]
@@ -228,7 +231,9 @@ def _cell(year: str, month: int, day: int, grain: Grain | None = None) -> _Cell 
 
 
 def _date(year: str, month: int, day: int) -> date | None:
-    full = int(year) + (len(year) == 2) * (2000 if int(year) < 69 else 1900)  # as POSIX has it
+    full = int(year)
+    if len(year) == 2:
+        full += 2000 if full < 69 else 1900  # as POSIX has it
     with suppress(ValueError, OverflowError):
         return date(full, month, day) if 1800 < full < 2200 else None
     return None
@@ -246,11 +251,13 @@ def read_period(label: object) -> tuple[Grain, int] | None:
 
 
 def period_label(grain: Grain, number: int) -> str:
+    """Name the period with this number, counted from 1970, as in "Q1 2024"."""
     years, month = divmod(number * MONTHS_IN[grain], 12)
     within = {"month": _SHORT[month], "quarter": f"Q{month // 3 + 1}", "year": ""}[grain]
     return f"{within} {1970 + years}".strip()
 
 
 def day_label(day: np.datetime64) -> str:
+    """Write a day as in "1 Feb 2024"."""
     moment: date = day.astype("datetime64[D]").item()
     return f"{moment.day} {_SHORT[moment.month - 1]} {moment.year}"

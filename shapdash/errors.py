@@ -8,5 +8,6 @@ class InputError(ValueError):
 
 
 def check_seed(seed: object) -> None:
+    """Refuse a seed that NumPy would not take."""
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")

@@ -34,11 +34,13 @@ def stoppable(check: Callable[[], None]) -> Iterator[None]:
 
 def checkpoint() -> None:
     """Lets work be stopped inside a step that is too deep to report progress."""
-    if check := getattr(_worker, "check", None):
+    check = getattr(_worker, "check", None)
+    if check:
         check()
 
 
 def report(progress: Progress, done: float) -> None:
+    """Report the fraction done, and let the work be stopped here."""
     checkpoint()
     if progress is not None:
         progress(min(done, 1.0))

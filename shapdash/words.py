@@ -30,10 +30,12 @@ def row_listing(rows: Iterable[int], most: int = 6) -> str:
 
 
 def verb(subjects: int, singular: str, plural: str) -> str:
+    """Choose the form that agrees with so many subjects."""
     return singular if subjects == 1 else plural
 
 
 def quoted(text: object, longest: int = 60) -> str:
+    """Put text on one line and in quotation marks, cut short if it is long."""
     line = " ".join(str(text).split())
     return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
 
@@ -48,6 +50,7 @@ def shortened(text: str, most: int) -> str:
 
 
 def quoted_listing(items: Iterable[object], most: int = 6) -> str:
+    """List the items, each in quotation marks."""
     return listing(map(quoted, items), most)
 
 

@@ -27,7 +27,8 @@ def gaps(days: np.ndarray, grain: Grain, numbers: Ints) -> dict[int, str]:
     if len(days) < 3:
         return {}
     usual = np.quantile(np.diff(days), 0.98, method="lower")
-    if is_monthly := usual >= _SHORTEST_MONTH:  # whichever day stands for a month
+    is_monthly = usual >= _SHORTEST_MONTH
+    if is_monthly:  # whichever day stands for a month
         days = np.unique(days.astype("datetime64[D]").astype("datetime64[M]"))
         days, usual = days.astype("datetime64[D]").astype(np.int64), usual + 3
 
@@ -74,7 +75,8 @@ def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]
 
 def _extents(column: pd.Series, rows: list[Bools]) -> tuple[list[int], str]:
     with suppress(InputError):
-        if dates := read_dates(column):
+        dates = read_dates(column)
+        if dates:
             days = np.append(dates.settled(None).days, np.datetime64("NaT", "D"))
             seen = [days[np.unique(dates.codes[mask])] for mask in rows]
             seen = [part[~np.isnat(part)].astype(np.int64) for part in seen]

@@ -55,7 +55,8 @@ class FormulaRecords:
             if names is not None or not stem:
                 rows = side_by_side.stacked(data, by, before, after)
                 return cls._from_factor_rows(data, rows, text, names, (first, second))
-        if not (pairs := side_by_side.measures(data.columns, before, after)):
+        pairs = side_by_side.measures(data.columns, before, after)
+        if not pairs:
             raise InputError(f"No two headers differ only in {quoted(before)} and {quoted(after)}.")
         formula = parse_formula(text, pairs, f"pair of columns for {before} and {after}")
         columns = [pairs[name] for name in formula.names]
@@ -73,7 +74,8 @@ class FormulaRecords:
         pair: side_by_side.Pair,
     ) -> "FormulaRecords":
         others = (name for name in data.columns if name not in (*pair, *rows.items.names))
-        if (names := next(others, None) if names is None else names) is None:
+        names = next(others, None) if names is None else names
+        if names is None:
             raise InputError("The table needs a column that names each factor.")
         codes, known = pd.factorize(data[names].astype("str"))
         formula = parse_formula(text, known, f"row in {quoted(names)}")
@@ -155,7 +157,8 @@ class FormulaRecords:
 
     def _figures(self, values: Floats, present: Bools, label: str) -> Floats:
         figures = np.where(present, self.formula.evaluate(list(values)), 0.0)
-        if len(failed := np.flatnonzero(~(np.abs(figures) < 1e200))):
+        failed = np.flatnonzero(~(np.abs(figures) < 1e200))
+        if len(failed):
             cause = self.formula.failure(values[:, failed[0]].tolist())
             raise InputError(f"The formula {cause}{self._of(failed[0])} in {label}.")
         return figures
@@ -214,7 +217,8 @@ class FormulaRecords:
 
 def _check_single(rows: PeriodRows, codes: Ints, where: str) -> None:
     counts = np.bincount(codes, minlength=1)
-    if (most := int(counts.max())) > 1:
+    most = int(counts.max())
+    if most > 1:
         item = rows.items[int(counts.argmax())]
         which = "" if rows.items.names == [None] else f" for {quoted(item_label(item))}"
         raise InputError(

@@ -98,7 +98,8 @@ def parse_formula(text: str, known: Iterable[str] | None = None, noun: str = "co
         raise InputError(f"A formula can have up to {limits.FORMULA_CHARACTERS:,} characters.")
     text = " ".join(text.split())
     title, body = ("", text)
-    if found := re.match(r'([^="“`*^+]*)=(?!=)(.*)', text):
+    found = re.match(r'([^="“`*^+]*)=(?!=)(.*)', text)
+    if found:
         title, body = found[1].strip(), found[2].strip()
     names: dict[str, str] = {}
     steps = tuple(_postfix(_tokens(body, None if known is None else list(known), noun), names))
@@ -118,7 +119,8 @@ def _tokens(text: str, known: list[str] | None, noun: str) -> Iterator[tuple[str
     follows_value = False
     while text := text.lstrip():
         token: tuple[str, str | float]
-        if found := (_TIMES.match(text) if follows_value else None):
+        found = _TIMES.match(text) if follows_value else None
+        if found:
             token = "sign", "*"
         elif found := _NUMBER.match(text):
             token = "number", _number(found)
@@ -146,7 +148,8 @@ def _known_name(text: str, names: list[str]) -> re.Match[str] | None:
 
 
 def _check_words(words: str, rest: str) -> None:
-    if foreign := _FOREIGN.search(words):
+    foreign = _FOREIGN.search(words)
+    if foreign:
         raise InputError(f"The formula cannot use {quoted(foreign[0])}. {_ALLOWED}")
     if rest.startswith("("):
         raise InputError(
@@ -158,7 +161,8 @@ def _check_words(words: str, rest: str) -> None:
 def _checked(name: str, known: list[str] | None, noun: str) -> str:
     if known is None or name in known:
         return name.strip()
-    if matches := [other for other in known if name_key(other) == name_key(name)]:
+    matches = [other for other in known if name_key(other) == name_key(name)]
+    if matches:
         return matches[0]
     raise InputError(
         f"The formula names {quoted(name)}, but there is no such {noun}. {suggestion(name, known)}"

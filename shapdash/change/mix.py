@@ -129,7 +129,8 @@ class MixRecords:
             absent &= volumes == 0
             amounts = amounts * volumes if self.is_rate else amounts
         if unusable.any():
-            if rows := int(np.count_nonzero(unusable & ~absent)):
+            rows = int(np.count_nonzero(unusable & ~absent))
+            if rows:
                 notes.append(
                     Note(
                         f"Left out of {label} for an empty cell: {count(rows, 'row')}.", "left out"

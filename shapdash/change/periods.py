@@ -165,7 +165,8 @@ def _in_time(labels: list[str]) -> list[int]:
         dates = read_dates(pd.Series(labels, dtype="str"))
         if dates and not dates.unread:
             return np.argsort(dates.settled(None).days[dates.codes], kind="stable").tolist()
-    if all(months := [month_number(label) or 0 for label in labels]):
+    months = [month_number(label) or 0 for label in labels]
+    if all(months):
         # Oct, Nov, Dec, Jan is in order already.
         is_run = all((later - earlier) % 12 == 1 for earlier, later in pairwise(months))
         return list(places) if is_run else sorted(places, key=months.__getitem__)
@@ -183,6 +184,7 @@ def _in_time(labels: list[str]) -> list[int]:
 
 
 def _left_out(codes: Ints, lack: str) -> tuple[Note, ...]:
-    if not (rows := int(np.count_nonzero(codes < 0))):
+    rows = int(np.count_nonzero(codes < 0))
+    if not rows:
         return ()
     return (warning(f"{count(rows, 'row')} {verb(rows, 'has', 'have')} {lack}, and so no period."),)

@@ -10,7 +10,8 @@ def round_to_total(parts: Floats, total: float, decimals: int) -> Floats:
     scale = 10.0**decimals
     due = np.asarray(parts, dtype=float) * scale
     units = np.round(due)
-    if short := int(np.round(total * scale) - units.sum()):
+    short = int(np.round(total * scale) - units.sum())
+    if short:
         errors = (due - units) * np.sign(short)
         movable = np.flatnonzero(np.abs(due) > 1e-6) if (np.abs(due) > 1e-6).any() else [0]
         order = np.asarray(movable)[np.argsort(-errors[movable], kind="stable")]

@@ -62,6 +62,7 @@ def to_token(setup: Setup) -> str:
 
 
 def from_token(token: str, longest: int = limits.LINK_CHARACTERS) -> Document:
+    """Unpack the saved setup in a link."""
     if len(token) > longest:
         raise InputError(f"The link is longer than the limit of {longest:,} characters.")
     unpacker = zlib.decompressobj()

@@ -18,6 +18,7 @@ def answer_text(answer: object) -> str:
 
 
 def answer_keys(answers: Iterable[object]) -> list[str]:
+    """Write answers so that they match regardless of case, spacing and type."""
     return [name_key(answer_text(answer)) for answer in answers]
 
 

@@ -20,6 +20,7 @@ _ANSWER_KINDS = ("number", "category", "free text")
 
 
 def guess(column: pd.Series, scoring: Scoring, wording: Wording) -> Scoring:
+    """Decide whether a column is a scale, a tick box, a list or what it was read as."""
     answers = scoring.answers
     is_text_id = scoring.kind == "ID" and not is_numeric(column) and scoring.counts
     if column.dtype.kind in "bmM" or not (scoring.kind in _ANSWER_KINDS or is_text_id):
@@ -36,7 +37,8 @@ def guess(column: pd.Series, scoring: Scoring, wording: Wording) -> Scoring:
         return scaled
     if scoring.missing and answers and pd.to_numeric(pd.Series(answers), "coerce").notna().all():
         return replace(scoring, kind="number")
-    if separator := list_separator(column):
+    separator = list_separator(column)
+    if separator:
         return replace(scoring, kind="multi-select", separator=separator, basis="lists")
     return replace(scoring, outsiders=_outsiders(answers))
 
@@ -46,7 +48,8 @@ def _guess_codes(column: pd.Series, scoring: Scoring) -> Scoring:
     answers, titles = scoring.answers, scoring.titles
     if answers and all(answer in titles for answer in answers):
         labels = [titles[answer] for answer in answers]
-        if scale := word_scale(frozenset(labels)):
+        scale = word_scale(frozenset(labels))
+        if scale:
             points = {a: scale.points[titles[a]] for a in answers}
             if list(points.values()) == sorted(points.values()):
                 return replace(scoring, kind="scale", points={a: a for a in answers})
@@ -76,6 +79,7 @@ def _with_direction(scoring: Scoring, labels: Mapping[Any, str]) -> Scoring:
 
 
 def as_rating(scoring: Scoring) -> Scoring:
+    """Take a few whole numbers for a scale whose points are those numbers."""
     answers = scoring.answers
     if len(answers) > 2 and is_rating(codes_of(pd.Series(answers))):
         return replace(scoring, kind="scale", points={answer: answer for answer in answers})
@@ -108,7 +112,8 @@ def _guess_words(name: Hashable, scoring: Scoring, wording: Wording) -> Scoring 
         points, missing = numbers.drop(list(aside)).to_dict(), scoring.missing + aside
         scoring = replace(scoring, kind="scale", points=points, missing=missing, basis="numbered")
         return _with_direction(scoring, {a: found[text][1] for a, text in texts.items()})
-    if scale := wording.scale(name, scoring):
+    scale = wording.scale(name, scoring)
+    if scale:
         points = {
             a: scale.points[texts[a]] for a in sorted(texts, key=lambda a: scale.points[texts[a]])
         }

@@ -21,7 +21,8 @@ def scoring_notes(scorings: Scorings) -> list[Note]:
 def _alike(scorings: Scorings, fact: Callable[[Scoring], Hashable]) -> list[tuple[Any, list[Any]]]:
     groups: dict[Hashable, list[Any]] = {}
     for name, scoring in scorings.items():
-        if found := fact(scoring):
+        found = fact(scoring)
+        if found:
             groups.setdefault(found, []).append(name)
     return list(groups.items())
 

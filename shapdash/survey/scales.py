@@ -41,6 +41,8 @@ _NUMBERED = (
 
 
 class Scale(NamedTuple):
+    """A scale in words."""
+
     name: str
     points: dict[str, int]
     """Each answer's number."""
@@ -50,6 +52,7 @@ class Scale(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def word_scale(answers: frozenset[str]) -> Scale | None:
+    """Find the scale that all these answers lie on, if there is one."""
     if not 1 < len(answers) <= _MOST_ANSWERS:
         return None
     for name, ladder in vocabulary()["ladders"].items():
@@ -128,9 +131,10 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
             sign: side | {"plain" if side & _STRONG else "very"} for sign, side in sides.items()
         }
     has_middle = len(placed) < len(phrases) or len({sign for sign, _ in placed.values()}) == 1
+    middle = [(0, "")] if has_middle else []
     whole = [
         *((-1, modifier) for modifier in reversed(order) if modifier in sides[-1]),
-        *[(0, "")] * has_middle,
+        *middle,
         *((1, modifier) for modifier in order if modifier in sides[1]),
     ]
     return Scale(name, {a: whole.index(placed.get(a, (0, ""))) + 1 for a in phrases}, len(whole))

@@ -134,6 +134,7 @@ def _listed(answers: object) -> tuple[str, ...]:
 
 
 def check_scales(scorings: Mapping[Any, Scoring]) -> None:
+    """Refuse a stated scale that has no place for one of its column's answers."""
     for name, scoring in scorings.items():
         if scoring.kind == "scale" and scoring.outsiders:
             raise InputError(
@@ -144,6 +145,7 @@ def check_scales(scorings: Mapping[Any, Scoring]) -> None:
 
 
 def apply_scorings(data: pd.DataFrame, scorings: Mapping[Any, Scoring]) -> pd.DataFrame:
+    """Make a copy of the table with each column scored and described."""
     scored = data.copy(deep=False)
     descriptions: dict[Any, Column] = {}
     for name, scoring in scorings.items():
@@ -182,7 +184,8 @@ def _apply(column: pd.Series, scoring: Scoring) -> tuple[pd.Series, Column]:
         return column, description._replace(kind="category")
     if kind == "number" and not is_numeric(column):
         numbers = pd.to_numeric(column, errors="coerce")
-        if (words := column[numbers.isna()].dropna()).size:
+        words = column[numbers.isna()].dropna()
+        if words.size:
             raise InputError(
                 f"{quoted(column.name)} cannot be numbers, since it holds {quoted(words.iloc[0])}. "
                 "Make it a scale or a category, or mark that as not answered."

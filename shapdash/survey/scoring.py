@@ -37,6 +37,7 @@ class Scoring:
 
     @property
     def answers(self) -> list[Any]:
+        """The column's values, less those that are no answer."""
         return [answer for answer in self.counts if answer not in self.missing]
 
     @property
@@ -46,6 +47,7 @@ class Scoring:
         return [a for a in doubted if is_non_answer(self.title(a), beside_scale=True)]
 
     def title(self, answer: Any) -> str:
+        """Put an answer in words: its label, or else the value itself."""
         return self.titles.get(answer) or answer_text(answer)
 
     def among(self, named: Iterable[object]) -> list[Any]:

@@ -21,6 +21,8 @@ _NPS = [-100] * 7 + [0] * 2 + [100] * 2
 
 
 class Recoding(NamedTuple):
+    """How a target is turned into another form, such as its top box."""
+
     numbers: dict[Any, int]
     """For each scored value of the target."""
     title: str
@@ -37,12 +39,14 @@ def whole_scale(scoring: Scoring) -> list[float]:
 
 
 def outcomes_for(scoring: Scoring) -> list[Outcome]:
+    """List the forms that a target with this scale can take."""
     points = len(whole_scale(scoring))
     possible = {"rating": True, "top-box": points > 2, "top-two": points > 3, "nps": points == 11}
     return [outcome for outcome in OUTCOMES if possible[outcome]]
 
 
 def recode_rating(name: str, scoring: Scoring, outcome: Outcome) -> Recoding:
+    """Turn a rating into its top box, top two or Net Promoter Score."""
     values = whole_scale(scoring)
     if outcome not in outcomes_for(scoring):
         need = "a rating from 0 to 10" if outcome == "nps" else "a rating with more points"
@@ -75,7 +79,9 @@ def values_named(titles: dict[Any, str], wanted: str) -> list[Any]:
 
 
 def recode_event(name: str, titles: dict[Any, str], event: str) -> Recoding:
-    if not (chosen := values_named(titles, event)):
+    """Turn a target into 1 for one answer, and 0 for the others."""
+    chosen = values_named(titles, event)
+    if not chosen:
         raise InputError(
             f"No row has {quoted(event)} in {quoted(name)}. {suggestion(event, titles.values())}"
         )

@@ -23,10 +23,12 @@ class Phrase(NamedTuple):
 
 @cache
 def vocabulary() -> dict[str, Any]:
+    """Load the words of the scales from words.toml."""
     return tomllib.loads(files("shapdash.survey").joinpath("words.toml").read_text("utf-8"))
 
 
 def plain(answer: object) -> str:
+    """Write an answer in lower case, without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", str(answer).replace("´", "").casefold())
     kept = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’`")
     return " ".join(re.findall(r"[^\W_]+", kept))
@@ -50,6 +52,7 @@ def is_non_answer(answer: str, *, beside_scale: bool = False) -> bool:
 
 
 def step_on(ladder: str, answer: str) -> str | None:
+    """Find an answer's step on a ladder of words, such as Poor, Fair and Good."""
     return _first_match(vocabulary()["ladders"][ladder]["steps"], plain(answer))
 
 
@@ -68,7 +71,8 @@ def phrase_of(answer: str) -> Phrase | None:
     for length in range(min(len(tokens), 3) + 1):
         for start in range(len(tokens) - length + 1):
             rest = " ".join(tokens[:start] + tokens[start + length :])
-            if modifier := _first_match(known["modifiers"], rest):
+            modifier = _first_match(known["modifiers"], rest)
+            if modifier:
                 found.append(_with_pole(modifier, " ".join(tokens[start : start + length])))
     phrase = next((phrase for phrase in found if phrase.family), found[0] if found else None)
     if phrase and phrase.modifier == "plain" and words == f"no {phrase.word}":  # Spanish
@@ -78,6 +82,7 @@ def phrase_of(answer: str) -> Phrase | None:
 
 def _with_pole(modifier: str, word: str) -> Phrase:
     for family, poles in vocabulary()["poles"].items():
-        if pole := _first_match(poles, word):
+        pole = _first_match(poles, word)
+        if pole:
             return Phrase(modifier, word, family, pole == "low")
     return Phrase(modifier, word)

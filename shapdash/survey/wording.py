@@ -30,6 +30,7 @@ class Wording:
         return frozenset(text for text in texts if not is_non_answer(text, beside_scale=True))
 
     def battery_scale(self, name: Hashable, scoring: Scoring) -> scales.Scale | None:
+        """Find the scale that a column's answers make together with those of its battery."""
         own, battery = (
             frozenset(map(answer_text, scoring.answers)),
             battery_of(name, scoring.description.label),
@@ -39,7 +40,9 @@ class Wording:
         return word_scale(own.union(*mates)) if is_pooled else None
 
     def scale(self, name: Hashable, scoring: Scoring) -> scales.Scale | None:
-        if pooled := self.battery_scale(name, scoring):
+        """Find a column's scale: its battery's, a wider one of another column, or its own."""
+        pooled = self.battery_scale(name, scoring)
+        if pooled:
             return pooled
         words = frozenset(map(answer_text, scoring.answers))
         own = word_scale(words)

@@ -16,6 +16,7 @@ from shapdash.tables.text import TEXT, flags, has_character, matches
 
 
 def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileTable:
+    """Convert the grid's cells as the layout says."""
     body = layout.body(grid)
     values = fan_out(
         lambda column: _series(body.columns[column.position], column),
@@ -63,6 +64,7 @@ def are_whole(values: Floats) -> bool:
 
 
 def to_numbers(cells: Cells, conversion: Conversion) -> Floats:
+    """Read a column as numbers, with NaN for what is missing."""
     values = cells.numbers(conversion.marks)
     if conversion.scale_points:
         points = np.array([*conversion.scale_points.values(), np.nan])
@@ -75,6 +77,7 @@ def to_numbers(cells: Cells, conversion: Conversion) -> Floats:
 
 
 def to_labels(cells: Cells, conversion: Conversion) -> pa.Array:
+    """Read a column as text, with its spellings merged and null for what is missing."""
     text = cells.text
     if conversion.missing_words:
         missing = flags(pc.is_in(text, pa.array(conversion.missing_words, TEXT)))

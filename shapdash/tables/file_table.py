@@ -108,6 +108,7 @@ class ReadOptions:
 
     @property
     def header_rows(self) -> Sequence[int] | None:
+        """The header's rows as a list, which is empty for no header. None leaves it open."""
         if self.header_row is None or isinstance(self.header_row, Sequence):
             return self.header_row
         return [self.header_row] if self.header_row else []
@@ -132,10 +133,12 @@ class FileTable(Table):
 
     @cached_property
     def columns(self) -> dict[str, Column]:
+        """Each column's description, as the reader made it."""
         return {column.name: column.description for column in self.layout.columns}
 
     @property
     def has_header(self) -> bool:
+        """Whether the file named its columns."""
         return bool(self.layout.header_rows or self.grid.names)
 
     def notes_for(self, columns: Collection[str]) -> list[Note]:

@@ -16,6 +16,7 @@ _INNER_FORMULA = r"(?<=[;\t\r\n])%s(?=[\s\"]*[=+\-@＝＋－＠])"
 
 
 def guarded(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _RISKY.fullmatch(cell) else cell
 
 
@@ -24,6 +25,7 @@ def _guarded_within(cell: object) -> object:
 
 
 def unguarded(text: str) -> str:
+    """Take off the apostrophes that guard formulas."""
     return re.sub(_INNER_FORMULA % "'", "", text[1:] if guarded(text[1:]) == text else text)
 
 

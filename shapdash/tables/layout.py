@@ -25,6 +25,8 @@ class Conversion:
 
 @dataclass(frozen=True)
 class ColumnLayout:
+    """Where a column is in the grid, and how it is read."""
+
     name: str
     position: int
     conversion: Conversion
@@ -56,6 +58,8 @@ class FillDown:
 
 @dataclass(frozen=True)
 class Layout:
+    """All that was decided about a grid, from which its table follows."""
+
     header_rows: tuple[int, ...]
     """Rows are numbered as a spreadsheet shows them. Two header rows are joined."""
     label_row: int | None
@@ -74,4 +78,5 @@ class Layout:
     fill_down: FillDown = field(default_factory=FillDown)
 
     def body(self, grid: Grid) -> Grid:
+        """Pick the grid's rows of data, with their labels filled down."""
         return self.fill_down.body(grid, self.left_out)

@@ -60,6 +60,7 @@ _PATTERNS = {mark: _pattern(mark) for mark in MARK_NAMES}
 
 
 def is_missing_word(text: pa.Array) -> Bools:
+    """Tell which cells are a usual word for missing, such as NA."""
     return flags(pc.is_in(pc.ascii_lower(text), _MISSING_WORDS))
 
 

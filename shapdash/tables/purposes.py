@@ -35,7 +35,9 @@ def metadata(names: Iterable[str]) -> list[str]:
     squashed = {name: _squashed(name) for name in names}
     sure = [name for name, key in squashed.items() if _METADATA.fullmatch(key)]
     likely = [name for name, key in squashed.items() if _METADATA_IN_COMPANY.fullmatch(key)]
-    return sure + likely * (bool(sure) and len(sure + likely) > 2)
+    if sure and len(sure) + len(likely) > 2:
+        return sure + likely
+    return sure
 
 
 def is_weight(column: pd.Series, *, in_survey: bool) -> bool:
@@ -63,4 +65,5 @@ def target_likelihood(title: str) -> int:
 
 
 def is_plainly_target(name: str) -> bool:
+    """Tell whether a column is called y, target or the like."""
     return bool(_PLAINLY_TARGET.fullmatch(str(name).strip().casefold()))

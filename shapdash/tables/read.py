@@ -63,6 +63,7 @@ def read_table(
 def load_table(
     source: Source, options: ReadOptions, content: Content = MEASUREMENTS, progress: Progress = None
 ) -> FileTable:
+    """Run all three steps of reading."""
     grid = read_cells(source, options, content, stage(progress, 0, 0.6))
     return table_from_grid(grid, options, content, stage(progress, 0.6, 1))
 

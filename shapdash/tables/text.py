@@ -19,10 +19,12 @@ def flags(condition: pa.Array) -> Bools:
 
 
 def is_filled(text: pa.Array) -> Bools:
+    """Tell which cells are not null."""
     return flags(text.is_valid()) if text.null_count else np.ones(len(text), bool)
 
 
 def matches(text: pa.Array, pattern: str) -> Bools:
+    """Tell in which cells an RE2 pattern occurs."""
     if text.null_count == len(text):  # Arrow would compile the pattern all the same
         return np.zeros(len(text), bool)
     return flags(pc.match_substring_regex(text, pattern))
@@ -43,6 +45,7 @@ def characters(text: pa.Array) -> np.ndarray:
 
 
 def has_character(text: pa.Array, character: str) -> bool:
+    """Tell whether any cell holds an ASCII character."""
     return bool((characters(text) == ord(character)).any())
 
 

@@ -41,6 +41,7 @@ def read_typed(typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[
 
 
 def read_number(text: str) -> tuple[float, list[str]]:
+    """Read one typed number, with a note if it could be read another way."""
     values, notes = read_typed({0: text})
     if math.isnan(values[0]):
         raise not_a_number(text)
@@ -64,6 +65,7 @@ def read_share(text: str) -> float:
 
 
 def not_a_number(text: str, where: str = "") -> InputError:
+    """Make the error for text that was typed in place of a number."""
     return InputError(
         f"{quoted(text)}{where} is not a number. Write it like 1500, 1,500.50 or 1.500,50."
     )

@@ -36,14 +36,17 @@ class ChangeAnalysis(Analysis[ChangeSetup, ResolvedChange, ChangeResult]):
     run = staticmethod(run)
 
     def example(self) -> ChangeSetup:
+        """Open on the bicycle shop's sales."""
         return examples.first()
 
     def report(self, result: ChangeResult) -> "Report":
+        """Build the bridge and its tabs."""
         from shapdash.analyses.change.report.build import build_report
 
         return build_report(result)
 
     def recognise(self, table: FileTable) -> Recognised | None:
+        """Look for periods, and an amount that is named like money."""
         setup = with_columns_chosen(ChangeSetup(), ChangeTable(table.frame))
         if setup.period is None:
             return None

@@ -33,14 +33,17 @@ class DatasetAnalysis(Analysis[DatasetSetup, ResolvedDataset, DatasetResult]):
     run = staticmethod(run)
 
     def example(self) -> DatasetSetup:
+        """Open on the hotel survey."""
         return DatasetSetup(percent=True).afresh(TABLES["hotel_survey"].origin)
 
     def report(self, result: DatasetResult) -> "Report":
+        """Build the chart of shares and its tabs."""
         from shapdash.analyses.dataset.report.build import build_report
 
         return build_report(result)
 
     def recognise(self, table: FileTable) -> Recognised | None:
+        """Take any table that can be fitted; one with several scales is a survey."""
         if len(table.kinds) - len(table.unsuitable) < 2 or len(table.frame) < 10:
             return None
         scorings = score_columns(table.frame.iloc[:2_000, :100], AnswerChoices())

@@ -33,14 +33,17 @@ class ModelAnalysis(Analysis[ModelSetup, ResolvedModel, ModelResult]):
     run = staticmethod(run)
 
     def example(self) -> ModelSetup:
+        """Open on a forest that predicts the course of diabetes."""
         return ModelSetup(data=TABLES["diabetes"].origin, kind="forest")
 
     def report(self, result: ModelResult) -> "Report":
+        """Build the beeswarm and its tabs."""
         from shapdash.analyses.model.report.build import build_report
 
         return build_report(result)
 
     def recognise(self, table: FileTable) -> Recognised | None:
+        """Take a table of SHAP values, and offer to train on any that is large enough."""
         if len(table.columns) < 3 or len(table.frame) < 30:
             return None
         if holds_values(table.frame):
@@ -48,6 +51,7 @@ class ModelAnalysis(Analysis[ModelSetup, ResolvedModel, ModelResult]):
         return Recognised("", 0)
 
     def recognise_file(self, data: bytes) -> Recognised | None:
+        """Take a model that XGBoost or LightGBM saved."""
         if is_model(data):
             return Recognised("an XGBoost or LightGBM model", 9, "model-file")
         return None

@@ -122,7 +122,8 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Subject:
     ensemble, notes = model.ensemble, list(model.ensemble.notes)
     if ensemble.names:
         names = model.feature_names_in_.tolist()
-        if absent := [name for name in names if name not in data.kinds]:
+        absent = [name for name in names if name not in data.kinds]
+        if absent:
             raise InputError(
                 f"The model needs {quoted_listing(absent, 12)}, which {quoted(data.name)} does not "
                 "have. Upload a table with the model's columns."

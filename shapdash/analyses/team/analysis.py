@@ -39,14 +39,17 @@ class TeamAnalysis(Analysis[TeamSetup, ResolvedTeam, TeamResult]):
     run = staticmethod(run)
 
     def example(self) -> TeamSetup:
+        """Open on the first of the example teams."""
         return example()
 
     def report(self, result: TeamResult) -> "Report":
+        """Build the chart of payouts and its tabs."""
         from shapdash.analyses.team.report.build import build_report
 
         return build_report(result)
 
     def recognise(self, table: FileTable) -> Recognised | None:
+        """Take a file that reads as a table of coalitions or as a log."""
         try:
             records = read_records(table, RecordOptions())
         except Question as question:

@@ -150,10 +150,12 @@ class TeamSetup(GameSetup):
 
     @property
     def needs_file(self) -> bool:
+        """Whether its values are in a file, not in the grid."""
         return self.has_records and bool(self.data.file_name)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The players' names."""
         return tuple(player.name for player in self.players)
 
     @cached_property
@@ -166,10 +168,12 @@ class TeamSetup(GameSetup):
 
     @cached_property
     def table(self) -> tuple[float | str | None, ...]:
+        """Each coalition's cell, by bit mask. None is a gap, and text could not be read."""
         return tuple(map(self.cells.get, self.masks))
 
     @property
     def values(self) -> Floats:
+        """The table as numbers, with NaN for a gap. A cell of text is an error."""
         for mask, cell in enumerate(self.table):
             if isinstance(cell, str):
                 raise not_a_number(cell, f" for {quoted(coalition_label(self.names, mask))}")
@@ -177,6 +181,7 @@ class TeamSetup(GameSetup):
 
     @property
     def figures(self) -> tuple[object, object]:
+        """The names and cells, and whether they are gains or costs."""
         return (self.names, self.table), self.kind
 
     def adding(self, name: str) -> Self:
@@ -192,6 +197,7 @@ class TeamSetup(GameSetup):
         )
 
     def renaming(self, identity: int, name: str) -> Self:
+        """Give a player another name, and keep their values."""
         name = " ".join(name.split())
         players = tuple(Player(p.id, name) if p.id == identity else p for p in self.players)
         _check(player.name for player in players)
@@ -199,6 +205,7 @@ class TeamSetup(GameSetup):
         return replace(self, players=players, focus=focus)
 
     def removing(self, identity: int) -> Self:
+        """Take a player out, but remember them in case they come back."""
         gone = tuple(player for player in self.players if player.id == identity)
         players = tuple(player for player in self.players if player.id != identity)
         return replace(self, players=players, former=(*self.former, *gone))

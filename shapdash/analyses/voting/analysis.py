@@ -38,14 +38,17 @@ class VotingAnalysis(Analysis[VotingSetup, ResolvedVoting, VotingResult]):
     run = staticmethod(run)
 
     def example(self) -> VotingSetup:
+        """Open on the first of the example bodies."""
         return example()
 
     def report(self, result: VotingResult) -> "Report":
+        """Build the chart of power and its tabs."""
         from shapdash.analyses.voting.report.build import build_report
 
         return build_report(result)
 
     def recognise(self, table: FileTable) -> Recognised | None:
+        """Take a narrow table that reads as a list of members."""
         numbers = number_columns(table.frame)
         if len(table.columns) > _MOST_COLUMNS or not numbers:
             return None

@@ -85,7 +85,8 @@ _Part: TypeAlias = _Rows | _MixedRows
 def read_delimited(data: bytes, separator: str | None, progress: Progress = None) -> Grid:
     """`data` is UTF-8."""
     first_row = 1
-    if declared := _SEPARATOR_LINE.match(data):
+    declared = _SEPARATOR_LINE.match(data)
+    if declared:
         separator, data, first_row = separator or declared[1].decode(), data[declared.end() :], 2
     separator = separator or find_separator(data[:_SAMPLE_BYTES].decode(errors="ignore"))
     parts = _read_blocks(data, separator, stage(progress, 0, 0.8))
@@ -281,7 +282,8 @@ def _by_csv_module(block: bytes, separator: str) -> Iterator[_Rows]:
         columns = list(zip_longest(*rows))
         while columns and not any(cell and cell.strip() for cell in columns[-1]):
             columns.pop()
-        check_size(height := height + len(rows), len(columns))
+        height += len(rows)
+        check_size(height, len(columns))
         yield _Rows(
             [pa.array(column, TEXT) for column in columns],
             np.array([len(row) for row in rows], np.int32),

@@ -34,6 +34,7 @@ class Cells:
         return len(self.written)
 
     def take(self, rows: Ints | slice) -> "Cells":
+        """Pick some rows, with any numbers that were parsed from them."""
         return Cells(
             self.written[rows] if isinstance(rows, slice) else self.written.take(rows),
             None if self.native is None else self.native[rows],
@@ -43,6 +44,7 @@ class Cells:
 
     @cached_property
     def filled(self) -> Bools:
+        """Which cells hold anything."""
         if self.stored is not None:
             return np.asarray(self.stored.notna())
         written = is_filled(self.written)
@@ -88,6 +90,8 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """The cells of a file or a sheet, by column."""
+
     columns: list[Cells]
     rows: Ints
     """The number of each row in the file, from 1."""
@@ -118,9 +122,11 @@ class Grid:
         )
 
     def row(self, position: int) -> list[str | None]:
+        """Give one row's cells as text."""
         return [column.at(position) for column in self.columns]
 
     def numbered(self, numbers: Collection[int]) -> "Grid":
+        """Pick the rows that have these numbers in the file."""
         return self.take(np.flatnonzero(np.isin(self.rows, list(numbers))))
 
     @cached_property

@@ -71,8 +71,10 @@ def _split(line: str, most_counts: int | None) -> _Line:
     counts = 0
     while (found := _FIGURE.search(line)) and found.start():
         kind = found.lastgroup or "count"
-        if kind == "count" and (counts := counts + 1) > (most_counts or counts):
-            break
+        if kind == "count":
+            counts += 1
+            if most_counts and counts > most_counts:
+                break
         figures.insert(0, (kind, found[kind]))
         line = line[: found.start()].rstrip()
         if line.endswith((":", "=", " -", " –", " —")) and not _is_dash_figure(line, figures):
@@ -113,6 +115,7 @@ def _in_columns(line: _Line, kinds: list[str]) -> list[str]:
 def _header(line: str, figures: int) -> list[str] | None:
     """The line's cells, if it has one for the names and one for each figure."""
     for separator in (r"\s*[,;:]\s+|\s{2,}", r"\s+"):
-        if len(cells := re.split(separator, line)) == figures + 1:
+        cells = re.split(separator, line)
+        if len(cells) == figures + 1:
             return cells
     return None

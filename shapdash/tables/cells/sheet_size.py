@@ -28,19 +28,24 @@ def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     with archive.open(name) as stream:
         rest = b""
         while block := stream.read(_CHUNK_BYTES):
-            last = max((text := rest + block).rfind(b"<", 0, -1), 0)
+            text = rest + block
+            last = max(text.rfind(b"<", 0, -1), 0)
             rest = text[last:][-_CHUNK_BYTES:]
             yield text[: last + 2]
 
 
 def check_xlsx_size(archive: zipfile.ZipFile, sheet: str, progress: Progress = None) -> None:
-    """The declared size is no guide: it counts cells that are only coloured, and can be wrong."""
+    """Refuse a sheet that is too large, before it is loaded.
+
+    Its declared size is no guide: that counts cells that are only coloured, and can be wrong.
+    """
     if "xl/workbook.xml" not in archive.namelist():
         return
     path = _sheet_path(archive, sheet)
     rows, widest, done = 0, b"A", 0
     for chunk in _chunks(archive, path):
-        report(progress, (done := done + len(chunk)) / archive.getinfo(path).file_size)
+        done += len(chunk)
+        report(progress, done / archive.getinfo(path).file_size)
         if not (b"v" in chunk or b"i" in chunk):  # no <v> or <is>, so no value
             continue
         # Listing every cell would take longer than loading the sheet. Rows come in order, so the

@@ -5,6 +5,7 @@ from shapdash.errors import InputError
 
 
 def check_bytes(size: int) -> None:
+    """Refuse a file that is too large."""
     if size > limits.FILE_BYTES:
         raise InputError(
             f"The file is larger than the limit of {limits.FILE_BYTES / 1e6:,.0f} MB. "
@@ -13,6 +14,7 @@ def check_bytes(size: int) -> None:
 
 
 def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
+    """Refuse a table with too many columns or cells."""
     if columns > limits.COLUMNS:
         raise InputError(
             f"The table has {columns:,} columns, and the limit is {limits.COLUMNS:,}. "
@@ -26,6 +28,7 @@ def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
 
 
 def check_unpacked(size: int) -> None:
+    """Refuse a compressed file that would be too large when unpacked."""
     if size > limits.UNPACKED_BYTES:
         raise InputError(
             f"The file unpacks to {size / 1e6:,.0f} MB, and the limit is "

@@ -50,6 +50,7 @@ def read_cells(
 
 
 def load_bytes(path: str | os.PathLike[str]) -> bytes:
+    """Read a file, with a clear error if it is too large or cannot be opened."""
     try:
         check_bytes(Path(path).stat().st_size)
         with Path(path).open("rb") as file:
@@ -62,6 +63,7 @@ def load_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def load_source(source: Source) -> bytes | str:
+    """Get the content of a path, of bytes or of an open file."""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if isinstance(source, str | os.PathLike):

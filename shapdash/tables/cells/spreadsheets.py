@@ -34,15 +34,18 @@ _BATCH_CELLS = 500_000
 
 
 def is_workbook(data: bytes) -> bool:
+    """Tell whether a file begins as a ZIP archive or an old Excel file does."""
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def sheet_names(data: bytes) -> list[str]:
+    """List a workbook's worksheets."""
     with _opened(data) as workbook:
         return _worksheets(workbook)
 
 
 def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress: Progress) -> Grid:
+    """Read the chosen sheet's cells, or those of the first that holds a table."""
     with _opened(data) as workbook:
 
         @cache

@@ -27,6 +27,7 @@ _BOLD = re.compile(rb"\*\*([^*\r\n]+)\*\*")
 def read_text(
     data: bytes, encoding: str | None, separator: str | None, content: Content, progress: Progress
 ) -> Grid:
+    """Decode a text file, and cut it into cells."""
     text, found = _decode(data, encoding)
     if len(text) != len(data) or not text.isascii():  # plain ASCII is UTF-8 already
         data = text.removeprefix("\ufeff").encode(errors="replace")

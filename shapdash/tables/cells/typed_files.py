@@ -25,6 +25,7 @@ _ENCODING_TROUBLE = ("encoding", "character set", "codec")
 
 
 def read_parquet(data: bytes) -> Grid:
+    """Read a Parquet file's columns, with their types."""
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         facts = file.metadata

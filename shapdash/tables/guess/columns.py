@@ -28,6 +28,8 @@ _WORTH_PARSING_ON_THREADS = 400_000
 
 @dataclass(frozen=True)
 class Columns:
+    """All that was decided about the columns."""
+
     layouts: tuple[ColumnLayout, ...]
     decimal: str
     notes: list[Note]
@@ -47,6 +49,7 @@ def _used(rows: RowChoices, body: Grid) -> list[int]:
 
 
 def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
+    """Name each column, and decide whether it holds numbers and how they are written."""
     places = _used(rows, body)
     names, renamings = name_columns([rows.names[place] for place in places])
     notes = [Note(sentence, "layout") for sentence in renamings if any(rows.names)]
@@ -97,7 +100,8 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
         threads=cell_count > CELLS_WORTH_THREADS,
     )
     notes += [note for _, made in settled for note in made]
-    if percents := [name for name in numeric if has_character(cells[name].written, "%")]:
+    percents = [name for name in numeric if has_character(cells[name].written, "%")]
+    if percents:
         sentence = f"Per cent signs are dropped, so 12% reads as 12, in {quoted_listing(percents)}."
         notes.append(Note(sentence, "per cent"))
     return Columns(tuple(layout for layout, _ in settled), mark, notes, options)

@@ -23,6 +23,7 @@ _FREQUENT = 3
 
 
 def guess_labels(name: str, cells: Cells, options: ReadOptions) -> tuple[Conversion, list[Note]]:
+    """Find a text column's words for missing, and its spellings of one label."""
     labels, counts = cells.text.drop_null().value_counts().flatten()
     counts = counts.to_numpy()
     missing, notes = _missing_words(name, labels, counts, options)
@@ -43,7 +44,8 @@ def _missing_words(
         sentence = f"In {quoted(name)}, “NA” is read as a place, like the values beside it."
         undo = Choice("It means missing", {"missing_words": {name: usual}})
         notes.append(Note(sentence, "values", matters=True, choices=[undo], column=name))
-    if missing := labels.filter(found).to_pylist():
+    missing = labels.filter(found).to_pylist()
+    if missing:
         cells = count(int(counts[found].sum()), "cell")
         sentence = f"In {quoted(name)}, {quoted_listing(missing)} counts as missing ({cells})."
         undo = Choice("Keep it as a value", {"missing_words": {name: []}})

@@ -15,6 +15,7 @@ from shapdash.tables.layout import Layout
 def guess_layout(
     grid: Grid, options: ReadOptions, content: Content, progress: Progress = None
 ) -> Layout:
+    """Decide which rows are data, and how each column is read."""
     rows = guess_rows(grid, options)
     body = grid.without(rows.left_out)
     columns = guess_columns(rows, body, progress)
@@ -23,14 +24,16 @@ def guess_layout(
     if not grid.names:
         cautious = content == COALITIONS
         values, grand_total = _numbers(body, columns), {}
-        if totals := leave_out_totals(rows, body, values, cautious=cautious):
+        totals = leave_out_totals(rows, body, values, cautious=cautious)
+        if totals:
             place = body.rows.searchsorted(totals[0])
             grand_total = {position: column[place] for position, column in values.items()}
             body = grid.without(rows.left_out)
             columns = guess_columns(rows, body, None)
             values = _numbers(body, columns)
         if content == MEASUREMENTS:  # among names, the game's own reader knows better
-            if subtotals := leave_out_subtotals(rows, body, values, grand_total):
+            subtotals = leave_out_subtotals(rows, body, values, grand_total)
+            if subtotals:
                 body = grid.without(rows.left_out)
                 columns = guess_columns(rows, body, None)
                 values = _numbers(body, columns)

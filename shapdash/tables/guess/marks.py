@@ -16,6 +16,7 @@ _SAMPLE_ROWS = 500
 
 
 def count_votes(cells: Cells) -> Votes:
+    """Count the cells that speak for each decimal mark."""
     if not any(has_character(cells.written, mark) for mark in MARK_NAMES):
         return dict.fromkeys(MARK_NAMES, 0)
     if len(cells) > _SAMPLE_ROWS:
@@ -34,12 +35,14 @@ def _only_under(cells: Cells, mark: str) -> int:
 
 
 def likelier(votes: Votes, customary: str = ".") -> str:
+    """Choose the decimal mark with more votes, or in a tie the customary one."""
     return max(votes, key=lambda mark: (votes[mark], mark == customary))
 
 
 def choose_mark(
     columns: Mapping[str, tuple[Cells, Votes]], customary: str
 ) -> tuple[str, list[Note]]:
+    """Choose the whole file's decimal mark, with a note on any doubt."""
     backers = {
         mark: sum(votes[mark] > votes[other] for _, votes in columns.values())
         for mark, other in OTHER_MARK.items()

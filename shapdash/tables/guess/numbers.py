@@ -43,6 +43,7 @@ class Evidence:
 
 
 def examine(cells: Cells, *, must_be_numeric: bool) -> Evidence:
+    """Gather the evidence on whether a column holds numbers."""
     if not must_be_numeric:
         if cells.stored is not None and cells.native is None:
             return Evidence(False)
@@ -139,7 +140,8 @@ def guess_numbers(
     known = is_missing_word(text) | flags(
         pc.is_in(text, pa.array(conversion.missing_words, text.type))
     )
-    if len(words := unread[~endless & ~known]):
+    words = unread[~endless & ~known]
+    if len(words):
         shown = _cells_at(cells, words, rows)
         decide(
             f"{quoted(name)} is read as numbers. Counted as missing: {shown}.",
@@ -152,7 +154,8 @@ def guess_numbers(
             f"Infinite values in {quoted(name)} count as missing ({row_listing(where)}).",
             rows=where,
         )
-    if len(currencies := _currencies(cells)) > 1:
+    currencies = _currencies(cells)
+    if len(currencies) > 1:
         sentence = f"{quoted(name)} mixes currencies ({listing(currencies)}); none is converted."
         decide(sentence, as_text)
     return conversion, notes

@@ -31,6 +31,7 @@ class _Outline(NamedTuple):
 def guess_fill_down(
     rows: RowChoices, body: Grid, guessed_columns: Columns, subtotals: list[int], *, guess: bool
 ) -> tuple[FillDown, list[Note]]:
+    """Choose the columns whose empty cells take the label above."""
     columns, stated = guessed_columns.layouts, guessed_columns.options.fill_down
     # A row that is left out may hold the only label of the rows below it.
     below = (row for row in rows.options.skip_rows if row > max(rows.header, default=0))

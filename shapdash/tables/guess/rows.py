@@ -35,6 +35,7 @@ class RowChoices:
 
     @property
     def remaining(self) -> Ints:
+        """The positions of the filled rows that are not left out so far."""
         return self.grid.filled_rows(self.left_out)
 
     def leave_out(self, numbers: Ints, sentence: str, *, matters: bool = False) -> list[int]:
@@ -50,6 +51,7 @@ class RowChoices:
 
 
 def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
+    """Find the header and the row of labels, and leave out titles and footnotes."""
     blank: Row = [None] * len(grid.columns)
     rows = RowChoices(grid, options, [*grid.names] or blank, blank, frozenset(options.skip_rows))
     if not len(grid.filled_rows()):
@@ -84,10 +86,12 @@ def _find_header(rows: RowChoices) -> None:
         rows.header, first = _guess_header(Top(grid.take(filled[:TOP_ROWS])))
     else:
         rows.header, first = tuple(sorted(set(stated))), min(stated, default=0)
-        for row in set(rows.header).difference(grid.rows[grid.filled_rows()].tolist()):
-            raise InputError(f"Row {row:,} is empty, so it cannot be the header.")
+        empty = set(rows.header).difference(grid.rows[grid.filled_rows()].tolist())
+        if empty:
+            raise InputError(f"Row {min(empty):,} is empty, so it cannot be the header.")
 
-    if len(above := filled[grid.rows[filled] < first]):
+    above = filled[grid.rows[filled] < first]
+    if len(above):
         start = next(cell for cell in grid.row(above[0]) if cell)
         sentence = (
             f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
@@ -115,7 +119,8 @@ def _find_header(rows: RowChoices) -> None:
 
 def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
     """The header's rows, and the table's first row."""
-    if joined := subheader.find_joined_header(top):
+    joined = subheader.find_joined_header(top)
+    if joined:
         return tuple(top.grid.rows[joined].tolist()), int(top.grid.rows[joined.start])
     position, after = locate_header(top)
     first = int(top.grid.rows[after if position is None else position])
@@ -141,10 +146,12 @@ def _find_labels(rows: RowChoices) -> None:
 
 
 def _find_footnotes(rows: RowChoices) -> None:
-    if not len(filled := rows.remaining):
+    filled = rows.remaining
+    if not len(filled):
         return
     top, bottom = rows.grid.take(filled[:50]), rows.grid.take(filled[-TOP_ROWS:])
-    if remarks := footer.count_footnotes(top, bottom):
+    remarks = footer.count_footnotes(top, bottom)
+    if remarks:
         found = bottom.take(slice(-remarks, None))
         first = [cell for cell in found.row(0) if cell]
         sentence = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
@@ -165,7 +172,8 @@ def _check_lengths(rows: RowChoices, body: Grid) -> None:
     is_named = is_one_longer.all() and len(first.unique()) == len(first)
     is_blank = (is_one_longer & ~body.columns[0].filled).mean() > 0.7  # such as a party's colour
     if not beyond.any():
-        if (short := body.rows[body.lengths < named]).size:
+        short = body.rows[body.lengths < named]
+        if short.size:
             sentence = (
                 f"There are too few cells in {row_listing(short)}; the last count as missing."
             )

@@ -45,7 +45,8 @@ def leave_out_subtotals(
         return []
     for step, key in product((1, -1), list(values)[:_MOST_COLUMNS]):
         sums = _Sums(values[key][::step])
-        if not (groups := sums.divide()):
+        groups = sums.divide()
+        if not groups:
             continue
         heads = body.take(np.sort(np.arange(len(body.rows))[::step][[g.head for g in groups]]))
         names = [_name(heads.row(row), worded) for row in range(len(groups))]

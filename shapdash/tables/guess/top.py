@@ -47,16 +47,19 @@ class Top:
 
     @cached_property
     def holds_data(self) -> Bools:
+        """Which rows have more numbers than words in the numeric columns."""
         numbers = (self.number & ~self.code & self.numeric).sum(axis=1)
         return np.asarray(numbers > (self.word & self.numeric).sum(axis=1))
 
     @cached_property
     def is_full(self) -> Bools:
+        """Which rows fill most of the columns in use, or all but the corner."""
         covered = self.filled[:, self.used]
         only_corner_blank = (covered.shape[1] > 1) & covered[:, 1:].all(axis=1)
         return np.asarray((covered.mean(axis=1) >= 0.65) | only_corner_blank)
 
     def follows_gap(self, row: int) -> bool:
+        """Tell whether an empty row stands just above this one."""
         return bool(row > 0 and self.grid.rows[row] > self.grid.rows[row - 1] + 1)
 
     def is_annotation(self, row: int) -> bool:

@@ -93,7 +93,8 @@ def _agree(
 
 
 def _is_total(body: Grid, values: Values, position: int, cautious: bool) -> bool:
-    if label := _label(body, position, TOTAL):
+    label = _label(body, position, TOTAL)
+    if label:
         rough = list(_agree(values, position, np.sum, 5e-3))
         larger = sum(v[position] > np.fmax.reduce(v[:position]) for v in values.values())
         return bool(
@@ -117,7 +118,8 @@ def _is_total(body: Grid, values: Values, position: int, cautious: bool) -> bool
 
 def _is_statistic(body: Grid, values: Values, position: int) -> bool:
     for pattern, statistic in _STATISTICS.items():
-        if label := _label(body, position, pattern):
+        label = _label(body, position, pattern)
+        if label:
             close = list(_agree(values, position, statistic, 0.02))
             return (
                 _stands_among_numbers(body, values, position, label) or sum(close) > len(close) / 2
@@ -132,7 +134,8 @@ def doubtful_totals(rows: RowChoices, body: Grid, values: Values) -> list[Note]:
         worded = column.unread(values[place]) if place in values else np.arange(len(column))
         found = matches(column.take(worded).text, f"(?i)^{TOTAL} ?:?$")
         called.update(body.rows[worded[found]].tolist())
-    if not (doubted := sorted(called.difference(rows.options.keep_rows))):
+    doubted = sorted(called.difference(rows.options.keep_rows))
+    if not doubted:
         return []
     sentence = f"Kept as data, though called a total: {row_listing(doubted)}."
     return [

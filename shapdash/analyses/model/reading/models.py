@@ -29,6 +29,7 @@ def _start(data: bytes) -> bytes:
 
 
 def is_model(data: bytes) -> bool:
+    """Tell whether a file begins as XGBoost's JSON or LightGBM's text does."""
     start = _start(data)
     return (start.startswith(b"{") and b"learner" in data) or bool(
         re.match(rb"tree\s+version=", start)
@@ -66,7 +67,8 @@ def read_model(source: Source) -> "Boosted":
     except _DAMAGE as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:120]
         raise InputError(f"The model file is damaged: {reason}.") from error
-    if obstacle := ensemble.obstacle or ensemble.file_obstacle:
+    obstacle = ensemble.obstacle or ensemble.file_obstacle
+    if obstacle:
         raise InputError(
             f"This model cannot be read from its file, since {obstacle}. In Python, "
             "pass the model itself to explain."

@@ -64,9 +64,9 @@ def choose_weights(table: FileTable, wanted: Sequence[str] | None = None) -> lis
         raise InputError("Two columns are needed: the members' names, and their seats or weights.")
     if wanted:
         chosen = [str(find_column(table.frame, name, "the weights")) for name in wanted]
-        not_numbers = set(chosen).difference(candidates)
+        not_numbers = [name for name in chosen if name not in candidates]
         if not_numbers:
-            raise InputError(f"The weights {quoted(next(iter(not_numbers)))} must be numbers.")
+            raise InputError(f"The weights {quoted(not_numbers[0])} must be numbers.")
         if len(chosen) > limits.RULES:
             raise InputError(f"There can be at most {limits.RULES} columns of weights.")
         return list(dict.fromkeys(chosen))
