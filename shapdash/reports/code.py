@@ -6,6 +6,8 @@ from pprint import pformat
 from textwrap import indent
 from typing import Any
 
+import numpy as np
+
 from shapdash.options import as_keyword
 from shapdash.saved.setup import Setup
 from shapdash.tables.origin import Origin
@@ -31,11 +33,12 @@ def public_call(function: Callable[..., Any], setup: Setup, *arguments: str, **v
 
     Those that have the function's own default are left out. `values` replace or add to the rest.
     """
-    chosen = {
-        option.name: as_keyword(option, value)
-        for option, value in setup.chosen()
-        if value not in (None, (), {})
-    }
+    chosen = {}
+    for option, value in setup.chosen():
+        if isinstance(value, np.generic):  # which would be written as np.float64(…)
+            value = value.item()
+        if value not in (None, (), {}):
+            chosen[option.name] = as_keyword(option, value)
     chosen |= values
     parameters = signature(function).parameters
     keywords = {

@@ -42,6 +42,8 @@ def check_blocs(body: Body, blocs: Blocs) -> dict[str, list[str]]:
     checked: dict[str, list[str]] = {}
     home: dict[str, str] = {}
     for bloc, names in blocs.items():
+        if not str(bloc).strip():
+            raise InputError("Give each bloc a name.")
         listed = [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
         checked[bloc] = list(dict.fromkeys(find_name(n, body.members, "member") for n in listed))
         for name in checked[bloc]:

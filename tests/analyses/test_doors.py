@@ -207,6 +207,14 @@ def test_pay_follows_the_shifts_worked():
     assert paid.to_dict() == pytest.approx({"Ann": 1900, "Bo": 1300, "Cy": 200}, rel=0.05)
 
 
+def test_exported_code_has_a_pool_that_was_worked_out(visit, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
+    Path("data.csv").write_text(shifts(), encoding="utf-8")
+    page = visit("team_bonus").upload(TEAM_FILE, "data.csv", shifts().encode())
+    page.set("text_input", "Bonus pool", "").set("text_input", "Result with nobody (baseline)", "1")
+    assert page.reproduce().table.equals(page.draft("team").result.table)
+
+
 @pytest.mark.parametrize("analysis", analyses(), ids=BY_NAME)
 def test_python_has_the_declared_defaults(analysis):
     """A keyword may also default to None, or to a stand-in for it, which leaves the option open."""

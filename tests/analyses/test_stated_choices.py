@@ -132,3 +132,10 @@ def test_a_formula_that_disagrees_with_a_column_on_per_cents_is_pointed_out():
     bare = pd.concat([cafe("2024,5,2%"), cafe("2025,10,3%")])
     assert figures(bare, "Cups * (1 - Rate)")[1] == ["Rate"]
     assert figures(bare, "Cups * (1 - Rate / 100)") == ((4.9, 9.7), [])
+
+
+def test_columns_with_two_levels_of_names_reach_the_report(tmp_path):
+    names = pd.MultiIndex.from_tuples([("Stay", "Room"), ("Stay", "Staff"), ("Result", "Overall")])
+    result = sd.attribute_r2(correlated(100, 2).set_axis(names, axis=1), names[2], bootstrap=30)
+    sd.export(result, tmp_path / "report.html")
+    assert f"{result.r2:.1%}" in (tmp_path / "report.html").read_text(encoding="utf-8")

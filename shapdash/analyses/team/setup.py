@@ -68,7 +68,7 @@ WORDS = {
 
 def as_percent(part: float) -> str:
     """Write 0.125 as 12.5%."""
-    return f"{100 * part:.10g}%"
+    return f"{100 * float(part):.10g}%"
 
 
 class Player(NamedTuple):

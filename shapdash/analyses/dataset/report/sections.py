@@ -103,7 +103,7 @@ def gain_chart(view: R2View) -> Chart:
         "A line starts at “alone” and ends at “added last”. Its average height is the Shapley "
         "value."
     )
-    gains = view.result.gain_by_size.loc[names[0]]
+    gains = view.result.gain_by_size.loc[names[:1]].iloc[0]
     if not view.result.exact:
         caption += " The points between are estimates."
     return Chart(
@@ -127,7 +127,7 @@ def ranking_chart(view: R2View) -> Chart | None:
         "How often the row had a larger share than the column across resamples. Between 5% and "
         "95%, their order is open."
     )
-    lead = view.result.outranks.loc[names[0], names[1]]
+    lead = view.result.outranks.at[names[0], names[1]]
     finding = f"{view.named(names[0])} outranks {view.named(names[1])} in {lead:.0%} of resamples"
     return Chart("How sure is the ranking?", figure, caption, finding)
 

@@ -58,7 +58,7 @@ def _how_sure(view: R2View, first: Hashable, second: Hashable) -> str:
     """Say how safe the first driver's lead is, if resamples or sampling errors bear on it."""
     result = view.result
     if result.outranks is not None:
-        lead = result.outranks.loc[first, second]
+        lead = result.outranks.at[first, second]
         leader = view.named(first)
         leads = f"leads in {lead:.0%} of resamples."
         if lead < _CLEAR_LEAD:
