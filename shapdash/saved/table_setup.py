@@ -57,6 +57,18 @@ class TableSetup(Setup):
             setup = replace(setup, predictors=setup.usual_predictors(table))
         return setup
 
+    def has_usual_predictors(self, table: Table) -> bool:
+        """Tell whether the predictors are those that would be used if none had been chosen."""
+        usual = set(self.usual_predictors(table))
+        in_use = set(self.predictors or ()) - self.reserved
+        return self.predictors is None or usual <= in_use <= set(self.all_usual(table))
+
+    def all_usual(self, table: Table) -> tuple[str, ...]:
+        """List the usual predictors, and then those that have another role just now."""
+        return tuple(
+            dict.fromkeys([*self.usual_predictors(table), *table.default_predictors(self.target)])
+        )
+
     def check_essentials(self, table: Table) -> None:
         """Raise unless the table has the columns without which it would be another analysis."""
         if self.target is None:

@@ -190,6 +190,8 @@ def _judge_newcomer(draft: Draft[AnyTable], table: Table) -> None:
     """Keep the settings for a file with the same target, which is taken for a later version."""
     setup = draft.setup.named_as(table.frame)
     needed = setup.columns if setup.target is None else [setup.target]
+    if setup.predictors and table.frame.columns.intersection(setup.predictors).empty:
+        needed = [*needed, *setup.predictors]  # the target's name alone makes no later version
     absent = [name for name in needed if name not in table.frame]
     if not absent:
         return
@@ -206,7 +208,7 @@ def choose_target(page: Page[AnyTable], table: Table) -> None:
     """Draw the picker of the target, and ask for one if the table does not make it evident."""
     draft = page.draft
     shown = page.setup.filled_in(table)
-    has_usual_predictors = shown.predictors == shown.usual_predictors(table)
+    has_usual_predictors = shown.has_usual_predictors(table)
 
     def choose(target: str) -> None:
         draft.change(lambda setup: setup.with_target(target))
@@ -236,6 +238,8 @@ def choose_predictors(page: Page[AnyTable], table: Table, label: str) -> None:
     shown = page.setup.filled_in(table)
 
     def choose(names: tuple[str, ...]) -> None:
+        if draft.setup.predictors is None:  # these return when they lose their other role
+            names += tuple(name for name in shown.all_usual(table) if name in shown.reserved)
         # They were chosen for this target, be it only a guess so far.
         draft.edit(target=shown.target, predictors=names)
 

@@ -80,7 +80,11 @@ class Draft(Generic[AnySetup]):
     def to_save(self) -> AnySetup | None:
         """The last setup that could be saved. Whoever saves it accepts the columns on screen."""
         setup = self.packed[0]
-        if setup and setup.needs_file and self.resolved and self.resolved[0] == setup.key():
+        return setup and self.with_guessed_columns(setup)
+
+    def with_guessed_columns(self, setup: AnySetup) -> AnySetup:
+        """Add the columns that were chosen for this setup's file, if it has been resolved."""
+        if setup.needs_file and self.resolved and self.resolved[0] == setup.key():
             return setup.with_columns_of(self.resolved[1])
         return setup
 
@@ -146,6 +150,8 @@ class Draft(Generic[AnySetup]):
                 self.notice = Text(" ".join(notes), "warning")
             if is_swap and self.history.is_at(self.step) and self.history.can_move(-1):
                 self.history.position -= 1
+            if upload.digest != origin.digest:  # next month's file gets this month's analysis
+                self.setup = self.with_guessed_columns(self.setup)
         is_removal = upload is None and self.upload is not None
         self.attach(upload, from_uploader=from_uploader)
         self._emptied = self.step if is_removal else None

@@ -119,6 +119,7 @@ class Page(Generic[AnySetup]):
         setup = replace(self.setup, attachment=attachment)
         resolved = self.analysis.resolve(setup, table, self.run_step)
         self.draft.resolved = self.setup.key(), resolved.setup
+        sharing.keep_guesses(self.draft)
         return resolved
 
     def run(self, resolved: Resolved[AnySetup], label: str) -> Any:
@@ -187,6 +188,7 @@ def open_page(analysis: Analysis[AnySetup, Any, Any]) -> Iterator[Page[AnySetup]
     draft: Draft[Any] = state.drafts[analysis.name]
     opener = partial(open_setup, wanted=analysis)
     sharing.open_address(draft, opener)
+    sharing.recall_guesses(draft, opener)
     saved = state.handed.pop(f"{analysis.name}-setup", None)
     if saved:
         sharing.open_saved(draft, opener, partial(from_json, saved.data))

@@ -1,6 +1,7 @@
 """Saving a setup, opening it again, and keeping it in the page's address."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -77,6 +78,27 @@ def keep_address(draft: Draft[Any]) -> str:
         state.addresses.add(hash(token))
         st.query_params[_PARAMETER] = token
     return obstacle
+
+
+def keep_guesses(draft: Draft[Any]) -> None:
+    """Keep the columns that were guessed in the tab's storage, apart from the user's choices."""
+    in_use = draft.with_guessed_columns(draft.setup)
+    token = ""
+    if in_use != draft.setup:
+        with suppress(InputError):  # `keep_address` has said why it cannot be saved
+            token = formats.to_token(in_use)
+    session().stored[f"{draft.name}-guesses"] = token
+
+
+def recall_guesses(draft: Draft[Any], opener: Opener) -> None:
+    """Bring those back after a reload, so that a later file still gets the same analysis."""
+    token = session().stored.get(f"{draft.name}-guesses")
+    if draft.resolved or not token:
+        return
+    with suppress(InputError):
+        in_use = opener(formats.from_token(token, limits.SAVED_BYTES))
+        if draft.setup.with_columns_of(in_use).key() == in_use.key():
+            draft.resolved = draft.setup.key(), in_use
 
 
 def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle: str) -> None:

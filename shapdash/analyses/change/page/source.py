@@ -134,12 +134,9 @@ def _is_in_use(note: Note, shown: ChangeSetup) -> bool:
 
 def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
     """Keep the choices for a file with the columns that were in use, as a later version has."""
-    setup = draft.setup
-    afresh = setup.afresh(setup.data)
-    in_use = setup.with_columns_of(draft.resolved[1]) if draft.resolved else setup
-    absent = gone(in_use, table)
-    if absent and setup != afresh:
-        draft.setup = afresh
+    absent = gone(draft.setup, table)
+    if absent:
+        draft.setup = draft.setup.afresh(draft.setup.data)
         draft.notice = Text(
             f"This file has no {quoted_listing(absent)}, so your choices of columns were cleared. "
             "Undo brings them back, with the earlier file.",

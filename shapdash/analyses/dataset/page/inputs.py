@@ -10,7 +10,7 @@ from shapdash import limits
 from shapdash.analyses.dataset.resolve import usable_part, usual_missing
 from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import positive_level
+from shapdash.columns import is_numeric, positive_level
 from shapdash.glossary import defined
 from shapdash.options import Group
 from shapdash.regression.linear import EXACT_PLAYERS
@@ -35,6 +35,8 @@ def choose_outcome(page: Page[DatasetSetup], table: ScoredTable) -> None:
     setup = page.setup.filled_in(table)
     if setup.target is None or setup.target not in table.kinds:
         return
+    # A form is chosen for this target, be it only a guess so far.
+    choose_form = partial(draft.edit, target=setup.target)
     scoring = table.scorings[setup.target]
     levels = table.levels(setup.target)
     outcomes = {*outcomes_for(scoring), setup.outcome}
@@ -42,7 +44,7 @@ def choose_outcome(page: Page[DatasetSetup], table: ScoredTable) -> None:
         controls.pick_one(
             "Explain it as",
             {outcome: title for outcome, title in OUTCOMES.items() if outcome in outcomes},
-            draft.bind("outcome"),
+            Binding(setup.outcome, lambda outcome: choose_form(outcome=outcome)),
             widget=st.radio,
             horizontal=True,
             label_visibility="collapsed",
@@ -54,7 +56,10 @@ def choose_outcome(page: Page[DatasetSetup], table: ScoredTable) -> None:
         controls.pick_one(
             "The answer to explain",
             list(titles.values()),
-            draft.bind("event")._replace(value=setup.event or (usual if levels == 2 else None)),
+            Binding(
+                setup.event or (usual if levels == 2 else None),
+                lambda event: choose_form(event=event),
+            ),
             none="" if levels == 2 else "(all of them, in order)",
         )
     if setup.is_yes_or_no(table):
@@ -100,7 +105,12 @@ def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
     predictors = setup.predictors or ()
     others = [name for name in table.kinds if name != setup.target]
     words = ("category", "free text", "date", "empty")
-    numbers = [name for name in others if table.kinds[name] not in words or name == setup.weights]
+    numbers = [
+        name
+        for name in others
+        if name == setup.weights
+        or (table.kinds[name] not in words and is_numeric(table.unscored[name]))
+    ]
     with st.expander("Filter, weights and more", icon=":material/tune:"):
         _choose_filter(page, table)
         controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")

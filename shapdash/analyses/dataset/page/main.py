@@ -150,11 +150,12 @@ def _segments_tab(
         )
         return
     target, predictors = setup.target, setup.predictors or ()
+    set_aside = [name for name in setup.all_usual(table) if name in setup.reserved]
 
     def choose(segment: str | None) -> None:
         if draft.setup.predictors is None and segment in predictors:
             # A segment is no predictor by default, and a choice in a tab must not move the finding.
-            draft.edit(target=target, predictors=predictors)
+            draft.edit(target=target, predictors=(*predictors, *set_aside))
         draft.edit(segment=segment)
 
     bound = draft.bind("segment")._replace(choose=choose)
