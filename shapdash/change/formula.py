@@ -90,10 +90,16 @@ class Formula:
         return found[1], found[0]
 
 
-def parse_formula(text: str, known: Iterable[str] | None = None, noun: str = "column") -> Formula:
-    """With `known`, every name must be one of them, and may hold signs, as "Price (EUR)" does."""
+def required_formula(text: object) -> str:
+    """Return the text, unless it is too empty to be a formula."""
     if not isinstance(text, str) or not text.strip(" =\n\t"):
         raise InputError("Give a formula, such as Visitors * Conversion * Basket.")
+    return text
+
+
+def parse_formula(text: str, known: Iterable[str] | None = None, noun: str = "column") -> Formula:
+    """With `known`, every name must be one of them, and may hold signs, as "Price (EUR)" does."""
+    required_formula(text)
     if len(text) > limits.FORMULA_CHARACTERS:
         raise InputError(f"A formula can have up to {limits.FORMULA_CHARACTERS:,} characters.")
     text = " ".join(text.split())

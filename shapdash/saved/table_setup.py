@@ -59,15 +59,17 @@ class TableSetup(Setup):
 
     def has_usual_predictors(self, table: Table) -> bool:
         """Tell whether the predictors are those that would be used if none had been chosen."""
+        if self.predictors is None:
+            return True
         usual = set(self.usual_predictors(table))
-        in_use = set(self.predictors or ()) - self.reserved
-        return self.predictors is None or usual <= in_use <= set(self.all_usual(table))
+        suitable = set(table.default_predictors(self.target))  # such as the segment
+        in_use = set(self.predictors) - self.reserved
+        return usual <= in_use <= usual | suitable
 
-    def all_usual(self, table: Table) -> tuple[str, ...]:
-        """List the usual predictors, and then those that have another role just now."""
-        return tuple(
-            dict.fromkeys([*self.usual_predictors(table), *table.default_predictors(self.target)])
-        )
+    def reserved_predictors(self, table: Table) -> tuple[str, ...]:
+        """List the columns that will be usual predictors again once they lose their other role."""
+        reserved = self.reserved
+        return tuple(name for name in table.default_predictors(self.target) if name in reserved)
 
     def check_essentials(self, table: Table) -> None:
         """Raise unless the table has the columns without which it would be another analysis."""

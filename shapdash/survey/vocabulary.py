@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
+
+from shapdash.lexicon import without_accents
 
 _LONGEST_ANSWER = 120
 _MOST_WORDS = 7
@@ -29,8 +30,8 @@ def vocabulary() -> dict[str, Any]:
 
 def plain(answer: object) -> str:
     """Write an answer in lower case, without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", str(answer).replace("´", "").casefold())
-    kept = "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’`")
+    letters = without_accents(str(answer).replace("´", "").casefold())
+    kept = re.sub("['’`]", "", letters)
     return " ".join(re.findall(r"[^\W_]+", kept))
 
 

@@ -238,8 +238,8 @@ def choose_predictors(page: Page[AnyTable], table: Table, label: str) -> None:
     shown = page.setup.filled_in(table)
 
     def choose(names: tuple[str, ...]) -> None:
-        if draft.setup.predictors is None:  # these return when they lose their other role
-            names += tuple(name for name in shown.all_usual(table) if name in shown.reserved)
+        if draft.setup.predictors is None:
+            names += shown.reserved_predictors(table)
         # They were chosen for this target, be it only a guess so far.
         draft.edit(target=shown.target, predictors=names)
 

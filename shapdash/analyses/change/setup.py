@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import pandas as pd
 
-from shapdash.change.formula import parse_formula
+from shapdash.change.formula import parse_formula, required_formula
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS
@@ -30,13 +30,6 @@ class Factor:
     name: str
     before: str = ""
     after: str = ""
-
-
-def _given_formula(text: str) -> str:
-    """Refuse an empty flag, which would otherwise stand for volume, mix and rate."""
-    if not text.strip():
-        raise InputError("Give a formula, such as Visitors * Conversion * Basket.")
-    return text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +55,7 @@ class ChangeSetup(Setup):
         ANSWER,
         "of columns, instead of volume, mix and rate",
         metavar="TEXT",
-        read=_given_formula,
+        read=required_formula,
     )
     by: tuple[str, ...] | None = option(
         None, ANSWER, "the items; several joined by commas", column="the items"

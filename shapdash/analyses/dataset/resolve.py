@@ -201,10 +201,9 @@ def _recoding(setup: DatasetSetup, target: str, table: ScoredTable) -> targets.R
 
 def columns_in_use(setup: DatasetSetup, table: Table) -> list[str]:
     """List the columns whose answers bear on the result, in the table's order."""
-    grouped = (name for group in setup.groups for name in group.members)
     filters = (name for name, answers in setup.only.items() if answers)
     used = {setup.target, setup.segment, *(setup.predictors or ()), *setup.controls}
-    used |= {*grouped, *filters}
+    used |= {*setup.grouped, *filters}
     return [name for name in table.frame.columns if name in used]
 
 
@@ -221,10 +220,8 @@ def usual_missing(setup: DatasetSetup, table: Table) -> Missing:
     """Drop the rows with gaps, unless that leaves too few to fit. Then go pairwise."""
     if setup.model != "linear" or setup.target is None:
         return "drop"
-    grouped = (name for group in setup.groups for name in group.members)
-    names = list(
-        dict.fromkeys([setup.target, *(setup.predictors or ()), *grouped, *setup.controls])
-    )
+    inputs = [*(setup.predictors or ()), *setup.grouped, *setup.controls]
+    names = list(dict.fromkeys([setup.target, *inputs]))
     model_columns = sum(
         table.levels(name) - 1 if table.kinds[name] == "category" else 1 for name in names
     )

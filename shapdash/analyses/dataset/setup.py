@@ -169,6 +169,11 @@ class DatasetSetup(TableSetup):
         return AnswerChoices(self.scales, self.not_answered, self.answered, self.kinds)
 
     @property
+    def grouped(self) -> list[str]:
+        """The columns that are in a group."""
+        return [name for group in self.groups for name in group.members]
+
+    @property
     def reserved(self) -> set[str | None]:
         """The columns with another role, or that a filter leaves with one value."""
         constant = (name for name, values in self.only.items() if len(values) == 1)
@@ -186,8 +191,7 @@ class DatasetSetup(TableSetup):
 
     def usual_predictors(self, table: Table) -> tuple[str, ...]:
         """List the suitable columns that have no other role, and any that an option names."""
-        grouped = (name for group in self.groups for name in group.members)
-        wanted = {*table.default_predictors(self.target), *grouped, *self.categorical}
+        wanted = {*table.default_predictors(self.target), *self.grouped, *self.categorical}
         wanted -= {*self.reserved, self.segment}
         return tuple(name for name in table.frame.columns if name in wanted)
 

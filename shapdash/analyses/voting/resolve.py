@@ -24,7 +24,6 @@ class ResolvedVoting(Resolved[VotingSetup]):
     condition: Condition
     refusals: Sequence[tuple[str, str]]
     blocs: dict[str, tuple[str, ...]]
-    reading_notes: tuple[Note, ...] = ()
 
     @cached_property
     def game(self) -> VotingGame:
@@ -60,7 +59,7 @@ def resolve(setup: VotingSetup, table: Table | None, runner: Runner = run_now) -
         condition=seats.condition(),
         refusals=seats.refusals,
         blocs=dict(seats.blocs),
-        reading_notes=tuple(notes),
+        notes=tuple(notes),
     )
 
 

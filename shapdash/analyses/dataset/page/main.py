@@ -150,7 +150,7 @@ def _segments_tab(
         )
         return
     target, predictors = setup.target, setup.predictors or ()
-    set_aside = [name for name in setup.all_usual(table) if name in setup.reserved]
+    set_aside = setup.reserved_predictors(table)
 
     def choose(segment: str | None) -> None:
         if draft.setup.predictors is None and segment in predictors:

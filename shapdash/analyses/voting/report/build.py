@@ -83,7 +83,7 @@ def build_report(result: VotingResult) -> Report:
         base=_base(view),
         method=_METHOD,
         notes=view.power.notes,
-        closing_notes=resolved.reading_notes,
+        closing_notes=resolved.notes,
         code=partial(_code, setup, view),
         printout=partial(_printout, view),
     )
