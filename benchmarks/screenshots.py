@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.reports.files import write_report
 from tests.browser.driver import ROOT, Tab, chromium, serve

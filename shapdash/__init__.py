@@ -13,6 +13,7 @@ from shapdash.games.game import Game
 from shapdash.games.log import game_from_log
 from shapdash.games.solutions import interactions, shapley
 from shapdash.survey.score import score_answers
+from shapdash.tables.questions import Question
 from shapdash.tables.read import read_table
 from shapdash.voting.rules import Rule
 
@@ -20,6 +21,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Game",
     "InputError",
+    "Question",
     "Rule",
     "attribute_change",
     "attribute_mix",

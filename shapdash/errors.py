@@ -6,6 +6,9 @@ from numbers import Integral
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and says what to do."""
 
+    is_interruption = False
+    """Whether the user stopped the work, which tells nothing about the input."""
+
 
 def check_seed(seed: object) -> None:
     """Refuse a seed that NumPy would not take."""

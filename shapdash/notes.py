@@ -1,7 +1,7 @@
 """What was guessed, assumed or left out on the way to an answer."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeAlias
 
 Options: TypeAlias = Mapping[str, Any]
@@ -29,6 +29,18 @@ class Choice:
 
     label: str
     options: Options
+    finding: str = field(default="", compare=False)
+    """Where the reply leads, once that has been tried."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Two or more readings of a file, between which its data cannot decide."""
+
+    question: str
+    """It leaves out its note's column, so that the same doubt in ten columns is one question."""
+    choices: tuple[Choice, ...]
+    """First the likeliest, which is the reading in effect. Each of them closes the doubt."""
 
 
 class Note(str):
@@ -43,6 +55,8 @@ class Note(str):
         rows: The rows that it lists, numbered as a spreadsheet shows them.
         matters: Whether it is a guess that could change the answer without that being obvious.
         choices: The ways to correct it.
+        doubt: The other readings, if the data left them open. An analysis tries them, and asks
+            unless they give the same finding.
 
     >>> note = Note("Row 7 is left out.", "left out", rows=[7])
     >>> note, note.kind, note.rows
@@ -54,6 +68,7 @@ class Note(str):
     rows: tuple[int, ...]
     matters: bool
     choices: tuple[Choice, ...]
+    doubt: Doubt | None
 
     def __new__(
         cls,
@@ -64,6 +79,7 @@ class Note(str):
         rows: Iterable[int] = (),
         matters: bool = False,
         choices: Iterable[Choice] = (),
+        doubt: Doubt | None = None,
     ) -> Self:
         note = super().__new__(cls, text)
         note.kind = kind
@@ -71,11 +87,19 @@ class Note(str):
         note.rows = tuple(map(int, rows))
         note.matters = bool(matters)
         note.choices = tuple(choices)
+        note.doubt = doubt
         return note
 
     def changed(self, text: str | None = None, **facts: Any) -> "Note":
         """Return a copy with other words or facts."""
         return Note(str(self) if text is None else text, **(vars(self) | facts))
+
+    def in_doubt(self, question: str, taken: Choice) -> "Note":
+        """Return a copy whose `choices` are open readings. `taken` confirms the one in effect.
+
+        It no longer `matters`, since a finding is only shown if all the readings agree.
+        """
+        return self.changed(doubt=Doubt(question, (taken, *self.choices)), matters=False)
 
     def __getnewargs__(self) -> tuple[str, NoteKind]:  # type: ignore[override]
         return str(self), self.kind

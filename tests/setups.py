@@ -1,6 +1,7 @@
 """Setups and reports, made the short way."""
 
-from shapdash.analyses.base import analysis_of, answer, open_setup
+from shapdash.analyses.answering import answer
+from shapdash.analyses.base import analysis_of, open_setup
 from shapdash.analyses.voting.game import RuleSetup, VotingGame
 from shapdash.analyses.voting.report.view import view_of
 from shapdash.analyses.voting.setup import VotingSetup

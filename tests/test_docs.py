@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shapdash import limits
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.glossary import TERMS
 from shapdash.options import Group
 from tests.setups import opened

@@ -5,7 +5,7 @@ import pytest
 
 import shapdash as sd
 from shapdash import lexicon
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.read import load_table

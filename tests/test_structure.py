@@ -43,7 +43,8 @@ def wrong_imports(package, folder):
 
     def is_barred(parts):
         """Pages and commands know an analysis only by its protocol."""
-        is_protocol = parts[:3] == ["shapdash", "analyses", "base"] and folder in ("ui", "cli")
+        protocol = [["shapdash", "analyses", module] for module in ("base", "answering")]
+        is_protocol = parts[:3] in protocol and folder in ("ui", "cli")
         return {tuple(parts[:1]), tuple(parts[:2])} & barred and not is_protocol
 
     paths = list((package / folder).rglob("*.py"))

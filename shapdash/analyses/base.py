@@ -7,14 +7,14 @@ The page, the command, Home, `shapdash run` and the Python functions differ only
 the setup.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from shapdash.analyses.figures import Figures
 from shapdash.errors import InputError
-from shapdash.examples import load_example
 from shapdash.notes import Note
 from shapdash.parallel import Progress
 from shapdash.saved.setup import Document, Setup
@@ -96,6 +96,10 @@ class Resolved(Generic[AnySetup]):
         """What the answer depends on. Equal keys give equal results."""
         return self.table, self.setup.key(), self.notes
 
+    def uses(self, column: Hashable) -> bool:
+        """Tell whether a doubt about this column could change the answer."""
+        return True
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Generic[AnyResolved]):
@@ -120,6 +124,8 @@ class Analysis(Protocol[AnySetup, AnyResolved, AnyResult]):
     link: PageLink
     command: Command
     setup_type: type[AnySetup]
+    working: str
+    """What a page says while `run` is at work."""
     content: Content = MEASUREMENTS
     """What its files hold, which the reader's guesses depend on."""
 
@@ -129,10 +135,21 @@ class Analysis(Protocol[AnySetup, AnyResolved, AnyResult]):
     def resolve(
         self, setup: AnySetup, table: Table | None, runner: Runner = run_now
     ) -> AnyResolved:
-        """Make every choice that the setup leaves open, or raise a `Question`."""
+        """Make every choice that the setup leaves open.
+
+        Where that is a guess between readings, its note has a `Doubt`. Where there is nothing to go
+        on, raise a `Question`. Callers go through `answering.settle`.
+        """
 
     def run(self, resolved: AnyResolved, progress: Progress = None) -> AnyResult:
         """Work out the figures."""
+
+    def first_look(self, resolved: AnyResolved) -> AnyResolved:
+        """Leave out the slow parts that the finding does not need, such as intervals."""
+        return resolved
+
+    def figures(self, result: AnyResult) -> Figures:
+        """Pick out the numbers behind the finding, by which readings of a file are compared."""
 
     def report(self, result: AnyResult) -> "Report":
         """Put the result into words, charts and tables. Only this loads Plotly."""
@@ -169,11 +186,3 @@ def open_setup(document: Document, wanted: AnyAnalysis | None = None) -> Setup:
             setup: Setup = analysis.setup_type.from_document(document)
             return setup
     raise InputError("This setup is for an analysis that this shapdash does not have. Update it.")
-
-
-def answer(setup: Setup, table: Table | None = None, progress: Progress = None) -> Any:
-    """Resolve a setup and run it. Without a table, its example is loaded, if it names one."""
-    analysis = analysis_of(setup)
-    if table is None and setup.data.example:
-        table = load_example(setup.data)
-    return analysis.run(analysis.resolve(setup, table), progress)

@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from shapdash.cli.parser import build_parser
 
     try:
-        options = build_parser().parse_args(arguments)
+        options = build_parser(arguments).parse_args(arguments)
         options.run(options)
     except InputError as error:
         print(f"shapdash: {' '.join(str(error).split())}", file=sys.stderr)

@@ -171,21 +171,33 @@ def has_flags(choice: Choice, options: Mapping[str, Option]) -> bool:
 def with_flags(text: str, choices: Iterable[Choice], options: Mapping[str, Option]) -> str:
     """Follow the text with the flags of each choice that the command can make."""
     possible = tuple(choice for choice in choices if has_flags(choice, options))
-    return with_choices(text, possible, lambda values: _as_flags(values, options))
+    return with_choices(text, possible, lambda values: shlex.join(as_flags(values, options)))
 
 
-def _as_flags(values: Options, options: Mapping[str, Option]) -> str:
-    parts = []
+def as_flags(values: Options, options: Mapping[str, Option]) -> list[str]:
+    """Write the arguments that give the options these values."""
+    arguments = []
     for name, value in values.items():
-        flag = options[name].flag or ""
+        option = options[name]
+        flag = option.flag or ""
         if isinstance(value, bool):
-            parts.append(flag if value else flag.replace("--", "--no-"))
+            arguments.append(flag if value else flag.replace("--", "--no-"))
         elif isinstance(value, Mapping):
-            pairs = (f"{key}={_as_text(part, quotes=True)}" for key, part in value.items())
-            parts += [f"{flag} {shlex.quote(pair)}" for pair in pairs]
+            for key, part in value.items():
+                arguments += _flag_with(flag, f"{key}={_as_text(part, quotes=True)}")
+        elif option.flag_for_none and not value:
+            arguments.append(option.flag_for_none[0])
+        elif option.takes_several and isinstance(value, list | tuple) and value:
+            arguments += [flag, *map(_as_text, value)]
         else:
-            parts.append(f"{flag} {shlex.quote(_as_text(value))}")
-    return " ".join(parts)
+            arguments += _flag_with(flag, _as_text(value))
+    return arguments
+
+
+def _flag_with(flag: str, text: str) -> list[str]:
+    """Join the two if the text would be taken for a flag of its own."""
+    is_like_flag = text.startswith("-") and not re.fullmatch(r"-\d*\.?\d+", text)
+    return [f"{flag}={text}"] if is_like_flag else [flag, text]
 
 
 def _as_text(value: object, *, quotes: bool = False) -> str:
@@ -194,7 +206,7 @@ def _as_text(value: object, *, quotes: bool = False) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.12g}"
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         return str(value)
     items = map(_as_text, value)
     if quotes:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
-from shapdash.cli.flags import with_flags
+from shapdash.cli.flags import as_flags, has_flags, with_flags
 from shapdash.errors import InputError
 from shapdash.options import Option
 from shapdash.reports.blocks import Sheet
@@ -15,6 +15,7 @@ from shapdash.reports.files import write_report
 from shapdash.reports.report import Report
 from shapdash.tables.cells.source import load_bytes
 from shapdash.tables.guard import to_csv
+from shapdash.tables.questions import Question
 
 
 def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> None:
@@ -23,8 +24,7 @@ def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> Non
         raise InputError("A template is for slides. Add --output deck.pptx.")
     if given.output:
         _write_report(given, report)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    _use_utf8()
 
     printout = report.printout(report)
     # A guess that could change the answer names the flags that correct it.
@@ -34,8 +34,7 @@ def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> Non
     ]
     note_lines = "".join(f"Note: {_printable(note)}\n" for note in notes)
     if given.format == "json":
-        whole = {"finding": report.summary, **printout.document, "notes": notes}
-        print(json.dumps(whole, indent=2, ensure_ascii=False))
+        _print_json({"finding": report.summary, **printout.document, "notes": notes})
     elif given.format == "csv":
         print(to_csv(printout.rows), end="")
         print(note_lines, end="", file=sys.stderr)
@@ -46,8 +45,36 @@ def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> Non
         print("\n\n".join(parts).rstrip())
 
 
+def emit_questions(given: Namespace, question: Question, options: Mapping[str, Option]) -> None:
+    """Print the open questions, if JSON was asked for, with the flags that make each reply."""
+    if given.format != "json":
+        return
+    questions = [
+        {
+            "text": asked.text,
+            "replies": [
+                {"label": c.label, "flags": as_flags(c.options, options), "finding": c.finding}
+                for c in asked.choices
+                if has_flags(c, options)
+            ],
+        }
+        for asked in (question, *question.further)
+    ]
+    _print_json({"questions": questions})
+
+
+def _print_json(document: Mapping[str, object]) -> None:
+    _use_utf8()
+    print(json.dumps(document, indent=2, ensure_ascii=False))
+
+
+def _use_utf8() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
 def _write_report(given: Namespace, report: Report) -> None:
-    inputs = filter(Path.exists, filter(None, (given.file, given.template)))
+    inputs = filter(Path.exists, filter(None, (*given.files, given.template)))
     if given.output.exists() and any(map(given.output.samefile, inputs)):
         raise InputError("The report would overwrite the input file. Choose another name.")
     write_report(report, given.output, given.template and load_bytes(given.template))

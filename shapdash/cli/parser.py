@@ -1,6 +1,8 @@
 """The command line's arguments."""
 
 import argparse
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,13 +11,13 @@ from shapdash import __version__
 from shapdash.analyses.base import analyses
 from shapdash.cli.flags import add_flags
 from shapdash.cli.reading import options_about_game
-from shapdash.cli.running import run_flags, run_saved
+from shapdash.cli.running import open_saved, run_flags, run_saved
 from shapdash.errors import InputError
 from shapdash.options import declared
 from shapdash.reports.files import SUFFIXES
 from shapdash.tables.file_table import ReadOptions
 
-_FILES = "text, Excel, ODS, Parquet or SPSS"
+_FILES = "text, Excel, ODS, Parquet, SPSS, Stata or SAS; several are stacked"
 _ABOUT = """Who deserves how much of this result? With no command, shapdash opens the dashboard and
 passes any options on to Streamlit, as in: shapdash --server.port 8600"""
 
@@ -25,22 +27,26 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """Build a command for each analysis, and `run`."""
+def build_parser(arguments: Sequence[str] = ()) -> argparse.ArgumentParser:
+    """Build a command for each analysis, and `run`, whose flags depend on the setup it is given."""
     parser = _Parser(prog="shapdash", description=_ABOUT, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for analysis in analyses():
         command = _add_command(commands, analysis.command.name, analysis.command.summary)
         command.set_defaults(run=partial(run_flags, analysis))
-        command.add_argument("file", type=Path, metavar="FILE", help=_FILES)
+        command.add_argument("files", type=Path, nargs="+", metavar="FILE", help=_FILES)
         add_flags(command, declared(analysis.setup_type).values())
         add_flags(command, options_about_game(analysis.setup_type.FILE_OPTIONS))
         _add_shared(command)
     command = _add_command(commands, "run", "repeat an analysis that was saved in the dashboard")
     command.set_defaults(run=run_saved)
     command.add_argument("setup", type=Path, metavar="SETUP.json")
-    command.add_argument("file", type=Path, nargs="?", metavar="DATA", help=_FILES)
+    command.add_argument("files", type=Path, nargs="*", metavar="DATA", help=_FILES)
+    if len(arguments) > 1 and arguments[0] == "run" and not arguments[1].startswith("-"):
+        setup = open_saved(Path(arguments[1]))
+        add_flags(command, (replace(o, is_required=False) for o in declared(type(setup)).values()))
+        add_flags(command, options_about_game(setup.FILE_OPTIONS))
     _add_shared(command)
     return parser
 

@@ -25,7 +25,7 @@ def read_file(
     """Read the file, with any saved choices about it. Flags override those."""
     file_options, content = analysis.setup_type.FILE_OPTIONS, analysis.content
     stated = keywords_from(given, declared(ReadOptions).values())
-    data = load_bytes(given.file)
+    data = load_bytes(given.files[0])
     digest = digest_of(data) if saved else ""
     choices = saved.choices_for(digest, file_options) if saved else []
     notes = saved.notes_for(digest) if saved else []
@@ -40,5 +40,5 @@ def read_file(
     table = table_from_grid(grid, ReadOptions.among(options), content)
 
     options |= keywords_from(given, options_about_game(file_options), table.columns)
-    table = replace(table, name=given.file.name, notes=(*notes, *table.notes))
-    return table, Origin(given.file.name, digest, options)
+    table = replace(table, name=given.files[0].name, notes=(*notes, *table.notes))
+    return table, Origin(given.files[0].name, digest, options)

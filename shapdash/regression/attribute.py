@@ -12,7 +12,6 @@ from shapdash.regression.analysis import Method, analyse
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
 from shapdash.regression.segments import Segments, analyse_segments, segment_rows
-from shapdash.regression.trend import suspect_codes, with_suspects
 
 
 def split_r2(
@@ -25,20 +24,13 @@ def split_r2(
     _check(method)
     with one_blas_thread():
         if roles.segment is None:
-            return _analyse_whole(data, roles, method, progress)
+            return analyse(data, roles, method, progress)
         rows = segment_rows(data[roles.segment])
         split = 1 / (1 + 2 * len(rows)) if method.bootstrap and len(rows) > 2 else 0.4
-        whole = _analyse_whole(data, roles, method, stage(progress, 0, split))
+        whole = analyse(data, roles, method, stage(progress, 0, split))
         parts = analyse_segments(data, rows, roles, method, stage(progress, split, 1))
     notes = (*whole.notes, *parts.notes)
     return replace(whole, segments=parts.results, differences=parts.differences, notes=notes)
-
-
-def _analyse_whole(
-    data: pd.DataFrame, roles: Roles, method: Method, progress: Progress
-) -> R2Attribution:
-    """Codes are checked once, since a check in each segment would multiply the false alarms."""
-    return with_suspects(analyse(data, roles, method, progress), suspect_codes(data, roles))
 
 
 def split_segments(

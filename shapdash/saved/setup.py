@@ -13,9 +13,11 @@ import pandas as pd
 from shapdash import options
 from shapdash.columns import find_column
 from shapdash.errors import InputError
+from shapdash.notes import Options
 from shapdash.options import ANSWER, PREPARATION, VIEW, Affects, Option, Rename, declared
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import combine
 from shapdash.words import name_key
 
 VERSION = 3
@@ -78,6 +80,17 @@ class Setup:
     def with_data(self, data: Origin) -> Self:
         """Move to the same table, or to a later version of it."""
         return replace(self, data=data)
+
+    def with_options(self, choices: Options) -> Self:
+        """Add a reply or a correction. Values that are given by column add to those that it has."""
+        own = declared(type(self))
+        changes: dict[str, Any] = {}
+        for name in choices.keys() & own.keys():
+            value = options.from_keyword(own[name], choices[name], ())
+            changes[name] = {**getattr(self, name), **value} if isinstance(value, dict) else value
+        about_file = {name: value for name, value in choices.items() if name not in own}
+        data = replace(self.data, options=combine(self.data.options, about_file))
+        return replace(self, **changes, data=data if about_file else self.data)
 
     def chosen(self) -> list[tuple[Option, Any]]:
         """Pair each of its options with its value."""

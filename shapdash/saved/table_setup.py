@@ -7,7 +7,8 @@ from shapdash.errors import InputError
 from shapdash.examples import TABLES
 from shapdash.notes import Choice, Note, warning
 from shapdash.options import Shape, columns_in
-from shapdash.saved.setup import Document, Setup, damaged
+from shapdash.saved.setup import Document, damaged
+from shapdash.saved.table_choices import TableChoices
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
@@ -17,7 +18,7 @@ _LIKELY_TARGETS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableSetup(Setup):
+class TableSetup(TableChoices):
     """It may name columns that cannot be used just now, so that they return when they can.
 
     Each subclass declares `target` and `predictors` as options of its own.
@@ -122,6 +123,7 @@ class TableSetup(Setup):
     @classmethod
     def upgraded(cls, document: Document) -> Document:
         """Rewrite version 2, in which an empty target stood for none yet."""
+        document = super().upgraded(document)
         if document.get("target", "") == "":
             return document | {"target": None}
         return document
@@ -138,5 +140,7 @@ def target_question(table: Table) -> Question:
         for name in offered[:_LIKELY_TARGETS]
     ]
     return Question(
-        "What do you want to explain? These look likely, but it can be any column.", tuple(choices)
+        "What do you want to explain? These look likely, but it can be any column.",
+        tuple(choices),
+        is_tried=False,
     )

@@ -1,25 +1,14 @@
 """What the user has said about a survey's answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
 from typing import Any, Literal, Self, get_args
 
+from shapdash.tables.values import answer_keys, answer_text
 from shapdash.words import name_key
 
 AnswerKind = Literal["scale", "number", "category", "tick box", "multi-select"]
 ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
-
-
-def answer_text(answer: object) -> str:
-    """6, 6.0 and "6" are one answer."""
-    is_number = isinstance(answer, Real) and not isinstance(answer, bool)
-    return f"{answer:.15g}" if is_number else str(answer)
-
-
-def answer_keys(answers: Iterable[object]) -> list[str]:
-    """Write answers so that they match regardless of case, spacing and type."""
-    return [name_key(answer_text(answer)) for answer in answers]
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import pandas as pd
 from shapdash import limits
 from shapdash.columns import Column, column_kind, describe, is_numeric, multi_selects
 from shapdash.ratings import codes_of, stray_codes
-from shapdash.survey.choices import AnswerChoices, answer_text
+from shapdash.survey.choices import AnswerChoices
 from shapdash.survey.guess import as_rating, guess
 from shapdash.survey.lists import SEPARATORS, list_separator
 from shapdash.survey.scoring import Scoring
 from shapdash.survey.vocabulary import is_non_answer
 from shapdash.survey.wording import Wording
+from shapdash.tables.values import answer_text
 
 _GLANCE = 2_000
 

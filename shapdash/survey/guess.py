@@ -9,11 +9,11 @@ import pandas as pd
 from shapdash.columns import is_numeric
 from shapdash.ratings import codes_of, is_rating, stray_codes
 from shapdash.survey import scales
-from shapdash.survey.choices import answer_text
 from shapdash.survey.lists import list_separator
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring
 from shapdash.survey.wording import Wording
+from shapdash.tables.values import answer_text
 
 _MOST_SEARCHED = 12
 _ANSWER_KINDS = ("number", "category", "free text")

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from shapdash.notes import Choice, Note
-from shapdash.survey.choices import answer_text
 from shapdash.survey.scoring import Scoring, spaced
+from shapdash.tables.values import answer_text
 from shapdash.words import count, listing, quoted, quoted_listing, verb
 
 Scorings = Mapping[Any, Scoring]

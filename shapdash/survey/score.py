@@ -15,16 +15,11 @@ from shapdash.columns import (
     is_numeric,
 )
 from shapdash.errors import InputError
-from shapdash.survey.choices import (
-    ANSWER_KINDS,
-    AnswerChoices,
-    AnswerKind,
-    answer_keys,
-    answer_text,
-)
+from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
 from shapdash.survey.columns import score_columns
 from shapdash.survey.notes import scoring_notes
 from shapdash.survey.scoring import Scoring
+from shapdash.tables.values import answer_keys, answer_text
 from shapdash.words import listing, name_key, quoted, quoted_listing
 
 Answers = Iterable[object]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shapdash.columns import Column
-from shapdash.survey.choices import answer_keys, answer_text
 from shapdash.survey.vocabulary import is_non_answer
+from shapdash.tables.values import answer_keys, answer_text
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,9 @@
 
 from typing import Any, Literal, NamedTuple
 
-import pandas as pd
-
-from shapdash.columns import is_numeric
 from shapdash.errors import InputError
-from shapdash.survey.choices import answer_keys, answer_text
 from shapdash.survey.scoring import Scoring
+from shapdash.tables.values import answer_text, values_named
 from shapdash.words import listing, quoted, suggestion
 
 Outcome = Literal["rating", "top-box", "top-two", "nps"]
@@ -62,20 +59,6 @@ def recode_rating(name: str, scoring: Scoring, outcome: Outcome) -> Recoding:
     answers = listing((quoted(titles.get(value, answer_text(value))) for value in top), joiner="or")
     note = f"{OUTCOMES[outcome]}: the target is whether {quoted(name)} is {answers}."
     return Recoding({v: int(v in top) for v in values}, OUTCOMES[outcome].lower(), note)
-
-
-def value_titles(column: pd.Series, labels: Any) -> dict[Any, str]:
-    """Each value of a scored column in words, in order."""
-    values = column.dropna().unique().tolist()
-    values.sort(key=None if is_numeric(column) else str)
-    return {value: labels.get(value) or answer_text(value) for value in values}
-
-
-def values_named(titles: dict[Any, str], wanted: str) -> list[Any]:
-    """By their words, or else by their numbers."""
-    (key,) = answer_keys([wanted])
-    worded = [value for value, title in titles.items() if answer_keys([title]) == [key]]
-    return worded or [value for value in titles if answer_keys([value]) == [key]]
 
 
 def recode_event(name: str, titles: dict[Any, str], event: str) -> Recoding:

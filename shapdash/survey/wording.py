@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from shapdash.survey import scales
-from shapdash.survey.choices import answer_text
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring
 from shapdash.survey.vocabulary import is_non_answer
+from shapdash.tables.values import answer_text
 
 
 class Wording:

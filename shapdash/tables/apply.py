@@ -35,6 +35,8 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileT
     }
     attach_signs(frame, signs)
     frame.attrs["notes"] = table.notes
+    if grid.weight:
+        frame.attrs["weight"] = grid.weight
     return table
 
 

@@ -73,6 +73,9 @@ class ReadOptions:
     fill_down: Mapping[str, bool] = _by_column(
         "whether an empty cell takes the value above it", metavar="COLUMN=yes"
     )
+    hidden_rows: bool | None = option(
+        None, PREPARATION, "read the rows that a sheet hides, as with a filter"
+    )
 
     @classmethod
     def among(cls, options: Options) -> Self:

@@ -5,16 +5,33 @@ from typing import Any
 
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Options
+from shapdash.options import declared
+from shapdash.tables.file_table import ReadOptions
 
 _OPPOSITE = {"skip_rows": "keep_rows", "keep_rows": "skip_rows"}
 
 
 class Question(InputError):
-    """The evidence is too weak for a guess. The likeliest of `choices` comes first."""
+    """The data leaves open something that would change the finding.
 
-    def __init__(self, text: str, choices: tuple[Choice, ...]) -> None:
-        super().__init__(text, choices)
-        self.text, self.choices = text, choices
+    Attributes:
+        text: The question.
+        choices: The replies, the likeliest first. Each has a `label`, the `options` to pass, and
+            the `finding` that it leads to, if that could be worked out.
+        further: Other questions that are open, to be answered after this one.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        choices: tuple[Choice, ...],
+        further: tuple["Question", ...] = (),
+        is_tried: bool = True,
+    ) -> None:
+        super().__init__(text, choices, further, is_tried)
+        self.text, self.choices, self.further = text, choices, further
+        self.is_tried = is_tried
+        """Whether to work out each reply's finding. That is no help in choosing a target."""
 
     def __str__(self) -> str:
         return with_choices(self.text, self.choices, _as_keywords)
@@ -22,12 +39,18 @@ class Question(InputError):
 
 def with_choices(text: str, choices: tuple[Choice, ...], write: Callable[[Options], str]) -> str:
     """Follow the text with the options that make each choice, so that none reads as a fact."""
-    offers = [f"For “{choice.label}”, pass {write(choice.options)}." for choice in choices]
-    return " ".join([text, *offers])
+    sentences = [text]
+    for choice in choices:
+        sentences.append(f"For “{choice.label}”, pass {write(choice.options)}.")
+        if choice.finding:
+            sentences.append(f"({choice.finding})")
+    return " ".join(sentences)
 
 
 def _as_keywords(options: Options) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    is_for_reader = all(name in declared(ReadOptions) for name in options)
+    return f"{keywords} when you read the file" if is_for_reader else keywords
 
 
 def combine(earlier: Options, later: Options) -> dict[str, Any]:

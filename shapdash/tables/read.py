@@ -1,16 +1,21 @@
 """The one reader behind every upload and the command line."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from shapdash.columns import Kind
+from shapdash.notes import Options
 from shapdash.parallel import Progress, stage
 from shapdash.tables.apply import apply_layout
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.source import Source, read_cells
 from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions
 from shapdash.tables.guess.layout import guess_layout
+from shapdash.tables.questions import combine
+from shapdash.tables.table import AsRead
 
 
 def read_table(
@@ -29,6 +34,7 @@ def read_table(
     missing_words: Mapping[str, Sequence[str]] | None = None,
     merge_spellings: Mapping[str, bool] | None = None,
     fill_down: Mapping[str, bool] | None = None,
+    hidden_rows: bool | None = None,
     progress: Progress = None,
 ) -> pd.DataFrame:
     """Read delimited text, Excel, ODS, Parquet or SPSS; the content decides which.
@@ -52,12 +58,16 @@ def read_table(
         missing_words: By column, the cells that count as missing.
         merge_spellings: By column, whether "North" and "NORTH" are one value.
         fill_down: By column, whether an empty cell takes the value above it.
+        hidden_rows: Whether the rows that a sheet hides, as with a filter, are read too.
         progress: Called with the fraction done. An exception raised in it stops the read.
 
     >>> read_table(b"Prices\\nitem;price\\ntea;1.234,50\\n")["price"].tolist()
     [1234.5]
     """
-    return load_table(source, ReadOptions.among(locals()), MEASUREMENTS, progress).frame
+    table = load_table(source, ReadOptions.among(locals()), MEASUREMENTS, progress)
+    if any(note.doubt for note in table.notes):
+        table.frame.attrs["as_read"] = AsRead(table.frame, table.reread)
+    return table.frame
 
 
 def load_table(
@@ -73,4 +83,9 @@ def table_from_grid(
 ) -> FileTable:
     """All that an override has to repeat, unless it is of the sheet, encoding or separator."""
     layout = guess_layout(grid, options, content, stage(progress, 0, 0.8))
-    return apply_layout(grid, layout, stage(progress, 0.8, 1))
+    table = apply_layout(grid, layout, stage(progress, 0.8, 1))
+    return replace(table, reread=partial(_read_again, grid, options, content))
+
+
+def _read_again(grid: Grid, options: ReadOptions, content: Content, more: Options) -> FileTable:
+    return table_from_grid(grid, ReadOptions.among(combine(vars(options), more)), content)

@@ -1,25 +1,45 @@
 """A described table, and what its columns seem to be for."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from shapdash import limits
+from shapdash.arrays import Bools
 from shapdash.columns import (
     Column,
     Kind,
+    Record,
+    attach_descriptions,
     check_table,
     describe,
     multi_selects,
+    options_in,
     unsuitable_predictors,
 )
-from shapdash.notes import Note
+from shapdash.notes import Note, Options
 from shapdash.tables import purposes
+from shapdash.tables.values import value_titles
 from shapdash.words import quoted
 
 _NEARLY_EMPTY = 0.2
+
+
+class AsRead(Record):
+    """Lets an analysis in Python try the other readings of a file that left a doubt.
+
+    It travels in the frame's `attrs`. As an empty dict, it adds nothing to a stored frame.
+    """
+
+    def __init__(self, frame: pd.DataFrame, reread: Callable[[Options], "Table"] | None) -> None:
+        super().__init__()
+        self.frame, self.reread = frame.copy(deep=False), reread
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +54,18 @@ class Table:
     """Columns of an example that are no predictors by default."""
     target: str | None = None
     """That of an example."""
+    reread: Callable[[Options], "Table"] | None = field(default=None, repr=False)
+    """Reads its file again, with more of the reader's options, to try another reading."""
 
     @classmethod
     def of(cls, data: pd.DataFrame) -> "Table":
         """Wrap a frame from Python, with any notes that `read_table` left in it."""
         check_table(data)
         notes = tuple(note for note in data.attrs.get("notes", ()) if isinstance(note, Note))
-        return cls(data.copy(deep=False), notes=notes)
+        frame = data.copy(deep=False)
+        as_read = frame.attrs.pop("as_read", None)
+        is_unchanged = isinstance(as_read, AsRead) and as_read.frame.equals(frame)
+        return cls(frame, notes=notes, reread=as_read.reread if is_unchanged else None)
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -64,6 +89,32 @@ class Table:
         is_named = f"{label} ".casefold().startswith(f"{name} ".casefold())
         return label if is_named else f"{name}: {label}"
 
+    def question(self, name: str) -> str:
+        """Give a column's whole question, or else its name."""
+        return str(name)
+
+    def values(self, name: str) -> dict[Any, str]:
+        """List a column's values in order, each in words."""
+        return value_titles(self.frame[name], self.columns[name].value_labels)
+
+    def separator(self, name: str) -> str:
+        """Give what stands between a multi-select's options. Any other column has nothing."""
+        return multi_selects(self.frame).get(name, "")
+
+    def filter_options(self, name: str) -> dict[Any, str]:
+        """List what a filter can keep: the values, or each option of a multi-select."""
+        separator = self.separator(name)
+        if not separator:
+            return self.values(name)
+        options = {option for cell in self.values(name) for option in options_in(cell, separator)}
+        return {option: option for option in sorted(options)}
+
+    def with_rows(self, kept: Bools, note: Note) -> "Table":
+        """Keep some of the rows, under their own index, and say why."""
+        frame = self.frame[kept]
+        attach_descriptions(frame, self.columns)
+        return Table(frame, self.name, (*self.notes, note), self.set_aside, self.target)
+
     @cached_property
     def _levels(self) -> dict[str, int]:
         return {}
@@ -77,9 +128,17 @@ class Table:
             )
         return self._levels[name]
 
+    @property
+    def declared_weight(self) -> str | None:
+        """The column that the file itself names as its weight, as SPSS files can."""
+        name: str | None = self.frame.attrs.get("weight")
+        return name if name in self.frame else None
+
     @cached_property
     def weights(self) -> list[str]:
         """The columns that look like survey weights."""
+        if self.declared_weight:
+            return [self.declared_weight]
         in_survey = (
             bool(self.tool_records) or sum(bool(c.value_labels) for c in self.columns.values()) > 2
         )

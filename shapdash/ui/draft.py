@@ -10,6 +10,8 @@ from uuid import uuid4
 import pyarrow as pa
 
 from shapdash.analyses.base import AnySetup
+from shapdash.notes import Choice
+from shapdash.options import declared
 from shapdash.reports.blocks import Text
 from shapdash.reports.report import Report
 from shapdash.saved.table_setup import TableSetup
@@ -103,6 +105,16 @@ class Draft(Generic[AnySetup]):
     def edit(self, **fields: Any) -> None:
         """Set some of the setup's fields, as the user's own choice."""
         self.change(lambda setup: replace(setup, **fields))
+
+    def reply(self, choice: Choice) -> None:
+        """Answer a question or correct a guess, be it about the file or about the analysis."""
+        own = declared(type(self.setup))
+        about_file = {name: value for name, value in choice.options.items() if name not in own}
+        if about_file and self.upload:
+            self.upload.choose(Choice(choice.label, about_file))
+        rest = {name: value for name, value in choice.options.items() if name in own}
+        if rest:
+            self.load(self.setup.with_options(rest))
 
     def bind(self, path: str) -> Binding:
         """Tie a control to a field of the setup, such as "kind" or "terms.pool"."""

@@ -1,6 +1,6 @@
 """The frame of every analysis's page: inputs, then the finding, then the tabs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -9,6 +9,7 @@ from typing import Any, Generic
 
 import streamlit as st
 
+from shapdash.analyses.answering import settle
 from shapdash.analyses.base import (
     Analysis,
     AnyAnalysis,
@@ -25,8 +26,9 @@ from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, slug
 from shapdash.reports.report import Report, Section
 from shapdash.saved.formats import from_json
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
-from shapdash.ui import sharing, show
+from shapdash.ui import guesses, sharing, show
 from shapdash.ui.controls import Controls
 from shapdash.ui.draft import Draft
 from shapdash.ui.export import export_control
@@ -115,16 +117,17 @@ class Page(Generic[AnySetup]):
             return compute(f"{self.draft.name}-{slug(label)}", key, work, label)
 
     def resolve(self, table: Table | None, attachment: bytes | None = None) -> Any:
-        """Resolve the page's setup, with any further file that it names."""
+        """Settle the page's setup, with any further file that it names. It may raise a question."""
         setup = replace(self.setup, attachment=attachment)
-        resolved = self.analysis.resolve(setup, table, self.run_step)
+        resolved = settle(setup, table, self.run_step)
         self.draft.resolved = self.setup.key(), resolved.setup
         sharing.keep_guesses(self.draft)
         return resolved
 
-    def run(self, resolved: Resolved[AnySetup], label: str) -> Any:
+    def run(self, resolved: Resolved[AnySetup]) -> Any:
         """Run the analysis, unless nothing but the view has changed since it last ran."""
-        result = self.run_step(label, resolved.key, partial(self.analysis.run, resolved))
+        work = partial(self.analysis.run, resolved)
+        result = self.run_step(self.analysis.working, resolved.key, work)
         return replace(result, resolved=resolved)
 
     def report(self, result: Result[Any]) -> Report:
@@ -153,6 +156,25 @@ class Page(Generic[AnySetup]):
             export_control(report)
         return report
 
+    def show_guesses(self, notes: Sequence[Note]) -> None:
+        """Draw, by the finding, the guesses that could change it, each with its correction."""
+        to_check = [note for note in notes if note.matters]
+        with self.places.guesses:
+            guesses.beside_finding(to_check, self.draft.reply, "answers")
+
+    def show_notes(self, notes: Sequence[Note], in_view: int) -> None:
+        """Draw the first notes as small print. Fold the rest away, with any corrections."""
+        plain = [note for note in notes if not note.choices]
+        for note in plain[:in_view]:
+            st.caption(f":material/info: {literal(note)}")
+        correctable = [note for note in notes if note.choices]
+        rest = plain[in_view:]
+        if rest or correctable:
+            with st.expander(f"More notes ({len(rest) + len(correctable)})"):
+                guesses.listed(correctable, self.draft.reply, f"{self.draft.name}-notes")
+                if rest:
+                    st.caption("\n\n".join(map(literal, rest)))
+
     def catch_up(self, result: Result[Any]) -> Report:
         """Follow a fragment's edits, which change only the view and do not run the whole page."""
         draft, history = self.draft, self.draft.history
@@ -180,7 +202,7 @@ class Page(Generic[AnySetup]):
 
 @contextmanager
 def open_page(analysis: Analysis[AnySetup, Any, Any]) -> Iterator[Page[AnySetup]]:
-    """Start a run of the page. Bad input ends it with a message where the finding would be."""
+    """Start a run of the page. A question, or bad input, takes the place of the finding."""
     state = session()
     if analysis.name not in state.drafts:
         setup = analysis.example()
@@ -200,7 +222,10 @@ def open_page(analysis: Analysis[AnySetup, Any, Any]) -> Iterator[Page[AnySetup]
         draft.result = draft.report = None
         with page.actions:
             export_control(None)  # so that Undo stays under the pointer
-        if str(obstacle):
+        if isinstance(obstacle, Question):
+            with page.places.finding:
+                guesses.ask(obstacle, draft.reply, draft.name)
+        elif str(obstacle):
             box = st.info if isinstance(obstacle, Waiting | Stopped) else st.error
             with page.places.finding:
                 box(literal(obstacle))

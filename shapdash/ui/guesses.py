@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,25 +10,37 @@ from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload, weakly
-from shapdash.words import listing, row_listing
+from shapdash.words import count, listing, row_listing
 
 Choose = Callable[[Choice], None]
 _IN_VIEW = 3
+_REPLY_WIDTH = 230
+_LEADS_ON = "Another question follows."
 
 
 def ask(question: Question, choose: Choose, key: str) -> None:
-    """Draw a question with a button for each answer, the first of them highlighted."""
+    """Draw a question with a button for each reply, and beside it the finding that it leads to."""
     with st.container(border=True, key=f"question-{key}"):
         st.markdown(f":material/help: **{literal(question.text)}**")
-        with st.container(horizontal=True):
+        has_findings = any(choice.finding for choice in question.choices)
+        with st.container(horizontal=not has_findings):
             for place, choice in enumerate(question.choices):
-                st.button(
+                button = partial(
+                    st.button,
                     literal(choice.label),
                     f"{key}-answer-{place}",
                     on_click=choose,
                     args=(_in_context(choice),),
                     type="secondary" if place else "primary",
                 )
+                if not has_findings:
+                    button()
+                    continue
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    button(width=_REPLY_WIDTH)
+                    st.markdown(f":gray[{literal(choice.finding or _LEADS_ON)}]", width="stretch")
+        if question.further:
+            st.caption(f"Up to {count(len(question.further), 'more question')} after this one.")
 
 
 def beside_finding(notes: Sequence[Note], choose: Choose, key: str) -> None:

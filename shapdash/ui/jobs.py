@@ -20,6 +20,8 @@ _POLL_SECONDS = 0.15
 class Stopped(InputError):
     """The user stopped the work."""
 
+    is_interruption = True
+
 
 def _connection() -> Callable[[], bool]:
     """Make a function that tells, on any thread, whether this tab is still open."""

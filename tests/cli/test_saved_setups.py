@@ -102,7 +102,7 @@ def test_version_1(repeat, name):
         (DRIVERS, "", "holds no data"),
         (DRIVERS, "seats.csv", "no column “satisfaction”"),
         (replace(DRIVERS, weights="W2"), "survey.csv", "as its weights"),
-        (voting_setup({"A": 1}), "short.csv", "open the setup and the file on the Voting power"),
+        (voting_setup({"A": 1}), "short.csv", "pass --quota"),
     ],
 )
 def test_what_cannot_be_repeated_says_why(repeat, setup, rest, cause):

@@ -167,6 +167,7 @@ def test_version_2_setups_of_a_table_open_whole():
         survey=False,
     )
     assert sample("model-v2.json") == ModelSetup(
+        survey=False,
         **shared,
         kind="boosting",
         explained_class="yes",

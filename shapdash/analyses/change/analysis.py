@@ -10,6 +10,7 @@ from shapdash.analyses.change.resolve import ResolvedChange, resolve
 from shapdash.analyses.change.run import ChangeResult, run
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
+from shapdash.analyses.figures import Figures
 from shapdash.tables.file_table import FileTable
 
 if TYPE_CHECKING:
@@ -32,12 +33,18 @@ class ChangeAnalysis(Analysis[ChangeSetup, ResolvedChange, ChangeResult]):
     )
     command = Command("change", "split the change in a figure between its factors")
     setup_type = ChangeSetup
+    working = "Splitting…"
     resolve = staticmethod(resolve)
     run = staticmethod(run)
 
     def example(self) -> ChangeSetup:
         """Open on the bicycle shop's sales."""
         return examples.first()
+
+    def figures(self, result: ChangeResult) -> Figures:
+        """Pick out the parts of the change, and the figure before and after."""
+        levels = result.before, result.after
+        return Figures(result.table["shapley"], levels, max(map(abs, levels)))
 
     def report(self, result: ChangeResult) -> "Report":
         """Build the bridge and its tabs."""

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
 from shapdash.change import side_by_side

@@ -6,6 +6,7 @@ from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
 from shapdash.analyses.dataset.resolve import ResolvedDataset, resolve
 from shapdash.analyses.dataset.run import DatasetResult, run
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.figures import Figures
 from shapdash.examples import TABLES
 from shapdash.survey.choices import AnswerChoices
 from shapdash.survey.columns import score_columns
@@ -29,12 +30,21 @@ class DatasetAnalysis(Analysis[DatasetSetup, ResolvedDataset, DatasetResult]):
     )
     command = Command("r2", "split a regression's R² between its predictors")
     setup_type = DatasetSetup
+    working = "Sharing out R²…"
     resolve = staticmethod(resolve)
     run = staticmethod(run)
 
     def example(self) -> DatasetSetup:
         """Open on the hotel survey."""
         return DatasetSetup(percent=True).afresh(TABLES["hotel_survey"].origin)
+
+    def first_look(self, resolved: ResolvedDataset) -> ResolvedDataset:
+        """Leave out the segments and the intervals."""
+        return resolved.without(segments=True, intervals=True)
+
+    def figures(self, result: DatasetResult) -> Figures:
+        """Pick out the percentages, and R²."""
+        return Figures(result.percentages["shapley"].fillna(0.0), (result.r2,))
 
     def report(self, result: DatasetResult) -> "Report":
         """Build the chart of shares and its tabs."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.dataset.run import DatasetResult
 from shapdash.analyses.dataset.setup import USUAL_TOLERANCE, DatasetSetup
 from shapdash.parallel import Progress
@@ -38,6 +38,7 @@ def attribute_r2(
     outcome: Outcome = "rating",
     event: object = None,
     only: Mapping[Any, Answers] | None = None,
+    without: Mapping[Any, Answers] | None = None,
     survey: bool = True,
     scales: Mapping[Any, Answers] | None = None,
     not_answered: Mapping[Any, Answers] | Answers | None = None,
@@ -72,6 +73,7 @@ def attribute_r2(
         outcome: Explain a rated target as its "rating", "top-box", "top-two" or "nps".
         event: Explain whether the target is this answer.
         only: By column, the answers of the rows to keep.
+        without: By column, the answers of the rows to leave out.
         survey: Score word scales, non-answers and tick boxes, as `score_answers` does. Columns
             that it has scored already stay as they are.
         scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`.

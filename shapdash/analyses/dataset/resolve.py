@@ -1,13 +1,13 @@
 """From a setup and a table to the rows, columns and method of the regression."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from shapdash.analyses.base import Resolved, Runner, run_now
-from shapdash.analyses.dataset.filtering import filter_text, filtered
-from shapdash.analyses.dataset.scoring import ScoredTable, scored_table
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.scoring import ScoredTable, answer_notes, scored_table, without_lists
 from shapdash.columns import only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -16,8 +16,6 @@ from shapdash.regression.analysis import Method
 from shapdash.regression.roles import Roles, assign_roles
 from shapdash.regression.rows import Missing
 from shapdash.survey import targets
-from shapdash.survey.notes import scoring_notes
-from shapdash.survey.score import check_choices, check_scales
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing
@@ -40,6 +38,10 @@ class ResolvedDataset(Resolved[DatasetSetup]):
         """The column that is explained."""
         assert self.setup.target is not None
         return self.setup.target
+
+    def uses(self, column: Hashable) -> bool:
+        """Tell whether the column has a part in the analysis."""
+        return column in self.setup.columns
 
     @property
     def roles(self) -> Roles:
@@ -83,9 +85,9 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
     assert table is not None
     if setup.is_stated:
         _check_stated(setup)
+        named = setup.named_as(table.frame)
+        table = _without_unused_numbers(named, without_lists(named, table))
     scored = scored_table(setup, table, runner)
-    if setup.is_stated:
-        check_scales(scored.scorings)
 
     chose_predictors = setup.predictors is not None
     setup = setup.filled_in(scored)
@@ -98,18 +100,18 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
     if needs_order(setup, scored):
         raise _order_question(target, scored)
 
-    rows = filtered(scored, setup.only)
+    passes = setup.row_filter.passing(scored)
+    rows = scored.frame if passes.all() else scored.frame[passes]
     recoding = _recoding(setup, target, scored)
     if recoding:
         rows = rows.copy(deep=False)
         rows[target] = rows[target].map(recoding.numbers).astype(float)
         notes.append(Note(recoding.note, "target", column=target))
-    if any(setup.only.values()):
-        kept = f"{len(rows):,} of {len(scored.frame):,} rows: {filter_text(scored, setup.only)}"
-        notes.append(Note(f"The filter keeps {kept}.", "left out"))
+    if setup.row_filter.columns:
+        notes.append(setup.row_filter.note(scored, passes))
 
     in_use = columns_in_use(setup, scored)
-    notes += scoring_notes({name: scored.scorings[name] for name in in_use})
+    notes += answer_notes(setup, scored, in_use, target)
     left_out = [] if chose_predictors and setup.is_stated else setup.left_out(scored)
     if not (setup.predictors or setup.groups):
         raise InputError(
@@ -130,11 +132,21 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
 
 
 def _check_stated(setup: DatasetSetup) -> None:
-    check_choices(setup.answers)
     if setup.outcome not in targets.OUTCOMES:
         raise InputError(f"The outcome is one of {quoted_listing(targets.OUTCOMES)}.")
     if setup.event is not None and setup.outcome != "rating":
         raise InputError("Give either an event or an outcome, not both.")
+
+
+def _without_unused_numbers(setup: DatasetSetup, table: Table) -> Table:
+    """Spare the time to score what cannot matter. Answers in words can place another's scale."""
+    if setup.target is None or setup.predictors is None:
+        return table
+    needed = {*setup.columns, *table.weights, *table.tool_records}
+    for name, column in table.columns.items():
+        if column.kind != "number" or column.value_labels:
+            needed.add(name)
+    return replace(table, frame=only_columns(table.frame, needed))
 
 
 def usable_part(setup: DatasetSetup, table: Table) -> DatasetSetup:
@@ -188,6 +200,7 @@ def _order_question(target: str, table: ScoredTable) -> Question:
         f"({quoted_listing(answers, 4)}). It must be numbers, or have exactly two values. Give "
         "their order as a scale, or explain one of them.",
         tuple(choices),
+        is_tried=False,
     )
 
 
@@ -201,9 +214,8 @@ def _recoding(setup: DatasetSetup, target: str, table: ScoredTable) -> targets.R
 
 def columns_in_use(setup: DatasetSetup, table: Table) -> list[str]:
     """List the columns whose answers bear on the result, in the table's order."""
-    filters = (name for name, answers in setup.only.items() if answers)
     used = {setup.target, setup.segment, *(setup.predictors or ()), *setup.controls}
-    used |= {*setup.grouped, *filters}
+    used |= {*setup.grouped, *setup.row_filter.columns}
     return [name for name in table.frame.columns if name in used]
 
 

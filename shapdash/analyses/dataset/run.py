@@ -11,7 +11,7 @@ from shapdash.parallel import Progress
 from shapdash.regression.attribute import split_r2, split_segments
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.segments import Segments
-from shapdash.regression.trend import suspect_codes, with_suspects
+from shapdash.survey.trend import suspect_codes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,10 +24,6 @@ def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
     resolved = resolved.without_unused_columns()
     roles = resolved.roles
     split = split_r2(resolved.rows, roles, resolved.method, progress)
-    if resolved.setup.outcome != "rating":
-        # A top box hides the target's own codes from the regression's check of them.
-        codes = suspect_codes(resolved.table.frame, roles).get(roles.target)
-        split = with_suspects(split, {roles.target: codes} if codes else {})
 
     own_notes = split.notes
     if resolved.recoding:  # the regression knows such a target only as 0 and 1
@@ -38,8 +34,15 @@ def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
         notes=warnings_first([*resolved.notes, *own_notes]),
         segments=segments.results,
         differences=segments.differences,
+        suspect_codes=_suspect_codes(resolved),
     )
     return DatasetResult(**vars(split), resolved=resolved)
+
+
+def _suspect_codes(resolved: ResolvedDataset) -> dict[Hashable, list[int]]:
+    roles = resolved.roles
+    ratings = [name for name in roles.inputs if name not in roles.categorical]
+    return suspect_codes(resolved.table.frame, roles.target, ratings)
 
 
 def run_segments(resolved: ResolvedDataset, progress: Progress = None) -> Segments:

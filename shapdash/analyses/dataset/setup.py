@@ -2,30 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import msgspec
 
 from shapdash import limits
+from shapdash.notes import Options
 from shapdash.options import ANSWER, PREPARATION, VIEW, Group, option
 from shapdash.regression.design import Model
 from shapdash.regression.rows import Missing
 from shapdash.saved.setup import Document
 from shapdash.saved.table_setup import TableSetup
-from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
 from shapdash.survey.targets import Outcome
 from shapdash.tables.origin import Origin
 from shapdash.tables.table import Table
-from shapdash.words import listing
 
-Answers = Mapping[str, tuple[str, ...]]
-"""Some of the answers of each column."""
 USUAL_TOLERANCE = 1e-3
-
-
-def _write_filter(only: Answers) -> str:
-    kept = {name: answers for name, answers in only.items() if answers}
-    return "; ".join(f"{name} is {listing(kept[name], 500, joiner='or')}" for name in kept)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,16 +74,6 @@ class DatasetSetup(TableSetup):
         is_essential=True,
         label="Weights",
     )
-    only: Answers = option(
-        {},
-        ANSWER,
-        "keep just the rows with one of these values",
-        column="a filter",
-        is_essential=True,
-        metavar="COLUMN=A,B",
-        label="Only",
-        write=_write_filter,
-    )
     segment: str | None = option(
         None,
         ANSWER,
@@ -100,39 +82,6 @@ class DatasetSetup(TableSetup):
         label="Segment",
     )
 
-    survey: bool = option(True, PREPARATION, "score word scales, non-answers and tick boxes")
-    scales: Answers = option(
-        {},
-        PREPARATION,
-        "the order of a column's answers",
-        column="a scale",
-        flag="--scale",
-        metavar="COLUMN=LOW,…,HIGH",
-    )
-    not_answered: Answers = option(
-        {},
-        PREPARATION,
-        "codes that are missing, in one column or all",
-        column="a column of answers",
-        for_all_columns=True,
-        metavar="[COLUMN=]A,B",
-    )
-    answered: Answers = option(
-        {},
-        PREPARATION,
-        "codes to keep although they look like non-answers",
-        column="a column of answers",
-        for_all_columns=True,
-        metavar="[COLUMN=]A,B",
-    )
-    kinds: Mapping[str, AnswerKind] = option(
-        {},
-        PREPARATION,
-        f"one of: {', '.join(ANSWER_KINDS)}",
-        column="a column of answers",
-        flag="--kind",
-        metavar="COLUMN=KIND",
-    )
     labels: Mapping[str, str] = option(
         {}, PREPARATION, "what charts call a column", column="a labelled column", flag=None
     )
@@ -164,9 +113,14 @@ class DatasetSetup(TableSetup):
     details: bool = option(False, VIEW, "also print overlap, pairs and gains by model size")
 
     @property
-    def answers(self) -> AnswerChoices:
-        """What the user has said about the survey's answers."""
-        return AnswerChoices(self.scales, self.not_answered, self.answered, self.kinds)
+    def settled_columns(self) -> set[str | None]:
+        """The weights, and the codes that are categories."""
+        return {self.weights, *self.categorical}
+
+    @property
+    def column_labels(self) -> Mapping[str, str]:
+        """What the user calls some of the columns."""
+        return self.labels
 
     @property
     def grouped(self) -> list[str]:
@@ -216,16 +170,16 @@ class DatasetSetup(TableSetup):
             return self
         return replace(self, target=target, outcome="rating", event=None)
 
-    def with_answers(self, options: Mapping[str, Any]) -> Self:
-        """Add choices about the answers, as `AnswerChoices.updated` does."""
-        restated = {*options.get("kinds", ()), *options.get("scales", ())}
+    def with_options(self, choices: Options) -> Self:
+        """Add a reply or a correction. A column with a new kind or scale is no longer a code."""
+        restated = {*choices.get("kinds", ()), *choices.get("scales", ())}
         categorical = tuple(name for name in self.categorical if name not in restated)
-        return replace(self, **vars(self.answers.updated(options)), categorical=categorical)
+        return TableSetup.with_options(replace(self, categorical=categorical), choices)
 
     @classmethod
     def upgraded(cls, document: Document) -> Document:
         """Rewrite version 2, which scored nothing and dropped rows unless it said otherwise."""
-        upgraded = {"survey": False, "missing": "drop", "intervals": False}
+        upgraded = {"missing": "drop", "intervals": False}
         upgraded |= super().upgraded(document)
         upgraded["percent"] = document.get("as_percentages", False)
         upgraded["bootstrap"] = document.get("resamples") or 0

@@ -5,7 +5,8 @@ from functools import cache, partial
 import streamlit as st
 
 from shapdash.analyses import lesson
-from shapdash.analyses.base import PageLink, analyses, answer
+from shapdash.analyses.answering import answer
+from shapdash.analyses.base import PageLink, analyses
 from shapdash.analyses.home.picture import picture
 from shapdash.analyses.home.recognition import Offer, offers_for
 from shapdash.parallel import Progress

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.lesson import LINK, games, models
 from shapdash.analyses.lesson.games import Lesson
 from shapdash.analyses.team.analysis import ANALYSIS as TEAM

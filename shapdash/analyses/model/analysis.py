@@ -1,8 +1,10 @@
 """The Model analysis, as the page, the command and Home find it."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.figures import Figures
 from shapdash.analyses.model.reading.models import is_model
 from shapdash.analyses.model.resolve import ResolvedModel, resolve
 from shapdash.analyses.model.run import ModelResult, run
@@ -29,12 +31,21 @@ class ModelAnalysis(Analysis[ModelSetup, ResolvedModel, ModelResult]):
     )
     command = Command("explain", "explain an XGBoost or LightGBM model's predictions")
     setup_type = ModelSetup
+    working = "Explaining its predictions…"
     resolve = staticmethod(resolve)
     run = staticmethod(run)
 
     def example(self) -> ModelSetup:
         """Open on a forest that predicts the course of diabetes."""
         return ModelSetup(data=TABLES["diabetes"].origin, kind="forest")
+
+    def first_look(self, resolved: ResolvedModel) -> ResolvedModel:
+        """Explain only the first batch of rows."""
+        return replace(resolved, batch_limit=1)
+
+    def figures(self, result: ModelResult) -> Figures:
+        """Pick out each column's importance."""
+        return Figures(result.values.abs().mean())
 
     def report(self, result: ModelResult) -> "Report":
         """Build the beeswarm and its tabs."""

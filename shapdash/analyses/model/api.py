@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.model.run import ModelResult
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.subject import FittedModel

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.figures import Figures
 from shapdash.analyses.team.examples import example
 from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.records import read_records
@@ -35,12 +36,17 @@ class TeamAnalysis(Analysis[TeamSetup, ResolvedTeam, TeamResult]):
     command = Command("bonus", "split a pool by a table of coalitions or a log")
     setup_type = TeamSetup
     content = COALITIONS
+    working = "Splitting the pool…"
     resolve = staticmethod(resolve)
     run = staticmethod(run)
 
     def example(self) -> TeamSetup:
         """Open on the first of the example teams."""
         return example()
+
+    def figures(self, result: TeamResult) -> Figures:
+        """Pick out the payouts."""
+        return Figures(result.table["payout"])
 
     def report(self, result: TeamResult) -> "Report":
         """Build the chart of payouts and its tabs."""

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shapdash.analyses.base import Outcome, answer
+from shapdash.analyses.answering import answer
+from shapdash.analyses.base import Outcome
 from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.scores import Scoring
 from shapdash.analyses.team.resolve import prepared_game

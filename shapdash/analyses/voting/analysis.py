@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
+from shapdash.analyses.figures import Figures
 from shapdash.analyses.voting.examples import example
 from shapdash.analyses.voting.reading.members import MemberOptions, read_members
 from shapdash.analyses.voting.resolve import ResolvedVoting, resolve
@@ -12,6 +13,7 @@ from shapdash.columns import number_columns
 from shapdash.lexicon import has_word
 from shapdash.tables.file_table import MEMBERS, FileTable
 from shapdash.tables.questions import Question
+from shapdash.voting.power import INDICES
 
 if TYPE_CHECKING:
     from shapdash.reports.report import Report
@@ -34,12 +36,17 @@ class VotingAnalysis(Analysis[VotingSetup, ResolvedVoting, VotingResult]):
     command = Command("power", "voting power from a table of members and weights")
     setup_type = VotingSetup
     content = MEMBERS
+    working = "Counting swings…"
     resolve = staticmethod(resolve)
     run = staticmethod(run)
 
     def example(self) -> VotingSetup:
         """Open on the first of the example bodies."""
         return example()
+
+    def figures(self, result: VotingResult) -> Figures:
+        """Pick out the first index of power that was counted."""
+        return Figures(result.table[next(name for name in INDICES if name in result.table)])
 
     def report(self, result: VotingResult) -> "Report":
         """Build the chart of power and its tabs."""

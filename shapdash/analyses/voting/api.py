@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from shapdash.analyses.base import answer
+from shapdash.analyses.answering import answer
 from shapdash.analyses.voting.run import VotingResult
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.parallel import Progress

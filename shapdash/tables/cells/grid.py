@@ -103,6 +103,10 @@ class Grid:
     """What the columns are called if the file has no header."""
     labels: Mapping[str, str] = field(default_factory=dict)
     value_labels: Mapping[str, Mapping[float | str, str]] = field(default_factory=dict)
+    weight: str | None = None
+    """The column that the file names as its weight."""
+    hidden: frozenset[int] = frozenset()
+    """The numbers of the rows that a sheet hides, as with a filter."""
     format: str = "Text"
     sheet: str | None = None
     encoding: str | None = None

@@ -26,7 +26,7 @@ def draw() -> None:
             resolved = page.resolve(table)
         except Unchosen as choice:
             raise Waiting(str(choice)) from None
-        result = page.run(resolved, "Splitting…")
+        result = page.run(resolved)
         bridge = Bridge(result)
         with page.inputs:
             _choose_names_and_unit(page, bridge)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 
 from shapdash.analyses.dataset.report.codebook import STEP, codebook, picture, sharing
-from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import KINDS, is_numeric
 from shapdash.notes import Choice
-from shapdash.survey.choices import ANSWER_KINDS, answer_keys
+from shapdash.survey.choices import ANSWER_KINDS
 from shapdash.survey.scoring import spaced
+from shapdash.tables.values import answer_keys
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
 from shapdash.ui.frame import Page
@@ -117,14 +118,14 @@ def _set_kind(draft: Draft[DatasetSetup], table: ScoredTable, name: str, kind: s
         if needs_reader and draft.upload:
             draft.upload.choose(Choice(f"{name}: Read as {kind}", {"read_as": {name: kind}}))
         stated = kind if kind in ANSWER_KINDS else None
-        draft.change(lambda setup: setup.with_answers({"kinds": {name: stated}}))
+        draft.change(lambda setup: setup.with_options({"kinds": {name: stated}}))
 
 
 def _set_order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -> None:
     if len(set(answer_keys(order))) < len(order):
         st.toast("A scale has each answer once.")
         return
-    draft.change(lambda setup: setup.with_answers({"scales": dict.fromkeys(names, order)}))
+    draft.change(lambda setup: setup.with_options({"scales": dict.fromkeys(names, order)}))
 
 
 def _set_non_answers(
@@ -139,7 +140,7 @@ def _set_non_answers(
             scoring.title(answer) for answer in scoring.missing if answer not in still_missing
         ]
     options = {"answered": kept, "not_answered": dict.fromkeys(names, marked)}
-    draft.change(lambda setup: setup.with_answers(options))
+    draft.change(lambda setup: setup.with_options(options))
 
 
 def _answers_of(table: ScoredTable, names: list[str], part: str) -> list[str]:
@@ -241,7 +242,7 @@ def order_picker(
         is_same_scale = chosen in (order, order[::-1])
         _set_order(draft, names, spaced({a: scale[a] for a in chosen}) if is_same_scale else chosen)
         rest = [answer for answer in answers if answer not in chosen]
-        draft.change(lambda s: s.with_answers({"not_answered": dict.fromkeys(names, rest)}))
+        draft.change(lambda s: s.with_options({"not_answered": dict.fromkeys(names, rest)}))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         is_short = len(picked) < 2

@@ -8,8 +8,8 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.resolve import usable_part, usual_missing
-from shapdash.analyses.dataset.scoring import ScoredTable
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, positive_level
 from shapdash.glossary import defined
 from shapdash.options import Group
@@ -17,7 +17,7 @@ from shapdash.regression.linear import EXACT_PLAYERS
 from shapdash.survey.targets import OUTCOMES, outcomes_for
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page
-from shapdash.words import quoted
+from shapdash.ui.row_filter import choose_filter
 
 _MISSING = {
     "drop": "Leave those rows out",
@@ -71,33 +71,6 @@ def choose_outcome(page: Page[DatasetSetup], table: ScoredTable) -> None:
             st.caption("The target has two values, so a logistic regression suits it better.")
 
 
-def _choose_filter(page: Page[DatasetSetup], table: ScoredTable) -> None:
-    draft, only = page.draft, page.setup.only
-
-    def choose_columns(names: tuple[str, ...]) -> None:
-        draft.edit(only={name: draft.setup.only.get(name, ()) for name in names})
-
-    def choose_values(name: str, values: tuple[str, ...]) -> None:
-        draft.edit(only={**draft.setup.only, name: values})
-
-    columns = {
-        name: table.titled(name)
-        for name in table.kinds
-        if name in only
-        or table.scorings[name].separator
-        or 1 < table.levels(name) <= limits.CATEGORIES
-    }
-    page.controls.pick_many("Filter the rows by", columns, Binding(tuple(only), choose_columns))
-    for name in [name for name in only if name in columns]:
-        page.controls.pick_many(
-            f"Keep rows where {quoted(name, 40)} is",
-            dict.fromkeys([*table.filter_options(name).values(), *only[name]]).keys(),
-            Binding(only[name], partial(choose_values, name)),
-            key=name,
-            placeholder="Anything",
-        )
-
-
 def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
     """Draw the folded options: the filter, weights, controls, gaps, groups and sampling."""
     controls, draft = page.controls, page.draft
@@ -112,7 +85,7 @@ def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
         or (table.kinds[name] not in words and is_numeric(table.unscored[name]))
     ]
     with st.expander("Filter, weights and more", icon=":material/tune:"):
-        _choose_filter(page, table)
+        choose_filter(page, table)
         controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")
         controls.pick_many(
             "Always in the model (controls)",

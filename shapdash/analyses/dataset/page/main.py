@@ -8,15 +8,15 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.analysis import ANALYSIS
-from shapdash.analyses.dataset.page.advice import offer_remedies, show_guesses
+from shapdash.analyses.dataset.page.advice import offer_remedies
 from shapdash.analyses.dataset.page.columns import columns_view, order_picker
 from shapdash.analyses.dataset.page.inputs import choose_display, choose_options, choose_outcome
 from shapdash.analyses.dataset.report import summary, titles
 from shapdash.analyses.dataset.report.codebook import sharing
 from shapdash.analyses.dataset.report.view import view_of
 from shapdash.analyses.dataset.resolve import ResolvedDataset, needs_order
-from shapdash.analyses.dataset.scoring import ScoredTable, scored_table
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.scoring import ScoredTable, scored_table
 from shapdash.errors import InputError
 from shapdash.reports.report import Section
 from shapdash.tables.table import Table
@@ -58,13 +58,13 @@ def _scored(page: Page[DatasetSetup], table: Table) -> ScoredTable:
 
 def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
     """Show the shares first. Intervals that take longer follow, with a run of their own."""
-    show_guesses(page, resolved)
+    page.show_guesses(resolved.notes)
     with page.answer, st.container(horizontal=True, vertical_alignment="center"):
         figures = st.container(key="figures")
         choose_display(page)
     waiting = page.answer.empty()
     try:
-        result = page.run(resolved.without(segments=True, intervals=True), "Sharing out R²…")
+        result = page.run(ANALYSIS.first_look(resolved))
     except InputError:
         offer_remedies(page, resolved, None)
         raise
@@ -94,7 +94,7 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
     }
     report = page.present(result, tabs)
     with page.inputs:
-        show.notes(report.plain_notes, in_view=1)
+        page.show_notes(report.plain_notes, in_view=1)
     if is_pending:
         with waiting.container(), show.errors():
             resample()

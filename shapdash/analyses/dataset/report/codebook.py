@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.dataset.scoring import ScoredTable
+from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, options_in
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scoring import Scoring

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from shapdash.analyses.dataset.filtering import filter_text
 from shapdash.analyses.dataset.run import DatasetResult, segment_names
-from shapdash.analyses.dataset.scoring import ScoredTable
+from shapdash.analyses.scoring import ScoredTable
 from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.columns import YES_WORDS, positive_level
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Chart, Format, shown_part
-from shapdash.survey.choices import answer_text
 from shapdash.survey.questions import short_titles
+from shapdash.tables.values import answer_text
 from shapdash.words import name_key, quoted
 
 MOST_BARS = 12
@@ -155,7 +154,7 @@ def view_of(result: DatasetResult) -> R2View:
         drivers=short_titles(labels),
         highs=_higher_answers(table, players),
         segments=segments,
-        filter=filter_text(table, setup.only),
+        filter=setup.row_filter.in_words(table),
         is_weighted=setup.weights is not None,
     )
     return R2View(result, as_shares=setup.percent, wording=wording)

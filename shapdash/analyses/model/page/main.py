@@ -40,7 +40,7 @@ def draw() -> None:
             st.container(key="score").markdown(literal(summary.score_line(subject)))
 
         done = max(batches.done, 1)
-        result = page.run(replace(resolved, batch_limit=done), "Explaining its predictions…")
+        result = page.run(replace(resolved, batch_limit=done))
         view = view_of(result)
         with page.places.guesses:
             show.caption(summary.basis(view))

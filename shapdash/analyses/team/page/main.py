@@ -1,6 +1,5 @@
 """The Team bonus page, and its tabs."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -12,12 +11,9 @@ from shapdash.analyses.team.report import leaving
 from shapdash.analyses.team.report.build import STABILITY, WORKING
 from shapdash.analyses.team.report.view import TeamView
 from shapdash.analyses.team.setup import TeamSetup
-from shapdash.notes import Choice
 from shapdash.reports.report import Section
-from shapdash.tables.questions import Question
 from shapdash.ui import guesses, show
-from shapdash.ui.draft import Draft
-from shapdash.ui.frame import Page, Waiting, open_page
+from shapdash.ui.frame import Page, open_page
 
 
 def draw() -> None:
@@ -25,25 +21,16 @@ def draw() -> None:
     with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
-        choose = partial(_choose, page.draft)
-        try:
-            result = page.run(page.resolve(table_of(page.draft)), "Splitting the pool…")
-        except Question as question:
-            with page.places.finding:
-                guesses.ask(question, choose, "baseline")
-            raise Waiting from None
+        result = page.run(page.resolve(table_of(page.draft)))
         with page.places.guesses:
-            guesses.listed([note for note in result.notes if note.matters], choose, "baseline")
+            to_check = [note for note in result.notes if note.matters]
+            guesses.listed(to_check, page.draft.reply, "baseline")
         view = TeamView(result)
         tabs = {WORKING: partial(_working, page, view), STABILITY: partial(_stability, page, view)}
         report = page.present(result, tabs)
         with page.answer:
             show.notes(report.plain_notes, 2)
             show.caption(page.setup.source_line if page.setup.source else "")
-
-
-def _choose(draft: Draft[TeamSetup], choice: Choice) -> None:
-    draft.load(replace(draft.setup, **choice.options))
 
 
 def _working(page: Page[TeamSetup], view: TeamView, section: Section) -> None:

@@ -24,7 +24,7 @@ def draw() -> None:
     with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
-        result = page.run(page.resolve(None), "Counting swings…")
+        result = page.run(page.resolve(None))
         tabs = _Tabs(page, view_of(result))
         report = page.present(
             result,

@@ -1,6 +1,6 @@
-"""The table with its answers scored, which the regression and the page's controls work from."""
+"""The table with its answers scored, which an analysis and its page's controls work from."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,17 +9,24 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_object_dtype
 
 from shapdash.analyses.base import Runner
-from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.columns import Column, only_columns, options_in
+from shapdash.columns import Column, only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Note
-from shapdash.options import PREPARATION
-from shapdash.survey import targets
+from shapdash.saved.table_choices import TableChoices
 from shapdash.survey.columns import score_columns
+from shapdash.survey.notes import scoring_notes
 from shapdash.survey.questions import question_text, short_titles
-from shapdash.survey.score import already_scored, apply_scorings, without_blanks
+from shapdash.survey.score import (
+    already_scored,
+    apply_scorings,
+    check_choices,
+    check_scales,
+    without_blanks,
+)
 from shapdash.survey.scoring import Scoring
+from shapdash.survey.trend import code_note, suspect_codes
 from shapdash.tables.table import Table
+from shapdash.tables.values import answer_text
 from shapdash.words import quoted
 
 
@@ -52,18 +59,6 @@ class ScoredTable(Table):
         """Give a column's whole question, or else its name."""
         return question_text(name, self.columns[name].label)
 
-    def values(self, name: str) -> dict[Any, str]:
-        """List a column's scored values in order, each with its words."""
-        return targets.value_titles(self.frame[name], self.columns[name].value_labels)
-
-    def filter_options(self, name: str) -> dict[Any, str]:
-        """List what a filter can keep: the values, or each option of a multi-select."""
-        separator = self.scorings[name].separator
-        if not separator:
-            return self.values(name)
-        options = {option for cell in self.values(name) for option in options_in(cell, separator)}
-        return {option: option for option in sorted(options)}
-
     def narrowed(self, names: Collection[str | None]) -> "ScoredTable":
         """Keep only the named columns."""
         return replace(
@@ -74,16 +69,37 @@ class ScoredTable(Table):
         )
 
 
-def scored_table(setup: DatasetSetup, table: Table, runner: Runner) -> ScoredTable:
+def scored_table(setup: TableChoices, table: Table, runner: Runner) -> ScoredTable:
     """Score the table's answers, as the setup corrects them."""
     setup = setup.named_as(table.frame)
     if setup.is_stated:
-        table = _without_unused_numbers(setup, _without_lists(setup, table))
-    key = table, setup.key(PREPARATION)
-    return runner("Scoring answers…", key, lambda _: _score(setup, table))
+        check_choices(setup.answers)
+        table = without_lists(setup, table)
+    key = table, setup.survey, setup.answers, setup.settled_columns, setup.column_labels
+    scored = runner("Scoring answers…", key, lambda _: _score(setup, table))
+    if setup.is_stated:
+        check_scales(scored.scorings)
+    return scored
 
 
-def _without_lists(setup: DatasetSetup, table: Table) -> Table:
+def answer_notes(
+    setup: TableChoices, table: ScoredTable, in_use: Sequence[str], target: str
+) -> list[Note]:
+    """Say how the columns in use were scored, with a doubt wherever the data leaves one."""
+    notes = scoring_notes({name: table.scorings[name] for name in in_use})
+    if not setup.survey:  # the user wants the columns as they are
+        return notes
+    ratings = [name for name in in_use if name != target and name not in setup.settled_columns]
+    for name, codes in suspect_codes(table.frame, target, ratings).items():
+        scoring = table.scorings[str(name)]
+        words = {number: scoring.title(answer) for answer, number in scoring.points.items()}
+        answers = [words.get(code) or answer_text(code) for code in codes]
+        if not set(scoring.among(answers)) <= set(scoring.kept):
+            notes.append(code_note(name, answers))
+    return notes
+
+
+def without_lists(setup: TableChoices, table: Table) -> Table:
     """Leave out the columns of lists or the like, which a frame from Python may have."""
     frame = table.frame
     untyped = [name for name, dtype in frame.dtypes.items() if is_object_dtype(dtype)]
@@ -105,24 +121,12 @@ def _holds_lists(column: pd.Series) -> bool:
     return is_mixed and not all(isinstance(cell, Hashable) for cell in column.tolist())
 
 
-def _without_unused_numbers(setup: DatasetSetup, table: Table) -> Table:
-    """Spare the time to score what cannot matter. Answers in words can place another's scale."""
-    if setup.target is None or setup.predictors is None:
-        return table
-    needed = {*setup.columns, *table.weights, *table.tool_records}
-    for name, column in table.columns.items():
-        if column.kind != "number" or column.value_labels:
-            needed.add(name)
-    return replace(table, frame=only_columns(table.frame, needed))
-
-
-def _score(setup: DatasetSetup, table: Table) -> ScoredTable:
+def _score(setup: TableChoices, table: Table) -> ScoredTable:
     frame = without_blanks(table.frame)
-    # The user has said what these are, so nothing in them is taken for a non-answer.
-    settled = {setup.weights, *setup.categorical, *already_scored(frame)}
+    settled = {*setup.settled_columns, *already_scored(frame)}
     scorings = score_columns(frame, setup.answers, automatic=setup.survey, settled=settled)
-    for name in setup.labels.keys() & scorings.keys():
-        described = scorings[name].description._replace(label=setup.labels[name])
+    for name in setup.column_labels.keys() & scorings.keys():
+        described = scorings[name].description._replace(label=setup.column_labels[name])
         scorings[name] = replace(scorings[name], description=described)
 
     def still_holds(note: Note) -> bool:

@@ -1,7 +1,6 @@
 """Finding a code at the end of a rating that is no rating, such as 6 for "never used"."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,9 @@ from scipy import special
 
 from shapdash.arrays import Floats
 from shapdash.columns import describe, is_numeric
-from shapdash.notes import Note, warning
+from shapdash.notes import Choice, Note
 from shapdash.ratings import codes_of, is_rating, stray_codes
-from shapdash.regression.result import R2Attribution
-from shapdash.regression.roles import Roles
-from shapdash.words import listing, quoted, verb
+from shapdash.words import listing, quoted
 
 _FALSE_ALARMS = 0.04
 """Over all ends of all ratings, were each as flat as can be. A rising end gives far fewer."""
@@ -23,11 +20,13 @@ _ENOUGH_BESIDE = 30
 _ENOUGH_ROWS = 100_000
 
 
-def suspect_codes(data: pd.DataFrame, roles: Roles) -> dict[Hashable, list[int]]:
+def suspect_codes(
+    data: pd.DataFrame, target_name: Hashable, others: Sequence[Hashable]
+) -> dict[Hashable, list[int]]:
     """For each rating in use, the codes that stand far from its scale or break its trend."""
     if len(data) > _ENOUGH_ROWS:
         data = data.sample(_ENOUGH_ROWS, random_state=0)
-    names = [name for name in (roles.target, *roles.inputs) if name not in roles.categorical]
+    names = [target_name, *others]
     codes = {name: found for name in names if len(found := codes_of(data[name])) > 2}
     if not codes:
         return {}
@@ -46,15 +45,15 @@ def suspect_codes(data: pd.DataFrame, roles: Roles) -> dict[Hashable, list[int]]
 
     ratings = [n for n, c in codes.items() if is_rating(np.setdiff1d(c, suspects[n]))]
     chance = _FALSE_ALARMS / (2 * max(1, len(ratings)))
-    target = values(roles.target)
-    predictors = {name: values(name) for name in ratings if name != roles.target}
+    target = values(target_name)
+    predictors = {name: values(name) for name in ratings if name != target_name}
     for name, rating in predictors.items():
         suspects[name] += _broken_ends(rating, target, chance)
-    if roles.target in ratings:
+    if target_name in ratings:
         # The target has no target, so it is judged by the other ratings.
-        others = [name for name in predictors if not suspects[name]]
-        for name in others:
-            suspects[roles.target] += _broken_ends(target, predictors[name], chance / len(others))
+        sound = [name for name in predictors if not suspects[name]]
+        for name in sound:
+            suspects[target_name] += _broken_ends(target, predictors[name], chance / len(sound))
     return {name: sorted(set(found)) for name, found in suspects.items() if found}
 
 
@@ -98,20 +97,13 @@ def _broken_ends(rating: Floats, outcome: Floats, chance: float) -> list[int]:
     return broken
 
 
-def with_suspects(result: R2Attribution, suspects: dict[Hashable, list[int]]) -> R2Attribution:
-    found = tuple(_warning(name, codes) for name, codes in suspects.items())
-    return replace(
-        result,
-        suspect_codes={**suspects, **result.suspect_codes},
-        notes=found + result.notes,
+def code_note(name: Hashable, codes: list[str]) -> Note:
+    """Make the note that doubts whether these codes are ratings."""
+    shown = listing(codes)
+    mark = Choice("No answer", {"not_answered": {name: codes}})
+    note = Note(
+        f"In {quoted(name)}, {shown} stays a rating.", "scoring", column=name, choices=[mark]
     )
-
-
-def _warning(name: Hashable, codes: list[int]) -> Note:
-    return warning(
-        f"In {quoted(name)}, {verb(len(codes), 'the code', 'the codes')} {listing(codes)} "
-        f"{verb(len(codes), 'breaks', 'break')} the trend of the other ratings. If "
-        f"{verb(len(codes), 'it means', 'they mean')} something like “don't know” or “never used”, "
-        f"mark {verb(len(codes), 'it', 'them')} as not answered: the shares are wrong until then.",
-        name,
+    return note.in_doubt(
+        f"Is {shown} a rating, or no answer?", Choice("A rating", {"answered": {name: codes}})
     )

@@ -1,0 +1,191 @@
+"""From a setup to its answer, with every doubt settled or asked.
+
+1. Whatever the data can settle is settled where it is found, and leaves a plain note.
+2. Any other doubt leaves a note with a `Doubt`. Each of its readings is tried here. If their
+   findings agree, the likeliest stands.
+3. Otherwise a `Question` is raised in place of the finding, and each reply says where it leads.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from shapdash.analyses.base import Outcome, Resolved, Runner, analysis_of, run_now
+from shapdash.analyses.figures import Figures, agree
+from shapdash.errors import InputError
+from shapdash.examples import load_example
+from shapdash.notes import Choice, Doubt, Note
+from shapdash.options import declared
+from shapdash.parallel import Progress, checkpoint
+from shapdash.saved.setup import Setup
+from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.questions import Question, combined
+from shapdash.tables.table import Table
+from shapdash.words import listing, quoted
+
+_TRYING = "Trying each reading…"
+_MOST_QUESTIONS = 3
+"""Later doubts wait for the replies, which may well settle them."""
+
+
+def answer(setup: Setup, table: Table | None = None, progress: Progress = None) -> Any:
+    """Settle a setup and run it. Without a table, its example is loaded, if it names one."""
+    analysis = analysis_of(setup)
+    if table is None and setup.data.example:
+        table = load_example(setup.data)
+    runner = _Remembering()
+    resolved = settle(setup, table, runner)
+    if analysis.working in runner.last:  # the trial of the readings may have done all the work
+        key, result = runner.last[analysis.working]
+        if key == resolved.key:
+            return result
+    return analysis.run(resolved, progress)
+
+
+def settle(setup: Setup, table: Table | None, runner: Runner = run_now) -> Any:
+    """Resolve a setup, or raise a `Question` if a doubt that is left would change the finding."""
+    analysis = analysis_of(setup)
+    try:
+        resolved = analysis.resolve(setup, table, runner)
+    except Question as question:
+        if not question.is_tried:
+            raise
+        key = table, setup.key(), question.text
+        raise runner(_TRYING, key, partial(_with_findings, question, setup, table)) from None
+
+    doubts = _doubts_of(resolved)
+    if not doubts:
+        return resolved
+    first_look = analysis.first_look(resolved)
+    try:
+        taken = _Outcome(
+            runner(analysis.working, first_look.key, partial(analysis.run, first_look))
+        )
+    except InputError as error:
+        if error.is_interruption:
+            raise
+        taken = _Outcome(error=error)
+    work = partial(_open_questions, doubts, taken, setup, table)
+    questions = runner(_TRYING, (first_look.key, doubts), work)
+    if questions:
+        first, *further = questions
+        raise Question(first.text, first.choices, further=tuple(further))
+    return resolved
+
+
+def with_reply(setup: Setup, table: Table | None, choice: Choice) -> tuple[Setup, Table | None]:
+    """Make a choice part of the setup, and read the file again if it is about that."""
+    about_reading = {n: v for n, v in choice.options.items() if n in declared(ReadOptions)}
+    if about_reading:
+        assert table is not None and table.reread is not None
+        table = replace(table.reread(about_reading), name=table.name)
+    return setup.with_options(choice.options), table
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """Where one reading leads: to a result, to an error, or to neither if it cannot be tried."""
+
+    result: Any = None
+    error: InputError | None = None
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether the data rules the reading out. A further question does not."""
+        return self.error is not None and not isinstance(self.error, Question)
+
+    @property
+    def figures(self) -> Figures:
+        return analysis_of(self.result.resolved.setup).figures(self.result)
+
+    def agrees_with(self, other: "_Outcome") -> bool:
+        if self.result is None or other.result is None:
+            return False
+        return agree(self.figures, other.figures)
+
+    @property
+    def finding(self) -> str:
+        if self.result is None:
+            return f"No answer: {self.error}" if self.is_impossible else ""
+        return analysis_of(self.result.resolved.setup).report(self.result).finding
+
+
+def _try(setup: Setup, table: Table | None, choice: Choice) -> _Outcome:
+    """Work out one reading, with the likeliest reading of every other doubt."""
+    checkpoint()
+    is_about_reading = any(name in declared(ReadOptions) for name in choice.options)
+    if is_about_reading and (table is None or table.reread is None):
+        return _Outcome()
+    analysis = analysis_of(setup)
+    try:
+        resolved = analysis.resolve(*with_reply(setup, table, choice))
+        return _Outcome(analysis.run(analysis.first_look(resolved)))
+    except InputError as error:
+        return _Outcome(error=error)
+
+
+def _open_questions(
+    doubts: Iterable[Doubt], taken: _Outcome, setup: Setup, table: Table | None, _: Progress
+) -> list[Question]:
+    """Turn each doubt whose readings disagree into a question."""
+    questions = []
+    for doubt in doubts:
+        likeliest, *others = doubt.choices
+        tried = [(choice, _try(setup, table, choice)) for choice in others]
+        possible = [(choice, outcome) for choice, outcome in tried if not outcome.is_impossible]
+        if all(taken.agrees_with(outcome) for _, outcome in possible):
+            continue
+        if taken.error and all(outcome.result is None for _, outcome in possible):
+            continue  # no reply would help, and the error says what is wrong
+        replies = (
+            replace(choice, finding=outcome.finding)
+            for choice, outcome in [(likeliest, taken), *possible]
+        )
+        questions.append(Question(doubt.question, tuple(replies)))
+        if len(questions) == _MOST_QUESTIONS:
+            break
+    return questions
+
+
+def _with_findings(question: Question, setup: Setup, table: Table | None, _: Progress) -> Question:
+    """Say where each reply leads, for a question that has no likeliest reading to go on with."""
+    replies = (replace(c, finding=_try(setup, table, c).finding) for c in question.choices)
+    return Question(question.text, tuple(replies))
+
+
+def _doubts_of(resolved: Resolved[Any]) -> tuple[Doubt, ...]:
+    """List the doubts that bear on the answer. The same doubt in several columns is one."""
+    reading_notes = resolved.table.notes if resolved.table else ()
+    alike: dict[tuple[str, ...], list[Note]] = {}
+    for note in dict.fromkeys([*reading_notes, *resolved.notes]):
+        if note.doubt and (note.column is None or resolved.uses(note.column)):
+            wording = note.doubt.question, *(choice.label for choice in note.doubt.choices)
+            alike.setdefault(wording, []).append(note)
+    return tuple(map(_as_one, alike.values()))
+
+
+def _as_one(notes: list[Note]) -> Doubt:
+    doubts = [note.doubt for note in notes if note.doubt]
+    choices = (
+        Choice(readings[0].label, combined(readings))
+        for readings in zip(*(doubt.choices for doubt in doubts), strict=True)
+    )
+    question = doubts[0].question
+    columns = [quoted(note.column, 40) for note in notes if note.column is not None]
+    if columns:
+        question = f"In {listing(columns, 3)}: {question}"
+    return Doubt(question, tuple(choices))
+
+
+class _Remembering:
+    """Runs each step on the spot, unless it has just run with the same key."""
+
+    def __init__(self) -> None:
+        self.last: dict[str, tuple[object, Any]] = {}
+
+    def __call__(self, label: str, key: object, work: Callable[[Progress], Outcome]) -> Outcome:
+        if label not in self.last or self.last[label][0] != key:
+            self.last[label] = key, work(None)
+        outcome: Outcome = self.last[label][1]
+        return outcome
