@@ -47,7 +47,7 @@ def settle(setup: Setup, table: Table | None, runner: Runner = run_now) -> Any:
     """Resolve a setup, or raise a `Question` if a doubt that is left would change the finding."""
     analysis = analysis_of(setup)
     try:
-        resolved = analysis.resolve(setup, table, runner)
+        resolved = _resolve(setup, table, runner)
     except Question as question:
         if not question.is_tried:
             raise
@@ -72,6 +72,12 @@ def settle(setup: Setup, table: Table | None, runner: Runner = run_now) -> Any:
         first, *further = questions
         raise Question(first.text, first.choices, further=tuple(further))
     return resolved
+
+
+def _resolve(setup: Setup, table: Table | None, runner: Runner) -> Any:
+    setup, notes = setup.matched_to(table)
+    resolved = analysis_of(setup).resolve(setup, table, runner)
+    return replace(resolved, notes=(*notes, *resolved.notes)) if notes else resolved
 
 
 def with_reply(setup: Setup, table: Table | None, choice: Choice) -> tuple[Setup, Table | None]:
@@ -119,7 +125,7 @@ def _try(setup: Setup, table: Table | None, choice: Choice) -> _Outcome:
         return _Outcome()
     analysis = analysis_of(setup)
     try:
-        resolved = analysis.resolve(*with_reply(setup, table, choice))
+        resolved = _resolve(*with_reply(setup, table, choice), run_now)
         return _Outcome(analysis.run(analysis.first_look(resolved)))
     except InputError as error:
         return _Outcome(error=error)

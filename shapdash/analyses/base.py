@@ -96,6 +96,10 @@ class Resolved(Generic[AnySetup]):
         """What the answer depends on. Equal keys give equal results."""
         return self.table, self.setup.key(), self.notes
 
+    def accepted(self) -> AnySetup:
+        """Give the setup that a user takes on by saving it, or by moving it to a later file."""
+        return self.setup.remembering(self.table)
+
     def uses(self, column: Hashable) -> bool:
         """Tell whether a doubt about this column could change the answer."""
         return True

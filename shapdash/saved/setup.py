@@ -13,11 +13,12 @@ import pandas as pd
 from shapdash import options
 from shapdash.columns import find_column
 from shapdash.errors import InputError
-from shapdash.notes import Options
+from shapdash.notes import Note, Options
 from shapdash.options import ANSWER, PREPARATION, VIEW, Affects, Option, Rename, declared
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import combine
+from shapdash.tables.table import Table
 from shapdash.words import name_key
 
 VERSION = 3
@@ -109,6 +110,14 @@ class Setup:
         """Take over another setup's choices that change only the report."""
         view = {option.name: value for option, value in other.chosen() if option.affects is VIEW}
         return replace(self, **view)
+
+    def remembering(self, table: Table | None) -> Self:
+        """Add what a later file has to be checked against, such as this table's scales."""
+        return self
+
+    def matched_to(self, table: Table | None) -> tuple[Self, list[Note]]:
+        """Follow its columns into a later file in which they have other names, and say so."""
+        return self, []
 
     def with_columns_of(self, resolved: Self) -> Self:
         """Adopt the columns that `resolve` chose, so that a later file gets the same analysis."""

@@ -120,7 +120,7 @@ class Page(Generic[AnySetup]):
         """Settle the page's setup, with any further file that it names. It may raise a question."""
         setup = replace(self.setup, attachment=attachment)
         resolved = settle(setup, table, self.run_step)
-        self.draft.resolved = self.setup.key(), resolved.setup
+        self.draft.resolved = self.setup.key(), resolved.accepted()
         sharing.keep_guesses(self.draft)
         return resolved
 
