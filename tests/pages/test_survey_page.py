@@ -63,13 +63,12 @@ def test_an_export_asks_for_its_target_and_leaves_the_rest_out(visit):
     assert shares(page) == expected(data.assign(**extras), "Overall", "q0", "q1", "q2", **options)
 
 
-def test_an_end_code_is_marked_with_a_click_and_then_answers_go_pairwise(visit):
+def test_an_end_code_is_asked_about_in_place_of_the_finding(visit):
     data = survey()
-    data.loc[::4, "q0"] = 6
-    page = upload(visit, data).choose("Mark 6 as not answered in “q0”")
-    assert shares(page) == expected(data.replace(6, np.nan)) and "breaks" not in page.text
-    page.choose("Use every answer")
-    assert shares(page) == expected(data.replace(6, np.nan), missing="pairwise")
+    data.loc[::8, "q0"] = 6
+    page = upload(visit, data)
+    assert "6 a rating" in page.within("question") and not page.within("finding")
+    assert shares(page.choose("No answer")) == expected(data.replace(6, np.nan))
 
 
 def test_a_stray_code_can_be_kept(visit):

@@ -1,4 +1,4 @@
-"""Pairwise correlations, end codes, percentage intervals and differences between segments."""
+"""Pairwise correlations, percentage intervals and differences between segments."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from shapdash.regression import bootstrap, logistic
 from shapdash.regression.draws import resample_counts
 from shapdash.regression.linear import LinearFit
 from tests.oracles import brute_shapley, correlated
-from tests.surveys import ratings, waves
+from tests.surveys import waves
 
 
 def with_gaps(data, share=0.15):
@@ -70,22 +70,6 @@ def test_contradicting_correlations_are_repaired_and_unknown_ones_refused():
         pairwise(data[50:])
     with pytest.raises(sd.InputError, match="needs whole rows"):
         pairwise(data, model="logistic")
-
-
-@pytest.mark.parametrize(("column", "code"), [("q0", 6), ("q0", 0), ("q1", 99), ("y", 6)])
-def test_a_code_that_is_no_rating_is_named(column, code):
-    data = ratings(1500, 3, np.random.default_rng(0))
-    data.loc[::4, column] = code
-    result = sd.attribute_r2(data, "y", survey=False)
-    assert result.suspect_codes == {column: [code]}
-    assert f"“{column}”, the code {code} breaks" in result.warnings[0]
-
-
-@pytest.mark.parametrize("is_flat", [False, True])
-def test_clean_ratings_seldom_get_that_warning(is_flat):
-    rng = np.random.default_rng(0)
-    surveys = (ratings(rows, 6, rng, is_flat) for rows in [80, 1000] * 25)
-    assert sum(bool(sd.attribute_r2(data, "y").suspect_codes) for data in surveys) <= 2
 
 
 def test_percentage_intervals_divide_by_each_resamples_own_r2():
