@@ -7,6 +7,7 @@ from importlib import import_module
 GROUPS = (
     "regression",
     "surveys",
+    "doubts",
     "reading",
     "voting",
     "blocs",

@@ -1,4 +1,4 @@
-"""Survey work beside plain loops, and how often its warnings and tests cry wolf."""
+"""Survey work beside plain loops, and how often its doubts and tests cry wolf."""
 
 import time
 from collections.abc import Iterator
@@ -100,6 +100,13 @@ def _differs(sizes: tuple[int, ...], slopes: tuple[float, ...], seed: int) -> bo
     return bool(result.differences["differs"].any())
 
 
+def _doubts_a_code(data: pd.DataFrame) -> bool:
+    try:
+        return any(note.doubt for note in sd.attribute_r2(data, "y").notes)
+    except sd.Question:
+        return True
+
+
 def _rate(job: str, alarms: list[bool], slack: float) -> Row:
     """`slack` is how many standard errors of the simulation it may lie above 5%."""
     rate, allowed = np.mean(alarms), 0.05 + slack * np.sqrt(0.05 * 0.95 / len(alarms))
@@ -117,5 +124,5 @@ def run() -> Iterator[Row]:
     rng = np.random.default_rng(0)
     for is_flat, shape in ((False, "rising"), (True, "flat at both ends")):
         surveys = (ratings(rows, 8, rng, is_flat) for rows in [100, 500, 5000, 20_000] * 125)
-        alarms = [bool(sd.attribute_r2(data, "y").suspect_codes) for data in surveys]
-        yield _rate(f"False end-code warnings, 8 ratings {shape}", alarms, 0)
+        alarms = [_doubts_a_code(data) for data in surveys]
+        yield _rate(f"False doubts about an end code, 8 ratings {shape}", alarms, 0)

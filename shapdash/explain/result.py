@@ -1,7 +1,8 @@
 """SHAP values for some rows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import pandas as pd
 
@@ -32,3 +33,8 @@ class Explanation:
     diagonal, and each line adds up to that column's value."""
     rows: pd.DataFrame | None = field(default=None, repr=False)
     """Those that were explained."""
+
+    def for_rows(self, rows: pd.Index) -> Self:
+        """Keep the values and predictions of some rows, by their index."""
+        by_row = ("values", "std_errors", "predictions")
+        return replace(self, **{name: getattr(self, name).loc[rows] for name in by_row})

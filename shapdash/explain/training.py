@@ -59,11 +59,12 @@ def train(
     progress: Progress = None,
     *,
     as_classes: bool = False,
+    row_numbers: pd.Index | None = None,
 ) -> Trained:
     """Returns the fitted pipeline, its score on held-out rows, and the rows to explain it on.
 
     `kind` is "forest", "boosting", "linear" or "network". `as_classes` is for a target whose
-    numbers are codes.
+    numbers are codes. `row_numbers` keeps a filtered table's own numbers, in place of 1, 2, 3.
     """
     if kind not in KINDS:
         raise InputError(f"The kind of model must be one of {', '.join(KINDS)}, not {kind!r}.")
@@ -71,7 +72,7 @@ def train(
         raise InputError(
             f"Choose from 1 to {limits.SAMPLED_FEATURES} columns for the model to use."
         )
-    data = data.set_axis(pd.RangeIndex(1, len(data) + 1))
+    data = data.set_axis(pd.RangeIndex(1, len(data) + 1) if row_numbers is None else row_numbers)
     x = pd.DataFrame({name: _feature(data[name]) for name in features})
     y, classify = _target(data[target], as_classes)
     categories = [i for i, name in enumerate(x) if not is_numeric(x[name])]

@@ -29,7 +29,7 @@ class TableSetup(TableChoices):
 
     def afresh(self, data: Origin) -> Self:
         """Start on another table, with only the choices that name no column."""
-        return replace(self.with_columns(lambda _: None), data=data, predictors=None)
+        return replace(self.with_columns(lambda _: None), data=data, predictors=None, survey=True)
 
     def with_target(self, target: str | None) -> Self:
         """Choose a target, and let go of the choices that were about the earlier one."""

@@ -1,6 +1,6 @@
 """Keeping the rows that have certain values, and leaving out those that have others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -70,15 +70,20 @@ class RowFilter:
         conditions = [*self.only.items(), *self.without.items()]
         return list(dict.fromkeys(name for name, values in conditions if values))
 
+    def conditions(self, table: Table) -> Iterator[tuple[str, list[Any], bool]]:
+        """List each column with its values as the table has them, and whether those are kept."""
+        for name, wanted in self.only.items():
+            if wanted:
+                yield name, _values(table, name, wanted, must_exist=True), True
+        for name, unwanted in self.without.items():
+            if unwanted:
+                yield name, _values(table, name, unwanted, must_exist=self.is_stated), False
+
     def passing(self, table: Table) -> Bools:
         """Mark the rows that pass. At least one has to."""
         passes = np.ones(len(table.frame), dtype=bool)
-        for name, wanted in self.only.items():
-            if wanted:
-                passes &= _rows_with(table, name, wanted, must_exist=True)
-        for name, unwanted in self.without.items():
-            if unwanted:
-                passes &= ~_rows_with(table, name, unwanted, must_exist=self.is_stated)
+        for name, values, is_kept in self.conditions(table):
+            passes &= table.frame[name].isin(values).to_numpy() == is_kept
         if self.columns and not passes.any():
             raise InputError(f"No row passes the whole filter: {self.in_words(table)}.")
         return passes
@@ -110,7 +115,7 @@ class RowFilter:
         return "; ".join(conditions)
 
 
-def _rows_with(table: Table, name: str, wanted: Sequence[str], *, must_exist: bool) -> Bools:
+def _values(table: Table, name: str, wanted: Sequence[str], *, must_exist: bool) -> list[Any]:
     if name not in table.frame:
         raise InputError(f"There is no column {quoted(name)} to filter by.")
     titles = table.filter_options(name)
@@ -126,7 +131,7 @@ def _rows_with(table: Table, name: str, wanted: Sequence[str], *, must_exist: bo
     separator = table.separator(name)
     if separator:  # an option counts, whatever else was ticked with it
         values = [cell for cell in table.values(name) if {*values} & {*options_in(cell, separator)}]
-    return np.asarray(table.frame[name].isin(values))
+    return values
 
 
 def _titles(table: Table, name: str, wanted: Sequence[str]) -> list[str]:

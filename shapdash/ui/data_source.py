@@ -59,7 +59,7 @@ def choose_table(page: Page[AnyTable], as_shown: Callable[[Table], Table] | None
 
 
 def _follow_leader(draft: Draft[Any]) -> None:
-    """Take over the table, target and predictors that were last chosen on another page."""
+    """Take over the table as it was last set up on another page, with its target and predictors."""
     leader = session().table_leader
     theirs = leader.setup if leader else _leader_before_reload(draft)
     if theirs is None or leader is draft:
@@ -75,7 +75,8 @@ def _follow_leader(draft: Draft[Any]) -> None:
         elif not is_like:
             setup = setup.afresh(theirs.data)
     setup = setup.with_data(theirs.data).with_target(theirs.target)
-    setup = replace(setup, predictors=theirs.predictors)
+    setup = replace(setup, predictors=theirs.predictors, only=theirs.only, without=theirs.without)
+    setup = setup.with_answers_of(theirs)
     if setup != draft.setup:
         draft.load(setup)
     draft.attach(leader.upload if leader else None)

@@ -176,13 +176,56 @@ def test_dummies_and_coded_categories_come_through_a_csv(tmp_path, monkeypatch, 
     assert scores == pytest.approx(model.predict(trained, raw_score=True))
 
 
-def test_levels_that_the_reader_merged_are_warned_of():
-    data = pd.DataFrame({"gene": pd.Categorical(["a", "A", "b"] * 20)})
-    model = xgboost.XGBRegressor(n_estimators=2, enable_categorical=True).fit(data, [0, 1, 2] * 20)
-    file, merged = bytes(model.get_booster().save_raw("json")), data.astype(str).replace("A", "a")
-    first = ANALYSIS.resolve(ModelSetup(attachment=file), Table(merged)).notes[0]
-    assert "knows “A” in “gene”, which no row has" in first
-    assert (first.kind, first.column) == ("warning", "gene")
+@pytest.mark.parametrize("levels", [["north", "North", "b", "c"], ["NA", "x", "b", "c"]])
+def test_the_levels_of_a_model_settle_how_a_column_is_read(levels, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    data = pd.DataFrame({"zone": pd.Categorical(levels * 15), "size": np.arange(60) % 7})
+    model = xgboost.XGBRegressor(n_estimators=5, enable_categorical=True)
+    model.fit(data, [0, 5, 2, 9] * 15).get_booster().save_model("model.json")
+    data.to_csv("rows.csv", index=False)
+    assert sd.read_table("rows.csv")["zone"].nunique() == 3
+    assert main(["explain", "rows.csv", "--model", "model.json", "--format", "json"]) == 0
+    rows = json.loads(capsys.readouterr().out)["rows"]
+    assert [row["(Prediction)"] for row in rows] == pytest.approx(model.predict(data), abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["linear", "file", "values"])
+def test_a_filter_keeps_the_rows_own_numbers(kind, visit, booster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "people.csv": as_csv(DATA.assign(y=Y) if kind == "linear" else DATA),
+        "file": bytes(booster.get_booster().save_raw("json")),
+        "values": as_csv(DATA[["Age", "Spend"]] / 100),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    page = visit("model").upload(UPLOAD, "people.csv", files["people.csv"])
+    page.set("selectbox", KIND, kind)
+    if kind != "linear":
+        page.upload("Model file" if kind == "file" else "SHAP values", kind, files[kind])
+    page.set("multiselect", "Filter the rows by", ["Region"])
+    page.set("multiselect", "Keep rows where “Region” is", ["West"])
+    page.set("button_group", "Keep or leave out, by “Region”", "without")
+    expected = DATA[DATA["Region"] != "West"]
+    assert f"keeps {len(expected)} of 600 rows: Region is not West" in page.text
+    table = values(page)
+    assert table.index.tolist() == (expected.index + 1).tolist()
+    assert table["Customer ID"].tolist() == expected["Customer ID"].tolist()
+    assert page.reproduce().values["Age"].tolist() == pytest.approx(table["Age"].tolist())
+
+
+def test_a_trained_model_gets_the_answers_as_dataset_scores_them(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    staff = np.arange(200) % 5 + 1
+    words = np.array(["Very poor", "Poor", "Fair", "Good", "Very good"])[staff - 1]
+    data = pd.DataFrame({"Staff": words, "Age": DATA["Age"][:200], "y": staff})
+    data.loc[::11, "y"] = 99
+    data.to_csv("people.csv", index=False)
+    page = uploaded(visit, data).set("selectbox", KIND, "linear")
+    result = page.draft("model").result
+    assert result.predictions.tolist() == pytest.approx(staff[result.values.index - 1], abs=0.1)
+    assert page.reproduce().predictions.tolist() == pytest.approx(result.predictions.tolist())
+    assert "Staff = Very poor" in str(page.draft("model").report.section("One row").blocks)
 
 
 def test_numbers_can_be_classes(visit):

@@ -1,17 +1,22 @@
 """From a setup and a table to the model, the rows, and what is explained of them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.model.batches import Batches
+from shapdash.analyses.model.levels import read_as_the_model_does
+from shapdash.analyses.model.preparation import prepared_table
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.analyses.model.subject import FittedModel, Subject, make_subject
+from shapdash.analyses.scoring import ScoredTable, answer_notes
 from shapdash.columns import positive_level
 from shapdash.errors import InputError
 from shapdash.notes import Note, warning
 from shapdash.options import PREPARATION
+from shapdash.survey.notes import scoring_notes
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing
 
@@ -39,15 +44,24 @@ class ResolvedModel(Resolved[ModelSetup]):
         """What the values depend on."""
         return self.batches, self.batch_limit
 
+    def uses(self, column: Hashable) -> bool:
+        """Tell whether the model, or the filter, takes the column."""
+        features = () if self.subject is None else self.subject.features.columns
+        is_target = self.setup.is_trained and column == self.setup.target
+        return column in features or is_target or column in self.setup.row_filter.columns
+
 
 def resolve(setup: ModelSetup, table: Table | None, runner: Runner = run_now) -> ResolvedModel:
     """Train or read the model, and choose the class, the scale and the rows to explain."""
     if isinstance(setup.attachment, FittedModel):
         return ResolvedModel(setup=setup, arguments=setup.attachment.arguments)
     assert table is not None
+    setup, table = read_as_the_model_does(setup, table, runner)
+    table = prepared_table(setup, table, runner)
     setup, notes = _with_usable_columns(setup, table)
+    notes += _table_notes(setup, table)
     label = "Training the model…" if setup.is_trained else "Reading the model…"
-    key = table, setup.key(PREPARATION)
+    key = table, setup.key(PREPARATION), setup.row_filter
     subject = runner(label, key, partial(make_subject, setup, table))
     if setup.is_stated:
         _check_class(setup, subject)
@@ -67,6 +81,19 @@ def resolve(setup: ModelSetup, table: Table | None, runner: Runner = run_now) ->
         arguments=arguments,
         batches=batches,
     )
+
+
+def _table_notes(setup: ModelSetup, table: Table) -> list[Note]:
+    """Say which rows the filter keeps, and how the answers in use were scored."""
+    notes = []
+    if setup.row_filter.columns:
+        notes.append(setup.row_filter.note(table, setup.row_filter.passing(table)))
+    if not isinstance(table, ScoredTable):
+        return notes
+    if setup.is_trained and setup.target is not None:
+        in_use = [setup.target, *(setup.predictors or ())]
+        return notes + answer_notes(setup, table, in_use, setup.target)
+    return notes + scoring_notes({name: table.scorings[name] for name in setup.not_answered})
 
 
 def _with_usable_columns(setup: ModelSetup, table: Table) -> tuple[ModelSetup, list[Note]]:

@@ -122,14 +122,12 @@ class ModelSetup(TableSetup):
 
     def afresh(self, data: Origin) -> Self:
         """Start on another table, with only the kind of model and its file."""
-        return replace(
-            super().afresh(data),
-            explained_class=None,
-            row=1,
-            editable=None,
-            other_changes={},
-            as_classes=False,
-            all_rows=False,
+        return type(self)(
+            data=data,
+            kind=self.kind,
+            file_name=self.file_name,
+            file_digest=self.file_digest,
+            file_kind=self.file_kind,
         )
 
     def with_data(self, data: Origin) -> Self:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
+from shapdash.analyses.model.preparation import filter_code, scoring_code
 from shapdash.analyses.model.reading.models import read_model
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.columns import is_numeric
@@ -17,11 +17,10 @@ from shapdash.notes import Note, warning
 from shapdash.parallel import Progress
 from shapdash.reports.code import call, literal
 from shapdash.survey.questions import short_titles
-from shapdash.tables.numerals import is_missing_word
 from shapdash.tables.read import read_table
 from shapdash.tables.shap_values import match_values
 from shapdash.tables.table import Table
-from shapdash.words import name_key, quoted, quoted_listing
+from shapdash.words import quoted, quoted_listing
 
 if TYPE_CHECKING:
     from shapdash.explain.training import Score
@@ -66,6 +65,8 @@ class Subject:
     """Of a regression."""
     titles: Mapping[Hashable, str] = field(default_factory=dict)
     """What findings and charts call the columns that have a label."""
+    value_labels: Mapping[Hashable, Mapping[Any, str]] = field(default_factory=dict)
+    """By column, the answer that each number stands for."""
 
 
 def make_subject(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
@@ -79,8 +80,18 @@ def make_subject(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
         subject = _own_model(setup, data, file)
     else:
         subject = _trained(setup, data, progress)
+    if setup.kind != "values":
+        preparing = (*scoring_code(setup, data), *filter_code(setup, data))
+        subject = replace(subject, code=(*preparing, *subject.code))
     labels = {name: data.label(name) if name in data.kinds else "" for name in subject.features}
-    return replace(subject, titles=short_titles(labels))
+    words = {n: data.columns[n].value_labels for n in subject.features if n in data.kinds}
+    return replace(subject, titles=short_titles(labels), value_labels=words)
+
+
+def _filtered(setup: ModelSetup, data: Table) -> pd.DataFrame:
+    """Pick the rows that pass the filter. Their index still counts all the rows, from 0."""
+    frame = data.frame.reset_index(drop=True)
+    return frame[setup.row_filter.passing(data)] if setup.row_filter.columns else frame
 
 
 def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
@@ -88,10 +99,14 @@ def _trained(setup: ModelSetup, data: Table, progress: Progress) -> Subject:
 
     assert setup.target is not None
     names, options = list(setup.predictors or ()), {"as_classes": True} if setup.as_classes else {}
-    trained = train(data.frame, setup.target, names, setup.kind, progress, **options)
-    training = call(
-        "train", "data", repr(setup.target), literal(names), repr(setup.kind), **options
+    rows = _filtered(setup, data)
+    trained = train(
+        rows, setup.target, names, setup.kind, progress, row_numbers=rows.index + 1, **options
     )
+    arguments = ["data", repr(setup.target), literal(names), repr(setup.kind)]
+    if setup.row_filter.columns:
+        arguments.append("row_numbers=data.index + 1")
+    training = call("train", *arguments, **options)
     quick_scale = ""
     if trained.classes and setup.kind in ("linear", "boosting"):
         quick_scale = "log-odds" if len(trained.classes) == 2 else "score"
@@ -143,7 +158,8 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Subject:
                 "assumption",
             )
         )
-    table = data.frame[names].set_axis(pd.RangeIndex(1, len(data.frame) + 1))
+    table = _filtered(setup, data)[names]
+    table = table.set_axis(table.index + 1)
     model = model.settled_on(table)
     features, warnings = _features(table, model.as_trained(table))
     scales = {"log": "log", "logit": "log-odds", "softmax": "score"}
@@ -155,7 +171,7 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Subject:
         rows,
         (
             f"model = sd.read_model({setup.file_name!r})",
-            f"features = data[{literal(names)}].set_axis(range(1, len(data) + 1))",
+            f"features = data[{literal(names)}].set_axis(data.index + 1)",
             f"rows = features.sample({len(rows)}, random_state=0).sort_index()",
             f"background = features.loc[{literal(background.index.tolist())}]",
         ),
@@ -170,7 +186,7 @@ def _own_model(setup: ModelSetup, data: Table, file: bytes) -> Subject:
 
 
 def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame, tuple[Note, ...]]:
-    """Numbers, or the names of levels; and where the table's levels may not be the model's."""
+    """Give numbers, or the names of levels, and warn of levels that the model has not seen."""
     features, warnings = {}, []
     for name, column in trained.items():
         if not isinstance(column.dtype, pd.CategoricalDtype):
@@ -183,23 +199,6 @@ def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame,
             if column.isna().all():
                 raise InputError(f"{sentence}. It knows {quoted_listing(known)}. {_MISREAD}")
             warnings.append(warning(f"{sentence}, and takes that for missing.", name))
-        # The reader merges spellings such as a and A, and takes NA for a gap.
-        present = {name_key(level) for level in column.dropna().unique()}
-        has_gaps = table[name].isna().any()
-        lost = [
-            level
-            for level in known.difference(column.dropna().unique().tolist(), sort=False)
-            if name_key(level) in present
-            or (has_gaps and is_missing_word(pa.array([str(level)]))[0])
-        ]
-        if lost:
-            warnings.append(
-                warning(
-                    f"The model knows {quoted_listing(lost)} in {quoted(name)}, which no row has. "
-                    f"{_MISREAD}",
-                    name,
-                )
-            )
     return pd.DataFrame(features), tuple(warnings)
 
 
@@ -207,10 +206,18 @@ def _given_values(setup: ModelSetup, data: Table, file: bytes | None) -> Subject
     values = None if file is None else read_table(file)
     given, features = match_values(data.frame, values)
     other = f", sd.read_table({setup.file_name!r})" if file is not None else ""
+    code = [f"result, features = match_values(data{other})"]
+    if setup.row_filter.columns:
+        numbers = features.index.intersection(_filtered(setup, data).index + 1)
+        if numbers.empty:
+            raise InputError("No row that passes the filter has SHAP values.")
+        given, features = given.for_rows(numbers), features.loc[numbers]
+        code += filter_code(setup, data)
+        code.append("result = result.for_rows(features.index.intersection(data.index + 1))")
     return Subject(
         features,
         features,
-        (f"result, features = match_values(data{other})",),
+        tuple(code),
         "from shapdash.tables.shap_values import match_values",
         (*given.notes, *(() if values is None else values.attrs["notes"])),
         given=given,

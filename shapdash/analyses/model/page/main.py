@@ -10,6 +10,7 @@ from shapdash import limits
 from shapdash.analyses.model.analysis import ANALYSIS
 from shapdash.analyses.model.page.row import draw_row
 from shapdash.analyses.model.page.source import choose_source, take_handed_model
+from shapdash.analyses.model.preparation import prepared_table
 from shapdash.analyses.model.report import build, summary
 from shapdash.analyses.model.report.view import ModelView, view_of
 from shapdash.analyses.model.resolve import ResolvedModel, budgets
@@ -22,6 +23,7 @@ from shapdash.ui.data_source import choose_table
 from shapdash.ui.draft import Binding
 from shapdash.ui.frame import Page, open_page
 from shapdash.ui.jobs import compute
+from shapdash.ui.row_filter import choose_filter
 from shapdash.ui.text import literal
 
 
@@ -31,7 +33,10 @@ def draw() -> None:
         with page.editing():
             take_handed_model(page.draft)
             table = choose_table(page)
-            file = choose_source(page, table)
+            prepared = prepared_table(page.setup, table, page.run_step)
+            file = choose_source(page, prepared)
+            with st.expander("Filter", icon=":material/tune:"):
+                choose_filter(page, prepared)
         resolved: ResolvedModel = page.resolve(table, file)
         subject, batches = resolved.subject, resolved.batches
         assert subject is not None and batches is not None
@@ -42,6 +47,7 @@ def draw() -> None:
         done = max(batches.done, 1)
         result = page.run(replace(resolved, batch_limit=done))
         view = view_of(result)
+        page.show_guesses(resolved.notes)
         with page.places.guesses:
             show.caption(summary.basis(view))
             waiting = st.empty()
@@ -54,7 +60,7 @@ def draw() -> None:
         }
         report = page.present(result, tabs)
         with page.inputs:
-            show.notes(report.plain_notes, 2)
+            page.show_notes(report.plain_notes, 2)
         if done < batches.count:
             more = replace(resolved, batch_limit=done + 1)
             with waiting.container(), show.errors():

@@ -1,7 +1,6 @@
 """Putting the report on a model's predictions together."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from functools import partial
 
 from shapdash.analyses.model.report import sections, summary
@@ -101,16 +100,14 @@ def _row_section(resolved: ResolvedModel, view: ModelView) -> Section:
     setup, subject, arguments = resolved.setup, view.subject, resolved.arguments
     own = setup.own_row(subject.features)
     row = setup.changed_row(subject.features)
-    cells = sections.cell_texts(row, own)
+    cells = sections.cell_texts(row, own, subject.value_labels)
 
     def work(progress: Progress) -> Explanation:
         if subject.model is not None:
             return shap_values(
                 subject.model, row, subject.background, **arguments, progress=progress
             )
-        known = subject.given or view.explanation
-        by_row = {name: getattr(known, name).loc[row.index] for name in ("values", "predictions")}
-        return replace(known, **by_row)
+        return (subject.given or view.explanation).for_rows(row.index)
 
     def build(explained: Explanation) -> list[Block]:
         remarks = []

@@ -1,6 +1,7 @@
 """The closer looks at a model: overall, and for one row."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -83,12 +84,17 @@ def row_finding(view: ModelView, row: pd.DataFrame, explained: Explanation) -> s
     return f"{opening} Its {pushes}." if pushes else opening
 
 
-def cell_texts(row: pd.DataFrame, own: pd.DataFrame) -> dict[Hashable, str]:
+def cell_texts(
+    row: pd.DataFrame, own: pd.DataFrame, value_labels: Mapping[Hashable, Mapping[Any, str]]
+) -> dict[Hashable, str]:
     """Write each of the row's values. A changed one is followed by the row's own."""
     texts = {}
     for name in row:
-        now = format_cell(row[name].iloc[0], name)
-        before = format_cell(own[name].iloc[0], name)
+        words = value_labels.get(name, {})
+        now, before = (
+            words.get(cell) or format_cell(cell, name)
+            for cell in (row[name].iloc[0], own[name].iloc[0])
+        )
         if now == before:
             texts[name] = now
         elif before == MISSING:

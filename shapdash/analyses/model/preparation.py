@@ -1,0 +1,44 @@
+"""The table as a model gets it, and the Python that prepares it in the same way."""
+
+from dataclasses import replace
+
+from shapdash.analyses.base import Runner
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.analyses.scoring import ScoredTable, scored_table
+from shapdash.errors import InputError
+from shapdash.reports.code import call, literal
+from shapdash.tables.table import Table
+
+
+def prepared_table(setup: ModelSetup, table: Table, runner: Runner) -> Table:
+    """Score the answers for a model that is trained here. Any other takes them as they are."""
+    if setup.is_trained:
+        return scored_table(setup, table, runner)
+    if setup.is_stated and (setup.scales or setup.kinds):
+        raise InputError("Your own model takes its columns as they are. Give no scales or kinds.")
+    if setup.kind == "file" and setup.not_answered:
+        return scored_table(replace(setup, survey=False, scales={}, kinds={}), table, runner)
+    return table
+
+
+def scoring_code(setup: ModelSetup, table: Table) -> list[str]:
+    """Write the line that scores `data`, if scoring changed any column in use."""
+    if not isinstance(table, ScoredTable):
+        return []
+    names = setup.columns if setup.is_trained else list(setup.not_answered)
+    if all(table.frame[name].equals(table.unscored[name]) for name in names):
+        return []
+    choices = vars(setup.answers) if setup.is_trained else {"not_answered": setup.not_answered}
+    keywords: dict[str, object] = {name: dict(value) for name, value in choices.items() if value}
+    if not (setup.survey and setup.is_trained):
+        keywords["automatic"] = False
+    return [f"data = {call('sd.score_answers', 'data', **keywords)}"]
+
+
+def filter_code(setup: ModelSetup, table: Table) -> list[str]:
+    """Write the lines that keep only the filter's rows of `data`."""
+    lines = []
+    for column, values, is_kept in setup.row_filter.conditions(table):
+        rows = f"data[{column!r}].isin({literal(values)})"
+        lines.append(f"data = data[{rows if is_kept else '~' + rows}]")
+    return lines
