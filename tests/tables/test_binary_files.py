@@ -163,3 +163,33 @@ def test_typed_columns_keep_their_types_and_take_overrides():
     assert_frame_equal(sd.read_table(data, skip_rows=[3]), frame[:2])
     assert sd.read_table(data, read_as={"n": "category"})["n"].tolist() == ["1", "2", "99"]
     assert sd.read_table(data, missing_words={"n": ["99"]})["n"].sum() == 3
+
+
+@pytest.mark.parametrize(
+    ("index", "expected"),
+    [
+        (pd.RangeIndex(2021, 2024, name="Year"), {"Year": [2021, 2022, 2023]}),
+        (pd.RangeIndex(2021, 2024), {"Index": [2021, 2022, 2023]}),
+        (pd.Index(["N", "S", "W"], name="Region"), {"Region": ["N", "S", "W"]}),
+        (pd.Index(["N", "S", "W"]), {"Index": ["N", "S", "W"]}),
+        (pd.date_range("2024-01-01", periods=3), {"Index": pd.date_range("2024", periods=3)}),
+        (pd.period_range("2024Q1", periods=3, freq="Q"), {"Index": ["2024Q1", "2024Q2", "2024Q3"]}),
+        (
+            pd.MultiIndex.from_arrays([[1, 1, 2], ["N", "S", "N"]], names=["Wave", "Region"]),
+            {"Wave": [1, 1, 2], "Region": ["N", "S", "N"]},
+        ),
+        (pd.RangeIndex(3), {}),
+        (pd.RangeIndex(10, 16, 2), {}),
+        (pd.Index([7, 2021, 3]), {}),
+        (pd.Index([1, 2, 4], name="v"), {}),
+    ],
+)
+def test_a_parquet_index_comes_first_unless_it_says_nothing(index, expected):
+    data = saved(pd.DataFrame({"v": [1, 2, 4]}, index=index).to_parquet)
+    assert_frame_equal(sd.read_table(data), pd.DataFrame(expected | {"v": [1, 2, 4]}))
+
+
+def test_a_parquet_range_that_no_longer_fits_the_rows_is_ignored():
+    frame = pd.DataFrame({"v": [1, 2, 4]}, index=pd.RangeIndex(2021, 2024, name="Year"))
+    data = saved(lambda out: pq.write_table(pa.table(frame).slice(1), out))
+    assert sd.read_table(data).to_dict("list") == {"v": [2, 4]}

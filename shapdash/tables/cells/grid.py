@@ -27,7 +27,7 @@ class Cells:
     native: Floats | None = None
     """True numbers, which no decimal mark can change; NaN elsewhere."""
     stored: pd.Series | None = None
-    """The column as a Parquet or SPSS file types it, unless that is as text."""
+    """The column as a Parquet, SPSS, Stata or SAS file types it, unless that is as text."""
     _numbers: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -98,7 +98,7 @@ class Grid:
     lengths: Ints | None = None
     """In delimited text, how many cells each row was written with."""
     names: tuple[str, ...] = ()
-    """In Parquet and SPSS files, whose header is not a row."""
+    """In files with typed columns, whose header is not a row."""
     fallback_names: tuple[str, ...] = ()
     """What the columns are called if the file has no header."""
     labels: Mapping[str, str] = field(default_factory=dict)

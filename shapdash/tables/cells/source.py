@@ -8,7 +8,7 @@ from typing import IO, Any, TypeAlias
 from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
-from shapdash.tables.cells import spreadsheets, text_files, typed_files
+from shapdash.tables.cells import parquet, spreadsheets, statistics_files, text_files
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.sizes import check_bytes
 from shapdash.tables.file_table import Content, ReadOptions
@@ -22,6 +22,8 @@ _NOT_TABLES = {
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY": "a compressed archive",
     rb"\{\\rtf": "a rich-text document",
     rb"SQLite format": "a database",
+    rb"\0{12}\xc2\xea\x81\x63": "a SAS catalogue of formats",
+    rb"\*\*COMPRESSED\*\*": "a SAS archive from PROC CPORT",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table[ >])": "a web page or XML",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON",
 }
@@ -30,7 +32,7 @@ _NOT_TABLES = {
 def read_cells(
     source: Source, options: ReadOptions, content: Content, progress: Progress = None
 ) -> Grid:
-    """Of the options, only the sheet, encoding and separator bear on this step."""
+    """Read a file's cells. Of the options, only the sheet, encoding and separator count here."""
     data, encoding = load_source(source), options.encoding
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
@@ -41,9 +43,10 @@ def read_cells(
         if re.match(signature, data[:1000]):
             raise InputError(f"This file is {kind}, not a table. Save the table as CSV or Excel.")
     if data.startswith(b"PAR1"):
-        return typed_files.read_parquet(data)
-    if data.startswith((b"$FL2", b"$FL3")):
-        return typed_files.read_spss(data, encoding)
+        return parquet.read_parquet(data)
+    program = statistics_files.program_of(data)
+    if program:
+        return statistics_files.read_statistics_file(data, program, encoding)
     if spreadsheets.is_workbook(data):
         return spreadsheets.read_sheet(data, options.sheet, content, progress)
     return text_files.read_text(data, encoding, options.separator, content, progress)

@@ -1,0 +1,23 @@
+"""Lengths of time, written as a spreadsheet shows them."""
+
+from typing import Literal, TypeAlias
+
+Clock: TypeAlias = Literal["h:m:s", "h:m", "m:s"]
+"""The units that are shown. The first has no upper limit, as in 29:06."""
+
+
+def duration_text(seconds: float, clock: Clock = "h:m:s") -> str:
+    """Write a duration. Seconds that the clock would hide are written too.
+
+    >>> duration_text(104_760, "h:m"), duration_text(1_746, "m:s"), duration_text(-90.5)
+    ('29:06', '29:06', '-0:01:30.5')
+    """
+    sign = "-" if seconds < 0 else ""
+    minutes, rest = divmod(round(abs(seconds), 3), 60)
+    second_text = f"{rest:06.3f}".rstrip("0").removesuffix(".")
+    if clock == "m:s":
+        return f"{sign}{minutes:.0f}:{second_text}"
+    hours, minutes = divmod(minutes, 60)
+    if clock == "h:m" and not rest:
+        return f"{sign}{hours:.0f}:{minutes:02.0f}"
+    return f"{sign}{hours:.0f}:{minutes:02.0f}:{second_text}"
