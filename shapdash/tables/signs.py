@@ -19,7 +19,7 @@ from shapdash.tables.numerals import CURRENCY, read_numbers
 from shapdash.tables.text import TEXT, has_bytes, has_character, matches
 
 _GLANCE = 2_000
-_SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹"}
+SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹"}
 
 
 class Signs(NamedTuple):
@@ -51,7 +51,7 @@ def currency_in(cells: pa.Array, *, whole: bool = False) -> str:
     """Find the one currency among the cells. With `whole`, a cell holds nothing else."""
     pattern = f"^(?P<sign>{CURRENCY})$" if whole else f"(?P<sign>{CURRENCY})"
     signs = pc.extract_regex(cells, pattern).drop_null().field("sign").unique().to_pylist()
-    return _SYMBOLS.get(signs[0], signs[0]) if len(signs) == 1 else ""
+    return SYMBOLS.get(signs[0], signs[0]) if len(signs) == 1 else ""
 
 
 def attach_signs(frame: pd.DataFrame, signs: Mapping[str, Signs]) -> None:

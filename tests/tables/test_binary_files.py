@@ -59,12 +59,13 @@ def test_true_numbers_in_a_sheet_ignore_the_decimal_mark_of_its_text():
 def test_an_empty_cell_may_have_a_closing_tag_wherever_a_chunk_ends(monkeypatch):
     monkeypatch.setattr(sheet_size, "_CHUNK_BYTES", 40)
     cells = b'<row><c r="A1"><v>1</v></c><c r="XFD1" s="1"></c><c r="B2">\n<v>2</v></c></row>'
+    cells += b'<row><c r="A3"><v>1</v></c></row>'
     for shift in range(40):
         with zipfile.ZipFile(io.BytesIO(), "w") as archive:
             archive.writestr("sheet", b" " * shift + cells)
-            chunks = list(sheet_size._chunks(archive, "sheet"))
+            chunks = list(sheet_size.whole_rows(archive, "sheet"))
         found = [cell for chunk in chunks for cell in sheet_size._FILLED_CELL.findall(chunk)]
-        assert found == [(b"A", b"1"), (b"B", b"2")]
+        assert found == [(b"A", b"1"), (b"B", b"2"), (b"A", b"3")]
 
 
 def test_a_stray_far_cell_is_refused_but_far_formatting_is_not():
@@ -151,7 +152,7 @@ def test_a_sheet_is_measured_to_its_furthest_cell_in_any_piece(monkeypatch, far)
         book.active.append(list(range(1, 26)))
     book.active[far] = 1
     monkeypatch.setattr(sheet_size, "check_size", lambda *size: sizes.append(size[:2]))
-    sheet_size.check_xlsx_size(zipfile.ZipFile(io.BytesIO(saved(book.save))), "Sheet")
+    list(sheet_size.measure_xlsx(zipfile.ZipFile(io.BytesIO(saved(book.save))), "Sheet"))
     assert sizes[-1] == (book.active.max_row, book.active.max_column)
 
 

@@ -1,9 +1,21 @@
 """Lengths of time, written as a spreadsheet shows them."""
 
+import re
 from typing import Literal, TypeAlias
 
 Clock: TypeAlias = Literal["h:m:s", "h:m", "m:s"]
 """The units that are shown. The first has no upper limit, as in 29:06."""
+_DURATION = re.compile(r"(-?)(?:PT)?(\d{1,12})[:H](\d\d?)[:M](\d\d?(?:\.\d+)?)S?")
+
+
+def seconds_in(text: str) -> float | None:
+    """Read a duration such as 29:06:00, or PT29H06M00S as OpenDocument has it."""
+    found = _DURATION.fullmatch(text)
+    if not found:
+        return None
+    sign, hours, minutes, seconds = found.groups()
+    length = round(3_600 * int(hours) + 60 * int(minutes) + float(seconds), 3)
+    return -length if sign else length
 
 
 def duration_text(seconds: float, clock: Clock = "h:m:s") -> str:

@@ -25,7 +25,10 @@ class Cells:
     written: pa.Array
     """The cells that hold text, trimmed; null elsewhere."""
     native: Floats | None = None
-    """True numbers, which no decimal mark can change; NaN elsewhere."""
+    """True numbers, which no decimal mark can change; NaN elsewhere.
+
+    One that a sheet shows with a per cent or currency sign is `written` too, with that sign.
+    """
     stored: pd.Series | None = None
     """The column as a Parquet, SPSS, Stata or SAS file types it, unless that is as text."""
     _numbers: dict[str, Floats] = field(default_factory=dict)
@@ -64,18 +67,21 @@ class Cells:
 
     def at(self, position: int) -> str | None:
         """One cell as text, without turning a whole column of numbers into it."""
-        if self.native is not None and not np.isnan(number := self.native[position]):
-            return repr(float(number)).removesuffix(".0")
         text: str | None = self.written[position].as_py()
+        if text is None and self.native is not None and not np.isnan(self.native[position]):
+            return repr(float(self.native[position])).removesuffix(".0")
         return text
 
     def numbers(self, marks: str) -> Floats:
         """Each cell's value under the first of the decimal marks that reads it, or NaN."""
         mark = marks[0]
         if mark not in self._numbers:
-            values = read_numbers(self.written, mark)
-            if self.native is not None:
-                values = np.where(np.isnan(self.native), values, self.native)
+            if self.native is None:
+                values = read_numbers(self.written, mark)
+            else:
+                values = self.native.copy()
+                is_text = np.isnan(values)
+                values[is_text] = read_numbers(self.written.filter(is_text), mark)
             self._numbers[mark] = values
         values = self._numbers[mark]
         if marks[1:] and len(unread := self.unread(values)):
@@ -86,6 +92,18 @@ class Cells:
     def unread(self, values: Floats) -> Ints:
         """The positions of the filled cells that `values` has no number for."""
         return np.flatnonzero(np.isnan(values) & self.filled)
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """What is known of a sheet's formulas, if it hides rows or has formulas without values."""
+
+    uncalculated: Mapping[int, list[int]] = field(default_factory=dict)
+    """By row number, the positions of those that have no stored value. Their cells are empty."""
+    summary_rows: frozenset[int] = frozenset()
+    """The numbers of the rows with a formula that sums up other rows."""
+    subtotal_rows: frozenset[int] = frozenset()
+    """Those of them that use SUBTOTAL, which follows a filter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +125,7 @@ class Grid:
     """The column that the file names as its weight."""
     hidden: frozenset[int] = frozenset()
     """The numbers of the rows that a sheet hides, as with a filter."""
+    formulas: Formulas = field(default_factory=Formulas)
     format: str = "Text"
     sheet: str | None = None
     encoding: str | None = None

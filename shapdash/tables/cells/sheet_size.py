@@ -7,13 +7,14 @@ the far corner, or with rows marked as repeated, would take gigabytes.
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from xml.etree import ElementTree
 
 import pyarrow as pa
 
 from shapdash import limits
 from shapdash.parallel import Progress, report
-from shapdash.tables.cells.sizes import check_size
+from shapdash.tables.cells.sizes import check_row_bytes, check_size
 from shapdash.tables.text import matches
 
 _CHUNK_BYTES = 1 << 20
@@ -23,27 +24,31 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(
 _ODS_REPEAT = re.compile(rb'-repeated="(\d+)"')
 
 
-def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    """Pieces of an XML file that end between tags, and show how the next tag begins."""
+def whole_rows(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """Give a sheet's XML in pieces that end with a row."""
     with archive.open(name) as stream:
-        rest = b""
-        while block := stream.read(_CHUNK_BYTES):
-            text = rest + block
-            last = max(text.rfind(b"<", 0, -1), 0)
-            rest = text[last:][-_CHUNK_BYTES:]
-            yield text[: last + 2]
+        waiting: list[bytes] = []
+        for block in iter(partial(stream.read, _CHUNK_BYTES), b""):
+            rows, row_end, rest = block.rpartition(b"row>")
+            if row_end:
+                yield b"".join([*waiting, rows, row_end])
+                waiting.clear()
+            waiting.append(rest)
+            check_row_bytes(len(waiting) * _CHUNK_BYTES)
+        yield b"".join(waiting)
 
 
-def check_xlsx_size(archive: zipfile.ZipFile, sheet: str, progress: Progress = None) -> None:
-    """Refuse a sheet that is too large, before it is loaded.
+def measure_xlsx(
+    archive: zipfile.ZipFile, sheet: str, progress: Progress = None
+) -> Iterator[bytes]:
+    """Pass on a sheet's XML in pieces, and refuse the sheet once it proves too large.
 
     Its declared size is no guide: that counts cells that are only coloured, and can be wrong.
     """
-    if "xl/workbook.xml" not in archive.namelist():
-        return
-    path = _sheet_path(archive, sheet)
+    path = sheet_path(archive, sheet)
     rows, widest, done = 0, b"A", 0
-    for chunk in _chunks(archive, path):
+    for chunk in whole_rows(archive, path):
+        yield chunk
         done += len(chunk)
         report(progress, done / archive.getinfo(path).file_size)
         if not (b"v" in chunk or b"i" in chunk):  # no <v> or <is>, so no value
@@ -55,7 +60,7 @@ def check_xlsx_size(archive: zipfile.ZipFile, sheet: str, progress: Progress = N
         for letters, number in last or _FILLED_CELL.findall(chunk):
             widest = letters if (len(letters), letters) > (len(widest), widest) else widest
             rows = max(rows, int(number))
-        check_size(rows, _column_number(widest), limits.SHEET_CELLS)
+        check_size(rows, column_number(widest), limits.SHEET_CELLS)
 
 
 def _right_of(letters: str) -> str:
@@ -68,23 +73,31 @@ def _right_of(letters: str) -> str:
     return f' r="(?:{"|".join(later)})\\d+"[^>/]*>\\s*<[^/]'
 
 
-def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
+def sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
+    """Find a sheet's file in an .xlsx archive."""
     workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     entry = {entry.get("name"): entry for entry in workbook.iterfind(".//{*}sheet")}[sheet]
     link = {key.rpartition("}")[2]: value for key, value in entry.items()}["id"]
+    return linked_path(archive, "xl/_rels/workbook.xml.rels", link)
+
+
+def linked_path(archive: zipfile.ZipFile, links_path: str, link: str) -> str:
+    """Find the file that one of a workbook's links leads to."""
+    links = ElementTree.fromstring(archive.read(links_path))
     target = {entry.get("Id"): entry.get("Target", "") for entry in links}[link]
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
+    """Count columns from 1, so that AA is 27."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def check_ods_size(archive: zipfile.ZipFile) -> None:
-    """All sheets count together, since opening the file loads them all."""
+def measure_ods(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    """Do the same for an ODS file. All sheets count together, since opening it loads them all."""
     earlier = rows = columns = row = column = 0
-    for chunk in _chunks(archive, "content.xml"):
+    for chunk in whole_rows(archive, "content.xml"):
+        yield chunk
         for tag, attributes in _ODS_TAG.findall(chunk):
             repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
             if tag == b"table":

@@ -3,6 +3,9 @@
 from shapdash import limits
 from shapdash.errors import InputError
 
+_ROW_BYTES = 200_000_000
+"""More than a row could take with the longest text in each of the columns that are allowed."""
+
 
 def check_bytes(size: int) -> None:
     """Refuse a file that is too large."""
@@ -25,6 +28,12 @@ def check_size(rows: int, columns: int, most_cells: int = limits.CELLS) -> None:
             f"The table has {rows:,} rows of {columns:,} columns, and the limit for this kind of "
             f"file is {most_cells:,} cells. Save a copy with fewer rows or columns."
         )
+
+
+def check_row_bytes(size: int) -> None:
+    """Refuse a sheet with a row that never ends."""
+    if size > _ROW_BYTES:
+        raise InputError("The sheet is damaged: one of its rows has no end. Save it again.")
 
 
 def check_unpacked(size: int) -> None:

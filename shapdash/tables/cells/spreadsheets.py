@@ -1,13 +1,15 @@
 """Excel and OpenDocument workbooks, cut into a grid."""
 
-import io
-import re
+import struct
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cache
 from itertools import chain, islice
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -18,19 +20,29 @@ from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.parallel import Progress, report, stage
 from shapdash.tables.cells.cover_sheets import first_table
-from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.cells.sheet_size import check_ods_size, check_xlsx_size
-from shapdash.tables.cells.sizes import check_size, check_unpacked
+from shapdash.tables.cells.details.sheet import SheetDetails
+from shapdash.tables.cells.details.shown import as_shown
+from shapdash.tables.cells.durations import duration_text
+from shapdash.tables.cells.grid import Cells, Formulas, Grid
+from shapdash.tables.cells.sizes import check_size
+from shapdash.tables.cells.workbook import Workbook
 from shapdash.tables.file_table import Content
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import find_name, quoted, quoted_listing
 
-_OTHER_ARCHIVES = {
-    "word/": "a Word document",
-    "ppt/": "a PowerPoint file",
-    "Index/": "a Numbers file",
-}
+RECALCULATE = (
+    "The program that wrote the workbook did not calculate them. Open it in Excel, or recalculate "
+    "it in LibreOffice, and save it again."
+)
 _BATCH_CELLS = 500_000
+_NUMBER_TYPES = {float, int}
+_DAMAGE = (LookupError, ValueError, EOFError, OSError, RuntimeError, SyntaxError, struct.error)
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+# Opening a workbook parses its shared text, or all of it. So that reading several sheets does that
+# once, it stays open for as long as the grid of a chosen sheet is in use.
+_open_by_data_id: WeakValueDictionary[int, Workbook] = WeakValueDictionary()
+_kept_open_by: WeakKeyDictionary[Grid, Workbook] = WeakKeyDictionary()
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,7 +53,7 @@ def is_workbook(data: bytes) -> bool:
 def sheet_names(data: bytes) -> list[str]:
     """List a workbook's worksheets."""
     with _opened(data) as workbook:
-        return _worksheets(workbook)
+        return workbook.worksheets()
 
 
 def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress: Progress) -> Grid:
@@ -50,34 +62,41 @@ def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress:
 
         @cache
         def load(name: str) -> calamine.CalamineSheet:
-            if data.startswith(b"PK"):
-                check_xlsx_size(zipfile.ZipFile(io.BytesIO(data)), name, stage(progress, 0, 0.2))
-            return workbook.get_sheet_by_name(name)
+            return workbook.load(name, stage(progress, 0, 0.2))
 
-        names = _worksheets(workbook)
+        names = workbook.worksheets()
         name = first_table(names, load, content) if sheet is None else _find_sheet(names, sheet)
         cells = load(name)
-        if cells.start is None:
-            raise InputError(f"The sheet {quoted(name)} is empty.")
         check_size(cells.height, cells.width, limits.SHEET_CELLS)
+        details = workbook.details(name)
+        if cells.start is None:
+            if details.uncalculated:
+                raise InputError(f"The sheet's formulas have no stored values. {RECALCULATE}")
+            raise InputError(f"The sheet {quoted(name)} is empty.")
+        first_row, first_column = (index + 1 for index in cells.start)
         columns = _columns(cells, stage(progress, 0.7, 1))
+        columns = as_shown(columns, details, (first_row, first_column))
     others = quoted_listing(other for other in names if other != name)
     chosen = Note(f"Read the sheet {quoted(name)}. The workbook also has {others}.", "layout")
-    return Grid(
+    grid = Grid(
         columns,
-        np.arange(cells.height) + cells.start[0] + 1,
+        np.arange(cells.height) + first_row,
+        hidden=details.hidden_rows(),
+        formulas=_formulas(details, first_column),
         format=f"Sheet {quoted(name)}",
         sheet=name,
         notes=(chosen,) if sheet is None and others else (),
     )
+    if sheet is not None and others:
+        _open_by_data_id[id(data)] = _kept_open_by[grid] = workbook
+    return grid
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[calamine.CalamineWorkbook]:
+def _opened(data: bytes) -> Iterator[Workbook]:
     try:
-        if data.startswith(b"PK"):
-            _check_archive(zipfile.ZipFile(io.BytesIO(data)))
-        with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        workbook = _open_by_data_id.get(id(data)) or Workbook(data)
+        with workbook.in_use:
             yield workbook
     except InputError:
         raise
@@ -94,33 +113,6 @@ def _opened(data: bytes) -> Iterator[calamine.CalamineWorkbook]:
         ) from error
 
 
-_DAMAGE = (KeyError, ValueError, EOFError, OSError, RuntimeError, SyntaxError)
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-
-
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    names = archive.namelist()
-    check_unpacked(sum(entry.file_size for entry in archive.infolist()))
-    if "content.xml" in names:
-        check_ods_size(archive)
-    elif not any(re.match(r"xl[/\\]", name, re.IGNORECASE) for name in names):
-        kinds = (
-            kind for start, kind in _OTHER_ARCHIVES.items() for n in names if n.startswith(start)
-        )
-        raise InputError(
-            f"This is {next(kinds, 'a ZIP archive')}, not a table. Use a CSV or Excel file."
-        )
-
-
-def _worksheets(workbook: calamine.CalamineWorkbook) -> list[str]:
-    """Visible sheets first."""
-    sheets = [s for s in workbook.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-    if not sheets:
-        raise InputError("The workbook has no sheet of cells.")
-    sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
-    return [sheet.name for sheet in sheets]
-
-
 def _find_sheet(names: list[str], sheet: str | int) -> str:
     if isinstance(sheet, int):
         if 0 <= sheet < len(names):
@@ -129,6 +121,15 @@ def _find_sheet(names: list[str], sheet: str | int) -> str:
             f"There is no sheet at position {sheet}. Choose from {quoted_listing(names)}."
         )
     return find_name(sheet, names, "sheet")
+
+
+def _formulas(details: SheetDetails, first_column: int) -> Formulas:
+    uncalculated = defaultdict(list)
+    for row, column in details.uncalculated:
+        uncalculated[row].append(column - first_column)
+    return Formulas(
+        dict(uncalculated), frozenset(details.summary_rows), frozenset(details.subtotal_rows)
+    )
 
 
 def _columns(sheet: calamine.CalamineSheet, progress: Progress) -> list[Cells]:
@@ -142,15 +143,22 @@ def _columns(sheet: calamine.CalamineSheet, progress: Progress) -> list[Cells]:
     step = max(1, _BATCH_CELLS // width)
     for start in range(0, height, step):
         cells = np.fromiter(chain.from_iterable(islice(rows, step)), object).reshape(-1, width)
-        is_number = np.fromiter(map(float.__instancecheck__, cells.flat), bool).reshape(-1, width)
+        types = map(type, cells.flat)
+        is_number = np.fromiter(map(_NUMBER_TYPES.__contains__, types), bool).reshape(-1, width)
         batch = slice(start, start + len(cells))
         native[batch][is_number] = cells[is_number].astype(float)
         others = cells[~is_number].tolist()
         word_at[batch][~is_number] = np.arange(len(others)) + len(words)
-        words += [str(cell).upper() if type(cell) is bool else str(cell) for cell in others]
+        words += [cell if type(cell) is str else _as_text(cell) for cell in others]
         report(progress, start / height)
     text = tidy(pa.array(words, TEXT))
     return [
         Cells(text.take(pa.array(places, mask=places < 0)), numbers)
         for places, numbers in zip(word_at.T, native.T, strict=True)
     ]
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, timedelta):
+        return duration_text(cell.total_seconds())
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)

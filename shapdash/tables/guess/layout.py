@@ -1,12 +1,15 @@
 """The rules in their order: rows, then columns, then totals and labels that stand for a group."""
 
+from dataclasses import replace
+
 from shapdash.parallel import Progress
 from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.file_table import COALITIONS, MEASUREMENTS, Content, ReadOptions
 from shapdash.tables.guess.columns import Columns, guess_columns
+from shapdash.tables.guess.formulas import guess_rows_among_formulas
+from shapdash.tables.guess.hidden import leave_out_hidden
 from shapdash.tables.guess.outline import guess_fill_down
-from shapdash.tables.guess.rows import guess_rows
 from shapdash.tables.guess.subtotals import leave_out_subtotals
 from shapdash.tables.guess.totals import Values, doubtful_totals, leave_out_totals
 from shapdash.tables.layout import Layout
@@ -16,7 +19,8 @@ def guess_layout(
     grid: Grid, options: ReadOptions, content: Content, progress: Progress = None
 ) -> Layout:
     """Decide which rows are data, and how each column is read."""
-    rows = guess_rows(grid, options)
+    rows = guess_rows_among_formulas(grid, options)
+    hiding = leave_out_hidden(rows, sums_are_data=content == COALITIONS)
     body = grid.without(rows.left_out)
     columns = guess_columns(rows, body, progress)
     totals: list[int] = []
@@ -41,13 +45,15 @@ def guess_layout(
     is_open = content == MEASUREMENTS and not grid.names
     fill_down, filling = guess_fill_down(rows, body, columns, subtotals, guess=is_open)
     if fill_down.positions:
+        # A hidden row may hold the only label of the visible rows below it.
+        fill_down = replace(fill_down, skipped=fill_down.skipped | hiding.rows)
         columns = guess_columns(rows, fill_down.body(grid, rows.left_out), None)
     return Layout(
         header_rows=rows.header,
         label_row=rows.label_row,
         left_out=rows.left_out,
         kept=frozenset(options.keep_rows),
-        totals=tuple(totals),
+        totals=tuple(sorted([*totals, *hiding.totals])),
         decimal=columns.decimal,
         columns=columns.layouts,
         notes=(*grid.notes, *rows.notes, *filling, *columns.notes),
