@@ -19,8 +19,8 @@ class Conversion:
     missing_words: tuple[str, ...] = ()
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Each merged spelling, and the one that it becomes."""
-    scale_points: Mapping[str, int] = field(default_factory=dict)
-    """Each answer with both a number and a label, and its number."""
+    scale_points: Mapping[str, float] = field(default_factory=dict)
+    """Each cell with more than a number, such as "5 - Good" or "1.2k", and its number."""
 
 
 @dataclass(frozen=True)

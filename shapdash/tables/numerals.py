@@ -11,18 +11,22 @@ from shapdash.tables.text import TEXT, commas_to_points, flags, has_bytes, has_c
 MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
 OTHER_MARK = {".": ",", ",": "."}
 CURRENCY = (
-    r"(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
+    # A$ and HK$ are currencies, but K€, M€, B$ and T€ are multiples of one.
+    r"(?:(?:[A-Z]{2}|[AC-JLN-SU-Z])?\p{Sc}"
+    r"|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
     r"|ZAR|kr\.?|zł|Kč|Rs\.)"
 )
 COUNTED = f"(?i:{lexicon.pattern('seats', 'votes', 'shares', 'members')})"
 _MISSING_WORDS = pa.array(
     [
         *("na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null"),
-        *("-", "--", "–", "—", ".", ".."),
+        *("-", "--", "–", "—", ".", "..", "...", "…", ":"),
         *("#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?", "#nv", "#wert!"),
     ],
     TEXT,
 )
+_FLAGGED_GAP = r"^: ?(?:[a-z]{1,3}|[a-z]{0,3}@[A-Z])$"
+"""Eurostat says why a figure is missing, as in ": c" for confidential."""
 _SIGN_OR_LETTER = r"[$A-Za-z\x80-\xff]"
 # Each is the bytes that a match needs, a pattern and its replacement. Arrow compiles a pattern on
 # every call, which takes longer than looking through a column for those bytes.
@@ -61,7 +65,10 @@ _PATTERNS = {mark: _pattern(mark) for mark in MARK_NAMES}
 
 def is_missing_word(text: pa.Array) -> Bools:
     """Tell which cells are a usual word for missing, such as NA."""
-    return flags(pc.is_in(pc.ascii_lower(text), _MISSING_WORDS))
+    is_missing = flags(pc.is_in(pc.ascii_lower(text), _MISSING_WORDS))
+    if has_character(text, ":") and flags(pc.starts_with(text, ":")).any():
+        return is_missing | matches(text, _FLAGGED_GAP)
+    return is_missing
 
 
 def look_numeric(text: pa.Array) -> Bools:

@@ -13,10 +13,11 @@ from shapdash.parallel import Progress, fan_out, stage
 from shapdash.tables.apply import to_labels, to_numbers
 from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
 from shapdash.tables.file_table import BY_COLUMN, ReadOptions
+from shapdash.tables.guess.conversion import guess_numbers
 from shapdash.tables.guess.labels import guess_labels
 from shapdash.tables.guess.marks import choose_mark
 from shapdash.tables.guess.names import name_columns
-from shapdash.tables.guess.numbers import Evidence, examine, guess_numbers
+from shapdash.tables.guess.numbers import Evidence, examine
 from shapdash.tables.guess.rows import RowChoices, guess_rows
 from shapdash.tables.guess.subheader import as_label
 from shapdash.tables.layout import ColumnLayout, Conversion
@@ -61,7 +62,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
         stated = options.read_as.get(name)
         if stated in ("category", "free text"):
             return Evidence(False)
-        return examine(cells[name], must_be_numeric=stated == "number")
+        return examine(name, cells[name], must_be_numeric=stated == "number")
 
     found = fan_out(
         look, names, stage(progress, 0, 0.8), threads=cell_count > _WORTH_PARSING_ON_THREADS
@@ -70,8 +71,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
     numeric = {name: (cells[name], e.votes) for name, e in evidence.items() if e.numeric}
     mark: str | None = options.decimal
     if mark is None:
-        # Semicolons are how spreadsheets make room for a decimal comma.
-        mark, doubts = choose_mark(numeric, customary="," if body.separator == ";" else ".")
+        mark, doubts = choose_mark(numeric, body.separator, names)
         notes += doubts
 
     def settle(column: tuple[str, int]) -> tuple[ColumnLayout, list[Note]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells
+from shapdash.tables.guess.mark_signs import CLEAR_LEAD, weigh_signs
 from shapdash.tables.numerals import MARK_NAMES, OTHER_MARK
 from shapdash.tables.text import has_character
 from shapdash.words import quoted, quoted_listing
@@ -40,40 +41,43 @@ def likelier(votes: Votes, customary: str = ".") -> str:
 
 
 def choose_mark(
-    columns: Mapping[str, tuple[Cells, Votes]], customary: str
+    columns: Mapping[str, tuple[Cells, Votes]], separator: str | None, headers: list[str]
 ) -> tuple[str, list[Note]]:
-    """Choose the whole file's decimal mark, with a note on any doubt."""
+    """Choose the whole file's decimal mark. Weak signs of it leave a doubt."""
     backers = {
         mark: sum(votes[mark] > votes[other] for _, votes in columns.values())
         for mark, other in OTHER_MARK.items()
     }
-    mark = likelier(backers, customary)
-    other = OTHER_MARK[mark]
-    if backers[mark] and not backers[other]:
+    # Semicolons are how spreadsheets make room for a decimal comma.
+    mark = likelier(backers, "," if separator == ";" else ".")
+    if backers[mark] and not backers[OTHER_MARK[mark]]:
         return mark, []
     undecided = {name: cells for name, (cells, votes) in columns.items() if not any(votes.values())}
-    doubts = {name: cell for name, cells in undecided.items() if (cell := _ambiguous(cells))}
-    if not doubts:
+    examples = {name: cell for name, cells in undecided.items() if (cell := first_ambiguous(cells))}
+    if not examples:
         return mark, []
-    cell = next(iter(doubts.values()))
-    sentence = (
-        f"The decimal mark is ambiguous in {quoted_listing(doubts)}: {quoted(cell.text[0])} "
-        f"is read as {cell.numbers(mark)[0]:.12g}, with a {MARK_NAMES[mark]}."
+
+    cell = next(iter(examples.values()))
+    signs = weigh_signs([undecided[name] for name in examples], separator, headers)
+    if backers[mark] > backers[OTHER_MARK[mark]]:
+        signs[mark] += 1
+    mark = likelier(signs, mark)
+    other = OTHER_MARK[mark]
+    meanings = {m: Choice(f"It means {cell.numbers(m)[0]:.12g}", {"decimal": m}) for m in signs}
+    note = Note(
+        f"The decimal mark is ambiguous in {quoted_listing(examples)}: {quoted(cell.text[0])} "
+        f"is read as {cell.numbers(mark)[0]:.12g}, with a {MARK_NAMES[mark]}.",
+        "values",
+        choices=[meanings[other]],
+        column=next(iter(examples)) if len(examples) == 1 else None,
     )
-    undo = Choice(f"It means {cell.numbers(other)[0]:.12g}", {"decimal": other})
-    return mark, [
-        Note(
-            sentence,
-            "values",
-            matters=True,
-            choices=[undo],
-            column=next(iter(doubts)) if len(doubts) == 1 else None,
-        )
-    ]
+    if signs[mark] - signs[other] >= CLEAR_LEAD:
+        return mark, [note]
+    return mark, [note.in_doubt(f"What does {quoted(cell.text[0])} mean?", meanings[mark])]
 
 
-def _ambiguous(cells: Cells) -> Cells | None:
-    """The first cell, such as 1.500, that the two marks read as different numbers."""
+def first_ambiguous(cells: Cells) -> Cells | None:
+    """Find the first cell, such as 1.500, that the two marks read as different numbers."""
     if not any(has_character(cells.written, mark) for mark in MARK_NAMES):
         return None
     point, comma = cells.numbers("."), cells.numbers(",")

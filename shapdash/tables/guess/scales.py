@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from shapdash.arrays import Bools, Floats
+from shapdash.tables.suffixes import different_units
 from shapdash.tables.text import has_character, matches
 
 NON_ANSWER = (
@@ -40,6 +41,8 @@ def scale_points(words: list[str], numbers: Floats) -> dict[str, tuple[int, str]
         return {}
     found = {w: _NUMBER_FIRST.fullmatch(w) or _NUMBER_LAST.fullmatch(w) for w in words}
     points = {word: (int(m["number"]), m["label"]) for word, m in found.items() if m}
+    if len(different_units(word.split()[-1] for word in words)) > 1:
+        return {}  # 2 kg and 2 g are not one point
     low, high = numbers.min(initial=np.inf), numbers.max(initial=-np.inf)
     if low >= 0 and high <= 10 and all(number <= 11 for number, _ in points.values()):
         return points

@@ -12,9 +12,11 @@ from shapdash.arrays import Bools
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.scales import NON_ANSWER, is_labelled_number
 from shapdash.tables.numerals import COUNTED, is_code, is_missing_word, look_numeric
+from shapdash.tables.suffixes import could_have_suffix, is_flag, multiple_of, split_suffixes
 from shapdash.tables.text import flags, matches
 
 TOP_ROWS = 200
+_YEAR = r"(?:19|20)\d\d"
 _ANNOTATION = re.compile(r"[(\[{].*[)\]}]|.*\?|(\S+\s+){3,}\S+|units?", re.IGNORECASE | re.DOTALL)
 _FIGURE = lexicon.pattern("points", "amount", "weight")
 _HEADING = re.compile(
@@ -22,6 +24,21 @@ _HEADING = re.compile(
     r"|number|count|won|no\.?|n|#|%|EUR|USD|GBP|[€$£])( won| held)?",
     re.IGNORECASE,
 )
+
+
+def _marked(text: pa.Array) -> tuple[Bools, Bools]:
+    """Find the cells that may be flagged or abbreviated numbers, and those that plainly are.
+
+    1.2k is a figure, 5k or 1b can also be a header, and 2024* is one.
+    """
+    is_marked, is_figure = np.zeros((2, len(text)), dtype=bool)
+    if could_have_suffix(text).any():
+        parts = split_suffixes(text)
+        known = [end for end in parts["letters"].unique() if is_flag(end) or multiple_of(end)]
+        parts = parts[parts["letters"].isin(known) & ~parts["figure"].str.fullmatch(_YEAR)]
+        is_marked[parts.index] = True
+        is_figure[parts.index] = parts["is_money"] | parts["figure"].str.contains(r"\d[.,]\d")
+    return is_marked, is_figure
 
 
 class Top:
@@ -35,10 +52,13 @@ class Top:
             return marks.reshape(len(grid.columns), -1).T
 
         self.filled = by_row(flags(text.is_valid()))
-        self.number = by_row(look_numeric(text))
+        self.number = by_row(look_numeric(text)).copy()
         self.code = by_row(is_code(text))
         non_answer = matches(text, NON_ANSWER) | is_labelled_number(text)
-        self.word = self.filled & ~self.number & ~by_row(is_missing_word(text) | non_answer)
+        is_marked, is_figure = _marked(text)
+        self.number |= by_row(is_figure)
+        is_neither = is_missing_word(text) | non_answer | is_marked
+        self.word = self.filled & ~self.number & ~by_row(is_neither)
         # The lower half is mostly data, whatever stands above or below it.
         lower = slice(len(self.filled) // 2, None)
         numbers, words = self.number[lower].sum(axis=0), self.word[lower].sum(axis=0)

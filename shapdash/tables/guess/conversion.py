@@ -1,0 +1,231 @@
+"""How a column of numbers is read, and what becomes of the words and signs among them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shapdash.arrays import Ints
+from shapdash.notes import Choice, Note, warning
+from shapdash.tables.apply import to_numbers
+from shapdash.tables.cells.grid import Cells
+from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.guess.amounts import find_amounts, has_amount
+from shapdash.tables.guess.marks import first_ambiguous, likelier
+from shapdash.tables.guess.numbers import Evidence
+from shapdash.tables.guess.scales import NON_ANSWER
+from shapdash.tables.layout import Conversion
+from shapdash.tables.numerals import CURRENCY, MARK_NAMES, OTHER_MARK, is_missing_word, look_numeric
+from shapdash.tables.signs import currency_in
+from shapdash.tables.text import TEXT, characters, flags, has_character, matches
+from shapdash.words import listing, number, quoted, quoted_listing, row_listing
+
+_PLAIN_GAP = rf"{NON_ANSWER}|(?i:^(blank|empty)$)|^[^\w]+$|^[(\[]\w[)\]]$"
+"""Words and signs that nobody would take for an amount or a category."""
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: str
+    cells: Cells
+    rows: Ints
+    options: ReadOptions
+
+    @property
+    def as_category(self) -> Choice:
+        return Choice("Read it as a category", {"read_as": {self.name: "category"}})
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the user said that it holds numbers."""
+        return self.options.read_as.get(self.name) == "number"
+
+    def note(self, sentence: str, *choices: Choice, at: Ints | None = None) -> Note:
+        """Make a note, which is shown by the finding if it can be reversed."""
+        rows = () if at is None else self.rows[at]
+        return Note(
+            sentence, "values", rows=rows, matters=bool(choices), choices=choices, column=self.name
+        )
+
+    def cells_at(self, positions: Ints) -> str:
+        """List a few of these cells, with their rows."""
+        by_word: dict[str, list[int]] = {}
+        words = self.cells.take(positions).text.to_pylist()
+        for word, row in zip(words, self.rows[positions], strict=True):
+            by_word.setdefault(word, []).append(row)
+        return listing(
+            (f"{quoted(word, 24)} in {row_listing(found, 4)}" for word, found in by_word.items()), 5
+        )
+
+
+def guess_numbers(
+    name: str, cells: Cells, evidence: Evidence, mark: str, rows: Ints, options: ReadOptions
+) -> tuple[Conversion, list[Note]]:
+    """Decide how each cell of a numeric column becomes a number, or is missing."""
+    column = _Column(name, cells, rows, options)
+    marks, notes = _own_marks(column, evidence, mark)
+    points = {word: point for word, (point, _) in evidence.scale_points.items()}
+    marked = evidence.marked.values(marks) if evidence.marked.written else {}
+    notes += _on_scale_points(column, points) + _on_marked(column, evidence, marked)
+    conversion = Conversion(marks, tuple(options.missing_words.get(name, ())), {}, points | marked)
+    conversion, on_words = _with_words(column, conversion, evidence)
+    return conversion, notes + on_words + _on_currencies(column, list(marked))
+
+
+def _own_marks(column: _Column, evidence: Evidence, mark: str) -> tuple[str, list[Note]]:
+    """Follow the file's decimal mark, unless the column's own cells say otherwise."""
+    name, cells, votes = quoted(column.name), column.cells, evidence.votes
+    if not votes[OTHER_MARK[mark]]:
+        return mark, []
+    if column.options.decimal and (votes[mark] or first_ambiguous(cells)):
+        return mark, []
+    own, notes = likelier(votes, mark), []
+    marks = own + OTHER_MARK[own]
+    if own != mark:
+        notes.append(
+            column.note(f"{name} is written with a {MARK_NAMES[own]}, unlike other columns.")
+        )
+    strays = np.flatnonzero(np.isnan(cells.numbers(own)) & ~np.isnan(cells.numbers(marks)))
+    if len(strays):
+        sentence = (
+            f"{name} mixes decimal marks. It is read with a {MARK_NAMES[own]}, except "
+            f"{column.cells_at(strays)}."
+        )
+        undo = Choice("Count those as missing", {"decimal": own})
+        notes.append(column.note(sentence, undo, at=strays))
+    return marks, notes
+
+
+def _on_scale_points(column: _Column, points: dict[str, int]) -> list[Note]:
+    if not points:
+        return []
+    word, point = next(iter(points.items()))
+    sentence = (
+        f"In {quoted(column.name)}, answers with a number and a label count as the number: "
+        f"{quoted(word)} is {point}."
+    )
+    return [column.note(sentence)]
+
+
+def _on_marked(column: _Column, evidence: Evidence, values: dict[str, float]) -> list[Note]:
+    """Show one flagged number and one abbreviated one, as they are read."""
+    name, marked, notes = quoted(column.name), evidence.marked, []
+    factors = dict(zip(marked.written, marked.factors, strict=True))
+    flagged = next((cell for cell in values if factors[cell] == 1), None)
+    abbreviated = next((cell for cell in values if factors[cell] != 1), None)
+    if flagged:
+        sentence = f"In {name}, marks after a number are ignored: {_reading(flagged, values)}."
+        notes.append(column.note(sentence))
+    elif has_character(column.cells.written, "["):
+        written = column.cells.written
+        cited = written.filter(matches(written, r"\[\w{1,2}\]$"))
+        for cell in cited.filter(look_numeric(cited))[:1].to_pylist():
+            notes.append(column.note(f"In {name}, references are ignored, as in {quoted(cell)}."))
+    if abbreviated:
+        sentence = f"In {name}, short forms are read in full: {_reading(abbreviated, values)}."
+        notes.append(column.note(sentence, column.as_category).changed(matters=False))
+    return notes
+
+
+def _reading(cell: str, values: dict[str, float]) -> str:
+    return f"{quoted(cell)} is {number(values[cell], 12)}"
+
+
+def _with_words(
+    column: _Column, conversion: Conversion, evidence: Evidence
+) -> tuple[Conversion, list[Note]]:
+    """Count the remaining words as missing, with a doubt if they might be amounts."""
+    name, cells = column.name, column.cells
+    unread = cells.unread(to_numbers(cells, conversion))
+    if not len(unread):
+        return conversion, []
+    is_endless = np.isinf(cells.numbers(conversion.marks)[unread])
+    notes = _on_infinities(column, unread[is_endless])
+    text = cells.take(unread).text
+    is_word = ~(is_endless | is_missing_word(text) | _is_among(text, conversion.missing_words))
+    if not is_word.any():
+        return conversion, notes
+
+    words = text.filter(is_word)
+    amounts = find_amounts(words.filter(~look_numeric(words)).unique())
+    values = amounts.marked.values(conversion.marks)
+    if evidence.is_forced or has_amount(conversion.missing_words):
+        values = {}
+    if values and len(amounts.units) > 1:
+        sentence = (
+            f"{quoted(name)} mixes units ({listing(amounts.units)}), which are not converted. "
+            "Those cells count as missing until the file has them in one unit."
+        )
+        notes.append(warning(sentence, name))
+        values = {}
+    if values and column.is_stated:
+        conversion = replace(conversion, scale_points={**conversion.scale_points, **values})
+        notes.append(column.note(f"In {quoted(name)}, {_reading(next(iter(values)), values)}."))
+        is_word &= ~_is_among(text, tuple(values))
+        values = {}
+    if not is_word.any():
+        return conversion, notes
+
+    shown = column.cells_at(unread[is_word])
+    sentence = f"{quoted(name)} is read as numbers. Counted as missing: {shown}."
+    note = column.note(sentence, column.as_category, at=unread[is_word])
+    if values:
+        note = _doubt_about_amounts(note, conversion, next(iter(values)), amounts.additions)
+    elif matches(text.filter(is_word).unique(), _PLAIN_GAP).all():
+        note = note.changed(matters=False)
+    return conversion, [note, *notes]
+
+
+def _doubt_about_amounts(
+    note: Note, conversion: Conversion, example: str, additions: list[str]
+) -> Note:
+    as_numbers = Choice("Count the number in them", {"read_as": {note.column: "number"}})
+    missing_words = {note.column: [*conversion.missing_words, example]}
+    beside = listing((quoted(words, 20) for words in sorted(additions)[:3]), joiner="or")
+    return note.changed(choices=[as_numbers]).in_doubt(
+        f"Some cells have {beside} beside their number. Do they count?",
+        taken=Choice("Treat them as missing", {"missing_words": missing_words}),
+    )
+
+
+def _on_infinities(column: _Column, positions: Ints) -> list[Note]:
+    if not len(positions):
+        return []
+    where = row_listing(column.rows[positions])
+    sentence = f"Infinite values in {quoted(column.name)} count as missing ({where})."
+    return [column.note(sentence, at=positions)]
+
+
+def _is_among(text: pa.Array, words: tuple[str, ...]) -> np.ndarray:
+    return flags(pc.is_in(text, pa.array(words, text.type)))
+
+
+def _on_currencies(column: _Column, marked: list[str]) -> list[Note]:
+    currencies = _currencies(column.cells, marked)
+    if len(currencies) < 2:
+        return []
+    sentence = f"{quoted(column.name)} mixes currencies ({listing(currencies)}); none is converted."
+    if column.is_stated:
+        return [column.note(sentence)]
+    as_one = Choice("They are all one currency", {"read_as": {column.name: "number"}})
+    as_text = replace(column.as_category, label="They differ, so do not add them up")
+    question = (
+        f"The amounts have the signs {quoted_listing(sorted(currencies))}, and currencies are not "
+        "converted. Can they be added up?"
+    )
+    # If the analysis cannot do without the column, no question is asked, and this is all it says.
+    note = warning(sentence, column.name).changed(choices=[as_text])
+    return [note.in_doubt(question, as_one)]
+
+
+def _currencies(cells: Cells, marked: list[str]) -> list[str]:
+    written = characters(cells.written)
+    if written.max(initial=0) <= ord("9") and not (written == ord("$")).any():
+        return []
+    signed = cells.written.filter(matches(cells.written, CURRENCY)).unique()
+    amounts = signed.filter(look_numeric(signed) | _is_among(signed, tuple(marked)))
+    signs = pc.extract_regex(amounts, f"(?P<sign>{CURRENCY})").field("sign").unique().to_pylist()
+    # EUR and € are one currency, as are US$ and $, and kr. and kr.
+    plain = (sign.replace("US$", "$").replace("kr.", "kr") for sign in signs)
+    return list(dict.fromkeys(currency_in(pa.array([sign], TEXT)) for sign in plain))
