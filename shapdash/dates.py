@@ -14,7 +14,7 @@ from shapdash import lexicon
 from shapdash.arrays import Ints
 from shapdash.columns import is_date_name, is_numeric
 from shapdash.errors import InputError
-from shapdash.notes import Note, warning
+from shapdash.notes import Note
 from shapdash.words import quoted
 
 Grain: TypeAlias = Literal["month", "quarter", "year"]
@@ -26,6 +26,7 @@ _TIME = r"[Tt ,]+\d{1,2}:\d\d.*$"
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _GLANCE = 200
 _MOST_DAYS = 100_000
+_MONTH = np.timedelta64(31, "D")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30")
 
 
@@ -58,9 +59,13 @@ class Dates:
     question: tuple[str, str, str] = ("", "", "")
     finest: Grain = "month"
     notes: tuple[Note, ...] = ()
+    evident_day_first: bool | None = None
+    """The order that the series as a whole shows, though no one date does."""
 
     def settled(self, day_first: bool | None, grain: Grain | None = None) -> "Dates":
         """Raises `AmbiguousDates` if the order is unknown, unless only years are needed."""
+        if day_first is None:
+            day_first = self.evident_day_first
         if self.swapped is None or (day_first is None and grain == "year"):
             return self
         if day_first is None:
@@ -136,13 +141,14 @@ def _from_text(name: str, codes: Ints, written: list[str]) -> Dates:
     )
     doubtful = [(t, c) for t, c in pairs if c.is_swappable and c.day_first != c.month_first]
     if only_day or only_month:
-        return replace(dates, notes=(*dates.notes, *_half_converted(name, cells)))
+        return _half_converted(name, cells, dates)
     if not doubtful:
         return dates
     text, cell = doubtful[0]
     readings = [f"{day.day} {day:%B %Y}" for day in cell[:2] if day]
     question = f"In {quoted(name)}, is {text} {readings[0]} or {readings[1]}?"
-    return replace(dates, swapped=swapped, question=(question, readings[0], readings[1]))
+    dates = replace(dates, swapped=swapped, question=(question, readings[0], readings[1]))
+    return replace(dates, evident_day_first=_evident_order(cells))
 
 
 def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[Note]:
@@ -155,20 +161,45 @@ def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[Note]:
     return []
 
 
-def _half_converted(name: str, cells: list[_Cell]) -> tuple[Note, ...]:
-    """A spreadsheet set to the other order converts the dates that it can, and wrongly."""
-    whole = [c.day_first for c in cells if c.day_first and not c.is_swappable and not c.grain]
+def _half_converted(name: str, cells: list[_Cell], dates: Dates) -> Dates:
+    """Undo the work of a spreadsheet that was set to the other order.
+
+    It converts the dates that it can, and wrongly. Those after the 12th stay text.
+    """
+    is_stored = np.array([bool(c.day_first) and not c.is_swappable and not c.grain for c in cells])
+    stored = dates.days[is_stored].tolist()
     is_split = not any(c.is_swappable and c.day_first and c.month_first for c in cells)
-    if len(whole) < 5 or not is_split or any(day.day > 12 for day in whole):
-        return ()
-    return (
-        warning(
-            f"In {quoted(name)}, only the days up to the 12th are stored as dates, and the rest "
-            "as text. A spreadsheet has probably swapped their days and months. Use the original "
-            "file.",
-            name,
-        ),
+    if len(stored) < 5 or not is_split or any(day.day > 12 for day in stored):
+        return dates
+    restored = dates.days.copy()
+    restored[is_stored] = [date(day.year, day.day, day.month) for day in stored]
+    if _span(restored) > _span(dates.days) + _MONTH:
+        return dates  # two exports, one after the other, that each write dates their own way
+    sentence = (
+        f"In {quoted(name)}, only the days up to the 12th are stored as dates, so a spreadsheet "
+        "has swapped their days and months. They are swapped back."
     )
+    note = Note(sentence, "values", column=name, matters=True)
+    return replace(dates, days=restored, notes=(*dates.notes, note))
+
+
+def _span(days: np.ndarray) -> np.timedelta64:
+    span: np.timedelta64 = np.nanmax(days) - np.nanmin(days)
+    return span
+
+
+def _evident_order(cells: list[_Cell]) -> bool | None:
+    """Tell whether the day comes first in a monthly series, such as 01/11/2023 to 01/02/2024.
+
+    Read the other way, it would have only a few days of one January after another.
+    """
+    days = [cell.day_first for cell in cells if cell.day_first and cell.is_swappable]
+    firsts, seconds = {day.day for day in days}, {day.month for day in days}
+    if len({day.year for day in days}) < 2 or max(len(firsts), len(seconds)) < 4:
+        return None
+    if firsts == {1}:
+        return True
+    return False if seconds == {1} else None
 
 
 def month_number(word: str) -> int | None:

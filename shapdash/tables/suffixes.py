@@ -19,7 +19,8 @@ _WORDS = {
     1e9: "bn|bln|billions?|mrd|milliarden?|mds?|milliards?|mld|miljard",
     1e12: "tn|trn|trillions?|bio|billionen",
 }
-LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
+MULTIPLE_WORD = f"(?i:{'|'.join(_WORDS.values())})"
+_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 """Multiples that can be something else, such as metres, a class or part of a house number."""
 _UNIT = re.compile(
     r"[mµkd]?g|kilos?|grams?|t|tons?|tonnes?|lbs?|oz|[mck]?m|in|ft|yd|mi|miles?|[mcdh]?l|gal"
@@ -77,7 +78,7 @@ def multiple_in_words(letters: str) -> float | None:
 
 def multiple_of(letters: str) -> float | None:
     """Give the factor that the letters stand for, if they are a multiple."""
-    return multiple_in_words(letters) or LETTERS.get(letters.lower())
+    return multiple_in_words(letters) or _LETTERS.get(letters.lower())
 
 
 def is_flag(letters: str) -> bool:

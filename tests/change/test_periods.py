@@ -66,7 +66,8 @@ def test_it_asks_only_where_day_and_month_could_be_swapped_and_that_matters():
 
 def test_dates_that_a_spreadsheet_half_converted():
     dates = [f"{d:%Y-%d-%m}" if d.day <= 12 else f"{d:%d/%m/%Y}" for d in DAYS]
-    assert "probably swapped" in " ".join(split(dates, "2023-01", "2023-02").warnings)
+    found = split(dates, "2023-01", "2023-02")
+    assert (found.before, found.after) == (31, 28) and "swapped back" in " ".join(found.notes)
 
 
 @pytest.mark.parametrize(

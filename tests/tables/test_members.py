@@ -211,4 +211,9 @@ def test_subtotals_sentences_and_colour_cells(text):
 
 
 def test_a_first_line_that_cannot_be_read_is_not_dropped_unseen():
-    assert offers(read("Alpha 1.2 million / Beta 900,000 / Gamma 800,000"))[0] == {"keep_rows": [1]}
+    assert offers(read("Alpha 1.2 lakh / Beta 900,000 / Gamma 800,000"))[0] == {"keep_rows": [1]}
+
+
+def test_abbreviated_and_starred_weights():
+    found = seats("Alpha 1.2 million / 3M Company 900k / Gamma 800,000* / Delta 0.5m")
+    assert found == {"Alpha": 1_200_000, "3M Company": 900_000, "Gamma": 800_000, "Delta": 500_000}

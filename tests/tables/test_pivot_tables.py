@@ -99,7 +99,7 @@ def test_a_ledger_and_a_hierarchy(text, expected):
     assert sd.read_table(text.encode()).iloc[:, 0].value_counts(sort=False).tolist() == expected
 
 
-def test_weak_evidence_is_only_offered():
+def test_weak_evidence_is_a_doubt():
     text = b"Shop,Item,Paid\nQuay,a,1\n,a,2\n,b,4\nMill,b,1\n,c,9\n"
     found = sd.read_table(text)
     assert found["Shop"].count() == 2 and "may name each group" in found.attrs["notes"][0]
@@ -127,10 +127,13 @@ def test_round_numbers_that_add_up_are_kept_unless_the_total_leaves_them_out():
     assert sd.read_table(text + b"Grand Total,150")["Name"].tolist() == [*"bcef"]
 
 
-def test_subtotals_that_do_not_add_up_bring_a_warning():
+def test_subtotals_that_only_roughly_add_up_are_a_doubt():
     text = b"Item,Sales\nHot,71\na,31\nb,40\nCold,90\nc,55\nd,30\nGrand Total,161"
     found = sd.read_table(text)
-    assert len(found) == 6 and "about 2 times the total" in found.attrs["notes"][-1]
+    as_subtotals, as_rows = found.attrs["notes"][-1].doubt.choices
+    assert found["Item"].tolist() == [*"abcd"]
+    assert sd.read_table(text, **as_subtotals.options)["Item"].tolist() == [*"abcd"]
+    assert len(sd.read_table(text, **as_rows.options)) == 6
 
 
 @pytest.mark.parametrize("column", [[2024] * 4000, [1, 0, 1, 0] * 1000, range(9001, 13001)])

@@ -8,15 +8,18 @@ import pyarrow as pa
 
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.numerals import COUNTED
+from shapdash.tables.suffixes import MULTIPLE_WORD
 from shapdash.tables.text import TEXT, tidy
 
 _NUMBER = r"\d(?:[\d.,'’\u00a0\u202f]*\d)?"
+_MULTIPLE = rf"(?:\s?{MULTIPLE_WORD}\.?|[kKmM])"
 _FIGURE = re.compile(
     rf"(?:^|(?<=[\s:=]))(?:(?P<change>\((?:[-+−–±]{_NUMBER}%?|=|0)\)|[+±]{_NUMBER}%?"
     rf"|(?<=[\d%] )[-−]{_NUMBER}%?)"
     rf"|\(?(?P<percent>[-−]?{_NUMBER}\s?%)\)?"
-    rf"|\(?(?P<count>[-−]?{_NUMBER}|[-–—])(?:(?: of |/){_NUMBER})?(?:\s?{COUNTED})?\)?)"
-    r"(?:\[\w{1,2}\])*[.,;]?$"
+    rf"|\(?(?P<count>[-−]?{_NUMBER}{_MULTIPLE}?|[-–—])"
+    rf"(?:(?: of |/){_NUMBER})?(?:\s?{COUNTED})?\)?)"
+    r"(?:\[\w{1,2}\]|[*†‡])*[.,;]?$"
 )
 _BULLET = re.compile(r"(?:[-*•·]|\d{1,3}[.)])\s+(?=\D)")
 _DELIMITED = re.compile(r'[\t|]|^"|[^\d\s]\s*[,;]\S|;.*;|,.*, .*, .*\D$', re.MULTILINE)

@@ -12,14 +12,14 @@ from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess.amounts import find_amounts, has_amount
+from shapdash.tables.guess.currencies import guess_currencies
 from shapdash.tables.guess.marks import first_ambiguous, likelier
 from shapdash.tables.guess.numbers import Evidence
 from shapdash.tables.guess.scales import NON_ANSWER
 from shapdash.tables.layout import Conversion
-from shapdash.tables.numerals import CURRENCY, MARK_NAMES, OTHER_MARK, is_missing_word, look_numeric
-from shapdash.tables.signs import currency_in
-from shapdash.tables.text import TEXT, characters, flags, has_character, matches
-from shapdash.words import listing, number, quoted, quoted_listing, row_listing
+from shapdash.tables.numerals import MARK_NAMES, OTHER_MARK, is_missing_word, look_numeric
+from shapdash.tables.text import flags, has_character, matches
+from shapdash.words import listing, number, quoted, row_listing
 
 _PLAIN_GAP = rf"{NON_ANSWER}|(?i:^(blank|empty)$)|^[^\w]+$|^[(\[]\w[)\]]$"
 """Words and signs that nobody would take for an amount or a category."""
@@ -68,9 +68,10 @@ def guess_numbers(
     points = {word: point for word, (point, _) in evidence.scale_points.items()}
     marked = evidence.marked.values(marks) if evidence.marked.written else {}
     notes += _on_scale_points(column, points) + _on_marked(column, evidence, marked)
-    conversion = Conversion(marks, tuple(options.missing_words.get(name, ())), {}, points | marked)
+    missing_words, on_currencies = guess_currencies(name, cells, list(marked), options)
+    conversion = Conversion(marks, missing_words, {}, points | marked)
     conversion, on_words = _with_words(column, conversion, evidence)
-    return conversion, notes + on_words + _on_currencies(column, list(marked))
+    return conversion, notes + on_words + on_currencies
 
 
 def _own_marks(column: _Column, evidence: Evidence, mark: str) -> tuple[str, list[Note]]:
@@ -150,7 +151,7 @@ def _with_words(
     words = text.filter(is_word)
     amounts = find_amounts(words.filter(~look_numeric(words)).unique())
     values = amounts.marked.values(conversion.marks)
-    if evidence.is_forced or has_amount(conversion.missing_words):
+    if evidence.is_forced or has_amount(column.options.missing_words.get(name, ())):
         values = {}
     if values and len(amounts.units) > 1:
         sentence = (
@@ -171,17 +172,15 @@ def _with_words(
     sentence = f"{quoted(name)} is read as numbers. Counted as missing: {shown}."
     note = column.note(sentence, column.as_category, at=unread[is_word])
     if values:
-        note = _doubt_about_amounts(note, conversion, next(iter(values)), amounts.additions)
+        note = _doubt_about_amounts(note, column, next(iter(values)), amounts.additions)
     elif matches(text.filter(is_word).unique(), _PLAIN_GAP).all():
         note = note.changed(matters=False)
     return conversion, [note, *notes]
 
 
-def _doubt_about_amounts(
-    note: Note, conversion: Conversion, example: str, additions: list[str]
-) -> Note:
-    as_numbers = Choice("Count the number in them", {"read_as": {note.column: "number"}})
-    missing_words = {note.column: [*conversion.missing_words, example]}
+def _doubt_about_amounts(note: Note, column: _Column, example: str, additions: list[str]) -> Note:
+    as_numbers = Choice("Count the number in them", {"read_as": {column.name: "number"}})
+    missing_words = {column.name: [*column.options.missing_words.get(column.name, ()), example]}
     beside = listing((quoted(words, 20) for words in sorted(additions)[:3]), joiner="or")
     return note.changed(choices=[as_numbers]).in_doubt(
         f"Some cells have {beside} beside their number. Do they count?",
@@ -199,33 +198,3 @@ def _on_infinities(column: _Column, positions: Ints) -> list[Note]:
 
 def _is_among(text: pa.Array, words: tuple[str, ...]) -> np.ndarray:
     return flags(pc.is_in(text, pa.array(words, text.type)))
-
-
-def _on_currencies(column: _Column, marked: list[str]) -> list[Note]:
-    currencies = _currencies(column.cells, marked)
-    if len(currencies) < 2:
-        return []
-    sentence = f"{quoted(column.name)} mixes currencies ({listing(currencies)}); none is converted."
-    if column.is_stated:
-        return [column.note(sentence)]
-    as_one = Choice("They are all one currency", {"read_as": {column.name: "number"}})
-    as_text = replace(column.as_category, label="They differ, so do not add them up")
-    question = (
-        f"The amounts have the signs {quoted_listing(sorted(currencies))}, and currencies are not "
-        "converted. Can they be added up?"
-    )
-    # If the analysis cannot do without the column, no question is asked, and this is all it says.
-    note = warning(sentence, column.name).changed(choices=[as_text])
-    return [note.in_doubt(question, as_one)]
-
-
-def _currencies(cells: Cells, marked: list[str]) -> list[str]:
-    written = characters(cells.written)
-    if written.max(initial=0) <= ord("9") and not (written == ord("$")).any():
-        return []
-    signed = cells.written.filter(matches(cells.written, CURRENCY)).unique()
-    amounts = signed.filter(look_numeric(signed) | _is_among(signed, tuple(marked)))
-    signs = pc.extract_regex(amounts, f"(?P<sign>{CURRENCY})").field("sign").unique().to_pylist()
-    # EUR and € are one currency, as are US$ and $, and kr. and kr.
-    plain = (sign.replace("US$", "$").replace("kr.", "kr") for sign in signs)
-    return list(dict.fromkeys(currency_in(pa.array([sign], TEXT)) for sign in plain))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from shapdash.tables.guess.subheader import headings_over_header
 from shapdash.tables.guess.top import Top
 
 
@@ -37,6 +38,8 @@ def locate_header(top: Top) -> tuple[int | None, int]:
     if data and first_data < len(rows) and blocks[fullest[-1]] == blocks[first_data]:
         fullest = [row for row in fullest if blocks[row] == blocks[first_data]]
     position = next((row for row in fullest if not _is_remark(top, row)), fullest[-1])
+    if headings_over_header(top, position):
+        position += 1
     return position, position + 1
 
 

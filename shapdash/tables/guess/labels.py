@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapdash import lexicon
 from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
@@ -17,9 +18,14 @@ from shapdash.words import count, quoted, quoted_listing
 # Leaving a lone plain space unmatched spares most cells a rewrite.
 _ODD_SPACING = r"[\s\pZ]{2,}|[^ \S]|[^ \PZ]"
 # Beside any of these, NA is North America or Namibia.
-_PLACES = r"^(EU|EUW|ZA|BW|ROW|(?i:EMEA|APAC|APJ|LATAM|MENA|ANZ|OCE))$"
+_PLACES = r"^(EU|EUW|ZA|BW|ROW|MENA|(?i:EMEA|APAC|APJ|LATAM|ANZ|OCE|Europ[ae]|Asi[ae]n?))$"
+_NORTH_AMERICA = r"(?i)^(north ?america|nordamerika|americas?|am.rique du nord|noord-amerika)$"
+_PLACE_HEADER = re.compile(
+    r"\b(country|land|pays|pa[ií]s|geo|iso|r[eé]gi[oó]n?|market|contin[ae]nte?|kontinent)\b"
+)
 _GENOTYPE = re.compile(r"(([a-z])\2)+")
 _FREQUENT = 3
+_LONGEST_CODE = 2
 
 
 def guess_labels(name: str, cells: Cells, options: ReadOptions) -> tuple[Conversion, list[Note]]:
@@ -39,7 +45,7 @@ def _missing_words(
         return tuple(options.missing_words[name]), []
     found = is_missing_word(labels)
     usual, notes = labels.filter(found).to_pylist(), []
-    if "NA" in usual and matches(labels, _PLACES).any():
+    if "NA" in usual and _has_places_like_na(labels):
         found &= ~flags(pc.equal(labels, "NA"))
         sentence = f"In {quoted(name)}, “NA” is read as a place, like the values beside it."
         undo = Choice("It means missing", {"missing_words": {name: usual}})
@@ -49,8 +55,25 @@ def _missing_words(
         cells = count(int(counts[found].sum()), "cell")
         sentence = f"In {quoted(name)}, {quoted_listing(missing)} counts as missing ({cells})."
         undo = Choice("Keep it as a value", {"missing_words": {name: []}})
-        notes.append(Note(sentence, "values", matters=True, choices=[undo], column=name))
+        note = Note(sentence, "values", choices=[undo], column=name)
+        if "NA" in missing and _are_place_codes(name, labels.filter(~found)):
+            others = [word for word in missing if word != "NA"]
+            as_place = Choice("It is a place", {"missing_words": {name: others}})
+            note = note.changed(choices=[as_place]).in_doubt(
+                "Is “NA” a place, such as North America or Namibia?",
+                taken=Choice("It means missing", {"missing_words": {name: missing}}),
+            )
+        notes.append(note)
     return tuple(missing), notes
+
+
+def _has_places_like_na(labels: pa.Array) -> bool:
+    return bool(matches(labels, _PLACES).any() and not matches(labels, _NORTH_AMERICA).any())
+
+
+def _are_place_codes(name: str, labels: pa.Array) -> bool:
+    is_named = _PLACE_HEADER.search(lexicon.in_words(name))
+    return bool(is_named and len(labels) and matches(labels, "^[A-Z]{2}$").all())
 
 
 def _spellings(
@@ -76,9 +99,8 @@ def _spellings(
     rare, usual = map(quoted, next(iter(merged.items())))
 
     # In AA, Aa and aa the case is the meaning: merging would leave one value, or lose a gene.
-    is_meant = len(keys.unique()) == 1 or all(
-        map(_GENOTYPE.fullmatch, keys.filter(odd).to_pylist())
-    )
+    is_one_code = len(keys.unique()) == 1 and len(keys[0].as_py()) <= _LONGEST_CODE
+    is_meant = is_one_code or all(map(_GENOTYPE.fullmatch, keys.filter(odd).to_pylist()))
     if stated is None and is_meant and counts[odd].max() >= _FREQUENT:
         sentence = f"In {quoted(name)}, {usual} and {rare} are kept apart, since both are frequent."
         undo = Choice("Merge them", {"merge_spellings": {name: True}})

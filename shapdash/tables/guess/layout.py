@@ -11,7 +11,7 @@ from shapdash.tables.guess.formulas import guess_rows_among_formulas
 from shapdash.tables.guess.hidden import leave_out_hidden
 from shapdash.tables.guess.outline import guess_fill_down
 from shapdash.tables.guess.subtotals import leave_out_subtotals
-from shapdash.tables.guess.totals import Values, doubtful_totals, leave_out_totals
+from shapdash.tables.guess.totals import Values, leave_out_totals
 from shapdash.tables.layout import Layout
 
 
@@ -28,7 +28,9 @@ def guess_layout(
     if not grid.names:
         cautious = content == COALITIONS
         values, grand_total = _numbers(body, columns), {}
-        totals = leave_out_totals(rows, body, values, cautious=cautious)
+        totals = leave_out_totals(
+            rows, body, values, cautious=cautious, of_measurements=content == MEASUREMENTS
+        )
         if totals:
             place = body.rows.searchsorted(totals[0])
             grand_total = {position: column[place] for position, column in values.items()}
@@ -41,7 +43,6 @@ def guess_layout(
                 body = grid.without(rows.left_out)
                 columns = guess_columns(rows, body, None)
                 values = _numbers(body, columns)
-            rows.notes += doubtful_totals(rows, body, values)
     is_open = content == MEASUREMENTS and not grid.names
     fill_down, filling = guess_fill_down(rows, body, columns, subtotals, guess=is_open)
     if fill_down.positions:

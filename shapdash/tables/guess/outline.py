@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from shapdash.arrays import Bools, Ints
 from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.guess.columns import Columns
+from shapdash.tables.guess.group_labels import codes_of, find_group_labels, share_an_order
 from shapdash.tables.guess.rows import RowChoices
 from shapdash.tables.layout import ColumnLayout, FillDown
 from shapdash.tables.text import matches
@@ -43,26 +43,37 @@ def guess_fill_down(
             found = whole
         elif headings := _headings(rows.grid.numbered(skipped), body, columns):
             found = _Outline(headings, is_sure=True)
-    guessed = [column.name for column in found.columns if column.name not in stated]
+    sure = [column.name for column in found.columns if found.is_sure]
+    possible = [column.name for column in found.columns if not found.is_sure]
+    if guess:
+        proven, open_to_doubt = find_group_labels(body, columns, sure)
+        sure += proven
+        possible = [name for name in dict.fromkeys(possible + open_to_doubt) if name not in sure]
+    guessed = [name for name in sure if name not in stated]
     asked = [name for name, is_filled in stated.items() if is_filled]
-    names = asked + guessed if found.is_sure else asked
+    names = asked + guessed
     notes = [
         Note(f"As asked, each empty cell of {quoted(name)} takes the value above it.", "layout")
         for name in asked
     ]
-    if guessed and found.is_sure:
+    if guessed:
         sentence = (
             f"{quoted_listing(guessed)} {verb(len(guessed), 'names', 'name')} each group only "
             "once, as in a pivot table. Each empty cell takes the label above it."
         )
         undo = Choice("Leave them empty", {"fill_down": dict.fromkeys(guessed, False)})
         notes.append(Note(sentence, "layout", matters=True, choices=[undo]))
-    else:
-        for name in guessed:
-            sentence = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
-            fill = Choice("Fill them from above", {"fill_down": {name: True}})
-            notes.append(Note(sentence, "layout", matters=True, choices=[fill], column=name))
+    notes += [_doubt(name) for name in possible if name not in stated]
     return FillDown(tuple(c.position for c in columns if c.name in names), skipped), notes
+
+
+def _doubt(name: str) -> Note:
+    sentence = f"{quoted(name)} may name each group only once. Its empty cells stay empty."
+    fill = Choice("They repeat the cell above", {"fill_down": {name: True}})
+    return Note(sentence, "layout", choices=[fill], column=name).in_doubt(
+        "Some cells are empty. Do they repeat the cell above, or are they unknown?",
+        taken=Choice("They are unknown", {"fill_down": {name: False}}),
+    )
 
 
 def _headings(skipped: Grid, body: Grid, columns: Sequence[ColumnLayout]) -> list[ColumnLayout]:
@@ -95,12 +106,12 @@ def _find(body: Grid, columns: Sequence[ColumnLayout]) -> _Outline:
     if starts.sum() < 2 or starts.mean() > 0.75:
         return _Outline()
     heads = np.flatnonzero(written[0])
-    labels = pd.DataFrame({c.name: _codes(cells(c).take(heads)) for c in (*parents, levels[0])})
+    labels = pd.DataFrame({c.name: codes_of(cells(c).take(heads)) for c in (*parents, levels[0])})
     if labels.duplicated().any():
         return _Outline()
-    members = _codes(cells(rest[len(levels)]))
+    members = codes_of(cells(rest[len(levels)]))
     is_listed = pd.Index(np.cumsum(starts) * len(members) + members).is_unique
-    if is_listed and _share_an_order(starts, members):
+    if is_listed and share_an_order(starts, members):
         return _Outline(levels, is_sure=True)
     if parents or starts.mean() > 0.5:
         return _Outline()
@@ -112,13 +123,3 @@ def _find(body: Grid, columns: Sequence[ColumnLayout]) -> _Outline:
         return _Outline()
     sizes = np.bincount(np.cumsum(starts))[1:]
     return _Outline(levels, bool(is_listed and sizes.mean() >= 3 and (sizes > 1).mean() >= 0.9))
-
-
-def _codes(cells: Cells) -> Ints:
-    return np.asarray(cells.text.dictionary_encode().indices, dtype=np.int64)
-
-
-def _share_an_order(starts: Bools, members: Ints) -> bool:
-    """Whether most members follow the same member as they do in another group."""
-    steps = (members[:-1] * len(members) + members[1:])[~starts[1:]]
-    return bool(pd.Index(steps).duplicated(keep=False).mean() >= 0.5)

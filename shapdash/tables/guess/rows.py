@@ -1,5 +1,6 @@
 """Which rows are the header, which are data, and which are neither."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,15 +10,16 @@ from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.file_table import ReadOptions
-from shapdash.tables.guess import footer, subheader
+from shapdash.tables.guess import analytics, footer, subheader
 from shapdash.tables.guess.header import locate_header
 from shapdash.tables.guess.top import TOP_ROWS, Top
 from shapdash.tables.questions import Question, keep_rows, skip_rows
 from shapdash.words import count, quoted, quoted_listing, row_listing
 
 Row = list[str | None]
-_FEW_ROWS = 30
-"""Below this, one row can change an answer."""
+_MOST_ROWS_IN_A_CHOICE = 10
+"""A choice spells its rows out, and more than these are no message for a person."""
+_ENDS_IN_A_FIGURE = re.compile(r"\D\s(?!(19|20)\d\d$)\d{2,}([.,]\d{3})*([.,]\d\d?)?%?$")
 
 
 @dataclass
@@ -39,14 +41,25 @@ class RowChoices:
         return self.grid.filled_rows(self.left_out)
 
     def leave_out(self, numbers: Ints, sentence: str, *, matters: bool = False) -> list[int]:
-        """Returns the rows that really are left out: not those that the user keeps."""
+        """Leave out those of the rows that the user does not keep, and return them."""
         rows = sorted(set(numbers.tolist()) - set(self.options.keep_rows))
         if rows:
             undo = keep_rows("Keep it" if len(rows) == 1 else "Keep them", *rows)
+            choices = [undo] if len(rows) <= _MOST_ROWS_IN_A_CHOICE else []
             self.left_out |= frozenset(rows)
             self.notes.append(
-                Note(sentence, "left out", rows=rows, matters=matters, choices=[undo])
+                Note(sentence, "left out", rows=rows, matters=matters, choices=choices)
             )
+        return rows
+
+    def leave_out_in_doubt(
+        self, numbers: Ints, sentence: str, question: str, replies: tuple[str, str]
+    ) -> list[int]:
+        """Do the same for rows that may be data. `replies` are for leaving out and for keeping."""
+        rows = self.leave_out(numbers, sentence, matters=True)
+        if 0 < len(rows) <= _MOST_ROWS_IN_A_CHOICE:
+            note = self.notes[-1].changed(choices=[keep_rows(replies[1], *rows)])
+            self.notes[-1] = note.in_doubt(question, skip_rows(replies[0], *rows))
         return rows
 
 
@@ -67,6 +80,7 @@ def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
     if not grid.names and len(rows.remaining):
         _find_header(rows)
         if rows.header:
+            _find_next_table(rows)
             _find_labels(rows)
             repeats = footer.repeated_headers(grid, rows.names)
             repeats = repeats[repeats > rows.header[-1]]
@@ -76,6 +90,7 @@ def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
     if not len(rows.remaining):
         raise InputError("The file has a header but no rows of data below it.")
     if rows.header and grid.lengths is not None:
+        _find_overlong_totals(rows)
         _check_lengths(rows, grid.without(rows.left_out))
     return rows
 
@@ -97,8 +112,14 @@ def _find_header(rows: RowChoices) -> None:
             f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
         )
         # With no header to mark where the table starts, a line with a number may be its first row.
-        is_doubtful = not rows.header and any(character.isdigit() for character in start)
-        rows.leave_out(grid.rows[above], sentence, matters=is_doubtful)
+        is_adjacent = len(above) == 1 and grid.rows[above[0]] == first - 1
+        if not rows.header and is_adjacent and _ENDS_IN_A_FIGURE.search(start):
+            question = f"Is {quoted(start)} in row {first - 1:,} a title?"
+            replies = "It is a title", "It is a row of the table"
+            rows.leave_out_in_doubt(grid.rows[above], sentence, question, replies)
+        else:
+            has_figure = not rows.header and re.search(r"\d", start)
+            rows.leave_out(grid.rows[above], sentence, matters=bool(has_figure))
     if not rows.header:
         rows.names = [*grid.fallback_names] or rows.names
         if stated is None:
@@ -135,14 +156,53 @@ def _find_labels(rows: RowChoices) -> None:
             raise InputError(f"There is no row {stated:,} to take the labels from.")
     else:
         top = grid.take(filled[grid.rows[filled] > rows.header[-1]][:TOP_ROWS])
-        found = top.take(slice(subheader.count_label_rows(Top(top)) if len(top.rows) else 0))
+        if not len(top.rows):
+            return
+        below = Top(top)
+        found = top.take(slice(subheader.count_label_rows(below)))
+        if not len(found.rows) and subheader.may_be_label_row(below):
+            _doubt_first_row(rows, top)
     for position, row in enumerate(found.rows):
         cells = found.row(position)
         shown = quoted_listing(filter(None, cells), 3)
         sentence = f"Read row {row:,} as units or question text, not as data: {shown}."
-        is_small = len(filled) < _FEW_ROWS
-        if rows.leave_out(found.rows[[position]], sentence, matters=is_small) and not position:
+        if rows.leave_out(found.rows[[position]], sentence) and not position:
             rows.label_row, rows.labels = int(row), cells
+
+
+def _doubt_first_row(rows: RowChoices, top: Grid) -> None:
+    row = int(top.rows[0])
+    if row in rows.options.keep_rows:
+        return
+    shown = quoted_listing(filter(None, top.row(0)), 3)
+    as_labels = Choice("It is part of the header", {"label_row": row})
+    sentence = f"Row {row:,} is read as data, though it has only words: {shown}."
+    note = Note(sentence, "layout", rows=[row], choices=[as_labels])
+    question = f"Row {row:,} has words where the other rows have numbers: {shown}. What is it?"
+    rows.notes.append(note.in_doubt(question, keep_rows("It is data", row)))
+
+
+def _find_next_table(rows: RowChoices) -> None:
+    grid, filled = rows.grid, rows.remaining
+    below = filled[grid.rows[filled] > rows.header[-1]]
+    found = analytics.next_table(grid, below, rows.names)
+    if found is None:
+        return
+    start, header = found
+    row = int(grid.rows[below[header]])
+    shown = quoted_listing(filter(None, grid.row(below[header])), 3)
+    sentence = f"Another table starts in row {row:,}, with {shown}. It is not read."
+    if rows.leave_out(grid.rows[below[start:]], sentence, matters=True):
+        instead = Choice("Read that one instead", {"header_row": row})
+        rows.notes[-1] = rows.notes[-1].changed(choices=[instead])
+
+
+def _find_overlong_totals(rows: RowChoices) -> None:
+    lengths = rows.grid.numbered(rows.header).lengths
+    assert lengths is not None
+    totals = analytics.totals_with_a_cell_too_many(rows.grid, rows.remaining, int(lengths.max()))
+    if rows.leave_out(totals, f"Skipped the totals in {row_listing(totals)}."):
+        rows.notes[-1] = rows.notes[-1].changed(choices=())  # it does not fit the table as data
 
 
 def _find_footnotes(rows: RowChoices) -> None:
@@ -157,7 +217,12 @@ def _find_footnotes(rows: RowChoices) -> None:
         sentence = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
         apart = found.rows[0] > bottom.rows[-remarks - 1] + 1
         could_be_data = len(first) == len(found.columns) and ":" not in first[0] and not apart
-        rows.leave_out(found.rows, sentence, matters=could_be_data)
+        if could_be_data:
+            question = f"Is {quoted(first[0])} in row {found.rows[0]:,} a footnote?"
+            replies = "It is a footnote", "It is a row of the table"
+            rows.leave_out_in_doubt(found.rows, sentence, question, replies)
+        else:
+            rows.leave_out(found.rows, sentence)
 
 
 def _check_lengths(rows: RowChoices, body: Grid) -> None:
@@ -183,9 +248,19 @@ def _check_lengths(rows: RowChoices, body: Grid) -> None:
         rows.notes.append(Note(sentence, "layout"))
         rows.names, rows.labels = [None, *rows.names[:-1]], [None, *rows.labels[:-1]]
     else:
-        row, cells = body.rows[beyond][0], body.lengths[beyond][0]
-        raise Question(
-            f"Row {row:,} has {cells:,} cells where the table has {written:,} columns. A separator "
-            "inside a value, such as the comma in 1,500, needs quotation marks around that value.",
-            (skip_rows("Leave it out", row),),
-        )
+        _ask_about_long_rows(body.rows[beyond], int(body.lengths[beyond][0]), int(written))
+
+
+def _ask_about_long_rows(numbers: Ints, cells: int, columns: int) -> None:
+    first, *more = numbers
+    also = f", and {count(len(more), 'more row has', 'more rows have')} too many" if more else ""
+    text = (
+        f"Row {first:,} has {cells:,} cells where the table has {columns:,} columns{also}. A "
+        "separator inside a value, such as the comma in 1,500, needs quotation marks around that "
+        "value."
+    )
+    offered = numbers[:_MOST_ROWS_IN_A_CHOICE]
+    label = "Leave them out" if more else "Leave it out"
+    if len(offered) < len(numbers):
+        label = f"Leave out the first {len(offered)}"
+    raise Question(text, (skip_rows(label, *offered),))

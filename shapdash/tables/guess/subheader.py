@@ -117,6 +117,33 @@ def count_label_rows(body: Top) -> int:
     return most
 
 
+def may_be_label_row(body: Top) -> bool:
+    """Tell whether the first row alone has nothing but words, as a second header row would."""
+    if len(body.filled) < 3 or not body.numeric.any() or not body.word[0, body.used].all():
+        return False
+    if body.word[1:, body.numeric].any():
+        return False
+    return not any(_recurs(body, 0, place) for place in np.flatnonzero(body.used).tolist())
+
+
+def headings_over_header(top: Top, upper: int) -> bool:
+    """Tell whether a row only groups the names below it, like "Details,,Values"."""
+    lower = upper + 1
+    if lower + 1 >= len(top.filled) or not top.word[lower, top.used].all():
+        return False
+    above, below = top.grid.row(upper), top.grid.row(lower)
+    headings = [cell for cell, used in zip(above, top.used, strict=True) if used]
+    # A blank corner is no sign: tables from R and pandas have one.
+    is_grouped = not all(headings[1:]) or len(set(headings)) < len(headings)
+    return bool(
+        is_grouped
+        and _names_every_column(top, below)
+        and top.holds_data[lower + 1]
+        and not any(_recurs(top, lower, place) for place in np.flatnonzero(top.used).tolist())
+        and not top.has_units(lower)
+    )
+
+
 def _asks_questions(body: Top, row: int) -> bool:
     """Where answers are words: in every column of a few set answers, this row has a sentence."""
     cells, closed = body.grid.row(row), []

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shapdash.arrays import Floats
-from shapdash.notes import Note
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.rows import Row, RowChoices
 from shapdash.tables.guess.totals import TOTAL, Values
-from shapdash.words import quoted
+from shapdash.words import quoted, quoted_listing
 
 _CALLED_TOTAL = re.compile(rf"\b{TOTAL}\b", re.IGNORECASE)
 _MOST_LEVELS = 4
@@ -24,6 +23,7 @@ _MOST_COLUMNS = 6
 _LONGEST_GROUP = 10_000
 _TRIAL_GROUPS = 60
 _MOST_ROUNDING = 0.01
+_ROUGH_LEEWAY = 0.1
 _LEAST_ODDS = 400
 """Against chance. Small or round numbers often add up by accident."""
 
@@ -48,15 +48,15 @@ def leave_out_subtotals(
         groups = sums.divide()
         if not groups:
             continue
-        heads = body.take(np.sort(np.arange(len(body.rows))[::step][[g.head for g in groups]]))
+        heads = _heads(body, groups, step)
         names = [_name(heads.row(row), worded) for row in range(len(groups))]
         is_named = all(map(_CALLED_TOTAL.search, names))
         is_confirmed = key in grand_total and sums.come_to(groups, grand_total[key])
         odds = 1 if is_named or is_confirmed else _LEAST_ODDS
         proofs = sum(_Sums(column[::step]).prove(groups, odds) for column in values.values())
         if 3 * proofs >= len(values):  # prices and percentages do not add up
-            if is_confirmed:  # and so is the grand total, which had seemed too small
-                rows.notes[-1] = rows.notes[-1].changed(matters=False)
+            if is_confirmed:
+                _confirm_grand_total(rows)
             sentence = (
                 f"Skipped {len(names):,} subtotals of the rows {'below' if step > 0 else 'above'} "
                 f"them, such as {quoted(names[0])} in row {heads.rows[0]:,}."
@@ -64,21 +64,41 @@ def leave_out_subtotals(
             if worded == [0] and not is_named:
                 sentence += " To use their names, give those a column."
             return rows.leave_out(heads.rows, sentence, matters=True)
-    rows.notes += _counted_again(values, grand_total)
-    return []
+    return _doubt_rough_subtotals(rows, body, values, grand_total)
 
 
-def _counted_again(values: Values, grand_total: Mapping[int, float]) -> list[Note]:
-    """A sign of subtotals that could not be told from the other rows."""
-    for place, total in grand_total.items():
-        times = np.nansum(values[place]) / total if total > 0 and place in values else 0
-        if 1.9 < times < _MOST_LEVELS + 1.1 and abs(times - round(times)) < 0.1:
-            sentence = (
-                f"The rows add up to about {times:.0f} times the total below them. If some are "
-                "subtotals, leave those out."
+def _doubt_rough_subtotals(
+    rows: RowChoices, body: Grid, values: Values, grand_total: Mapping[int, float]
+) -> list[int]:
+    """Find rows that come to the grand total exactly, though only roughly to their own groups."""
+    keys = [key for key in list(values)[:_MOST_COLUMNS] if grand_total.get(key, 0) > 0]
+    worded = [place for place in range(len(body.columns)) if place not in values]
+    for step, key in product((1, -1), keys):
+        if np.nansum(values[key]) < 1.5 * grand_total[key]:
+            continue
+        groups = _Sums(values[key][::step], leeway=_ROUGH_LEEWAY).divide()
+        if len(groups) > 1 and _Sums(values[key][::step]).come_to(groups, grand_total[key]):
+            heads = _heads(body, groups, step)
+            names = quoted_listing((_name(heads.row(r), worded) for r in range(len(groups))), 4)
+            _confirm_grand_total(rows)
+            return rows.leave_out_in_doubt(
+                heads.rows,
+                f"Skipped {names} as subtotals, since they add up to the total.",
+                f"Are {names} subtotals? They add up to the total, but only roughly match the rows "
+                f"{'below' if step > 0 else 'above'} them.",
+                ("They are subtotals", "They are ordinary rows"),
             )
-            return [Note(sentence, "layout", matters=True)]
     return []
+
+
+def _confirm_grand_total(rows: RowChoices) -> None:
+    """Take back any doubt about the row that was left out last, which had seemed too small."""
+    rows.notes[-1] = rows.notes[-1].changed(matters=False, doubt=None)
+
+
+def _heads(body: Grid, groups: list[_Group], step: int) -> Grid:
+    positions = np.arange(len(body.rows))[::step]
+    return body.take(np.sort(positions[[group.head for group in groups]]))
 
 
 def _name(cells: Row, worded: list[int]) -> str:
@@ -89,7 +109,8 @@ def _name(cells: Row, worded: list[int]) -> str:
 class _Sums:
     """One column, with each group below its subtotal."""
 
-    def __init__(self, values: Floats) -> None:
+    def __init__(self, values: Floats, leeway: float = 1e-12) -> None:
+        self._leeway = leeway
         self._values, top = values, values[:200]
         steps = (
             10.0**-digits for digits in range(3) if not (abs(top.round(digits) - top) > 0).any()
@@ -99,7 +120,7 @@ class _Sums:
     def _agree(self, found: Any, wanted: float, rows: Any) -> Any:
         """As far as rounding each row would allow."""
         slack = np.minimum(_MOST_ROUNDING * abs(wanted), self._last_digit * rows / 2)
-        return abs(found - wanted) <= slack + 1e-12 * abs(wanted)
+        return abs(found - wanted) <= slack + self._leeway * abs(wanted)
 
     def divide(self) -> list[_Group]:
         """The groups that make up the whole column, or none."""

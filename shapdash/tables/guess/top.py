@@ -17,8 +17,9 @@ from shapdash.tables.text import flags, matches
 
 TOP_ROWS = 200
 _YEAR = r"(?:19|20)\d\d"
+_DATE = r"^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
 _ANNOTATION = re.compile(r"[(\[{].*[)\]}]|.*\?|(\S+\s+){3,}\S+|units?", re.IGNORECASE | re.DOTALL)
-_FIGURE = lexicon.pattern("points", "amount", "weight")
+_FIGURE = lexicon.pattern("points", "amount", "weight", "sales")
 _HEADING = re.compile(
     rf"(total |no\.? of |number of )?({COUNTED}|{_FIGURE}"
     r"|number|count|won|no\.?|n|#|%|EUR|USD|GBP|[€$£])( won| held)?",
@@ -96,7 +97,22 @@ class Top:
         ]
         if not beside or any(_ANNOTATION.fullmatch(cell or "") for cell in over):
             return True
-        return len(set(over)) > 1 or all(_ANNOTATION.fullmatch(cell or "") for cell in beside)
+        if len(set(over)) > 1 or self._has_word_over_dates(row):
+            return True
+        return all(_ANNOTATION.fullmatch(cell or "") for cell in beside)
+
+    def _has_word_over_dates(self, row: int) -> bool:
+        for column, cell in zip(self.grid.columns, self.grid.row(row), strict=True):
+            below = column.text[row + 1 :]
+            is_word = cell and not re.search(r"\d", cell)
+            if is_word and len(below) > 1 and matches(below, _DATE).mean() > 0.9:
+                return True
+        return False
+
+    def has_units(self, row: int) -> bool:
+        """Tell whether a row has a unit in brackets, or a question, over a column of numbers."""
+        over = compress(self.grid.row(row), self.numeric)
+        return any(re.fullmatch(r"[(\[{].*[)\]}]|.*\?", cell or "") for cell in over)
 
     def is_heading(self, row: int) -> bool:
         """Such as "Party, Seats" under another header."""
