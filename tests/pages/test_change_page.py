@@ -245,13 +245,12 @@ def test_files_as_analysts_have_them(visit, text, said, tmp_path, monkeypatch):
     assert tab.reproduce().change == pytest.approx(tab.draft("change").result.change)
 
 
-def test_totals_among_the_rows_are_asked_about(visit):
+def test_a_total_for_each_year_is_left_out(visit):
     lines = SALES.splitlines()
     tab = upload(
         visit("change"), "\n".join([*lines[:3], "2024,Total,9,30", *lines[3:], "2025,Total,12,42"])
     )
-    assert "named like a total" in tab.within("question") and tab.within("finding") is None
-    assert "rose by 12.0" in tab.choose("Leave them out").within("finding")
+    assert "rose by 12.0" in tab.within("finding")
 
 
 def test_volumes_follow_their_columns_side_by_side(visit):

@@ -12,12 +12,13 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from shapdash import lexicon, limits
 from shapdash.arrays import Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.rows import RowChoices
-from shapdash.tables.text import matches
+from shapdash.tables.text import flags, matches
 from shapdash.words import listing, quoted
 
 _MOST_ROWS = 6
@@ -110,6 +111,12 @@ class _Candidate:
     def is_largest(self) -> bool:
         return len(self.times_counted) >= max(1, len(self.figures) / 2)
 
+    def is_one_of_several(self, label: str) -> bool:
+        """Tell whether other rows have its label too, though not the row just above it."""
+        names = self.body.columns[self.cells.index(label)].text[self.others]
+        is_same = flags(pc.equal(names, label))
+        return bool(is_same.any() and not is_same[-1])
+
     def labels_beside(self, label: str | None) -> list[bool]:
         """Tell, for each other column that labels nearly every row, whether it labels this one."""
         found = []
@@ -196,6 +203,8 @@ def _judge_called_total(row: _Candidate, label: str) -> _Verdict:
     is_grand = label.lower().startswith("grand")
     if is_grand or row.stands_among_numbers(label) or row.mostly_adds_up(_ROUNDED):
         return _Verdict.TOTAL
+    if row.is_one_of_several(label):
+        return _Verdict.DATA  # a customer, or a subtotal, which has to stay with its fellows
     beside = row.labels_beside(label)
     if beside and not any(beside):
         return _Verdict.TOTAL  # a row of data would have its date or its product
