@@ -12,6 +12,12 @@ from shapdash.columns import is_numeric
 
 _MOST_CODES = 18
 _GLANCE = 500
+_LONGEST_NAME = 5
+_HOW_MANY = re.compile(
+    r"how (many|old)|number of|wie ?(viele|alt)|anzahl|combien|cu[aá]nt[oa]s|hoeveel|aantal"
+    r"|weekday|wochentag|weekdag",
+    re.IGNORECASE,
+)
 _FAR_CODE = re.compile(r"-?(66|77|88|9[5-9]|666|777|888|99[5-9]|999[5-9]|9999[5-9])")
 
 
@@ -34,6 +40,20 @@ def is_rating(codes: Floats) -> bool:
     return bool(2 * len(codes) > codes[-1] - codes[0] + 1)
 
 
+def could_be_rated(title: Hashable) -> bool:
+    """Tell whether a column's name and question leave open that it is a rating."""
+    is_period = lexicon.has_word(title, "month", "week", "day", "quarter", "season")
+    is_quantity = lexicon.has_word(title, "counted", "units")
+    is_long_question = len(str(title).split()) > _LONGEST_NAME  # "… in the last 30 days"
+    is_how_many = _HOW_MANY.search(str(title)) is not None
+    return not is_how_many and (is_long_question or not (is_period or is_quantity))
+
+
+def is_far_code(code: float) -> bool:
+    """Tell whether a number is one that nobody takes for a point of a scale, such as 99."""
+    return _FAR_CODE.fullmatch(f"{code:.0f}") is not None
+
+
 def stray_codes(codes: Floats, title: Hashable) -> list[int]:
     """Find the codes beside a rating that are customary for "no answer", such as 99 or -1.
 
@@ -41,7 +61,7 @@ def stray_codes(codes: Floats, title: Hashable) -> list[int]:
     """
     if lexicon.has_word(title, "counted"):
         return []
-    points = np.array([code for code in codes if not _FAR_CODE.fullmatch(f"{code:.0f}")])
+    points = np.array([code for code in codes if not is_far_code(code)])
     if len(points) < 2:
         return []
     # A scale around zero, such as -2 to 2, reaches about as far on each side.

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+import shapdash as sd
+
 
 def ratings(rows, items, rng, is_flat=False):
     """From 1 to 5. If flat, an end point counts for no more than its neighbour."""
@@ -20,3 +22,21 @@ def waves(sizes, slopes, rng):
     return data.assign(
         y=x @ slopes + rng.normal(size=len(x)), wave=np.repeat(range(len(sizes)), sizes)
     )
+
+
+def question(data, target="y", **options):
+    """Give the question that stands in place of the finding."""
+    try:
+        sd.attribute_r2(data, target, **options)
+    except sd.Question as raised:
+        return raised
+    raise AssertionError("Nothing was asked.")
+
+
+def shares(data, target="y", **options):
+    return sd.attribute_r2(data, target, **options).table["shapley"].to_dict()
+
+
+def plain_shares(data, target="y", **options):
+    """Split R² between columns of numbers, with nothing scored."""
+    return shares(data, target, survey=False, **options)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -13,20 +13,15 @@ from shapdash.columns import Column, only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.saved.table_choices import TableChoices
-from shapdash.survey.columns import score_columns
+from shapdash.survey.doubts import doubt_notes
+from shapdash.survey.memo import memo_of
 from shapdash.survey.notes import scoring_notes
+from shapdash.survey.numbers import apply_scorings
 from shapdash.survey.questions import question_text, short_titles
-from shapdash.survey.score import (
-    already_scored,
-    apply_scorings,
-    check_choices,
-    check_scales,
-    without_blanks,
-)
+from shapdash.survey.score import before_scoring, check_choices, check_scales
 from shapdash.survey.scoring import Scoring
-from shapdash.survey.trend import code_note, suspect_codes
+from shapdash.survey.whole_table import table_scorings, unscored_frame
 from shapdash.tables.table import Table
-from shapdash.tables.values import answer_text
 from shapdash.words import quoted
 
 
@@ -76,9 +71,11 @@ def scored_table(setup: TableChoices, table: Table, runner: Runner) -> ScoredTab
         check_choices(setup.answers)
         table = without_lists(setup, table)
     key = table, setup.survey, setup.answers, setup.settled_columns, setup.column_labels
-    scored = runner("Scoring answers…", key, lambda _: _score(setup, table))
+    # The other readings of most doubts are not about the answers, and share one scored table.
+    work = partial(memo_of(table).recall, "table", key[1:], partial(_score, setup, table))
+    scored = runner("Scoring answers…", key, lambda _: work())
     if setup.is_stated:
-        check_scales(scored.scorings)
+        check_scales(scored.scorings, only_misspelt=setup.survey)
     return scored
 
 
@@ -86,17 +83,9 @@ def answer_notes(
     setup: TableChoices, table: ScoredTable, in_use: Sequence[str], target: str
 ) -> list[Note]:
     """Say how the columns in use were scored, with a doubt wherever the data leaves one."""
-    notes = scoring_notes({name: table.scorings[name] for name in in_use})
-    if not setup.survey:  # the user wants the columns as they are
-        return notes
-    ratings = [name for name in in_use if name != target and name not in setup.settled_columns]
-    for name, codes in suspect_codes(table.frame, target, ratings).items():
-        scoring = table.scorings[str(name)]
-        words = {number: scoring.title(answer) for answer, number in scoring.points.items()}
-        answers = [words.get(code) or answer_text(code) for code in codes]
-        if not set(scoring.among(answers)) <= set(scoring.kept):
-            notes.append(code_note(name, answers))
-    return notes
+    scorings = {name: table.scorings[name] for name in in_use}
+    doubts = doubt_notes(scorings) if setup.survey else []  # else the user wants no guesses
+    return [*doubts, *scoring_notes(scorings, target)]
 
 
 def without_lists(setup: TableChoices, table: Table) -> Table:
@@ -122,20 +111,22 @@ def _holds_lists(column: pd.Series) -> bool:
 
 
 def _score(setup: TableChoices, table: Table) -> ScoredTable:
-    frame = without_blanks(table.frame)
-    settled = {*setup.settled_columns, *already_scored(frame)}
-    scorings = score_columns(frame, setup.answers, automatic=setup.survey, settled=settled)
+    frame = unscored_frame(table)
+    scorings = table_scorings(table, setup.answers, setup.survey, setup.settled_columns)
+    is_scored_again = before_scoring(table.frame) is not None
     for name in setup.column_labels.keys() & scorings.keys():
         described = scorings[name].description._replace(label=setup.column_labels[name])
         scorings[name] = replace(scorings[name], description=described)
 
     def still_holds(note: Note) -> bool:
         """Scoring has its own say on labelled codes, in place of the reader's."""
+        if note.kind == "scoring" and is_scored_again:
+            return False
         scoring = scorings.get(note.column)
         return not (note.kind == "codes" and scoring and scoring.titles)
 
     return ScoredTable(
-        apply_scorings(frame, scorings),
+        apply_scorings(frame, scorings, memo_of(table)),
         table.name,
         tuple(filter(still_holds, table.notes)),
         table.set_aside,

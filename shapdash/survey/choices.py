@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, get_args
 from shapdash.tables.values import answer_keys, answer_text
 from shapdash.words import name_key
 
-AnswerKind = Literal["scale", "number", "category", "tick box", "multi-select"]
+AnswerKind = Literal["scale", "number", "category", "tick box", "routed tick box", "multi-select"]
 ANSWER_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
 
 
@@ -19,6 +19,10 @@ class AnswerChoices:
     not_answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     answered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     kinds: Mapping[str, AnswerKind] = field(default_factory=dict)
+
+    def about(self, name: Any) -> tuple[object, ...]:
+        """Collect all that was said about one column."""
+        return tuple(by_column.get(name) for by_column in vars(self).values())
 
     def updated(self, options: Mapping[str, Mapping[str, Any]]) -> Self:
         """With more choices. An answer marked one way loses its other mark; nothing clears one."""

@@ -1,23 +1,36 @@
 """Scoring every column: the guesses, as the user's choices correct them."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from shapdash import limits
 from shapdash.columns import Column, column_kind, describe, is_numeric, multi_selects
-from shapdash.ratings import codes_of, stray_codes
+from shapdash.ratings import codes_of, is_far_code, stray_codes
 from shapdash.survey.choices import AnswerChoices
+from shapdash.survey.codes import Evidence, without_codes
+from shapdash.survey.direction import with_direction
 from shapdash.survey.guess import as_rating, guess
+from shapdash.survey.legend import legend_in
 from shapdash.survey.lists import SEPARATORS, list_separator
+from shapdash.survey.memo import Memo
+from shapdash.survey.numbers import scored_column
 from shapdash.survey.scoring import Scoring
-from shapdash.survey.vocabulary import is_non_answer
+from shapdash.survey.ticks import with_unseen
+from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_scale_word
 from shapdash.survey.wording import Wording
 from shapdash.tables.values import answer_text
 
 _GLANCE = 2_000
+_FIRST_NUMBER = re.compile(r"\d[\d,.]*")
+_BELOW = re.compile(
+    r"<|\b(under|less|below|up to|unter|bis|moins|menos|onder|tot)\b", re.IGNORECASE
+)
 
 
 def score_columns(
@@ -26,33 +39,22 @@ def score_columns(
     *,
     automatic: bool = True,
     settled: Collection[object] = (),
+    memo: Memo | None = None,
 ) -> dict[Any, Scoring]:
-    """Decide how each column is scored.
+    """Decide how each column is scored, with the likeliest reading wherever there is a doubt.
 
     Without `automatic`, and in the `settled` columns, only what the user has said is applied.
+    A `memo` must have been used for no other data.
     """
+    memo = memo or Memo()
     guessed = {name for name in data.columns if automatic and name not in settled}
-    found = {name: _tally(column, choices, name in guessed) for name, column in data.items()}
-    wording = Wording(found)
-    scorings = {}
-    for name, scoring in found.items():
-        kind, order = choices.kinds.get(name), choices.scales.get(name)
-        if order:
-            scoring = _in_order(scoring, order)
-        elif kind and kind != "scale":
-            scoring = _as_kind(data[name], scoring, kind)
-        elif kind or name in guessed:
-            scoring = guess(data[name], scoring, wording)
-            if scoring.kind == "category":
-                scoring = _by_another_column(scoring, choices)
-            if kind and scoring.kind != "scale" and scoring.counts:
-                scoring = _in_order(scoring, map(answer_text, scoring.answers))
-                scoring = replace(scoring, basis="" if is_numeric(data[name]) else "alphabet")
-        elif scoring.kind == "number":
-            scoring = as_rating(replace(scoring, titles={}))
-        else:
-            scoring = replace(scoring, titles={})
-        scorings[name] = scoring
+    scorings = _each_column(data, choices, guessed, memo)
+    if guessed:
+        evidence = memo.recall("evidence", guessed, partial(_evidence, data, guessed, memo))
+        scorings = _with_near_strays(without_codes(scorings, evidence))
+    scorings = with_unseen(data, scorings, memo)
+    for name in guessed | choices.kinds.keys() & scorings.keys():
+        scorings[name] = with_direction(name, scorings[name])
     lists = multi_selects(data)
     return scorings | {
         n: replace(scorings[n], kind="multi-select", separator=s)
@@ -61,9 +63,76 @@ def score_columns(
     }
 
 
-def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scoring:
-    """A column's answers, and which of them are no answer."""
-    name, description, codes = column.name, describe(column), codes_of(column)
+def _each_column(
+    data: pd.DataFrame, choices: AnswerChoices, guessed: set[Any], memo: Memo
+) -> dict[Any, Scoring]:
+    """Score each column by its own answers, and by the words that the others use."""
+    said = {name: (choices.about(name), name in guessed) for name in data.columns}
+    tallies = {
+        name: memo.recall(
+            ("tally", name), said[name], partial(_tally, data, name, choices, guessed)
+        )
+        for name in data.columns
+    }
+    wording = Wording(tallies)
+    scorings = {}
+    for name, tally in tallies.items():
+        work = partial(_score, data, name, tally, choices, name in guessed, wording)
+        others = (wording, choices.scales) if tally.counts and tally.kind != "number" else None
+        scorings[name] = memo.recall(("guess", name), (said[name], others), work)
+    return scorings
+
+
+def _score(
+    data: pd.DataFrame,
+    name: Any,
+    tally: Scoring,
+    choices: AnswerChoices,
+    automatic: bool,
+    wording: Wording,
+) -> Scoring:
+    column, kind, order = data[name], choices.kinds.get(name), choices.scales.get(name)
+    if order:
+        return replace(_in_order(tally, order), is_stated=True)
+    if kind == "number":
+        backwards = with_direction(name, guess(column, tally, wording), keep_numbers=True)
+        if backwards.basis == "backwards":
+            return replace(backwards, is_stated=True)
+    if kind and kind != "scale":
+        return replace(_as_kind(column, tally, kind), is_stated=True)
+    if not kind and not automatic:
+        untitled = replace(tally, titles={})
+        return as_rating(untitled) if tally.kind == "number" else untitled
+
+    scoring = guess(column, tally, wording)
+    if scoring.kind == "category" or scoring.outsiders:
+        scoring = _by_another_column(tally, choices) or scoring
+    if kind and scoring.kind != "scale" and scoring.counts:
+        scoring = _in_plain_order(column, tally)
+    return scoring
+
+
+def _evidence(data: pd.DataFrame, guessed: set[Any], memo: Memo) -> Evidence:
+    """Gather it from the columns as they would be read without any choices."""
+    scorings = _each_column(data, AnswerChoices(), guessed, memo)
+    return Evidence(scorings, guessed, lambda n: scored_column(data[n], scorings[n])[0], len(data))
+
+
+def _with_near_strays(scorings: Mapping[Any, Scoring]) -> dict[Any, Scoring]:
+    """Doubt a stray such as 8 or -1, unless another column has strays of that sort too."""
+    near = {
+        name: tuple(code for code in scoring.strays if not is_far_code(code))
+        for name, scoring in scorings.items()
+    }
+    columns_by_sign = Counter(codes[0] < 0 for codes in near.values() if codes)
+    alone = {n: codes for n, codes in near.items() if codes and columns_by_sign[codes[0] < 0] == 1}
+    return {**scorings, **{n: replace(scorings[n], near_strays=c) for n, c in alone.items()}}
+
+
+def _tally(data: pd.DataFrame, name: Any, choices: AnswerChoices, guessed: set[Any]) -> Scoring:
+    """Count a column's answers, and find which of them are no answer."""
+    column = data[name]
+    description, codes = describe(column), codes_of(column)
     labels = {answer_text(code): label for code, label in description.value_labels.items()}
     marked = choices.not_answered.get(name, ())
     counts: dict[Any, int] = {}
@@ -79,10 +148,11 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
     scoring = Scoring(description.kind, description, counts, titles)
     missing, strays = scoring.among(marked), []
     kept = scoring.among(choices.answered.get(name, ()) + choices.scales.get(name, ()))
-    if automatic and len(counts) > 1:
+    if name in guessed and len(counts) > 1:
         worded = titles if is_numeric(column) or titles else {a: str(a) for a in counts}
         if len(worded) <= 10 * limits.CATEGORIES:
             missing += [a for a, words in worded.items() if a not in kept and is_non_answer(words)]
+        missing += [a for a in _named_in_header(name, scoring) if a not in kept]
         if choices.kinds.get(name, "scale") == "scale":
             left = codes[~pd.Series(codes).isin(missing)]
             found = scoring.among(stray_codes(left, f"{name} {description.label}"))
@@ -90,6 +160,17 @@ def _tally(column: pd.Series, choices: AnswerChoices, automatic: bool) -> Scorin
             strays = [a for a in found if a not in kept and not is_coded_category]
     everything = tuple(dict.fromkeys(missing + strays))
     return replace(scoring, missing=everything, strays=tuple(strays), kept=tuple(kept))
+
+
+def _named_in_header(name: Hashable, scoring: Scoring) -> list[Any]:
+    """List the codes that the header explains as no answer, as in "(6 = never used)"."""
+    legend = legend_in(f"{name} {scoring.description.label}")
+    return scoring.among(code for code, words in legend.items() if _opts_out(words))
+
+
+def _opts_out(words: str) -> bool:
+    """Tell whether an answer is plainly none, with no scale at hand to compare it with."""
+    return is_opt_out(words) and not is_scale_word(words)
 
 
 def _may_hold_answers(column: pd.Series, description: Column) -> bool:
@@ -101,24 +182,51 @@ def _may_hold_answers(column: pd.Series, description: Column) -> bool:
 
 
 def _in_order(scoring: Scoring, order: Iterable[str]) -> Scoring:
+    """Number the answers from 1 along an order. A scale such as 0 to 10 keeps its numbers."""
     order = list(order)
-    points = {a: n for n, point in enumerate(order, 1) for a in scoring.among([point])}
+    lowest = 0 if order == [str(number) for number in range(len(order))] else 1
+    points = {a: n for n, point in enumerate(order, lowest) for a in scoring.among([point])}
     points = {answer: n for answer, n in points.items() if answer not in scoring.missing}
-    scoring = replace(scoring, kept=(*scoring.kept, *points))
-    scoring = replace(scoring, missing=(*scoring.missing, *scoring.inexperienced))
-    outsiders = tuple(answer for answer in scoring.answers if answer not in points)
-    return replace(scoring, kind="scale", points=points, length=len(order), outsiders=outsiders)
+    rest = [answer for answer in scoring.answers if answer not in points]
+    outsiders = tuple(a for a in rest if a in scoring.kept or not _is_beside(scoring.title(a)))
+    return replace(
+        scoring,
+        kind="scale",
+        points=points,
+        given=tuple(order),
+        length=len(order),
+        lowest=lowest,
+        kept=(*scoring.kept, *points),
+        missing=(*scoring.missing, *rest),
+        outsiders=outsiders,
+    )
 
 
-def _by_another_column(scoring: Scoring, choices: AnswerChoices) -> Scoring:
-    """An order that the user gave once holds for every column with those answers."""
-    for order in choices.scales.values():
-        answers = set(scoring.answers) - set(scoring.inexperienced)
-        if len(answers) > 1 and answers <= set(scoring.among(order)):
-            is_worded = not all(answer_text(point).lstrip("-").isdigit() for point in order)
-            if is_worded:
-                return replace(_in_order(scoring, order), basis="shared")
-    return scoring
+def _is_beside(words: str) -> bool:
+    return is_non_answer(words, beside_scale=True) or _opts_out(words)
+
+
+def _in_plain_order(column: pd.Series, scoring: Scoring) -> Scoring:
+    """Order answers in unknown words: bands by their numbers, and others by the alphabet."""
+    texts = [answer_text(answer) for answer in scoring.answers]
+    starts = {text: _FIRST_NUMBER.search(text) for text in texts}
+    numbers = {text: int(re.sub(r"\D", "", found[0])) for text, found in starts.items() if found}
+    if is_numeric(column):
+        return _in_order(scoring, texts)
+    if len(numbers) < len(texts):
+        return replace(_in_order(scoring, texts), basis="alphabet")
+    return _in_order(scoring, sorted(texts, key=lambda t: (numbers[t], not _BELOW.match(t))))
+
+
+def _by_another_column(scoring: Scoring, choices: AnswerChoices) -> Scoring | None:
+    """Follow an order that the user gave for another column with these answers, if there is one."""
+    for order in dict.fromkeys(choices.scales.values()):
+        is_worded = not all(answer_text(point).lstrip("-").isdigit() for point in order)
+        if is_worded and len(scoring.among(order)) > 1:
+            ordered = _in_order(scoring, order)
+            if not ordered.outsiders:
+                return replace(ordered, basis="shared")
+    return None
 
 
 def _as_kind(column: pd.Series, scoring: Scoring, kind: str) -> Scoring:

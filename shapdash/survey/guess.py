@@ -10,12 +10,14 @@ from shapdash.columns import is_numeric
 from shapdash.ratings import codes_of, is_rating, stray_codes
 from shapdash.survey import scales
 from shapdash.survey.lists import list_separator
+from shapdash.survey.opt_outs import off_scale
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring
+from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_unticked
 from shapdash.survey.wording import Wording
 from shapdash.tables.values import answer_text
 
-_MOST_SEARCHED = 12
+_MOST_WORDED = 30
 _ANSWER_KINDS = ("number", "category", "free text")
 
 
@@ -29,6 +31,8 @@ def guess(column: pd.Series, scoring: Scoring, wording: Wording) -> Scoring:
         is_tick = not is_numeric(column) or answers[0] in range(1, 100)
         if is_tick and not wording.battery_scale(column.name, scoring):
             return replace(scoring, kind="tick box", basis="blanks")
+    if len(answers) == 2 and sum(is_unticked(scoring.title(a)) for a in answers) == 1:
+        return replace(scoring, kind="tick box", basis="unticked", unseen=column.isna().to_numpy())
     if is_numeric(column):
         return _guess_codes(column, scoring)
     if scoring.titles:
@@ -40,11 +44,11 @@ def guess(column: pd.Series, scoring: Scoring, wording: Wording) -> Scoring:
     separator = list_separator(column)
     if separator:
         return replace(scoring, kind="multi-select", separator=separator, basis="lists")
-    return replace(scoring, outsiders=_outsiders(answers))
+    return scoring
 
 
 def _guess_codes(column: pd.Series, scoring: Scoring) -> Scoring:
-    scoring = _without_experience(scoring, scoring.titles) or scoring
+    scoring = _without_opt_outs(scoring, scoring.titles)
     answers, titles = scoring.answers, scoring.titles
     if answers and all(answer in titles for answer in answers):
         labels = [titles[answer] for answer in answers]
@@ -61,21 +65,7 @@ def _guess_codes(column: pd.Series, scoring: Scoring) -> Scoring:
         is_scored = column.name in column.attrs.get("scales", ())
         if not (is_own_number or is_scored or scales.numbered(labels)):
             return replace(scoring, kind="category", basis="labels")
-    numbered = scales.numbered(list(titles.values())) or {}
-    words = {a: numbered[titles[a]][1] if numbered else titles[a] for a in answers if a in titles}
-    return _with_direction(as_rating(scoring), words)
-
-
-def _with_direction(scoring: Scoring, labels: Mapping[Any, str]) -> Scoring:
-    """Numbered answers keep their numbers, but their top box is where the labels say."""
-    by_number = {
-        number: labels[a]
-        for a, number in scoring.points.items()
-        if any(map(str.isalpha, labels.get(a, "")))
-    }
-    if not scales.runs_backwards(by_number):
-        return scoring
-    return replace(scoring, points=dict(reversed([*scoring.points.items()])), basis="backwards")
+    return as_rating(scoring)
 
 
 def as_rating(scoring: Scoring) -> Scoring:
@@ -86,22 +76,30 @@ def as_rating(scoring: Scoring) -> Scoring:
     return scoring
 
 
-def _without_experience(scoring: Scoring, words: Mapping[Any, str]) -> Scoring | None:
-    """Less an answer such as "Never used it", if the others form a scale."""
-    left = [answer for answer in scoring.answers if answer in words]
-    aside = scoring.inexperienced if words else []
-    whole = word_scale(frozenset(words[answer] for answer in left)) if aside else None
-    if not aside or (whole and len(set(whole.points.values())) == len(left)):
-        return None  # "Trifft nicht zu" can be a point of its own
-    rest = [words[answer] for answer in left if answer not in aside]
-    is_scale = (
-        len(left) < len(scoring.answers) or word_scale(frozenset(rest)) or scales.numbered(rest)
+def _without_opt_outs(scoring: Scoring, words: Mapping[Any, str]) -> Scoring:
+    """Set aside answers such as "Never used it", if the others form a scale."""
+    worded = {answer: words[answer] for answer in scoring.answers if answer in words}
+    if not worded or len(worded) > _MOST_WORDED:
+        return scoring
+    opt_outs, unknown = off_scale(frozenset(worded.values()))
+    if not opt_outs and not unknown and not word_scale(frozenset(worded.values())):
+        sounding = tuple(filter(is_opt_out, worded.values()))
+        rest = [text for text in worded.values() if text not in sounding]
+        is_in_numbers = len(worded) < len(scoring.answers) or scales.numbered(rest)
+        opt_outs = sounding if is_in_numbers else ()
+    free = {answer: text for answer, text in worded.items() if answer not in scoring.kept}
+    aside = tuple(answer for answer, text in free.items() if text in opt_outs)
+    outsiders = tuple(answer for answer, text in free.items() if text in unknown)
+    return replace(
+        scoring,
+        missing=(*scoring.missing, *aside, *outsiders),
+        opt_outs=tuple(a for a in aside if not is_non_answer(free[a], beside_scale=True)),
+        outsiders=outsiders,
     )
-    return replace(scoring, missing=(*scoring.missing, *aside)) if is_scale else None
 
 
 def _guess_words(name: Hashable, scoring: Scoring, wording: Wording) -> Scoring | None:
-    scoring = _without_experience(scoring, {a: str(a) for a in scoring.answers}) or scoring
+    scoring = _without_opt_outs(scoring, {a: answer_text(a) for a in scoring.answers})
     texts = {answer: answer_text(answer) for answer in scoring.answers}
     found = scales.numbered(texts.values())
     # Bare numerals are text only because the user said so, or for a word among them.
@@ -110,21 +108,12 @@ def _guess_words(name: Hashable, scoring: Scoring, wording: Wording) -> Scoring 
         strays = stray_codes(codes_of(numbers), f"{name} {scoring.description.label}")
         aside = tuple(numbers.index[numbers.isin(strays)])
         points, missing = numbers.drop(list(aside)).to_dict(), scoring.missing + aside
-        scoring = replace(scoring, kind="scale", points=points, missing=missing, basis="numbered")
-        return _with_direction(scoring, {a: found[text][1] for a, text in texts.items()})
+        return replace(scoring, kind="scale", points=points, missing=missing, basis="numbered")
     scale = wording.scale(name, scoring)
-    if scale:
-        points = {
-            a: scale.points[texts[a]] for a in sorted(texts, key=lambda a: scale.points[texts[a]])
-        }
-        return replace(scoring, kind="scale", points=points, length=scale.length, basis="words")
-    return None
-
-
-def _outsiders(answers: list[Any]) -> tuple[Any, ...]:
-    """The one answer without which the others would be a scale."""
-    texts = frozenset(map(str, answers))
-    if not 3 < len(texts) <= _MOST_SEARCHED:
-        return ()
-    odd = [answer for answer in answers if word_scale(texts - {str(answer)})]
-    return tuple(odd) if len(odd) == 1 else ()
+    if not scale:
+        return None
+    in_order = sorted(texts, key=lambda answer: scale.points[texts[answer]])
+    points = {answer: scale.points[texts[answer]] for answer in in_order}
+    is_own = len(scale.points) == len(points)
+    basis = "words" if is_own else "other columns"
+    return replace(scoring, kind="scale", points=points, length=scale.length, basis=basis)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from shapdash.survey.vocabulary import Phrase, phrase_of, step_on, vocabulary
+from shapdash.survey.vocabulary import Phrase, end_named, phrase_of, step_on, vocabulary
 
 _MOST_ANSWERS = 24
 _AGAINST = {"none": "extremely", "not": "plain", "little": "somewhat"}
@@ -145,6 +145,8 @@ def runs_backwards(labels: Mapping[float, str]) -> bool:
     if not labels:
         return False
     first, last = labels[min(labels)], labels[max(labels)]
+    if end_named(first) == "best" and end_named(last) == "worst":
+        return True
     for name, ladder in vocabulary()["ladders"].items():
         steps = [step_on(name, label) for label in (first, last)]
         if all(steps):

@@ -3,26 +3,34 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from shapdash.columns import (
-    NO_WORDS,
-    Column,
-    attach_descriptions,
-    check_table,
-    find_column,
-    is_numeric,
-)
+from shapdash.columns import Record, check_table, find_column
 from shapdash.errors import InputError
 from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
 from shapdash.survey.columns import score_columns
+from shapdash.survey.doubts import doubt_notes
 from shapdash.survey.notes import scoring_notes
+from shapdash.survey.numbers import apply_scorings
 from shapdash.survey.scoring import Scoring
 from shapdash.tables.values import answer_keys, answer_text
-from shapdash.words import listing, name_key, quoted, quoted_listing
+from shapdash.words import close_match, listing, quoted, quoted_listing
 
 Answers = Iterable[object]
+
+
+class BeforeScoring(Record):
+    """Lets an analysis try the other readings of a frame that was scored with a doubt.
+
+    It travels in the frame's `attrs`. As an empty dict, it adds nothing to a stored frame.
+    """
+
+    def __init__(self, data: pd.DataFrame, choices: AnswerChoices, scored: pd.DataFrame) -> None:
+        super().__init__()
+        self.data, self.choices, self.scored = data, choices, scored.copy(deep=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ()
 
 
 def score_answers(
@@ -38,14 +46,18 @@ def score_answers(
 
     Returns a DataFrame with the same columns and rows; `attrs["notes"]` says what was done. A word
     scale becomes 1..k from low to high, by the whole scale even if a point went unused. Numbered
-    answers keep their numbers, non-answers become NaN, and tick boxes 1 or 0.
+    answers keep their numbers, unless 1 is best. Non-answers become NaN, and tick boxes 1 or 0.
+
+    Where the data leaves a doubt, it takes the likeliest reading, and the note `matters`.
+    `attribute_r2` still tries the other readings, if it gets the result unchanged.
 
     Args:
         scales: A column's answers from low to high. Other columns with the same words follow it,
             unless they are a known scale.
         not_answered: More answers or codes that are missing, by column or as a list for all.
         answered: Likewise, those to keep although they look like non-answers.
-        kinds: By column: "scale", "number", "category", "tick box" or "multi-select".
+        kinds: By column: "scale", "number", "category", "tick box", "multi-select", or
+            "routed tick box" if people who ticked none of its question's boxes never saw it.
         automatic: False applies only the arguments above.
 
     >>> survey = pd.DataFrame({"Q": ["Agree", "Don't know", "Strongly disagree", "Neutral"]})
@@ -58,7 +70,11 @@ def score_answers(
     scorings = score_columns(data, choices, automatic=automatic)
     check_scales(scorings)
     scored = apply_scorings(data, scorings)
-    scored.attrs["notes"] = (*data.attrs.get("notes", ()), *scoring_notes(scorings))
+    doubts = doubt_notes(scorings) if automatic else []
+    guesses = [note.changed(doubt=None, matters=True) for note in doubts]
+    scored.attrs["notes"] = (*data.attrs.get("notes", ()), *guesses, *scoring_notes(scorings))
+    if doubts:
+        scored.attrs["before_scoring"] = BeforeScoring(data, choices, scored)
     return scored
 
 
@@ -117,6 +133,12 @@ def check_choices(choices: AnswerChoices) -> None:
             raise InputError(f"A column's kind is {known}, not {quoted(kind)}.")
 
 
+def before_scoring(data: pd.DataFrame) -> BeforeScoring | None:
+    """Find what `score_answers` started from, if it left a doubt and its result is unchanged."""
+    before = data.attrs.get("before_scoring")
+    return before if isinstance(before, BeforeScoring) and before.scored.equals(data) else None
+
+
 def already_scored(data: pd.DataFrame) -> list[Hashable]:
     """List the columns that `score_answers` has been through, whatever it made of them."""
     return list(data.attrs.get("columns", ())) if data.attrs.get("is_scored") else []
@@ -128,62 +150,19 @@ def _listed(answers: object) -> tuple[str, ...]:
     return (answer_text(answers),)
 
 
-def check_scales(scorings: Mapping[Any, Scoring]) -> None:
-    """Refuse a stated scale that has no place for one of its column's answers."""
+def check_scales(scorings: Mapping[Any, Scoring], *, only_misspelt: bool = False) -> None:
+    """Refuse a stated scale that has no place for one of its column's answers.
+
+    An analysis can ask where an answer goes, so it refuses `only_misspelt` scales.
+    """
     for name, scoring in scorings.items():
-        if scoring.kind == "scale" and scoring.outsiders:
+        if not (scoring.given and scoring.outsiders):
+            continue
+        unused = [point for point in scoring.given if not scoring.among([point])]
+        is_misspelt = any(close_match(scoring.title(a), unused) for a in scoring.outsiders)
+        if is_misspelt or not only_misspelt:
             raise InputError(
                 f"The scale given for {quoted(name)} has no place for "
                 f"{quoted_listing(map(scoring.title, scoring.outsiders))}. Add that to the scale, "
                 "or mark it as not answered."
             )
-
-
-def apply_scorings(data: pd.DataFrame, scorings: Mapping[Any, Scoring]) -> pd.DataFrame:
-    """Make a copy of the table with each column scored and described."""
-    scored = data.copy(deep=False)
-    descriptions: dict[Any, Column] = {}
-    for name, scoring in scorings.items():
-        column = data[name]
-        values, descriptions[name] = _apply(column, scoring)
-        if values is not column:
-            scored[name] = values
-    attach_descriptions(scored, descriptions)
-    lists: dict[Hashable, str] = {n: s.separator for n, s in scorings.items() if s.separator}
-    scales = [name for name, scoring in scorings.items() if scoring.kind == "scale"]
-    scored.attrs.update(multi_select=lists, scales=scales, is_scored=True)
-    return scored
-
-
-def _apply(column: pd.Series, scoring: Scoring) -> tuple[pd.Series, Column]:
-    kind, description = scoring.kind, scoring.description
-    as_number = Column("number", description.label)
-    if kind == "tick box":
-        unticked = [a for a in scoring.answers if name_key(scoring.title(a)) in NO_WORDS or a == 0]
-        is_ticked = column.notna() & ~column.isin(unticked if len(scoring.counts) > 1 else [])
-        ticks = is_ticked.astype(float).mask(column.isin(scoring.missing))
-        return ticks, as_number._replace(value_labels={0: "No", 1: "Yes"})
-    if kind == "scale" and (scoring.length or not is_numeric(column)):
-        numbers = np.array([*scoring.points.values(), np.nan])
-        codes, answers = pd.factorize(column)
-        places = pd.Index(list(scoring.points), dtype=object).get_indexer(answers.astype(object))
-        places = np.append(places, -1)[codes]
-        labels = {number: scoring.title(answer) for answer, number in scoring.points.items()}
-        return pd.Series(numbers[places], column.index), as_number._replace(value_labels=labels)
-    if scoring.missing:
-        column = column.mask(column.isin(scoring.missing))
-    if kind in ("category", "multi-select"):
-        if scoring.titles or (is_numeric(column) and description.kind != "category"):
-            titles = column.map(scoring.title, na_action="ignore").astype(object)
-            return titles, Column("category", description.label)
-        return column, description._replace(kind="category")
-    if kind == "number" and not is_numeric(column):
-        numbers = pd.to_numeric(column, errors="coerce")
-        words = column[numbers.isna()].dropna()
-        if words.size:
-            raise InputError(
-                f"{quoted(column.name)} cannot be numbers, since it holds {quoted(words.iloc[0])}. "
-                "Make it a scale or a category, or mark that as not answered."
-            )
-        return numbers, as_number
-    return column, description._replace(kind="number") if kind == "number" else description

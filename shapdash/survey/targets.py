@@ -29,7 +29,7 @@ class Recoding(NamedTuple):
 def whole_scale(scoring: Scoring) -> list[float]:
     """The scored values from the lowest answer to the highest; none unless it is a scale."""
     if scoring.length:
-        return list(range(1, scoring.length + 1))
+        return list(range(scoring.lowest, scoring.lowest + scoring.length))
     values = list(dict.fromkeys(scoring.points.values()))
     is_to_ten = values == sorted(values) and values[-1:] == [10] and values[0] >= 0
     return list(range(11)) if is_to_ten else values

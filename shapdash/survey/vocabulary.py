@@ -52,6 +52,40 @@ def is_non_answer(answer: str, *, beside_scale: bool = False) -> bool:
     return _matches(known, plain(answer)) or all(_matches(known, plain(part)) for part in parts)
 
 
+@lru_cache(maxsize=4096)
+def is_opt_out(answer: str) -> bool:
+    """Tell whether an answer that stands beside a scale sounds like a way not to give a rating."""
+    anywhere = [rf"(.* )?({cue})( .*)?" for cue in vocabulary()["opt_out_cues"]]
+    return is_non_answer(answer, beside_scale=True) or _matches(anywhere, plain(answer))
+
+
+def is_none_of_these(label: str) -> bool:
+    """Tell whether a tick box is the one for people to whom no other applies."""
+    return _matches(vocabulary()["none_of_these"], plain(label))
+
+
+def end_named(label: str) -> str | None:
+    """Tell whether a label starts by naming the "best" or the "worst" end of a ranking."""
+    ends = vocabulary()["ends"]
+    starts = {end: [f"({word})( .*)?" for word in words] for end, words in ends.items()}
+    return _first_match(starts, plain(label))
+
+
+def is_unticked(answer: str) -> bool:
+    """Tell whether a survey tool writes this for a box that was shown and left empty."""
+    return _matches(vocabulary()["unticked"], plain(answer))
+
+
+@lru_cache(maxsize=4096)
+def is_scale_word(answer: str) -> bool:
+    """Tell whether an answer could be a point of some scale, unlike a name or a plain noun."""
+    phrase = phrase_of(answer)
+    if phrase and (phrase.family or phrase.modifier not in ("plain", "not")):
+        return True
+    return any(step_on(ladder, answer) for ladder in vocabulary()["ladders"])
+
+
+@lru_cache(maxsize=16384)
 def step_on(ladder: str, answer: str) -> str | None:
     """Find an answer's step on a ladder of words, such as Poor, Fair and Good."""
     return _first_match(vocabulary()["ladders"][ladder]["steps"], plain(answer))

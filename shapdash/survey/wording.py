@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from shapdash.survey import scales
+from shapdash.survey.opt_outs import off_scale
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring
@@ -26,8 +27,12 @@ class Wording:
 
     @staticmethod
     def _words(scoring: Scoring) -> frozenset[str]:
-        texts = map(answer_text, scoring.answers)
+        texts = frozenset(map(answer_text, scoring.answers))
+        texts -= {text for aside in off_scale(texts) for text in aside}
         return frozenset(text for text in texts if not is_non_answer(text, beside_scale=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Wording) and self._batteries == other._batteries
 
     def battery_scale(self, name: Hashable, scoring: Scoring) -> scales.Scale | None:
         """Find the scale that a column's answers make together with those of its battery."""

@@ -75,7 +75,7 @@ def test_a_stray_code_can_be_kept(visit):
     data = survey()
     data.loc[::20, "q1"] = 99
     page = upload(visit, data)
-    assert "99 is off the scale" in page.within("guesses") and "380 rows" in page.text
+    assert "99 is off the scale" in page.text and "380 rows" in page.text
     assert shares(page.choose("Keep as a value")) == expected(data, survey=False)
 
 

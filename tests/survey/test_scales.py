@@ -65,6 +65,9 @@ Do not agree at all|Do not agree|Neutral|Agree|Fully agree
 Very low quality|Low quality|Average quality|High quality|Very high quality
 Much worse|Somewhat worse|About the same|Somewhat better|Much better
 Muy en desacuerdo|Bastante en desacuerdo|Bastante de acuerdo|Muy de acuerdo
+Gar nicht|Selten|Eher selten|Eher häufig|Sehr häufig
+Jamais|Plutôt rarement|Parfois|Plutôt souvent|Toujours
+Low|Medium|High|Critical
 """
 SCALES = [line.split("|") for line in SCALES.strip().splitlines()]
 

@@ -21,7 +21,10 @@ def frame(answers, **choices):
 @pytest.mark.parametrize("ends", [("Very satisfied", "Very dissatisfied"), ("Excellent", "Poor")])
 def test_the_top_is_where_the_labels_say(ends):
     answers = [f"1 - {ends[0]}", "2", "3", "4", f"5 - {ends[1]}"]
-    assert frame(answers)[:5].tolist() == [1, 2, 3, 4, 5]
+    assert frame(answers)[:5].tolist() == [5, 4, 3, 2, 1]
+    assert frame(answers, kinds={"Q": "number"})[:5].tolist() == [1, 2, 3, 4, 5]
+    kept = frame(answers, kinds={"Q": "number"}, outcome="top-two")
+    assert kept[:5].tolist() == [1, 1, 0, 0, 0]
     assert frame(answers, outcome="top-two")[:5].tolist() == [1, 1, 0, 0, 0]
 
 

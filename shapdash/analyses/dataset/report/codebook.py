@@ -8,7 +8,7 @@ import pandas as pd
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, options_in
 from shapdash.survey.questions import battery_of
-from shapdash.survey.scoring import Scoring
+from shapdash.survey.scoring import TICK_BOXES, Scoring
 
 STEP = " < "
 _MOST_BARS = 12
@@ -39,7 +39,7 @@ def picture(column: pd.Series, scoring: Scoring) -> list[float]:
     elif scoring.separator:
         options = values.map(lambda cell: options_in(cell, scoring.separator)).explode()
         heights = options.value_counts().tolist()[:_MOST_BARS]
-    elif scoring.kind in ("category", "tick box") or (scoring.kind == "number" and scoring.counts):
+    elif scoring.kind in ("category", *TICK_BOXES) or (scoring.kind == "number" and scoring.counts):
         counts = values.value_counts()
         heights = (counts.sort_index() if is_numeric(values) else counts[:_MOST_BARS]).tolist()
     elif scoring.kind == "number":

@@ -1,0 +1,151 @@
+"""What scoring had to guess, as doubts with every reading that could be right."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from shapdash.notes import Choice, Note
+from shapdash.survey.scoring import Scoring, is_unused
+from shapdash.tables.values import answer_text
+from shapdash.words import count, listing, quoted, quoted_listing, verb
+
+_MOST_GAPS = 2
+_WELL_USED = 30
+"""Between two answers that so many people chose, a point that nobody chose may not have existed."""
+
+
+def doubt_notes(scorings: Mapping[Any, Scoring]) -> list[Note]:
+    """Make a note for each doubt in each column. Those that are alike become one question."""
+    topics = (_codes, _near_strays, _outsiders, _unseen, _gap, _alphabetical)
+    return [note for topic in topics for name, s in scorings.items() for note in topic(name, s)]
+
+
+def _doubt(name: Hashable, sentence: str, question: str, *readings: Choice) -> Note:
+    taken, *others = readings
+    return Note(sentence, "scoring", column=name, choices=others).in_doubt(question, taken)
+
+
+def _reading(label: str, name: Hashable, **options: object) -> Choice:
+    return Choice(label, {option: {name: value} for option, value in options.items()})
+
+
+def _set_aside(name: Hashable, scoring: Scoring, answers: tuple[Any, ...], why: str) -> str:
+    cells = count(sum(scoring.counts[answer] for answer in answers), "answer")
+    counts = verb(len(answers), "counts", "count")
+    shown = quoted_listing(map(scoring.title, answers), 3)
+    return f"In {quoted(name, 40)}, {shown} {counts} as not answered ({cells}): {why}."
+
+
+def _rating_or_not(name: Hashable, sentence: str, shown: list[str], named: list[str]) -> Note:
+    is_rating = verb(len(shown), "Is {} a rating", "Are {} ratings").format(listing(shown))
+    return _doubt(
+        name,
+        sentence,
+        f"{is_rating}, or no answer, such as “never used”?",
+        _reading("No answer", name, not_answered=named),
+        _reading(verb(len(shown), "A rating", "Ratings"), name, answered=named),
+    )
+
+
+def _codes(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    """Ask about all of the battery's codes, so that its columns share one question."""
+    if not scoring.suspects:
+        return
+    shown = [answer_text(code) for code in scoring.battery_codes]
+    unused = [code for code in shown if not scoring.among([code])]
+    named = sorted({*map(answer_text, scoring.suspects), *unused})
+    sentence = _set_aside(name, scoring, scoring.suspects, "that seems to be no part of the scale")
+    yield _rating_or_not(name, sentence, shown, named)
+
+
+def _near_strays(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    if scoring.near_strays:
+        codes = [answer_text(code) for code in scoring.near_strays]
+        sentence = _set_aside(name, scoring, scoring.near_strays, "that is apart from the rest")
+        yield _rating_or_not(name, sentence, codes, codes)
+
+
+def _outsiders(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    if not scoring.outsiders:
+        return
+    odd = [scoring.title(answer) for answer in scoring.outsiders]
+    order = scoring.order
+    goes = verb(len(odd), "Where does it go?", "Where do they go?")
+    yield _doubt(
+        name,
+        _set_aside(name, scoring, scoring.outsiders, "that is not on the scale"),
+        f"The scale from {quoted(order[0], 30)} to {quoted(order[-1], 30)} has no place for "
+        f"{quoted_listing(odd, 3)}. {goes}",
+        _reading("No answer", name, not_answered=odd),
+        *(_reading(label, name, scales=new) for label, new in _placements(order, odd)),
+        _reading("Use no order", name, kinds="category"),
+    )
+
+
+def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """List the places on a scale where further answers could go, each with the new order."""
+    if all(answer.isdigit() for answer in [*order, *odd]):
+        yield verb(len(odd), "A rating", "Ratings"), sorted([*order, *odd], key=int)
+        return
+    if len(odd) > 1:
+        return
+
+    def between(below: str, above: str) -> str:
+        return f"Between {quoted(below, 24)} and {quoted(above, 24)}"
+
+    gaps = [place for place in range(1, len(order) - 1) if is_unused(order[place])]
+    for place in gaps[:_MOST_GAPS]:
+        yield (
+            between(order[place - 1], order[place + 1]),
+            [*order[:place], *odd, *order[place + 1 :]],
+        )
+    if not gaps and len(order) % 2 == 0:
+        middle = len(order) // 2
+        yield between(order[middle - 1], order[middle]), [*order[:middle], *odd, *order[middle:]]
+    used = [point for point in order if not is_unused(point)]
+    top, bottom = order.index(used[-1]), order.index(used[0])
+    yield f"Above {quoted(used[-1], 30)}", [*order[: top + 1], *odd, *order[top + 2 :]]
+    yield f"Below {quoted(used[0], 30)}", [*order[: max(bottom - 1, 0)], *odd, *order[bottom:]]
+
+
+def _unseen(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    if scoring.basis != "many blanks":
+        return
+    assert scoring.unseen is not None
+    people = count(int(scoring.unseen.sum()), "person", "people")
+    yield _doubt(
+        name,
+        f"In {quoted(name, 40)}, the {people} who ticked no box at all count as not asked.",
+        f"{people} ticked none of the boxes. Were they shown this question?",
+        _reading("Not shown: leave them out", name, kinds="routed tick box"),
+        _reading("Shown: a blank means no", name, kinds="tick box"),
+    )
+
+
+def _gap(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    if scoring.basis != "words" or scoring.outsiders:
+        return
+    for (below, low), (above, high) in pairwise(scoring.points.items()):
+        if high - low > 1 and min(scoring.counts[below], scoring.counts[above]) >= _WELL_USED:
+            ends = f"between {quoted(scoring.title(below))} and {quoted(scoring.title(above))}"
+            order = scoring.order
+            yield _doubt(
+                name,
+                f"In {quoted(name, 40)}, a point {ends} keeps its place, though nobody chose it.",
+                f"Did the scale have a point {ends}, which nobody chose?",
+                _reading("Yes", name, scales=order),
+                _reading("No", name, scales=[point for point in order if not is_unused(point)]),
+            )
+            return
+
+
+def _alphabetical(name: Hashable, scoring: Scoring) -> Iterator[Note]:
+    if scoring.basis == "alphabet":
+        yield _doubt(
+            name,
+            f"The order of {quoted(name, 40)} is only alphabetical. Give its scale to change that.",
+            f"Do the answers run from low to high as {quoted_listing(scoring.order)}? If not, give "
+            "their order as a scale.",
+            _reading("Yes, in that order", name, scales=scoring.order),
+            _reading("Use no order", name, kinds="category"),
+        )
