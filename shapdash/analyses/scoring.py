@@ -1,15 +1,13 @@
 """The table with its answers scored, which an analysis and its page's controls work from."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 from pandas.api.types import infer_dtype, is_object_dtype
 
 from shapdash.analyses.base import Runner
-from shapdash.columns import Column, only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.saved.table_choices import TableChoices
@@ -17,51 +15,13 @@ from shapdash.survey.doubts import doubt_notes
 from shapdash.survey.memo import memo_of
 from shapdash.survey.notes import scoring_notes
 from shapdash.survey.numbers import apply_scorings
-from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.score import before_scoring, check_choices, check_scales
-from shapdash.survey.scoring import Scoring
+from shapdash.survey.scored_table import ScoredTable
 from shapdash.survey.whole_table import table_scorings, unscored_frame
 from shapdash.tables.table import Table
 from shapdash.words import quoted
 
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ScoredTable(Table):
-    """A table whose answers have been scored."""
-
-    scorings: Mapping[str, Scoring]
-    unscored: pd.DataFrame
-
-    @cached_property
-    def columns(self) -> dict[str, Column]:
-        """Each column's description, which scoring has just made."""
-        return dict(self.frame.attrs["columns"])
-
-    @cached_property
-    def _short_labels(self) -> dict[Any, str]:
-        return short_titles({name: c.label for name, c in self.columns.items() if c.label})
-
-    @cached_property
-    def answer_sets(self) -> dict[str, set[str]]:
-        """Each column's answers, in words."""
-        return {name: set(map(s.title, s.counts)) for name, s in self.scorings.items()}
-
-    def label(self, name: str) -> str:
-        """Give a column's label, less any stem that it shares with others."""
-        return self._short_labels.get(name, "")
-
-    def question(self, name: str) -> str:
-        """Give a column's whole question, or else its name."""
-        return question_text(name, self.columns[name].label)
-
-    def narrowed(self, names: Collection[str | None]) -> "ScoredTable":
-        """Keep only the named columns."""
-        return replace(
-            self,
-            frame=only_columns(self.frame, names),
-            unscored=only_columns(self.unscored, names),
-            scorings={name: scoring for name, scoring in self.scorings.items() if name in names},
-        )
+__all__ = ["ScoredTable", "answer_notes", "scored_table", "without_lists"]
 
 
 def scored_table(setup: TableChoices, table: Table, runner: Runner) -> ScoredTable:

@@ -4,11 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from shapdash.notes import Options
-from shapdash.options import ANSWER, PREPARATION, declared, option
+from shapdash.columns import label_of
+from shapdash.notes import Note, Options
+from shapdash.options import ANSWER, PREPARATION, Rename, columns_in, declared, option
 from shapdash.saved.setup import Document, Setup
 from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
+from shapdash.survey.memory import Memory, held_to, questions_in, remember, renamed, reworded
+from shapdash.survey.renames import certain_names, follow
+from shapdash.survey.scored_table import ScoredTable
+from shapdash.survey.scoring import Scoring
+from shapdash.survey.version_2 import version_2_choices
+from shapdash.survey.whole_table import table_scorings
 from shapdash.tables.filtering import RowFilter, only_option, without_option
+from shapdash.tables.table import Table
 from shapdash.tables.values import answer_text
 
 Answers = Mapping[str, tuple[str, ...]]
@@ -57,6 +65,17 @@ class TableChoices(Setup):
         metavar="COLUMN=KIND",
     )
 
+    same_column: Mapping[str, str] = option(
+        {},
+        PREPARATION,
+        "in a later file, the column that continues one of a saved setup's, or none",
+        metavar="OLD=[NEW]",
+    )
+    remembered: Memory = ()
+    """The questions and scales of the file that it was saved from."""
+    scores_as_version_2: bool = False
+    """Whether it was saved before codes, opt-outs and unseen tick boxes were set aside."""
+
     @property
     def row_filter(self) -> RowFilter:
         """The rows that the user wants."""
@@ -79,7 +98,73 @@ class TableChoices(Setup):
 
     def with_answers_of(self, other: "TableChoices") -> Self:
         """Take over what was said about the same table's answers on another page."""
-        return replace(self, survey=other.survey, **vars(other.answers))
+        return replace(
+            self,
+            survey=other.survey,
+            same_column=other.same_column,
+            remembered=other.remembered,
+            scores_as_version_2=other.scores_as_version_2,
+            **vars(other.answers),
+        )
+
+    def with_columns(self, rename: Rename) -> Self:
+        """Rename, or leave out, the columns that it names, also in what it remembers."""
+        memory = renamed(self.remembered, rename)
+        replies = {old: new for old, new in self.same_column.items() if rename(old) is not None}
+        return replace(super().with_columns(rename), remembered=memory, same_column=replies)
+
+    def remembering(self, table: Table | None) -> Self:
+        """Add the questions and the scales of the columns in use."""
+        if table is None or not self.needs_file:
+            return self
+        frame = table.unscored if isinstance(table, ScoredTable) else table.frame
+        questions = {name: label_of(frame, name) for name in self.columns if name in frame}
+        scorings = table.scorings if isinstance(table, ScoredTable) and self.survey else {}
+        return replace(self, remembered=remember(questions, scorings, self.remembered))
+
+    def with_columns_of(self, resolved: Self) -> Self:
+        """Adopt the columns that `resolve` chose, by their present names, and their scales."""
+        before, now = questions_in(self.remembered), questions_in(resolved.remembered)
+        names = certain_names(before, now, self.same_column)
+        setup = self.with_columns(lambda name: names.get(name, name))
+        setup = super(TableChoices, setup).with_columns_of(resolved)
+        return replace(setup, remembered=resolved.remembered, same_column={})
+
+    def matched_to(self, table: Table | None) -> tuple[Self, list[Note]]:
+        """Follow its columns into a later file, and keep their answers' numbers as they were."""
+        if table is None or not (self.remembered or self.scores_as_version_2):
+            return self, []
+        setup, notes = self.named_as(table.frame)._following_questions(table)
+        if not setup.survey:
+            return setup, notes
+        if setup.scores_as_version_2:
+            choices = version_2_choices(setup._scorings(table))
+            setup = replace(setup, **vars(setup.answers.updated(choices)))
+        choices = held_to(setup._remembered_in_use, setup._scorings(table), setup._essentials)
+        return replace(setup, **vars(setup.answers.updated(choices))), notes
+
+    def _following_questions(self, table: Table) -> tuple[Self, list[Note]]:
+        now = {name: label_of(table.frame, name) for name in table.frame.columns}
+        before = questions_in(self._remembered_in_use)
+        names, notes = follow(before, now, self.same_column, self._essentials)
+        # A column that is not in use must not keep a name that one in use has taken.
+        in_use = replace(self, remembered=self._remembered_in_use, same_column={})
+        setup = in_use.with_columns(lambda name: names.get(name, name))
+        return replace(setup, remembered=reworded(setup.remembered, now)), notes
+
+    @property
+    def _remembered_in_use(self) -> Memory:
+        in_use = set(self.columns)
+        return renamed(self.remembered, lambda name: name if name in in_use else None)
+
+    @property
+    def _essentials(self) -> set[str]:
+        """The columns without which it would be another analysis."""
+        essential = ((option, value) for option, value in self.chosen() if option.is_essential)
+        return {name for option, value in essential for name in columns_in(option, value)}
+
+    def _scorings(self, table: Table) -> Mapping[str, Scoring]:
+        return table_scorings(table, self.answers, self.survey, self.settled_columns)
 
     def with_options(self, choices: Options) -> Self:
         """Add a reply or a correction. An answer that is marked one way loses its other mark."""
@@ -103,4 +188,5 @@ class TableChoices(Setup):
     @classmethod
     def upgraded(cls, document: Document) -> Document:
         """Rewrite version 2, which scored nothing unless it said so."""
-        return {"survey": False} | document
+        is_scored = document.get("survey") is True
+        return {"survey": False} | document | {"scores_as_version_2": is_scored}

@@ -204,8 +204,8 @@ def _splits(name: Hashable, scoring: Scoring) -> Iterator[_Split]:
             yield _Split(above[0], 1, top, top in _USUAL_TOPS and len(above) == 1)
     if numbers[0] == 0 and 0 not in worded and numbers[-1] >= min(_RARER_TOPS):
         # The highest number may be a code too, so the trend stops short of it where it can.
-        top = max((top for top in _USUAL_TOPS if top <= numbers[-1]), default=numbers[-1])
-        yield _Split(0, 1, top, numbers[-1] < 8)
+        end = max((top for top in _USUAL_TOPS if top <= numbers[-1]), default=numbers[-1])
+        yield _Split(0, 1, end, numbers[-1] < 8)
 
 
 def _explained(name: Hashable, scoring: Scoring) -> set[float]:

@@ -152,12 +152,16 @@ def _tally(data: pd.DataFrame, name: Any, choices: AnswerChoices, guessed: set[A
         worded = titles if is_numeric(column) or titles else {a: str(a) for a in counts}
         if len(worded) <= 10 * limits.CATEGORIES:
             missing += [a for a, words in worded.items() if a not in kept and is_non_answer(words)]
-        missing += [a for a in _named_in_header(name, scoring) if a not in kept]
         if choices.kinds.get(name, "scale") == "scale":
             left = codes[~pd.Series(codes).isin(missing)]
             found = scoring.among(stray_codes(left, f"{name} {description.label}"))
             is_coded_category = len(titles) == len(counts)
             strays = [a for a in found if a not in kept and not is_coded_category]
+        known = {*kept, *missing, *filter(is_far_code, strays)}
+        explained = [code for code in _named_in_header(name, scoring) if code not in known]
+        strays = [code for code in strays if code not in explained]
+        scoring = replace(scoring, opt_outs=tuple(explained))
+        missing += explained
     everything = tuple(dict.fromkeys(missing + strays))
     return replace(scoring, missing=everything, strays=tuple(strays), kept=tuple(kept))
 

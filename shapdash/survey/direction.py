@@ -13,7 +13,7 @@ _HIGHEST_POINT = 11
 
 def with_direction(name: Hashable, scoring: Scoring, *, keep_numbers: bool = False) -> Scoring:
     """Make the best answer the highest. With `keep_numbers`, it only becomes the top box."""
-    if scoring.kind != "scale" or scoring.length or len(scoring.points) < 2:
+    if not scoring.points or scoring.length or scoring.basis == "backwards":
         return scoring
     labels, basis = _own_labels(scoring), "turned"
     if len(labels) < 2:

@@ -5,11 +5,14 @@ from itertools import pairwise
 from typing import Any
 
 from shapdash.notes import Choice, Note
+from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring, is_unused
 from shapdash.tables.values import answer_text
 from shapdash.words import count, listing, quoted, quoted_listing, verb
 
 _MOST_GAPS = 2
+_COMMON = 0.05
+"""Of the rows. A rarer answer does not put in doubt that the others are a scale."""
 _WELL_USED = 30
 """Between two answers that so many people chose, a point that nobody chose may not have existed."""
 
@@ -71,14 +74,17 @@ def _outsiders(name: Hashable, scoring: Scoring) -> Iterator[Note]:
     odd = [scoring.title(answer) for answer in scoring.outsiders]
     order = scoring.order
     goes = verb(len(odd), "Where does it go?", "Where do they go?")
+    readings = [_reading(label, name, scales=new) for label, new in _placements(order, odd)]
+    rows = sum(scoring.counts[answer] for answer in scoring.outsiders)
+    if not readings or (not scoring.given and rows >= _COMMON * sum(scoring.counts.values())):
+        readings.append(_reading("Use no order", name, kinds="category"))
     yield _doubt(
         name,
         _set_aside(name, scoring, scoring.outsiders, "that is not on the scale"),
         f"The scale from {quoted(order[0], 30)} to {quoted(order[-1], 30)} has no place for "
         f"{quoted_listing(odd, 3)}. {goes}",
         _reading("No answer", name, not_answered=odd),
-        *(_reading(label, name, scales=new) for label, new in _placements(order, odd)),
-        _reading("Use no order", name, kinds="category"),
+        *readings,
     )
 
 
@@ -86,6 +92,11 @@ def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[st
     """List the places on a scale where further answers could go, each with the new order."""
     if all(answer.isdigit() for answer in [*order, *odd]):
         yield verb(len(odd), "A rating", "Ratings"), sorted([*order, *odd], key=int)
+        return
+    used = [point for point in order if not is_unused(point)]
+    known = _in_known_order(used, odd)
+    if known:
+        yield verb(len(odd), "A point of the scale", "Points of the scale"), known
         return
     if len(odd) > 1:
         return
@@ -102,10 +113,19 @@ def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[st
     if not gaps and len(order) % 2 == 0:
         middle = len(order) // 2
         yield between(order[middle - 1], order[middle]), [*order[:middle], *odd, *order[middle:]]
-    used = [point for point in order if not is_unused(point)]
     top, bottom = order.index(used[-1]), order.index(used[0])
     yield f"Above {quoted(used[-1], 30)}", [*order[: top + 1], *odd, *order[top + 2 :]]
     yield f"Below {quoted(used[0], 30)}", [*order[: max(bottom - 1, 0)], *odd, *order[bottom:]]
+
+
+def _in_known_order(points: list[str], odd: list[str]) -> list[str]:
+    """Order the points with the further answers, if the words of all show their places."""
+    whole = word_scale(frozenset([*points, *odd]))
+    if not whole or len(set(whole.points.values())) < len(whole.points):
+        return []
+    order = sorted(whole.points, key=whole.points.__getitem__)
+    is_reversed = whole.points[points[0]] > whole.points[points[-1]]
+    return order[::-1] if is_reversed else order
 
 
 def _unseen(name: Hashable, scoring: Scoring) -> Iterator[Note]:

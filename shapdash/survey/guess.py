@@ -90,10 +90,11 @@ def _without_opt_outs(scoring: Scoring, words: Mapping[Any, str]) -> Scoring:
     free = {answer: text for answer, text in worded.items() if answer not in scoring.kept}
     aside = tuple(answer for answer, text in free.items() if text in opt_outs)
     outsiders = tuple(answer for answer, text in free.items() if text in unknown)
+    unlisted = (answer for answer in aside if not is_non_answer(free[answer], beside_scale=True))
     return replace(
         scoring,
         missing=(*scoring.missing, *aside, *outsiders),
-        opt_outs=tuple(a for a in aside if not is_non_answer(free[a], beside_scale=True)),
+        opt_outs=(*scoring.opt_outs, *unlisted),
         outsiders=outsiders,
     )
 

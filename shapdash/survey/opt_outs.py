@@ -30,8 +30,9 @@ def off_scale(answers: frozenset[str]) -> OffScale:
     suspects = sorted(filter(is_opt_out, answers))
     if not suspects and word_scale(answers):
         return OffScale()
-    # One of them may be a point all the same, as "Trifft nicht zu" can be.
-    for aside in [*combinations(suspects, max(len(suspects) - 1, 0)), tuple(suspects)]:
+    # Two of them may be points all the same, as "Unfamiliar" and "Very unfamiliar" can be.
+    sizes = range(max(len(suspects) - 2, 0), len(suspects) + 1)
+    for aside in (aside for size in sizes for aside in combinations(suspects, size)):
         scale = word_scale(answers - set(aside))
         is_distinct = scale and len(set(scale.points.values())) == len(scale.points)
         if is_distinct or (scale and len(aside) == len(suspects)):

@@ -140,7 +140,7 @@ def _two_sided(name: str, phrases: Mapping[str, Phrase]) -> Scale:
     return Scale(name, {a: whole.index(placed.get(a, (0, ""))) + 1 for a in phrases}, len(whole))
 
 
-def runs_backwards(labels: Mapping[float, str]) -> bool:
+def runs_backwards(labels: Mapping[int, str]) -> bool:
     """Tell whether a numbered scale's labels, be it only its ends, put the best answer first."""
     if not labels:
         return False

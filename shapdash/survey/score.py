@@ -13,6 +13,7 @@ from shapdash.survey.doubts import doubt_notes
 from shapdash.survey.notes import scoring_notes
 from shapdash.survey.numbers import apply_scorings
 from shapdash.survey.scoring import Scoring
+from shapdash.survey.vocabulary import is_scale_word
 from shapdash.tables.values import answer_keys, answer_text
 from shapdash.words import close_match, listing, quoted, quoted_listing
 
@@ -159,7 +160,8 @@ def check_scales(scorings: Mapping[Any, Scoring], *, only_misspelt: bool = False
         if not (scoring.given and scoring.outsiders):
             continue
         unused = [point for point in scoring.given if not scoring.among([point])]
-        is_misspelt = any(close_match(scoring.title(a), unused) for a in scoring.outsiders)
+        odd = [text for text in map(scoring.title, scoring.outsiders) if not is_scale_word(text)]
+        is_misspelt = any(close_match(text, unused) for text in odd)
         if is_misspelt or not only_misspelt:
             raise InputError(
                 f"The scale given for {quoted(name)} has no place for "

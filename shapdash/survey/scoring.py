@@ -35,7 +35,7 @@ class Scoring:
     battery_codes: tuple[float, ...] = ()
     """Such codes in all the columns on its scale."""
     opt_outs: tuple[Any, ...] = ()
-    """Those of `missing` that are known as no answer only by standing beside a scale."""
+    """Those of `missing` that are no answer only by the header, or by standing beside a scale."""
     kept: tuple[Any, ...] = ()
     """Those that the user said are answers, whatever they look like."""
     points: Mapping[Any, float] = field(default_factory=dict)

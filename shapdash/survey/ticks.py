@@ -37,7 +37,7 @@ def with_unseen(
     data: pd.DataFrame, scorings: Mapping[Any, Scoring], memo: Memo
 ) -> dict[Any, Scoring]:
     """Mark, in each battery of tick boxes, the people who were never shown it."""
-    changed = {}
+    changed: dict[Any, Scoring] = {}
     is_survey = sum(scoring.kind == "scale" for scoring in scorings.values()) >= _FEWEST_SCALES
     for question, names in _batteries(scorings).items():
         guessed = [name for name in names if scorings[name].basis == "blanks"]

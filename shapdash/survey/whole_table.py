@@ -18,7 +18,7 @@ def unscored_frame(table: Table) -> pd.DataFrame:
 
     def prepare() -> pd.DataFrame:
         before = before_scoring(table.frame)
-        frame = without_blanks(before.data if before else table.frame)
+        frame = without_blanks(table.frame if before is None else before.data)
         frame.attrs.pop("before_scoring", None)
         frame.attrs.pop("as_read", None)
         return frame
@@ -31,7 +31,7 @@ def table_scorings(
 ) -> dict[Any, Scoring]:
     """Decide how each of a table's columns is scored."""
     frame, before = unscored_frame(table), before_scoring(table.frame)
-    if before:
+    if before is not None:
         choices, automatic = before.choices.updated(vars(choices)), True
     settled = {*settled, *already_scored(frame)}
     return score_columns(frame, choices, automatic=automatic, settled=settled, memo=memo_of(table))

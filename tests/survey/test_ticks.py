@@ -16,7 +16,7 @@ def survey(share_shown, chance=0.6):
     rng = np.random.default_rng(0)
     is_shown = rng.random(ROWS) < share_shown
     data = ratings(ROWS, 2, rng)
-    data["y"] = data["y"] + 2.5 * is_shown
+    data["y"] = data["y"] + is_shown * rng.integers(3, size=ROWS)
     for name in BOXES:
         data[name] = pd.Series("x", data.index).where(is_shown & (rng.random(ROWS) < chance))
     return data, is_shown

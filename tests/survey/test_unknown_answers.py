@@ -71,7 +71,8 @@ def test_a_word_for_an_opt_out_can_be_a_point():
 
 def test_a_point_that_nobody_chose_is_doubted_among_many_answers():
     numbers, data = in_words(["Never", "Rarely", "Often", "Often", "Always"])
-    kept, dropped = question(data).choices
+    (note,) = (note for note in sd.attribute_r2(data, "y").notes if note.doubt)
+    kept, dropped = note.doubt.choices
     with_gap = numbers.assign(q0=numbers["q0"].replace(3, 4))
     without_gap = numbers.assign(q0=numbers["q0"].replace({4: 3, 5: 4}))
     assert shares(data, **kept.options) == pytest.approx(plain_shares(with_gap))

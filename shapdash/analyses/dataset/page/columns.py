@@ -44,7 +44,7 @@ def columns_view(page: Page[DatasetSetup], table: ScoredTable) -> None:
             "Column": config.TextColumn(disabled=True, width=_width(names), pinned=True),
             "Label": config.TextColumn(width=_width(frame["Label"]), help="What charts call it."),
             "Kind": config.SelectboxColumn(
-                options=[*dict.fromkeys(ANSWER_KINDS + KINDS)], required=True, width=100
+                options=[*dict.fromkeys(ANSWER_KINDS + KINDS)], required=True, width=110
             ),
             "Picture": config.BarChartColumn(y_min=0, y_max=1, width=100, color="blue"),
             "Scale, low to high": config.TextColumn(
