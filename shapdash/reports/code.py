@@ -61,4 +61,5 @@ def read_data(origin: Origin) -> str:
     """Write the line that reads the table into `data`."""
     if origin.example:
         return f"data = {call(origin.example, **origin.example_options)}"
-    return f"data = {call('sd.read_table', repr(origin.file_name), **origin.options)}"
+    source = list(origin.file_names) if origin.file_names else origin.file_name
+    return f"data = {call('sd.read_table', repr(source), **origin.options)}"

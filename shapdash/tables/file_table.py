@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Annotated, Any, Final, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, Self, TypeAlias
 
 import msgspec
 import pandas as pd
@@ -24,10 +24,19 @@ Content = Literal["measurements", "members", "coalitions"]
 MEASUREMENTS: Final = "measurements"
 MEMBERS: Final = "members"
 COALITIONS: Final = "coalitions"
+if TYPE_CHECKING:  # `read_cells` takes the same options, but is always given one sheet
+    Sheets: TypeAlias = Any
+else:
+    Sheets = Sequence[str | int] | str | int
+ALL_SHEETS: Final = "all"
+"""Those with the same columns, less any that sums up or repeats the others."""
+FIRST_TABLE: Final = "first table"
+"""The first sheet that holds a table, whatever the others hold."""
 _RowNumber: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=limits.CELLS)]
 
 
-def _read_header_rows(text: str) -> int | list[int]:
+def read_header_rows(text: str) -> int | list[int]:
+    """Read a row's number, or several with commas between them."""
     rows = [int(row) for row in text.split(",")]
     return rows[0] if len(rows) == 1 else rows
 
@@ -44,13 +53,15 @@ def _rows(help: str) -> Any:
 class ReadOptions:
     """The user's overrides, as `read_table` describes them. What is unset, the reader decides."""
 
-    sheet: str | int | None = option(None, PREPARATION, "in a workbook", metavar="NAME")
+    sheet: Sheets | None = option(
+        None, PREPARATION, "in a workbook; A,B or all are stacked", metavar="NAME"
+    )
     header_row: _RowNumber | Sequence[_RowNumber] | None = option(
         None,
         PREPARATION,
         "from 1; 1,2 joins two; 0 for none",
         metavar="ROW",
-        read=_read_header_rows,
+        read=read_header_rows,
     )
     label_row: int | None = option(
         None, PREPARATION, "units or question text; 0 for none", metavar="ROW"
@@ -75,6 +86,20 @@ class ReadOptions:
     )
     hidden_rows: bool | None = option(
         None, PREPARATION, "read the rows that a sheet hides, as with a filter"
+    )
+    same_columns: Mapping[str, str] = option(
+        {},
+        PREPARATION,
+        "in stacked files, a column that is another one; NAME= keeps it apart",
+        flag="--same-column",
+        metavar="NAME=OTHER",
+    )
+    in_part: Mapping[str, str] = option(
+        {},
+        PREPARATION,
+        "an option for one of the stacked files or sheets, such as b.csv:header_row=3",
+        metavar="PART:OPTION=VALUE",
+        for_one_file=True,
     )
 
     @classmethod
@@ -102,9 +127,11 @@ class ReadOptions:
         for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
             if not _are_rows(rows):
                 raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
-        for by_column in (getattr(self, name) for name in BY_COLUMN):
+        for by_column in (getattr(self, name) for name in (*BY_COLUMN, "same_columns", "in_part")):
             if not isinstance(by_column, Mapping):
                 raise InputError(f"Give a value for each column by name, not {by_column!r}.")
+        if not all(isinstance(name, str) for pair in self.same_columns.items() for name in pair):
+            raise InputError('Give the same columns by name, such as {"Sales": "Revenue"}.')
         for kind in self.read_as.values():
             if kind not in KINDS:
                 raise InputError(f"A column is read as {listing(KINDS, 9, 'or')}; not {kind!r}.")

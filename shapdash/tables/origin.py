@@ -1,13 +1,14 @@
 """Where a table came from, and which choices about one file hold for the next."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from shapdash.notes import Choice, Note
 from shapdash.options import columns_in, declared
 from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.stack.files import File, joint_name
 from shapdash.words import listing, quoted_listing
 
 ExampleName: TypeAlias = Literal[
@@ -20,6 +21,7 @@ class Origin:
     """A file and the user's choices about it, or an example, or neither."""
 
     file_name: str = ""
+    """For several files, a few words that name them."""
     digest: str = ""
     """Tells whether a later file is the same one."""
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -28,6 +30,14 @@ class Origin:
     """A function in `shapdash.examples.datasets`."""
     correlation: float | None = None
     """For the example of that name."""
+    file_names: tuple[str, ...] | None = None
+    """Only if several files are stacked."""
+
+    @classmethod
+    def of(cls, files: Sequence[File], digest: str, options: Mapping[str, Any]) -> Self:
+        """Record the names of one file or several."""
+        names = tuple(file.name for file in files)
+        return cls(joint_name(files), digest, options, file_names=names if names[1:] else None)
 
     def __post_init__(self) -> None:
         if self.example == "correlated" and not 0 <= (self.correlation or 0) <= 0.99:
@@ -69,6 +79,12 @@ class Origin:
 def digest_of(data: bytes) -> str:
     """Fingerprint a file."""
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def joint_digest(files: Sequence[File]) -> str:
+    """Fingerprint one file, or several in their order."""
+    digests = [digest_of(file.data) for file in files]
+    return digests[0] if len(files) == 1 else digest_of("".join(digests).encode())
 
 
 def waiting_notes(choices: Iterable[Choice]) -> list[Note]:

@@ -10,18 +10,21 @@ from shapdash.columns import Kind
 from shapdash.notes import Options
 from shapdash.parallel import Progress, stage
 from shapdash.tables.apply import apply_layout
-from shapdash.tables.cells.grid import Grid
-from shapdash.tables.cells.source import Source, read_cells
-from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions
+from shapdash.tables.cells.source import Source
+from shapdash.tables.file_table import MEASUREMENTS, Content, FileTable, ReadOptions, Sheets
+from shapdash.tables.guess.columns import column_names
 from shapdash.tables.guess.layout import guess_layout
 from shapdash.tables.questions import combine
+from shapdash.tables.stack.files import File, load_files
+from shapdash.tables.stack.parts import Parts, cells_key, read_parts
+from shapdash.tables.stack.stacking import stacked_columns, stacked_table
 from shapdash.tables.table import AsRead
 
 
 def read_table(
-    source: Source,
+    source: Source | Sequence[Source],
     *,
-    sheet: str | int | None = None,
+    sheet: Sheets | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
     header_row: int | Sequence[int] | None = None,
@@ -35,17 +38,21 @@ def read_table(
     merge_spellings: Mapping[str, bool] | None = None,
     fill_down: Mapping[str, bool] | None = None,
     hidden_rows: bool | None = None,
+    same_columns: Mapping[str, str] | None = None,
+    in_part: Mapping[str, str] | None = None,
     progress: Progress = None,
 ) -> pd.DataFrame:
-    """Read delimited text, Excel, ODS, Parquet or SPSS; the content decides which.
+    """Read delimited text, Excel, ODS, Parquet, SPSS, Stata or SAS; the content decides which.
 
     Returns a DataFrame. Its `.attrs["notes"]` lists whatever was skipped, inferred or assumed, and
     `.attrs["columns"]` gives each column's `kind`, `label` and `value_labels`. Each option
     overrides one of the reader's decisions. Rows are counted from 1, as a spreadsheet shows them.
 
     Args:
-        source: A path, the file's bytes, or an open file.
-        sheet: A sheet's name, or its position from 0. By default the first that holds a table.
+        source: A path, the file's bytes, or an open file. Those in a list are stacked, with a
+            column for their names, and their rows are numbered through.
+        sheet: A sheet's name, or its position from 0; a list of them to stack; "all"; or
+            "first table". By default that first table, unless the sheets are periods.
         encoding: Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
         decimal: "." or ",". By default the file's own numbers decide.
         header_row: The row with the column names, a list of rows to join, or 0 for none.
@@ -59,6 +66,9 @@ def read_table(
         merge_spellings: By column, whether "North" and "NORTH" are one value.
         fill_down: By column, whether an empty cell takes the value above it.
         hidden_rows: Whether the rows that a sheet hides, as with a filter, are read too.
+        same_columns: In a stack, the column that each of these is, as in {"Sales": "Revenue"}.
+            An empty name keeps a column apart.
+        in_part: Options for just one stacked file or sheet, as in {"b.csv:header_row": "3"}.
         progress: Called with the fraction done. An exception raised in it stops the read.
 
     >>> read_table(b"Prices\\nitem;price\\ntea;1.234,50\\n")["price"].tolist()
@@ -71,21 +81,46 @@ def read_table(
 
 
 def load_table(
-    source: Source, options: ReadOptions, content: Content = MEASUREMENTS, progress: Progress = None
+    source: Source | Sequence[Source],
+    options: ReadOptions,
+    content: Content = MEASUREMENTS,
+    progress: Progress = None,
 ) -> FileTable:
-    """Run all three steps of reading."""
-    grid = read_cells(source, options, content, stage(progress, 0, 0.6))
-    return table_from_grid(grid, options, content, stage(progress, 0.6, 1))
+    """Run all three steps of reading, on one file or several."""
+    return table_from_files(load_files(source), options, content, progress)
 
 
-def table_from_grid(
-    grid: Grid, options: ReadOptions, content: Content, progress: Progress = None
+def table_from_files(
+    files: Sequence[File], options: ReadOptions, content: Content, progress: Progress = None
 ) -> FileTable:
-    """All that an override has to repeat, unless it is of the sheet, encoding or separator."""
-    layout = guess_layout(grid, options, content, stage(progress, 0, 0.8))
-    table = apply_layout(grid, layout, stage(progress, 0.8, 1))
-    return replace(table, reread=partial(_read_again, grid, options, content))
+    """Run all three steps on files that are in memory."""
+    parts = read_parts(files, options, content, stage(progress, 0, 0.6))
+    return table_from_parts(parts, options, content, stage(progress, 0.6, 1))
 
 
-def _read_again(grid: Grid, options: ReadOptions, content: Content, more: Options) -> FileTable:
-    return table_from_grid(grid, ReadOptions.among(combine(vars(options), more)), content)
+def table_from_parts(
+    parts: Parts, options: ReadOptions, content: Content, progress: Progress = None
+) -> FileTable:
+    """Run all that an override has to repeat, unless it is of the sheet, encoding or separator."""
+    if len(parts.members) > 1:
+        table = stacked_table(parts, options, content, progress)
+    else:
+        grid = parts.members[0].grid
+        layout = guess_layout(grid, options, content, stage(progress, 0, 0.8))
+        layout = replace(layout, notes=(*parts.notes, *layout.notes))
+        table = apply_layout(grid, layout, stage(progress, 0.8, 1))
+    return replace(table, reread=partial(_read_again, parts, options, content))
+
+
+def columns_of(parts: Parts, options: ReadOptions, content: Content) -> list[str]:
+    """List what the columns will be called. The options that name a column are passed over."""
+    if len(parts.members) > 1:
+        return stacked_columns(parts, options.about_rows(), content)
+    return column_names(parts.members[0].grid, options.about_rows())
+
+
+def _read_again(parts: Parts, options: ReadOptions, content: Content, more: Options) -> FileTable:
+    options = ReadOptions.among(combine(vars(options), more))
+    if cells_key(parts.files, options) != parts.key:
+        parts = read_parts(parts.files, options, content)
+    return table_from_parts(parts, options, content)

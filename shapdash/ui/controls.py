@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
+from shapdash.tables.stack.files import File
 from shapdash.tables.typed import as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
@@ -20,6 +22,10 @@ Options = Collection[Any]
 """A mapping gives each option's title."""
 _NONE = "\0"
 """Stands for None, which Streamlit takes for an empty box."""
+_UPLOADER_HELP = (
+    "CSV, TSV, text, Excel, ODS, Parquet, SPSS, Stata or SAS. Drop several files together to "
+    "stack them, such as one for each year. A later file takes their place."
+)
 
 
 class Controls:
@@ -156,14 +162,21 @@ class Controls:
     def uploader(self, label: str, arrived: Callable[[], None] = lambda: None) -> None:
         """Draw the uploader, and take any file that Home has handed to this page.
 
-        The widget forgets its file on another page, so the bytes are copied as they arrive.
+        Files that are dropped together are stacked, and take the place of any earlier ones. The
+        widget forgets its files on another page, so the bytes are copied as they arrive.
         """
         draft = self.draft
         key = f"uploader-{draft.uploader_key}"
 
         def arrive() -> None:
-            file = widget_value(key)
-            draft.receive(file and Upload(file.name, file.getvalue()), from_uploader=True)
+            listed = widget_value(key) or []
+            files = [file for file in listed if file.file_id not in draft.uploader_files] or listed
+            draft.uploader_files = frozenset(file.file_id for file in listed)
+            upload = Upload.of([File(f.name, f.getvalue()) for f in files]) if files else None
+            is_as_listed = len(files) == len(listed)
+            draft.receive(upload, from_uploader=is_as_listed)
+            if not is_as_listed:
+                _release(draft.uploader_files)
             arrived()
 
         handed = session().handed.pop(draft.name, None)
@@ -172,8 +185,17 @@ class Controls:
             draft.receive(handed)
             arrived()
             st.rerun()
-        formats = "CSV, TSV, text, Excel, ODS, Parquet or SPSS."
-        st.file_uploader(label, key=key, on_change=arrive, help=formats)
+        st.file_uploader(
+            label, accept_multiple_files=True, key=key, on_change=arrive, help=_UPLOADER_HELP
+        )
+
+
+def _release(file_ids: Collection[str]) -> None:
+    """Free the files of an uploader that is replaced. Streamlit keeps them until the tab closes."""
+    context = get_script_run_ctx()
+    assert context is not None
+    for file_id in file_ids:
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 
 
 def _titles(options: Options) -> dict[Any, str]:

@@ -59,6 +59,8 @@ class Draft(Generic[AnySetup]):
     attachments: dict[str, bytes] = field(default_factory=dict)
     """Further files that its setups name, by digest."""
     uploader_key: str = field(default_factory=new_key)
+    uploader_files: frozenset[str] = frozenset()
+    """The IDs of the files that the uploader lists."""
     imported: Imported | None = None
     history: History = field(default_factory=History)
     is_touched: bool = False
@@ -137,7 +139,7 @@ class Draft(Generic[AnySetup]):
         """Swap the page's file, or drop it, and free the memory of a large earlier one."""
         if upload is self.upload:
             return
-        is_large = self.upload is not None and len(self.upload.data) > _WORTH_COLLECTING
+        is_large = self.upload is not None and self.upload.size > _WORTH_COLLECTING
         self.upload = upload
         if not from_uploader:
             self.uploader_key = new_key()
@@ -156,7 +158,9 @@ class Draft(Generic[AnySetup]):
         if upload:
             is_awaited = self.setup.needs_file and not (self.upload or self.imported or is_swap)
             upload.file_options = self.setup.FILE_OPTIONS
-            upload.inherit(origin, is_expected=is_awaited)
+            earlier = self.earlier_upload(upload)
+            columns = earlier.columns if earlier and earlier.digest == origin.digest else ()
+            upload.inherit(origin, is_expected=is_awaited, columns=columns)
             notes = origin.notes_for(upload.digest) if is_awaited else ()
             if notes:
                 self.notice = Text(" ".join(notes), "warning")
@@ -168,6 +172,12 @@ class Draft(Generic[AnySetup]):
         self.attach(upload, from_uploader=from_uploader)
         self._emptied = self.step if is_removal else None
 
+    def earlier_upload(self, upload: Upload) -> Upload | None:
+        """Find the file that the page had before this one, while Undo still holds it."""
+        steps = self.history.steps[: self.history.position + 1]
+        uploads = [self.upload, *(step.upload for step in reversed(steps))]
+        return next((earlier for earlier in uploads if earlier and earlier is not upload), None)
+
     def open(self, setup: AnySetup) -> None:
         """Load a saved setup. If it needs a file, it is applied to the one that is here."""
         upload = self.upload
@@ -175,7 +185,7 @@ class Draft(Generic[AnySetup]):
         self.imported = None
         self.attach(None)
         if upload and setup.needs_file:
-            self.receive(Upload(upload.name, upload.data))
+            self.receive(Upload.of(upload.files))
 
     @property
     def step(self) -> Step:

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.tables.cells import separators
-from shapdash.tables.cells.source import read_cells
 from shapdash.tables.file_table import Content, FileTable, ReadOptions
-from shapdash.tables.guess.columns import column_names
 from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.questions import Question
-from shapdash.tables.read import table_from_grid
-from shapdash.ui import guesses, overrides, show, uploads
+from shapdash.tables.read import columns_of, table_from_parts
+from shapdash.tables.stack.parts import Parts, cells_key, read_parts
+from shapdash.ui import file_list, guesses, overrides, show, uploads
 from shapdash.ui.draft import Draft
 from shapdash.ui.jobs import compute
 from shapdash.ui.text import literal
@@ -53,7 +53,8 @@ class FilePanel:
         self.purpose = draft.slot
         self.upload = upload
         self.places = places
-        self._cancel = draft.cancel
+        self._draft = draft
+        self._parts: Parts | None = None
         self.table: FileTable | None = None
         self.choose = uploads.weakly(upload.choose)
         with places.file, st.container(gap="xsmall"):
@@ -74,44 +75,67 @@ class FilePanel:
 
     def _load(self, content: Content) -> FileTable:
         upload = self.upload
-        options = ReadOptions.among(upload.options)
-        grid = compute(
-            f"{self.purpose}-cells",
-            (upload.digest, options.sheet, options.encoding, options.separator),
-            lambda progress: read_cells(upload.data, options, content, progress),
-            "Reading the file…",
-            self._cancel,
-        )
-        upload.sheet = grid.sheet
-        rows = options.about_rows()
-        upload.columns = compute(
-            f"{self.purpose}-names", (grid, rows), lambda _: column_names(grid, rows), "Reading…"
-        )
-        # Which choices are in force depends on the sheet and the columns that were just read.
+        try:
+            parts = self._load_parts(content)
+        except InputError as error:
+            if isinstance(error, Question) or error.is_interruption or not upload.end_trial(()):
+                raise
+            parts = self._load_parts(content)
+        if upload.end_trial(upload.columns):
+            parts = self._load_parts(content)
+        # Which choices are in force depends on the sheets and the columns that were just read.
         options = ReadOptions.among(upload.options)
         name = upload.name
         return compute(
             f"{self.purpose}-table",
-            (grid, options, name),
-            lambda progress: replace(table_from_grid(grid, options, content, progress), name=name),
+            (parts, options, name),
+            lambda progress: replace(
+                table_from_parts(parts, options, content, progress), name=name
+            ),
             "Working out its rows and columns…",
-            self._cancel,
+            self._draft.cancel,
         )
+
+    def _load_parts(self, content: Content) -> Parts:
+        """Read the cells, and tell the upload which sheets and columns it has."""
+        upload = self.upload
+        files, options = upload.files, ReadOptions.among(upload.options)
+        names = [file.name for file in files] if len(files) > 1 else []
+        parts = compute(
+            f"{self.purpose}-cells",
+            (upload.digest, names, cells_key(files, options)),
+            lambda progress: read_parts(files, options, content, progress),
+            "Reading the file…",
+            self._draft.cancel,
+        )
+        self._parts = parts
+        upload.sheets_read = parts.sheets or None
+        rows = ReadOptions.among(upload.options).about_rows()
+        upload.columns = compute(
+            f"{self.purpose}-names",
+            (parts, rows),
+            lambda _: columns_of(parts, rows, content),
+            "Reading…",
+        )
+        return parts
 
     def _draw(self, table: FileTable | None) -> None:
         upload = self.upload
+        grids = [part.grid for part in self._parts.members] if self._parts else []
         with self._choices:  # only the read tells which choices are in force
             guesses.undo_buttons(upload)
-        if len(upload.sheets) > 1:
-            with self._top:
-                sheet = table.layout.sheet if table else upload.options.get("sheet")
-                titles = {name: name for name in upload.sheets}
-                overrides.select(upload, "Sheet", "sheet", titles, sheet, width=260)
+        with self._top:
+            file_list.draw(self._draft, upload)
+            if len(upload.sheets) > 1:
+                overrides.sheet_picker(upload, self._parts.sheets if self._parts else ())
         with self.folded:
             if table:
-                show.caption(_summary(table))
+                show.caption(_summary(table, is_stacked=len(grids) > 1))
                 preview(table, 5)
-            overrides.file_controls(upload, table.layout if table else None)
+            # Each part of a stack has a layout of its own.
+            overrides.file_controls(upload, table.layout if table and len(grids) == 1 else None)
+            if table and any(grid.hidden for grid in grids):
+                overrides.hidden_rows(upload, _has_hidden_rows(table, self._parts))
             if table and self._edits_columns:
                 overrides.column_editor(upload, table.layout)
 
@@ -135,14 +159,21 @@ class FilePanel:
             guesses.ask(question, self.choose, self.purpose)
 
 
-def _summary(table: FileTable) -> str:
+def _has_hidden_rows(table: FileTable, parts: Parts | None) -> bool:
+    """Tell whether any row that a sheet hides is in the table."""
+    members = parts.members if parts else []
+    hidden = [row + part.place.rows_above for part in members for row in part.grid.hidden]
+    return bool(np.isin(hidden, table.rows).any())
+
+
+def _summary(table: FileTable, *, is_stacked: bool) -> str:
     layout = table.layout
     parts = [table.grid.format]
     if layout.encoding:
         parts[0] += f" in {layout.encoding.upper()}"
     if layout.separator in separators.NAMES:
         parts.append(f"separated by {separators.NAMES[layout.separator]}")
-    parts.append(MARK_NAMES[layout.decimal])
+    parts.append("stacked" if is_stacked else MARK_NAMES[layout.decimal])
     size = f"{count(len(table.frame), 'row')}, {count(len(table.columns), 'column')}"
     return f"{', '.join(parts)}: {size}."
 

@@ -76,5 +76,5 @@ class History:
 
 def _holds_too_much(steps: list[Step]) -> bool:
     earlier = {step.upload for step in steps if step.upload} - {steps[-1].upload}
-    size = sum(len(upload.data) for upload in earlier)
+    size = sum(upload.size for upload in earlier)
     return len(earlier) >= _MOST_FILES or size > _MOST_EARLIER_BYTES

@@ -115,10 +115,45 @@ def select_columns(
     )
 
 
+def sheet_picker(upload: Upload, in_use: Sequence[str]) -> None:
+    """Draw the picker of a workbook's sheets. Several are stacked."""
+
+    def choice(chosen: list[str]) -> Choice | None:
+        if not chosen:
+            return None  # an emptied picker waits for the next sheet
+        names = [name for name in upload.sheets if name in chosen]
+        return Choice(f"Sheet: {listing(names)}", {"sheet": names if names[1:] else names[0]})
+
+    shown = [name for name in in_use if name in upload.sheets]
+    st.multiselect(
+        "Sheets",
+        upload.sheets,
+        shown,
+        placeholder="Choose a sheet",
+        help="Several sheets are stacked into one table, with a column for their names.",
+        **_on_change(upload, "sheet", shown, choice),
+    )
+
+
+def hidden_rows(upload: Upload, are_read: bool) -> None:
+    """Draw the switch for the rows that a sheet hides."""
+
+    def choice(read: bool) -> Choice:
+        return Choice(f"Hidden rows: {'read' if read else 'left out'}", {"hidden_rows": read})
+
+    st.toggle(
+        "Read the hidden rows too",
+        are_read,
+        help="Those that a filter, or someone, has hidden in the sheet.",
+        **_on_change(upload, "hidden", are_read, choice),
+    )
+
+
 def file_controls(upload: Upload, layout: Layout | None) -> None:
     """Draw the controls for the header, the rows left out and the file's dialect.
 
-    Without a layout, the file could not be read, and these are the way to put that right.
+    Without a layout, the file could not be read, and these are the way to put that right; or
+    several are stacked, and these hold for each.
     """
     options = upload.options
     header = _header_row(options.get("header_row"), layout)
@@ -129,6 +164,7 @@ def file_controls(upload: Upload, layout: Layout | None) -> None:
             limits.CELLS,
             header,
             help="The row with the column names; 0 if there is none.",
+            placeholder="Automatic",
             **_on_change(
                 upload,
                 "header",

@@ -155,8 +155,11 @@ class Tab:
         self.page.keyboard.press("Enter")
 
     def upload(self, name, data):
-        file = {"name": name, "mimeType": "text/csv", "buffer": data}
-        self.page.locator("input[type=file]").last.set_input_files(file)
+        self.upload_together({name: data})
+
+    def upload_together(self, files):
+        dropped = [{"name": n, "mimeType": "text/csv", "buffer": data} for n, data in files.items()]
+        self.page.locator("input[type=file]").last.set_input_files(dropped)
 
     def download(self, button):
         with self.page.expect_download() as started:

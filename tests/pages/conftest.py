@@ -51,6 +51,11 @@ class Visit:
         self.widget("file_uploader", label).set_value((name, data, "text/plain"))
         return self.run()
 
+    def upload_together(self, label, files):
+        dropped = [(name, data, "text/plain") for name, data in files.items()]
+        self.widget("file_uploader", label).set_value(dropped)
+        return self.run()
+
     def open(self, key, value=True):
         self.resent[key] = value
         return self.run()

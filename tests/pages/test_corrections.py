@@ -44,7 +44,7 @@ def test_a_guess_about_a_column_stands_by_the_finding_only_while_it_is_used(visi
 
 def test_every_override_reaches_the_answer_and_the_python(visit, monkeypatch):
     page = survey(visit, "cover_sheet.xlsx")
-    assert page.widget("selectbox", "Sheet").value == "Answers"
+    assert page.widget("multiselect", "Sheets").value == ["Answers"]
     page.set("text_input", "Leave out more rows", "2, 10-12")
     stated = {"read_as": {"Price": "category"}, "missing_words": {"Speed": ["5"]}}
     # AppTest does not call a grid back; the browser tests edit this one.
@@ -57,8 +57,8 @@ def test_every_override_reaches_the_answer_and_the_python(visit, monkeypatch):
     monkeypatch.chdir(SAMPLES)
     assert page.reproduce().table["shapley"].to_dict() == expected
     # Choices about one sheet's columns neither break another sheet nor get lost.
-    assert "is no column" not in page.set("selectbox", "Sheet", "About").text
-    page.set("selectbox", "Sheet", "Answers")
+    assert "is no column" not in page.set("multiselect", "Sheets", ["About"]).text
+    page.set("multiselect", "Sheets", ["Answers"])
     assert shares(page) == expected
 
 

@@ -85,8 +85,8 @@ def test_an_upload_is_read_once_and_shared_with_the_model_page(visit, monkeypatc
     reads = []
     monkeypatch.setattr(
         file_panel,
-        "read_cells",
-        lambda *a, real=file_panel.read_cells, **k: reads.append(1) or real(*a, **k),
+        "read_parts",
+        lambda *a, real=file_panel.read_parts, **k: reads.append(1) or real(*a, **k),
     )
     page = visit("dataset").upload(UPLOAD, "mine.csv", CSV)
     page.set("multiselect", "Possible drivers (predictors)", ["x0", "x2"])

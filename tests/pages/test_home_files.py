@@ -8,6 +8,7 @@ from shapdash.analyses.home.recognition import offers_for
 from shapdash.analyses.voting.examples import example
 from shapdash.examples import datasets
 from shapdash.saved.formats import to_json
+from shapdash.tables.stack.files import File
 from tests.oracles import correlated
 from tests.pages.test_change_page import cafe
 from tests.tables.test_time_played import MATCHES, MINUTES, PLAYED
@@ -46,7 +47,7 @@ def drop(page, data, name="mine.csv"):
     ],
 )
 def test_a_file_is_recognised(make, analysis):
-    best, found = offers_for(make())[0]
+    best, found = offers_for([File("mine", make())])[0]
     assert best.name == analysis and found.confidence > 0
 
 

@@ -10,13 +10,15 @@ from shapdash.analyses.base import PageLink, analyses
 from shapdash.analyses.home.picture import picture
 from shapdash.analyses.home.recognition import Offer, offers_for
 from shapdash.parallel import Progress
+from shapdash.tables.stack.files import File
+from shapdash.tables.stack.matching import Unrelated
 from shapdash.ui import show
 from shapdash.ui.jobs import compute, is_ready
 from shapdash.ui.session import session
 from shapdash.ui.site import MARK, preload_charts
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
-from shapdash.words import quoted
+from shapdash.words import quoted_listing, verb
 
 
 def draw() -> None:
@@ -75,16 +77,21 @@ def _invite(link: PageLink) -> None:
 
 def _drop_zone() -> None:
     label = "Drop any file: a survey, seats, a match log, sales records, a model or a saved setup"
-    file = st.file_uploader(label)
-    if not file:
+    about = "Several files with the same columns are stacked, such as one for each year."
+    dropped = st.file_uploader(label, accept_multiple_files=True, help=about)
+    if not dropped:
         return
     with show.errors():
-        data = file.getvalue()
-        best, *others = compute("home-file", file.file_id, partial(offers_for, data), "Reading…")
-        upload = Upload(file.name, data)
+        files = [File(file.name, file.getvalue()) for file in dropped]
+        key = [file.file_id for file in dropped]
+        upload, (best, *others) = compute("home-file", key, partial(_take, files), "Reading…")
+        upload = Upload.of(upload.files)  # a page adds its own choices to it
+        if len(upload.files) < len(files):
+            st.caption("These files cannot be stacked, so only the last one is used.")
+        name = literal(quoted_listing((file.name for file in upload.files), 3))
         analysis, found = best
         if found.confidence > 0:
-            st.markdown(f"{literal(quoted(file.name))} looks like **{found.what}**.")
+            st.markdown(f"{name} {verb(len(upload.files), 'looks', 'look')} like **{found.what}**.")
             _offer(
                 best,
                 upload,
@@ -92,13 +99,24 @@ def _drop_zone() -> None:
                 is_best=True,
             )
         else:
-            st.markdown(f"What do you want to know from {literal(quoted(file.name))}?")
+            st.markdown(f"What do you want to know from {name}?")
             others.insert(0, best)
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             if others and found.confidence > 0:
                 st.caption("Or open it on", width="content")
             for offer in others:
                 _offer(offer, upload, offer[0].link.title)
+
+
+def _take(files: list[File], progress: Progress) -> tuple[Upload, list[Offer]]:
+    """Stack the files. If they have nothing to do with each other, the last replaces the rest."""
+    upload = Upload.of(files)
+    try:
+        return upload, offers_for(upload.files, progress)
+    except Unrelated:
+        if len(files) == 1:
+            raise
+        return _take(files[-1:], progress)
 
 
 def _offer(offer: Offer, upload: Upload, label: str, *, is_best: bool = False) -> None:

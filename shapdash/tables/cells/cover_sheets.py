@@ -1,10 +1,12 @@
-"""Which sheet of a workbook to offer first."""
+"""Which sheets of a workbook hold no data, and which to offer first."""
 
+import io
 import re
 from collections.abc import Callable
 
-from python_calamine import CalamineSheet
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from shapdash import lexicon
 from shapdash.tables.file_table import MEASUREMENTS, Content
 
 _SHORT_ROWS = 30
@@ -13,10 +15,35 @@ _COVER_NAME = re.compile(
     r"|code ?book|legend|key",
     re.IGNORECASE,
 )
-_SUMMARY_NAME = re.compile(r"summary|overview|pivot|dashboard|übersicht", re.IGNORECASE)
+_SUMMARY_NAME = re.compile(
+    r"summary|overview|pivot|dashboard|übersicht|zusammenfassung|résumé|synthèse|resumen|overzicht",
+    re.IGNORECASE,
+)
 _COVER_FIELD = re.compile(
     r"((prepared|created|exported|generated) (by|on|for)|author|version|contact):?", re.IGNORECASE
 )
+
+
+def visible_sheets(data: bytes) -> list[str]:
+    """List the worksheets that are not hidden, in a workbook that is known to open."""
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        return [
+            sheet.name
+            for sheet in workbook.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+
+
+def is_cover_name(name: str) -> bool:
+    """Tell whether a sheet is named like a cover, or like notes on the data."""
+    return bool(_COVER_NAME.fullmatch(name.strip()))
+
+
+def is_summary_name(name: str) -> bool:
+    """Tell whether a sheet is named like a summary or a total of other sheets."""
+    words = lexicon.in_words(name).split()
+    is_summary = any(_SUMMARY_NAME.fullmatch(word) or word == "ytd" for word in words)
+    return is_summary or lexicon.is_word(re.sub(r"\d", "", name), "total", "all")
 
 
 def first_table(names: list[str], load: Callable[[str], CalamineSheet], content: Content) -> str:
@@ -44,4 +71,4 @@ def _is_cover(name: str, sheet: CalamineSheet, content: Content) -> bool:
     if content == MEASUREMENTS and (is_tiny or _SUMMARY_NAME.fullmatch(name.strip())):
         return True
     fields = [str(row[0]).strip() for row in sheet.to_python()]
-    return bool(_COVER_NAME.fullmatch(name.strip())) or any(map(_COVER_FIELD.fullmatch, fields))
+    return is_cover_name(name) or any(map(_COVER_FIELD.fullmatch, fields))

@@ -1,0 +1,1 @@
+"""Several files or sheets as one table. `stacking.py` runs the steps."""
