@@ -87,12 +87,14 @@ class ReadOptions:
     hidden_rows: bool | None = option(
         None, PREPARATION, "read the rows that a sheet hides, as with a filter"
     )
-    same_columns: Mapping[str, str] = option(
+    stack_as: Mapping[str, str] = option(
         {},
         PREPARATION,
         "in stacked files, a column that is another one; NAME= keeps it apart",
-        flag="--same-column",
         metavar="NAME=OTHER",
+    )
+    repeated_rows: bool | None = option(
+        None, PREPARATION, "where stacked files overlap, count their shared rows each time"
     )
     in_part: Mapping[str, str] = option(
         {},
@@ -127,10 +129,10 @@ class ReadOptions:
         for rows in (self.skip_rows, self.keep_rows, [self.label_row or 1]):
             if not _are_rows(rows):
                 raise InputError(f"Give rows as numbers counted from 1, not as {rows!r}.")
-        for by_column in (getattr(self, name) for name in (*BY_COLUMN, "same_columns", "in_part")):
+        for by_column in (getattr(self, name) for name in (*BY_COLUMN, "stack_as", "in_part")):
             if not isinstance(by_column, Mapping):
                 raise InputError(f"Give a value for each column by name, not {by_column!r}.")
-        if not all(isinstance(name, str) for pair in self.same_columns.items() for name in pair):
+        if not all(isinstance(name, str) for pair in self.stack_as.items() for name in pair):
             raise InputError('Give the same columns by name, such as {"Sales": "Revenue"}.')
         for kind in self.read_as.values():
             if kind not in KINDS:

@@ -38,7 +38,8 @@ def read_table(
     merge_spellings: Mapping[str, bool] | None = None,
     fill_down: Mapping[str, bool] | None = None,
     hidden_rows: bool | None = None,
-    same_columns: Mapping[str, str] | None = None,
+    stack_as: Mapping[str, str] | None = None,
+    repeated_rows: bool | None = None,
     in_part: Mapping[str, str] | None = None,
     progress: Progress = None,
 ) -> pd.DataFrame:
@@ -66,8 +67,9 @@ def read_table(
         merge_spellings: By column, whether "North" and "NORTH" are one value.
         fill_down: By column, whether an empty cell takes the value above it.
         hidden_rows: Whether the rows that a sheet hides, as with a filter, are read too.
-        same_columns: In a stack, the column that each of these is, as in {"Sales": "Revenue"}.
+        stack_as: In a stack, the column that each of these is, as in {"Sales": "Revenue"}.
             An empty name keeps a column apart.
+        repeated_rows: Where stacked files overlap, whether their shared rows count each time.
         in_part: Options for just one stacked file or sheet, as in {"b.csv:header_row": "3"}.
         progress: Called with the fraction done. An exception raised in it stops the read.
 

@@ -18,7 +18,7 @@ from shapdash.tables.stack.matching import are_alike
 from shapdash.words import name_key
 
 _ANY_SHEET = ("sheet", "encoding", "separator", "decimal")
-_WITH_THE_SAME_COLUMNS = ("sheet", "hidden_rows", "same_columns")
+_WITH_THE_SAME_COLUMNS = ("sheet", "hidden_rows", "stack_as", "repeated_rows")
 """What a file takes over from the one before, if it turns out to be a later version of it."""
 Made = tuple[Choice, tuple[str, ...] | None]
 """A choice, and the sheets that it was made on, if it was made on any."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from shapdash.tables.apply import to_numbers
-from shapdash.tables.cells.grid import Cells
-from shapdash.tables.layout import Conversion
+from shapdash.tables.cells.grid import Cells, Grid
+from shapdash.tables.layout import ColumnLayout, Conversion
 from shapdash.tables.text import TEXT
 from shapdash.words import name_key
 
@@ -23,6 +23,17 @@ class Piece(NamedTuple):
     cells: Cells
     conversion: Conversion
     value_labels: ValueLabels
+    """Those that the file declares."""
+
+    @classmethod
+    def of(cls, body: Grid, column: ColumnLayout) -> Self:
+        """Take a part's column. An answer such as "5 - Good" is left for the stack to read."""
+        labelled, points = column.description.value_labels, column.conversion.scale_points
+        plain = {word: number for word, number in points.items() if number not in labelled}
+        conversion = replace(column.conversion, scale_points=plain)
+        return cls(
+            body.columns[column.position], conversion, body.value_labels.get(column.name, {})
+        )
 
 
 def join_pieces(
@@ -65,8 +76,7 @@ def _in_common_form(piece: Piece, labels: ValueLabels | None) -> Cells:
     is_yes_or_no = cells.stored is not None and cells.stored.dtype.kind == "b"
     if not piece.conversion.marks or is_yes_or_no:
         return Cells(cells.text)
-    # Labelled answers and words for missing are left to the reading of the whole column.
-    values = to_numbers(cells, replace(piece.conversion, scale_points={}, missing_words=()))
+    values = to_numbers(cells, piece.conversion)
     new_codes = _new_codes(piece, labels or {})
     if new_codes:
         values = pd.Series(values).replace(new_codes).to_numpy()
@@ -79,13 +89,19 @@ def _merged_labels(pieces: Sequence[Piece]) -> ValueLabels | None:
     for piece in pieces:
         codes = {name_key(label): code for code, label in merged.items()}
         moved = _new_codes(piece, merged)
-        if moved and not all(name_key(label) in codes for label in piece.value_labels.values()):
+        is_known = all(name_key(label) in codes for label in piece.value_labels.values())
+        if moved and not (is_known and _is_all_labelled(piece)):
             return None
         if not moved:
             merged = {**piece.value_labels, **merged}
     is_coded = any(piece.value_labels and piece.conversion.marks for piece in pieces)
     is_worded = any(not p.conversion.marks and p.cells.filled.any() for p in pieces)
     return None if is_coded and is_worded else merged
+
+
+def _is_all_labelled(piece: Piece) -> bool:
+    values = to_numbers(piece.cells, piece.conversion)
+    return bool(np.isin(values[~np.isnan(values)], list(piece.value_labels)).all())
 
 
 def _new_codes(piece: Piece, labels: ValueLabels) -> dict[Any, Any]:

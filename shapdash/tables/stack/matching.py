@@ -24,6 +24,7 @@ _CONCEPTS = (
 )
 _MOST_COMPARED = 10_000
 """Pairs of columns. Past this, only names and labels match."""
+_FEW = 3
 _MOST_LISTED = 5
 
 
@@ -122,15 +123,12 @@ class _Matching:
             self._by_name(str)
             self._by_name(column_key)
             self._by_other_means()
-            sure = len(part.columns) - len(self._left)
-            self._by_likeness()
-            self._check_overlap(sure)
-        added = [
+            look_alikes = self._look_alikes()
+            self._check_overlap(len(look_alikes))
+            for column, joint in look_alikes:
+                self._doubt_apart(column, joint)
+        for column in list(self._left.values()):
             self._add(column, self._stated(column) or column.name)
-            for column in list(self._left.values())
-        ]
-        if place:
-            self._doubt_lone_pairs(added)
 
     def _stated(self, column: ColumnLayout) -> str | None:
         return self.stated.get(column_key(column.name))
@@ -138,12 +136,11 @@ class _Matching:
     def _join(self, column: ColumnLayout, joint: JointColumn) -> None:
         joint.sources[self._place] = self._left.pop(column.name)
 
-    def _add(self, column: ColumnLayout, name: str) -> JointColumn:
+    def _add(self, column: ColumnLayout, name: str) -> None:
         while any(joint.name == name for joint in self.columns):
             name = f"{name} ({self._part.name})"
         self.columns.append(JointColumn(name))
         self._join(column, self.columns[-1])
-        return self.columns[-1]
 
     def _as_stated(self) -> None:
         for column in list(self._left.values()):
@@ -220,26 +217,6 @@ class _Matching:
         if not part.has_header and len(self._left) == len(self._free) == len(self.columns):
             self._join_renamed(list(zip(self._left.values(), self._free, strict=True)))
 
-    def _by_likeness(self) -> None:
-        """Take a column for one with a similar name or label, but leave that in doubt."""
-        left = [column for column in self._left.values() if self._stated(column) is None]
-        free = self._free
-        if len(left) * len(free) > _MOST_COMPARED:
-            return
-        scored = [(_likeness(column, joint), column, joint) for column in left for joint in free]
-        for likeness, column, joint in sorted(scored, key=lambda entry: -entry[0]):
-            is_open = column.name in self._left and self._place not in joint.sources
-            if likeness >= _SIMILAR and is_open:
-                self._join(column, joint)
-                sentence = (
-                    f"{quoted(self._part.title)} has {quoted(column.name)} where "
-                    f"{quoted(self._title_of(joint))} has {quoted(joint.name)}."
-                )
-                self._doubt_joined(sentence, column, joint)
-
-    def _title_of(self, joint: JointColumn) -> str:
-        return self.parts[next(iter(joint.sources))].title
-
     def _doubt_joined(self, sentence: str, column: ColumnLayout, joint: JointColumn) -> None:
         same, apart = _readings(column.name, joint.name)
         note = Note(
@@ -248,35 +225,44 @@ class _Matching:
         doubt = note.in_doubt(f"{sentence} Are they the same?", same)
         self.doubts.append(doubt.changed(matters=True))  # the other reading may give no answer
 
-    def _doubt_lone_pairs(self, added: list[JointColumn]) -> None:
-        """Leave it in doubt whether a new column stands in for one of its sort that has gone."""
-        for joint in added:
-            column = joint.first
-            if self._stated(column) is not None:
-                continue
-            gone = [other for other in self._free if _could_be_same(column, other)]
-            rivals = [new for new in added if _holds_numbers(new.first) == _holds_numbers(column)]
-            if len(gone) > 1 or len(rivals) > 1:
-                gone = [other for other in gone if other.first.position == column.position]
-            for other in gone[:1]:
-                sentence = (
-                    f"{quoted(self._part.title)} has {quoted(column.name)}, and no "
-                    f"{quoted(other.name)}."
-                )
-                same, apart = _readings(column.name, other.name)
-                for name in (other.name, joint.name):
-                    note = Note(
-                        f"{sentence} They are kept apart.", "layout", column=name, choices=[same]
-                    )
-                    doubt = note.in_doubt(f"{sentence} Are they the same?", apart)
-                    self.doubts.append(doubt)
+    def _look_alikes(self) -> list[tuple[ColumnLayout, JointColumn]]:
+        """Pair the new columns with those that have gone and that they may stand in for."""
+        left = [column for column in self._left.values() if self._stated(column) is None]
+        free = self._free
+        if len(left) * len(free) > _MOST_COMPARED:
+            return []
+        scored = []
+        for column in left:
+            possible = [joint for joint in free if _could_be_same(column, joint)]
+            rivals = [other for other in left if _holds_numbers(other) == _holds_numbers(column)]
+            for joint in possible:
+                likeness = _likeness(column, joint)
+                is_in_place = joint.first.position == column.position
+                is_lone = len(rivals) == len(possible) == 1
+                if likeness >= _SIMILAR or is_lone or (is_in_place and len(rivals) <= _FEW):
+                    scored.append((likeness, column, joint))
+        pairs: dict[str, tuple[ColumnLayout, JointColumn]] = {}
+        for _, column, joint in sorted(scored, key=lambda entry: -entry[0]):
+            if column.name not in pairs and all(joint is not taken for _, taken in pairs.values()):
+                pairs[column.name] = column, joint
+        return list(pairs.values())
 
-    def _check_overlap(self, sure: int) -> None:
+    def _doubt_apart(self, column: ColumnLayout, joint: JointColumn) -> None:
+        """The note names no column: one that is half empty may be passed over for that reason."""
+        earlier = self.parts[next(iter(joint.sources))].title
+        sentence = (
+            f"{quoted(self._part.title)} has {quoted(column.name)} where {quoted(earlier)} has "
+            f"{quoted(joint.name)}."
+        )
+        same, apart = _readings(column.name, joint.name)
+        note = Note(f"{sentence} They are kept apart.", "layout", choices=[same])
+        self.doubts.append(note.in_doubt(f"{sentence} Are they the same column?", apart))
+
+    def _check_overlap(self, look_alikes: int) -> None:
         part, first = self._part, self.parts[0]
         joined = len(part.columns) - len(self._left)
         narrower = min(len(part.columns), len(self.columns))
-        # Two tables of a name and a figure may have only the name in common.
-        if joined > 1 or (sure and narrower <= 2):
+        if joined and joined + look_alikes >= min(2, narrower):
             return
         shared = "only one column" if joined else "no columns"
         raise Unrelated(
@@ -307,8 +293,8 @@ class _Matching:
 
 def _readings(name: str, other: str) -> tuple[Choice, Choice]:
     return (
-        Choice("They are the same", {"same_columns": {name: other}}),
-        Choice("They are different", {"same_columns": {name: ""}}),
+        Choice("They are the same", {"stack_as": {name: other}}),
+        Choice("They are different", {"stack_as": {name: ""}}),
     )
 
 

@@ -8,6 +8,8 @@ from shapdash import lexicon
 from shapdash.dates import month_number
 
 _WORD = re.compile(r"\d+|[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")
+_COPY_MARK = re.compile(r" ?\(\d{1,2}\)$|(?<![^\W_])v\d+(?![^\W_])", re.IGNORECASE)
+"""What a browser adds to a second download, or an author to a later draft."""
 _YEAR = re.compile(r"(19|20)\d\d")
 _DATE_IN_DIGITS = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(\d\d)?")
 _SHORT_UNITS = frozenset({"q", "h", "fy", "gj", "cw", "kw", "w", "p", "m", "t", "hj"})
@@ -30,6 +32,8 @@ def short_names(names: Sequence[str]) -> list[str]:
     >>> short_names(["Sales Jan 2025", "Sales Feb 2025"]), short_names(["my_budget", "my_actual"])
     (['Jan 2025', 'Feb 2025'], ['budget', 'actual'])
     """
+    unmarked = [_COPY_MARK.sub("", name) for name in names]
+    names = unmarked if _are_distinct(unmarked) else names
     shared = set.intersection(*({word.casefold() for word in _WORD.findall(n)} for n in names))
 
     def without(is_dropped: Callable[[str], bool]) -> list[str]:
@@ -42,9 +46,25 @@ def short_names(names: Sequence[str]) -> list[str]:
         return bare
     if _are_distinct(with_time) and all(map(is_period, with_time)):
         return with_time
+    periods, _ = periods_and_rest(names)
+    if periods and _are_distinct(periods):
+        return periods
     if _are_distinct(bare) and not any(name.isdigit() for name in bare):
         return bare
     return list(names)
+
+
+def periods_and_rest(names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Cut names such as "North 2024" in two. Both lists are empty unless the periods vary."""
+    periods = [_without_words(name, lambda word: not _names_period(word)) for name in names]
+    if len(set(periods)) < 2 or not all(map(is_period, periods)):
+        return [], []
+    return periods, [_without_words(name, _names_period) for name in names]
+
+
+def _names_period(word: str) -> bool:
+    # Old and New are as likely to begin the name of a place.
+    return _tells_time(word) or lexicon.is_word(word, "planned", "actual")
 
 
 def _are_distinct(names: Sequence[str]) -> bool:
@@ -59,7 +79,7 @@ def _without_words(name: str, is_dropped: Callable[[str], bool]) -> str:
             continue
         between = name[end : word.start()]
         if short[-1:].isdigit() and word[0].isdigit():
-            between = between if between in ("-", ".", "/") else "-"
+            between = between if between in ("-", ".", "/", " ") else "-"
         elif not re.fullmatch(r"[-.,&+' ]*", between):
             between = " "
         short += between + word[0] if short else word[0]
@@ -103,6 +123,8 @@ def is_period(name: str) -> bool:
     words = [word.casefold() for word in _WORD.findall(name)]
     numbers = [word for word in words if word.isdigit()]
     others = [word for word in words if not word.isdigit()]
+    if _COPY_MARK.search(name):
+        return False
     if is_wave(name) or is_scenario(" ".join(others)):
         return True
     if not all(map(_tells_time, others)):
@@ -122,6 +144,6 @@ def periods_among(names: Sequence[str]) -> list[str]:
         others = tuple(word for word in words if not (_tells_time(word) or is_scenario(word)))
         if is_period(name):
             others = ()
-        if is_period(_without_words(name, others.__contains__)):
+        if is_period(_without_words(name, others.__contains__)) and not _COPY_MARK.search(name):
             by_other_words.setdefault(others, []).append(name)
     return max(by_other_words.values(), key=len, default=[])

@@ -12,6 +12,9 @@ from shapdash.words import quoted, quoted_listing
 
 _ROUNDING = 1e-4
 """Of a column's sum. A summary's figures are often rounded."""
+_EXACT = 1e-9
+_LARGE = 1_000
+_MOST_CODES = 100
 
 
 def find_repeats(sheets: Mapping[str, pd.DataFrame], periods: Collection[str]) -> dict[str, str]:
@@ -22,11 +25,17 @@ def find_repeats(sheets: Mapping[str, pd.DataFrame], periods: Collection[str]) -
     sums = _sums(sheets)
     reasons: dict[str, str] = {}
     # The smallest go first, so that a year is held against its months, with no quarters between.
-    for name in sorted(sheets, key=lambda name: (abs(sums[name]).sum(), name not in periods)):
-        others = {other: sums[other] for other in sheets if other != name and other not in reasons}
-        summed = _summed_by(sums[name], others, least_columns=2 if name in periods else 1)
-        if summed:
-            reasons[name] = f"sums up {quoted_listing(summed, 3)}"
+    for name in sorted(sheets, key=lambda name: abs(sums[name]).sum()):
+        others = [other for other in sheets if other != name and other not in reasons]
+        runs = [
+            others[first:end]
+            for first in range(len(others))
+            for end in _ends_of_runs(sums[name], [sums[other] for other in others], first)
+        ]
+        for run in runs:
+            is_shorter = len(sheets[name]) < len(sheets[run[0]]) and name not in periods
+            if len(run) > 1 or is_shorter:
+                reasons[name] = f"sums up {quoted_listing(run, 3)}"
 
     rows = {name: _rows(frame) for name, frame in sheets.items() if name not in reasons}
     for name in reversed([name for name in rows if name not in periods]):
@@ -38,24 +47,34 @@ def find_repeats(sheets: Mapping[str, pd.DataFrame], periods: Collection[str]) -
 
 
 def _sums(sheets: Mapping[str, pd.DataFrame]) -> dict[str, Floats]:
-    shared = set.intersection(*(set(number_columns(frame)) for frame in sheets.values()))
-    return {name: frame[sorted(shared)].sum().to_numpy(float) for name, frame in sheets.items()}
+    """Add up each sheet's figures. Years, and codes that every sheet has, only count the rows."""
+    frames = list(sheets.values())
+    shared = set.intersection(*(set(number_columns(frame)) for frame in frames))
+
+    def is_figure(column: str) -> bool:
+        is_year = all(frame[column].dropna().isin(range(1900, 2100)).all() for frame in frames)
+        values = {frozenset(frame[column].dropna().unique()[:_MOST_CODES]) for frame in frames}
+        return not is_year and len(values) > 1
+
+    figures = sorted(filter(is_figure, shared))
+    return {name: frame[figures].sum().to_numpy(float) for name, frame in sheets.items()}
 
 
-def _summed_by(total: Floats, others: Mapping[str, Floats], least_columns: int) -> list[str]:
-    """Find neighbouring sheets that add up to the total in half of the columns.
+def _ends_of_runs(total: Floats, sums: list[Floats], first: int) -> list[int]:
+    """Find where the sheets from `first` on add up to the total.
 
-    The other columns may be prices or shares, which are not added up.
+    Half of the columns must, with the largest among them. The rest may be prices or shares.
     """
-    names, sums = list(others), np.array(list(others.values()))
-    needed = max(least_columns, len(total) / 2)
-    for first in range(len(names) - 1):
-        running = sums[first:].cumsum(axis=0)[1:]
-        is_equal = (abs(running - total) <= _ROUNDING * abs(total)) & (total != 0)
-        found = np.flatnonzero(is_equal.sum(axis=1) >= needed)
-        if len(found):
-            return names[first : first + found[-1] + 2]
-    return []
+    if not total.any():
+        return []
+    gaps = abs(np.cumsum(sums[first:], axis=0) - total)
+    is_equal = (gaps <= _ROUNDING * abs(total)) & (total != 0)
+    fits = (2 * is_equal.sum(axis=1) >= len(total)) & is_equal[:, abs(total).argmax()]
+    # A lone sum that is rounded, or small and whole, can fit by chance.
+    is_telling = (abs(total) >= _LARGE) | (total != total.round())
+    is_exact = (gaps <= _EXACT * abs(total)) & is_telling
+    fits &= (is_equal.sum(axis=1) > 1) | is_exact.any(axis=1)
+    return [first + int(place) + 1 for place in np.flatnonzero(fits)]
 
 
 def _rows(frame: pd.DataFrame) -> Counter[int]:

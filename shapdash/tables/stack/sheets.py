@@ -147,7 +147,7 @@ class Workbook:
         if len(filled) > 1:
             reasons |= find_repeats(filled, self._periods)
         summaries = [name for name in names if is_summary_name(name) and name not in reasons]
-        if len(names) - len(reasons) - len(summaries) > 1:
+        if len(names) > len(reasons) + len(summaries):
             reasons |= dict.fromkeys(summaries, "is named as a summary")
         return [name for name in names if name not in reasons], reasons
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from shapdash.columns import Kind
 from shapdash.notes import Note
@@ -22,11 +21,11 @@ from shapdash.tables.guess.layout import guess_layout
 from shapdash.tables.layout import Layout
 from shapdash.tables.stack.joining import Piece, join_pieces
 from shapdash.tables.stack.matching import Heads, JointColumn, match_columns
-from shapdash.tables.stack.part_column import PartColumn, plan_part_column
+from shapdash.tables.stack.overlap import overlap_note, repeated_rows
+from shapdash.tables.stack.part_column import PartColumn, plan_part_columns
 from shapdash.tables.stack.part_notes import PartNote, renamed, stack_notes
 from shapdash.tables.stack.part_options import titles_named
 from shapdash.tables.stack.parts import Part, Parts
-from shapdash.tables.text import TEXT
 from shapdash.words import count, find_name, name_key, quoted, quoted_listing
 
 
@@ -35,7 +34,7 @@ class _Stack:
     """The parts' rows of data as one grid, and how they came together."""
 
     grid: Grid
-    part_column: PartColumn
+    part_columns: list[PartColumn]
     part_notes: list[PartNote]
     notes: list[Note]
 
@@ -53,17 +52,17 @@ def stacked_table(
     for title in titles_named(options):
         find_name(title, titles, "file or sheet")
     stack = _stack(parts, options, content, stage(progress, 0, 0.6))
-    grid, name = stack.grid, stack.part_column.name
+    grid, names = stack.grid, [column.name for column in stack.part_columns]
     by_column: dict[str, Any] = {option: getattr(options, option) for option in BY_COLUMN}
     by_column["fill_down"] = {}  # each part was filled by itself
-    own: dict[str, Any] = {"read_as": stack.part_column.kind, "missing_words": ()}
-    for option, value in own.items():
-        by_column[option] = {name: value, **by_column[option]}
+    for column in stack.part_columns:
+        by_column["read_as"] = {column.name: column.kind, **by_column["read_as"]}
+        by_column["missing_words"] = {column.name: (), **by_column["missing_words"]}
     joint = ReadOptions(keep_rows=options.keep_rows, **by_column)
     layout = guess_layout(grid, joint, content, stage(progress, 0.6, 0.9))
-    notes = (_summary(parts, name), *parts.notes, *stack.notes, *_notes(stack, layout, parts))
+    notes = (_summary(parts, names), *parts.notes, *stack.notes, *_notes(stack, layout, parts))
     table = apply_layout(grid, replace(layout, notes=notes), stage(progress, 0.9, 1))
-    table.frame.attrs["stacked_by"] = name
+    table.frame.attrs["stacked_by"] = names
     return table
 
 
@@ -73,7 +72,7 @@ def _stack(parts: Parts, options: ReadOptions, content: Content, progress: Progr
     for place, part in enumerate(members):
         layouts.append(_layout(part, options.about_rows(), content))
         report(progress, (place + 1) / len(members))
-    columns, notes = match_columns(list(map(_heads, members, layouts)), options.same_columns)
+    columns, notes = match_columns(list(map(_heads, members, layouts)), options.stack_as)
 
     part_notes = []
     for place, part in enumerate(members):
@@ -84,21 +83,23 @@ def _stack(parts: Parts, options: ReadOptions, content: Content, progress: Progr
         part_notes += [PartNote(renamed(n, names), part.place) for n in _own_notes(layouts[place])]
 
     grid = _joint_grid(parts, layouts, columns)
-    heights = [
-        len(layout.body(part.grid).rows) for part, layout in zip(members, layouts, strict=True)
-    ]
     kinds: dict[str, Kind] = {joint.name: joint.first.description.kind for joint in columns}
-    dates = [
-        cells for cells, kind in zip(grid.columns, kinds.values(), strict=True) if kind == "date"
-    ]
+    starts = [part.place.rows_above for part in members]
+    part_of_row = np.searchsorted(starts, grid.rows) - 1
+
+    def of_kind(*wanted: Kind) -> list[Cells]:
+        return [c for c, kind in zip(grid.columns, kinds.values(), strict=True) if kind in wanted]
+
     part_names = [part.name for part in members]
-    planned = plan_part_column(part_names, parts.noun, kinds, dates, heights)
-    marks = Cells(pa.array(part_names, TEXT).take(np.repeat(np.arange(len(members)), heights)))
-    if planned.is_first:
-        grid = replace(grid, columns=[marks, *grid.columns], names=(planned.name, *grid.names))
-    else:
-        grid = replace(grid, columns=[*grid.columns, marks], names=(*grid.names, planned.name))
-    return _Stack(grid, planned, part_notes, notes)
+    added = plan_part_columns(part_names, parts.noun, kinds, of_kind("date"), part_of_row)
+    if not options.repeated_rows and not any(column.holds_periods for column in added):
+        repeats = repeated_rows(grid, of_kind("date", "ID", "row number"), part_of_row)
+        if repeats.any():
+            notes.append(overlap_note(grid.rows[repeats], parts.noun, options.repeated_rows))
+            grid, part_of_row = grid.take(np.flatnonzero(~repeats)), part_of_row[~repeats]
+    for column in added:
+        grid = column.added_to(grid, part_of_row)
+    return _Stack(grid, added, part_notes, notes)
 
 
 def _layout(part: Part, options: ReadOptions, content: Content, *, is_kept: bool = True) -> Layout:
@@ -134,16 +135,13 @@ def _joint_grid(parts: Parts, layouts: Sequence[Layout], columns: Sequence[Joint
     bodies = [layout.body(part.grid) for part, layout in zip(members, layouts, strict=True)]
     heights = [len(body.rows) for body in bodies]
     check_size(sum(heights), len(columns) + 1)
-    conversions = [{c.position: c.conversion for c in layout.columns} for layout in layouts]
+    # The columns were matched before the options about them were applied.
+    by_position = [{column.position: column for column in layout.columns} for layout in layouts]
 
     def piece(joint: JointColumn, place: int) -> Piece | None:
-        column = joint.sources.get(place)
-        if column is None or column.position not in conversions[place]:
-            return None
-        body, conversion = bodies[place], conversions[place][column.position]
-        return Piece(
-            body.columns[column.position], conversion, body.value_labels.get(column.name, {})
-        )
+        matched = joint.sources.get(place)
+        column = by_position[place].get(matched.position) if matched else None
+        return Piece.of(bodies[place], column) if column else None
 
     cells, value_labels, weight = [], {}, None
     for joint in columns:
@@ -191,21 +189,20 @@ def _notes(stack: _Stack, layout: Layout, parts: Parts) -> list[Note]:
         if entry.note.kind != "values" or entry.note.column in {None, *numbers}
     ]
     said = {subject(note) for note, _ in of_parts if note.column is not None}
+    added = {column.name for column in stack.part_columns}
     of_whole = [
-        note
-        for note in layout.notes
-        if subject(note) not in said and note.column != stack.part_column.name
+        note for note in layout.notes if subject(note) not in said and note.column not in added
     ]
     return [*stack_notes(of_parts, len(parts.members)), *of_whole]
 
 
-def _summary(parts: Parts, column: str) -> Note:
+def _summary(parts: Parts, columns: list[str]) -> Note:
     members = parts.members
     titles = quoted_listing((part.place.title for part in members), 4)
     second = members[1].place
     sentence = (
-        f"Stacked {count(len(members), parts.noun)}: {titles}. The column {quoted(column)} tells "
-        f"them apart. Rows are numbered through, so row 1 of {quoted(second.title)} is row "
-        f"{second.rows_above + 1:,}."
+        f"Stacked {count(len(members), parts.noun)}: {titles}. They are told apart by "
+        f"{quoted_listing(columns)}. Rows are numbered through, so row 1 of "
+        f"{quoted(second.title)} is row {second.rows_above + 1:,}."
     )
     return Note(sentence, "layout")
