@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import special
 
 from shapdash.arrays import Floats
+from shapdash.parallel import one_blas_thread
 from shapdash.ratings import could_be_rated
 from shapdash.survey.legend import legend_in
 from shapdash.survey.scoring import Scoring
@@ -33,8 +34,8 @@ _CLEAR_BESIDE_OTHERS = 1.3
 _CLEAR_TOGETHER = 2.6
 _WITNESSES = 3
 _WITNESSES_TRIED = 15
-_ENOUGH_ROWS = 50_000
-_ENOUGH_CELLS = 4_000_000
+_ENOUGH_ROWS = 30_000
+_ENOUGH_CELLS = 3_000_000
 
 
 class _Split(NamedTuple):
@@ -161,7 +162,8 @@ class Evidence:
         """For each rating, the columns that clearly go with it, the closest first."""
         standard = np.array([_standardised(values) for values in self._safe.values()])
         is_rating = [name in self.ratings for name in self._witnesses]
-        links = np.abs(standard[is_rating] @ standard.T) * np.sqrt(standard.shape[1])
+        with one_blas_thread():
+            links = np.abs(standard[is_rating] @ standard.T) * np.sqrt(standard.shape[1])
         closest = {}
         for name, row in zip(self.ratings, links, strict=True):
             places = np.argsort(-row)[: _WITNESSES_TRIED + 1]
@@ -174,7 +176,7 @@ def _standardised(values: Floats) -> Floats:
     """Centre the values and give them a length of one, with zero for each gap."""
     is_known = ~np.isnan(values)
     centred = np.where(is_known, values - values[is_known].sum() / max(is_known.sum(), 1), 0)
-    return np.asarray(centred / (np.linalg.norm(centred) or 1))
+    return np.asarray(centred / (np.sqrt(np.square(centred).sum()) or 1))
 
 
 def _is_in_numbers(name: Hashable, scoring: Scoring) -> bool:

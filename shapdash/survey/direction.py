@@ -7,6 +7,7 @@ from shapdash.survey.legend import legend_in
 from shapdash.survey.scales import numbered, runs_backwards
 from shapdash.survey.scoring import Scoring
 from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_scale_word
+from shapdash.tables.values import answer_text
 
 _HIGHEST_POINT = 11
 
@@ -16,7 +17,9 @@ def with_direction(name: Hashable, scoring: Scoring, *, keep_numbers: bool = Fal
     if not scoring.points or scoring.length or scoring.basis == "backwards":
         return scoring
     labels, basis = _own_labels(scoring), "turned"
-    if len(labels) < 2:
+    # Scoring leaves each old number as the label of the new one, and the header as it was.
+    is_scored = any(t.isdigit() and t != answer_text(a) for a, t in scoring.titles.items())
+    if len(labels) < 2 and not is_scored:
         labels, basis = legend_in(f"{name} {scoring.description.label}"), "turned by header"
         labels = {number: text for number, text in labels.items() if not is_opt_out(text)}
     numbers = scoring.points.values()

@@ -1,6 +1,5 @@
 """Finding the answers without which a column would be a scale, such as "Unfamiliar (N/A)"."""
 
-from collections.abc import Collection
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -12,6 +11,7 @@ _MOST_ANSWERS = 15
 _FEWEST_POINTS = 3
 _WHOLE_SCALE = 5
 _SENTENCE_WORDS = 4
+_MOST_STRANGERS = 3
 
 
 class OffScale(NamedTuple):
@@ -19,12 +19,12 @@ class OffScale(NamedTuple):
 
     opt_outs: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
-    """At most one, which might be a point of the scale."""
+    """Those that might be points of the scale."""
 
 
 @lru_cache(maxsize=1024)
 def off_scale(answers: frozenset[str]) -> OffScale:
-    """Set aside as few answers as will leave a scale: any opt-outs, and one unknown answer."""
+    """Set aside as few answers as will leave a scale: opt-outs first, then unknown answers."""
     if len(answers) > _MOST_ANSWERS or sum(map(is_scale_word, answers)) < 2:
         return OffScale()
     suspects = sorted(filter(is_opt_out, answers))
@@ -41,18 +41,19 @@ def off_scale(answers: frozenset[str]) -> OffScale:
     rest = answers - set(suspects)
     if len(rest) <= _FEWEST_POINTS or numbered(rest):
         return OffScale()
+    strangers = [answer for answer in sorted(rest) if not is_scale_word(answer)]
+    if 0 < len(strangers) <= _MOST_STRANGERS and _is_whole(rest.difference(strangers)):
+        # The scale has no room left, and a sentence is too long to be a further point.
+        sentences = [text for text in strangers if len(text.split()) >= _SENTENCE_WORDS]
+        short = tuple(text for text in strangers if text not in sentences)
+        return OffScale((*suspects, *sentences), short)
     odd = [answer for answer in sorted(rest) if word_scale(rest - {answer})]
-    odd = [answer for answer in odd if not is_scale_word(answer)] or odd
-    if len(odd) != 1:
-        return OffScale()
-    if _is_sentence_beside_whole_scale(odd[0], rest - {odd[0]}):
-        return OffScale((*suspects, odd[0]))
-    return OffScale(tuple(suspects), (odd[0],))
+    odd = [answer for answer in odd if answer in strangers] or odd
+    return OffScale(tuple(suspects), tuple(odd)) if len(odd) == 1 else OffScale()
 
 
-def _is_sentence_beside_whole_scale(odd: str, points: Collection[str]) -> bool:
-    """Tell whether the scale has no room left, and the answer is too long to be a further point."""
-    scale = word_scale(frozenset(points))
-    assert scale is not None
-    is_whole = scale.length == len(points) >= _WHOLE_SCALE and scale.length % 2 == 1
-    return is_whole and len(odd.split()) >= _SENTENCE_WORDS
+def _is_whole(points: frozenset[str]) -> bool:
+    """Tell whether these are all the points of a scale with a middle."""
+    scale = word_scale(points)
+    is_all_used = scale is not None and scale.length == len(points)
+    return is_all_used and len(points) >= _WHOLE_SCALE and len(points) % 2 == 1

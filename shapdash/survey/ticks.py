@@ -23,6 +23,7 @@ _MISSED_TICKS = 12
 _FEWEST_SCALES = 3
 _MOST_ROUTES = 12
 _LATER_QUESTIONS = 3
+_GLANCE = 500
 
 
 class _Unseen(NamedTuple):
@@ -49,7 +50,7 @@ def with_unseen(
         if not guessed or len(names) < 2 or not (is_survey or isinstance(question, str)):
             continue
         has_none = any(is_none_of_these(str(a)) for n in names for a in scorings[n].counts)
-        find = partial(_find_unseen, data, names, has_none)
+        find = partial(_find_unseen, data, names, has_none, memo)
         found = memo.recall(("unseen", names[0]), names, find)
         if found is None:
             continue
@@ -77,7 +78,9 @@ def _batteries(scorings: Mapping[Any, Scoring]) -> dict[Hashable, list[Any]]:
     return batteries
 
 
-def _find_unseen(data: pd.DataFrame, names: list[Any], has_none: bool) -> _Unseen | None:
+def _find_unseen(
+    data: pd.DataFrame, names: list[Any], has_none: bool, memo: Memo
+) -> _Unseen | None:
     ticks = data[names].notna().sum(axis=1).to_numpy()
     is_blank = ticks == 0
     if not is_blank.any():
@@ -85,22 +88,21 @@ def _find_unseen(data: pd.DataFrame, names: list[Any], has_none: bool) -> _Unsee
     if has_none:  # whoever saw the boxes had one to tick
         return _Unseen(is_blank, "none box")
 
-    gate, is_routed = _gate(data, names[0], is_blank)
-    is_unseen = is_routed | _broke_off(data, names[-1], is_blank)
+    gate, is_routed = _gate(data, names[0], is_blank, memo)
+    is_unseen = is_routed | _broke_off(memo.recall("filled", None, data.notna), names[-1], is_blank)
     if _has_too_many_blanks(ticks[~is_unseen], len(names)):
         return _Unseen(is_blank, "many blanks")
     return _Unseen(is_unseen, "routed", gate) if is_unseen.any() else None
 
 
-def _gate(data: pd.DataFrame, first: Hashable, is_blank: Bools) -> tuple[Hashable | None, Bools]:
+def _gate(
+    data: pd.DataFrame, first: Hashable, is_blank: Bools, memo: Memo
+) -> tuple[Hashable | None, Bools]:
     """Find the earlier question after some answers to which, or none, nobody ticked a box."""
     gate, is_routed = None, np.zeros(len(data), bool)
     ticking = 1 - is_blank.mean()
     for name in data.columns[: data.columns.get_loc(first)]:
-        if data[name].iloc[:500].nunique() > _MOST_ROUTES:
-            routes = data[name].isna().to_numpy(dtype=int)
-        else:
-            routes = pd.factorize(data[name], use_na_sentinel=False)[0]
+        routes = memo.recall(("routes", name), None, partial(_routes, data, name))
         rows, ticked = np.bincount(routes), np.bincount(routes, ~is_blank)
         is_closed = ((ticked == 0) & (rows * ticking >= _MISSED_TICKS))[routes]
         if is_closed.sum() > is_routed.sum():
@@ -108,12 +110,22 @@ def _gate(data: pd.DataFrame, first: Hashable, is_blank: Bools) -> tuple[Hashabl
     return gate, is_routed
 
 
-def _broke_off(data: pd.DataFrame, last: Hashable, is_blank: Bools) -> Bools:
+def _routes(data: pd.DataFrame, name: Hashable) -> np.ndarray:
+    """Number each row's answer, a blank too. Among many answers, only a blank can be a route."""
+    column = data[name]
+    if column.iloc[:_GLANCE].nunique() <= _MOST_ROUTES:
+        routes, answers = pd.factorize(column, use_na_sentinel=False)
+        if len(answers) <= _MOST_ROUTES + 1:
+            return routes.astype(np.uint8)
+    return column.isna().to_numpy(dtype=np.uint8)
+
+
+def _broke_off(is_filled: pd.DataFrame, last: Hashable, is_blank: Bools) -> Bools:
     """Mark the people who answered nothing from the battery on, where most people went on."""
-    later = data.iloc[:, data.columns.get_loc(last) + 1 :].notna()
+    later = is_filled.iloc[:, is_filled.columns.get_loc(last) + 1 :]
     asked = later.loc[:, ~later.all()]  # what is always filled, such as a weight, is no question
     if (asked[~is_blank].mean() > 0.5).sum() < _LATER_QUESTIONS:
-        return np.zeros(len(data), bool)
+        return np.zeros(len(is_blank), bool)
     return np.asarray(is_blank & ~asked.any(axis=1).to_numpy())
 
 

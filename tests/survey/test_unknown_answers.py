@@ -64,6 +64,11 @@ def test_an_answer_that_is_not_on_a_given_scale_is_asked_about_unless_it_is_miss
         shares(data, scales={"q0": [*words[:4], "Brunt"]})
 
 
+def test_a_whole_scale_survives_several_unknown_answers():
+    others = ["We rent our equipment from elsewhere", "My partner deals with that"]
+    assert scored([*AGREEMENT, *others] * 9)[:5] == [1, 2, 3, 4, 5]
+
+
 def test_a_word_for_an_opt_out_can_be_a_point():
     familiarity = ["Very unfamiliar", "Unfamiliar", "Neutral", "Familiar", "Very familiar"]
     assert scored([*familiarity, "Haven't seen it"] * 9)[:5] == [1, 2, 3, 4, 5]
@@ -102,7 +107,7 @@ def test_a_stated_scale_follows_its_bands_and_an_alphabetical_one_is_asked_about
 )
 def test_a_header_can_show_that_one_is_best(header, is_turned):
     data = pd.DataFrame({header: [1, 2, 3, 4] * 9})
-    assert sd.score_answers(data)[header][:4].tolist() == (
+    assert sd.score_answers(sd.score_answers(data))[header][:4].tolist() == (
         [5, 4, 3, 2] if is_turned else [1, 2, 3, 4]
     )
 
