@@ -121,7 +121,8 @@ def _from_numbers(column: pd.Series) -> Dates | None:
 
 
 def _from_text(name: str, codes: Ints, written: list[str]) -> Dates:
-    cells = [_read_cell(text) or _Cell(None, None) for text in written]
+    century = "20" if _start_with_short_years(written) else ""
+    cells = [_read_cell(century + text) or _Cell(None, None) for text in written]
     pairs = list(zip(written, cells, strict=True))
     days = np.array([cell.day_first for cell in cells], dtype="datetime64[D]")
     swapped = np.array([cell.month_first for cell in cells], dtype="datetime64[D]")
@@ -149,6 +150,14 @@ def _from_text(name: str, codes: Ints, written: list[str]) -> Dates:
     question = f"In {quoted(name)}, is {text} {readings[0]} or {readings[1]}?"
     dates = replace(dates, swapped=swapped, question=(question, readings[0], readings[1]))
     return replace(dates, evident_day_first=_evident_order(cells))
+
+
+def _start_with_short_years(written: list[str]) -> bool:
+    """Tell whether 24-01-15 is in 2024: else the dates would be a few days of many years."""
+    if not all(re.fullmatch(r"[1-3]\d([-/.])(0\d|1[0-2])\1[0-3]\d", text) for text in written):
+        return False
+    firsts, lasts = ({int(text[place : place + 2]) for text in written} for place in (0, 6))
+    return min(firsts) > 12 and max(firsts) - min(firsts) <= 3 and len(lasts) > 10
 
 
 def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[Note]:

@@ -63,7 +63,7 @@ def split_suffixes(text: pa.Array) -> pd.DataFrame:
 def could_have_suffix(text: pa.Array) -> Bools:
     """Tell which cells are a figure and some letters or symbols, whatever those mean."""
     # The full pattern is slow to compile, and most tables need only the rough test.
-    roughly = matches(text, r"^\D{0,6}\d.*[^\d.,]\.?$")
+    roughly = matches(text, r"^\D{0,6}\d[^-]*[^\d.,]\.?$")
     if not roughly.any():
         return roughly
     fits = roughly & matches(text, _PARTS)

@@ -105,9 +105,19 @@ def test_totals_at_either_end_are_skipped_without_a_doubt(table, total, at_the_t
     assert not doubts(frame)
 
 
-@pytest.mark.parametrize("total", ["Total,850,990", "Total,1400,2000", ",800,900"])
-def test_a_large_last_row_that_is_not_the_sum(total):
+@pytest.mark.parametrize(
+    "total", ["Total,850,990", "Total,1400,2000", ",800,900", "Total,207,234", "Gesamt,250,300"]
+)
+def test_a_last_row_that_may_be_a_total(total):
     assert list(map(len, readings(SHOPS + total))) == [4, 5]
+
+
+def test_a_total_with_a_line_below_it():
+    assert "Total" not in read(SHOPS + "Total,825,940\nOnline,40,75\n")["Shop"].tolist()
+
+
+def test_months_as_numbers_are_a_header():
+    assert list(read("Shop,202401,202402\na,1,2\nb,5,3\n")) == ["Shop", "202401", "202402"]
 
 
 def test_a_second_table_in_an_analytics_export_is_not_mixed_in():

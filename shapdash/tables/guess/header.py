@@ -1,9 +1,13 @@
 """Finding the header among the title rows above it and the data below it."""
 
+import re
+
 import numpy as np
 
 from shapdash.tables.guess.subheader import headings_over_header
 from shapdash.tables.guess.top import Top
+
+_MONTH = re.compile(r"20\d\d(0[1-9]|1[0-2])")
 
 
 def locate_header(top: Top) -> tuple[int | None, int]:
@@ -72,10 +76,12 @@ def _is_remark(top: Top, row: int) -> bool:
 
 
 def _is_numbered_header(top: Top, row: int) -> bool:
-    """Whether a row of numbers is years or 1, 2, 3, as headers are."""
+    """Tell whether a row of numbers is years, months or 1, 2, 3, as headers are."""
     cells = [
         cell for cell, number in zip(top.grid.row(row), top.number[row], strict=True) if number
     ]
+    if len(set(cells)) == len(cells) > 1 and all(_MONTH.fullmatch(cell or "") for cell in cells):
+        return True
     if not all(cell and cell.isascii() and cell.isdigit() and len(cell) <= 4 for cell in cells):
         return False
     numbers = np.array([int(cell or 0) for cell in cells])

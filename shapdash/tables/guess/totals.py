@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from shapdash import lexicon, limits
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.rows import RowChoices
 from shapdash.tables.text import flags, matches
@@ -70,6 +70,7 @@ class _Candidate:
         return next(filter(whole.fullmatch, filter(None, self.cells)), None)
 
     def stands_among_numbers(self, label: str) -> bool:
+        """Tell whether the label is in a column of numbers, where it can be no name."""
         return self.cells.index(label) in self.values
 
     @cached_property
@@ -93,6 +94,7 @@ class _Candidate:
 
     @cached_property
     def has_unlikely_sum(self) -> bool:
+        """Whether a figure of three digits or more is the exact sum of three rows or more."""
         return any(
             is_sum and np.count_nonzero(rest) > 2 and len(f"{own:.9g}".strip("-0.")) > 2
             for is_sum, (own, rest) in zip(
@@ -109,13 +111,20 @@ class _Candidate:
 
     @property
     def is_largest(self) -> bool:
+        """Whether at least half of its figures are the largest of their column."""
         return len(self.times_counted) >= max(1, len(self.figures) / 2)
 
     def is_one_of_several(self, label: str) -> bool:
         """Tell whether other rows have its label too, though not the row just above it."""
-        names = self.body.columns[self.cells.index(label)].text[self.others]
-        is_same = flags(pc.equal(names, label))
+        is_same = self._rows_with(label)[self.others]
         return bool(is_same.any() and not is_same[-1])
+
+    def is_alone(self, label: str) -> bool:
+        """Tell whether no other row has its label."""
+        return bool(self._rows_with(label).sum() == 1)
+
+    def _rows_with(self, label: str) -> Bools:
+        return flags(pc.equal(self.body.columns[self.cells.index(label)].text, label))
 
     def labels_beside(self, label: str | None) -> list[bool]:
         """Tell, for each other column that labels nearly every row, whether it labels this one."""
@@ -149,11 +158,21 @@ def leave_out_totals(
         verdict = _Verdict.TOTAL if _is_statistic(last) else _judge(last, cautious)
         if verdict is not _Verdict.DATA:
             return _leave_out(rows, last, range(start, end), verdict, asks=of_measurements)
-    if of_measurements and end > 2:
-        top = _Candidate(body, values, 0, slice(1, None))
-        verdict = _judge_first_row(top)
-        if verdict is not _Verdict.DATA:
-            return _leave_out(rows, top, range(1), verdict, asks=True)
+    return _leave_out_other_totals(rows, body, values) if of_measurements and end > 2 else []
+
+
+def _leave_out_other_totals(rows: RowChoices, body: Grid, values: Values) -> list[int]:
+    """Look at the first row, and then for a total that has a few more lines below it."""
+    top = _Candidate(body, values, 0, slice(1, None))
+    verdict = _judge_first_row(top)
+    if verdict is not _Verdict.DATA:
+        return _leave_out(rows, top, range(1), verdict, asks=True)
+    end = len(body.rows)
+    for position in range(max(end - _MOST_ROWS, end * 2 // 3), end - 1):
+        row = _Candidate(body, values, position, slice(position))
+        label = row.label(TOTAL)
+        if label and row.has_unlikely_sum and row.is_alone(label):
+            return _leave_out(rows, row, range(position, position + 1), _Verdict.TOTAL, asks=True)
     return []
 
 
@@ -170,7 +189,7 @@ def _leave_out(
     )
     sentence = f"Skipped row {where} as a totals row."
     if verdict is _Verdict.PERHAPS_TOTAL and asks:
-        question = f"Is row {where} a total? It is larger than any other row, but is not their sum."
+        question = f"Is row {where} a total? It is not the sum of the other rows."
         replies = "It is a total", "It is an ordinary row"
         return rows.leave_out_in_doubt(numbers, sentence, question, replies)
     is_plain = row.label(TOTAL) and any(row.agreements(np.sum, _ROUNDED))
@@ -208,12 +227,15 @@ def _judge_called_total(row: _Candidate, label: str) -> _Verdict:
     beside = row.labels_beside(label)
     if beside and not any(beside):
         return _Verdict.TOTAL  # a row of data would have its date or its product
-    if not row.is_largest:
-        return _Verdict.DATA
-    if not row.label(_ALSO_A_NAME):
+    could_be_name = row.label(_ALSO_A_NAME)
+    if row.is_largest and not could_be_name:
         return _Verdict.TOTAL
     if beside and all(beside):
         return _Verdict.DATA
+    if not row.is_largest:
+        means = row.agreements(np.mean, _ROUGH)  # the total of a rate is an average
+        is_possible = not could_be_name or (means and all(means))
+        return _Verdict.PERHAPS_TOTAL if is_possible else _Verdict.DATA
     times = float(np.median(row.times_counted))
     # Subtotals make the rows add up to two or three times their total.
     is_multiple = abs(times - round(times)) < 0.05 and times < _MOST_TIMES_COUNTED
