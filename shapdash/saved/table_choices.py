@@ -9,6 +9,7 @@ from shapdash.notes import Note, Options
 from shapdash.options import ANSWER, PREPARATION, Rename, columns_in, declared, option
 from shapdash.saved.setup import Document, Setup
 from shapdash.survey.choices import ANSWER_KINDS, AnswerChoices, AnswerKind
+from shapdash.survey.doubts import outsiders_question
 from shapdash.survey.memory import Memory, held_to, questions_in, remember, renamed, reworded
 from shapdash.survey.renames import certain_names, follow
 from shapdash.survey.scored_table import ScoredTable
@@ -140,14 +141,23 @@ class TableChoices(Setup):
         if setup.scores_as_version_2:
             choices = version_2_choices(setup._scorings(table))
             setup = replace(setup, **vars(setup.answers.updated(choices)))
-        choices = held_to(setup._remembered_in_use, setup._scorings(table), setup._essentials)
-        return replace(setup, **vars(setup.answers.updated(choices))), notes
+        if any(battery.scale or battery.not_answered for battery in setup.remembered):
+            choices = held_to(setup.remembered, setup._scorings(table), setup._essentials)
+            setup = replace(setup, **vars(setup.answers.updated(choices)))
+            setup._ask_about_new_answers(table)
+        return setup, notes
+
+    def _ask_about_new_answers(self, table: Table) -> None:
+        """Ask even if the shares would agree: what the target measures is at stake."""
+        scorings = self._scorings(table)
+        for name in sorted(self._essentials & self.scales.keys() & scorings.keys()):
+            if scorings[name].outsiders:
+                raise outsiders_question(name, scorings[name])
 
     def _following_questions(self, table: Table) -> tuple[Self, list[Note]]:
         now = {name: label_of(table.frame, name) for name in table.frame.columns}
         before = questions_in(self._remembered_in_use)
         names, notes = follow(before, now, self.same_column, self._essentials)
-        # A column that is not in use must not keep a name that one in use has taken.
         in_use = replace(self, remembered=self._remembered_in_use, same_column={})
         setup = in_use.with_columns(lambda name: names.get(name, name))
         return replace(setup, remembered=reworded(setup.remembered, now)), notes

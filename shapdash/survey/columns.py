@@ -1,8 +1,7 @@
 """Scoring every column: the guesses, as the user's choices correct them."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,24 +12,22 @@ from shapdash import limits
 from shapdash.columns import Column, column_kind, describe, is_numeric, multi_selects
 from shapdash.ratings import codes_of, is_far_code, stray_codes
 from shapdash.survey.choices import AnswerChoices
-from shapdash.survey.codes import Evidence, without_codes
+from shapdash.survey.codes import without_codes
 from shapdash.survey.direction import with_direction
+from shapdash.survey.evidence import Evidence
 from shapdash.survey.guess import as_rating, guess
 from shapdash.survey.legend import legend_in
 from shapdash.survey.lists import SEPARATORS, list_separator
 from shapdash.survey.memo import Memo
 from shapdash.survey.numbers import scored_column
+from shapdash.survey.orders import by_another_column, in_order, in_plain_order
 from shapdash.survey.scoring import Scoring
 from shapdash.survey.ticks import with_unseen
-from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_scale_word
+from shapdash.survey.vocabulary import is_non_answer, is_plainly_opt_out
 from shapdash.survey.wording import Wording
 from shapdash.tables.values import answer_text
 
 _GLANCE = 2_000
-_FIRST_NUMBER = re.compile(r"\d[\d,.]*")
-_BELOW = re.compile(
-    r"<|\b(under|less|below|up to|unter|bis|moins|menos|onder|tot)\b", re.IGNORECASE
-)
 
 
 def score_columns(
@@ -93,7 +90,7 @@ def _score(
 ) -> Scoring:
     column, kind, order = data[name], choices.kinds.get(name), choices.scales.get(name)
     if order:
-        return replace(_in_order(tally, order), is_stated=True)
+        return replace(in_order(tally, order), is_stated=True)
     if kind == "number":
         backwards = with_direction(name, guess(column, tally, wording), keep_numbers=True)
         if backwards.basis == "backwards":
@@ -106,9 +103,9 @@ def _score(
 
     scoring = guess(column, tally, wording)
     if scoring.kind == "category" or scoring.outsiders:
-        scoring = _by_another_column(tally, choices) or scoring
+        scoring = by_another_column(tally, choices) or scoring
     if kind and scoring.kind != "scale" and scoring.counts:
-        scoring = _in_plain_order(column, tally)
+        scoring = in_plain_order(column, tally)
     return scoring
 
 
@@ -169,12 +166,7 @@ def _tally(data: pd.DataFrame, name: Any, choices: AnswerChoices, guessed: set[A
 def _named_in_header(name: Hashable, scoring: Scoring) -> list[Any]:
     """List the codes that the header explains as no answer, as in "(6 = never used)"."""
     legend = legend_in(f"{name} {scoring.description.label}")
-    return scoring.among(code for code, words in legend.items() if _opts_out(words))
-
-
-def _opts_out(words: str) -> bool:
-    """Tell whether an answer is plainly none, with no scale at hand to compare it with."""
-    return is_opt_out(words) and not is_scale_word(words)
+    return scoring.among(code for code, words in legend.items() if is_plainly_opt_out(words))
 
 
 def _may_hold_answers(column: pd.Series, description: Column) -> bool:
@@ -183,54 +175,6 @@ def _may_hold_answers(column: pd.Series, description: Column) -> bool:
         return False
     is_few = column.iloc[:_GLANCE].nunique() <= 2 * limits.CATEGORIES
     return is_few and column_kind(column) == description.kind  # and not because the user said so
-
-
-def _in_order(scoring: Scoring, order: Iterable[str]) -> Scoring:
-    """Number the answers from 1 along an order. A scale such as 0 to 10 keeps its numbers."""
-    order = list(order)
-    lowest = 0 if order == [str(number) for number in range(len(order))] else 1
-    points = {a: n for n, point in enumerate(order, lowest) for a in scoring.among([point])}
-    points = {answer: n for answer, n in points.items() if answer not in scoring.missing}
-    rest = [answer for answer in scoring.answers if answer not in points]
-    outsiders = tuple(a for a in rest if a in scoring.kept or not _is_beside(scoring.title(a)))
-    return replace(
-        scoring,
-        kind="scale",
-        points=points,
-        given=tuple(order),
-        length=len(order),
-        lowest=lowest,
-        kept=(*scoring.kept, *points),
-        missing=(*scoring.missing, *rest),
-        outsiders=outsiders,
-    )
-
-
-def _is_beside(words: str) -> bool:
-    return is_non_answer(words, beside_scale=True) or _opts_out(words)
-
-
-def _in_plain_order(column: pd.Series, scoring: Scoring) -> Scoring:
-    """Order answers in unknown words: bands by their numbers, and others by the alphabet."""
-    texts = [answer_text(answer) for answer in scoring.answers]
-    starts = {text: _FIRST_NUMBER.search(text) for text in texts}
-    numbers = {text: int(re.sub(r"\D", "", found[0])) for text, found in starts.items() if found}
-    if is_numeric(column):
-        return _in_order(scoring, texts)
-    if len(numbers) < len(texts):
-        return replace(_in_order(scoring, texts), basis="alphabet")
-    return _in_order(scoring, sorted(texts, key=lambda t: (numbers[t], not _BELOW.match(t))))
-
-
-def _by_another_column(scoring: Scoring, choices: AnswerChoices) -> Scoring | None:
-    """Follow an order that the user gave for another column with these answers, if there is one."""
-    for order in dict.fromkeys(choices.scales.values()):
-        is_worded = not all(answer_text(point).lstrip("-").isdigit() for point in order)
-        if is_worded and len(scoring.among(order)) > 1:
-            ordered = _in_order(scoring, order)
-            if not ordered.outsiders:
-                return replace(ordered, basis="shared")
-    return None
 
 
 def _as_kind(column: pd.Series, scoring: Scoring, kind: str) -> Scoring:

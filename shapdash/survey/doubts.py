@@ -7,6 +7,7 @@ from typing import Any
 from shapdash.notes import Choice, Note
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring, is_unused
+from shapdash.tables.questions import Question
 from shapdash.tables.values import answer_text
 from shapdash.words import count, listing, quoted, quoted_listing, verb
 
@@ -21,6 +22,13 @@ def doubt_notes(scorings: Mapping[Any, Scoring]) -> list[Note]:
     """Make a note for each doubt in each column. Those that are alike become one question."""
     topics = (_codes, _near_strays, _outsiders, _unseen, _gap, _alphabetical)
     return [note for topic in topics for name, s in scorings.items() for note in topic(name, s)]
+
+
+def outsiders_question(name: Hashable, scoring: Scoring) -> Question:
+    """Ask outright where the answers go that are not on a column's scale."""
+    doubt = next(_outsiders(name, scoring)).doubt
+    assert doubt is not None
+    return Question(f"In {quoted(name, 40)}: {doubt.question}", doubt.choices)
 
 
 def _doubt(name: Hashable, sentence: str, question: str, *readings: Choice) -> Note:

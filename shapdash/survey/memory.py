@@ -37,8 +37,10 @@ def remember(questions: Mapping[str, str], scorings: Mapping[str, Scoring], old:
             scoring = scorings[name]
             missing = [scoring.title(a) for a in scoring.missing if a not in scoring.outsiders]
             own = replace(own, scale=_scale_of(name, scoring), not_answered=tuple(missing))
-        if name in earlier:  # a point that went unused this time is still known
-            own = _joined(own, replace(earlier[name], columns={})) or own
+            if name in earlier:  # a point that went unused this time is still known
+                own = _joined(own, replace(earlier[name], columns={})) or own
+        elif name in earlier:
+            own = replace(earlier[name], columns=own.columns)
         for place, battery in enumerate(batteries):
             joined = _joined(battery, own)
             if joined:
@@ -127,9 +129,19 @@ def held_to(memory: Memory, scorings: Mapping[Any, Scoring], essential: Collecti
             if any(a not in scoring.missing or a in guessed for a in marked):
                 not_answered[name] = list(map(scoring.title, marked))
             is_free = battery.scale and scoring.counts and not scoring.is_stated
+            if is_free and _is_overruled(battery, scoring):
+                continue
             if is_free and _has_moved(name, battery, scoring, name in essential):
                 scales[name] = battery.scale
     return {"scales": scales, "not_answered": not_answered}
+
+
+def _is_overruled(battery: Battery, scoring: Scoring) -> bool:
+    """Tell whether the user has since added a number to the scale, or taken one off it."""
+    points = scoring.among(battery.scale)
+    marked = set(scoring.missing) - {*scoring.suspects, *scoring.strays}
+    is_changed = marked.intersection(points) or set(scoring.kept).difference(points)
+    return bool(is_changed) and not scoring.length
 
 
 def _has_moved(name: str, battery: Battery, scoring: Scoring, is_essential: bool) -> bool:

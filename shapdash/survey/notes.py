@@ -6,7 +6,7 @@ from typing import Any
 from shapdash.notes import Choice, Note
 from shapdash.survey.scoring import Scoring
 from shapdash.tables.values import answer_text
-from shapdash.words import count, listing, quoted, quoted_listing, verb
+from shapdash.words import count, listing, quoted, quoted_listing, shortened, verb
 
 Scorings = Mapping[Any, Scoring]
 
@@ -27,7 +27,7 @@ def _alike(scorings: Scorings, fact: Callable[[Scoring], Hashable]) -> list[tupl
 
 
 def _named(names: list[Any]) -> str:
-    return listing((quoted(name, 40) for name in names), 3)
+    return listing((quoted(shortened(str(name), 40)) for name in names), 3)
 
 
 def _choice(label: str, option: str, names: list[Any], value: object) -> tuple[Choice]:

@@ -59,6 +59,11 @@ def is_opt_out(answer: str) -> bool:
     return is_non_answer(answer, beside_scale=True) or _matches(anywhere, plain(answer))
 
 
+def is_plainly_opt_out(words: str) -> bool:
+    """Tell whether an answer is plainly none, with no scale at hand to compare it with."""
+    return is_opt_out(words) and not is_scale_word(words)
+
+
 def is_none_of_these(label: str) -> bool:
     """Tell whether a tick box is the one for people to whom no other applies."""
     return _matches(vocabulary()["none_of_these"], plain(label))

@@ -95,6 +95,21 @@ def test_a_point_that_was_unused_and_a_new_opt_out_are_no_news():
     assert shares(setup, table(later)) == right(data)
 
 
+def test_one_new_answer_is_asked_about_in_the_target_but_only_tried_in_a_driver():
+    setup, data = saved(table(in_words(numbers()))), numbers(1)
+    later = in_words(data)
+    later.loc[0, "q0"] = "Extremely satisfied"
+    assert shares(setup, table(later)) == right(data[1:])
+    later.loc[0, "y"] = "Extremely satisfied"
+    assert "no place for “Extremely satisfied”" in asked(setup, table(later)).text
+
+
+def test_the_user_can_overrule_what_is_remembered():
+    data = numbers()
+    setup = saved(table(data), outcome="top-two").with_options({"not_answered": {"y": [5]}})
+    assert shares(setup, table(data)) == right(data[data["y"] < 5].assign(y=data["y"] >= 3))
+
+
 def test_a_count_may_grow():
     first = numbers().rename(columns={"q0": "Quantity"})
     later = first.assign(Quantity=first["Quantity"] + first.index % 2)
