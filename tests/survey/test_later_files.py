@@ -106,7 +106,8 @@ def test_one_new_answer_is_asked_about_in_the_target_but_only_tried_in_a_driver(
 
 def test_the_user_can_overrule_what_is_remembered():
     data = numbers()
-    setup = saved(table(data), outcome="top-two").with_options({"not_answered": {"y": [5]}})
+    marks = {"not_answered": {"y": [5]}, "answered": {name: [5] for name in ("q0", "q1", "q2")}}
+    setup = saved(table(data), outcome="top-two").with_options(marks)
     assert shares(setup, table(data)) == right(data[data["y"] < 5].assign(y=data["y"] >= 3))
 
 
