@@ -32,9 +32,12 @@ class Resampled:
 
 
 def resample(
-    fit: Fit, shapley: Floats, resamples: int, draws: Draws, progress: Progress
+    fit: Fit, shapley: Floats, chance: Floats, resamples: int, draws: Draws, progress: Progress
 ) -> Resampled:
-    """95% intervals around `shapley`, and how often each player comes out above each other."""
+    """Find 95% intervals around `shapley`, and how often each player outranks each other.
+
+    The part of a share that is `chance` does not count towards its rank.
+    """
     seconds = 2 * _ORDER_PAIRS * fit.order_seconds
     orders = None
     if fit.can_be_exact and fit.exact_seconds <= max(2 * seconds, _EXACT_SECONDS / resamples):
@@ -42,7 +45,7 @@ def resample(
     else:
         orders = paired_orders(len(shapley), _ORDER_PAIRS, np.random.default_rng([draws.seed, 0]))
 
-    room = min(_TASK_FLOATS / sum(fit.widths) ** 2, _TASK_COUNTS / len(draws.strata))
+    room = min(_TASK_FLOATS / sum(fit.widths) ** 2, _TASK_COUNTS / draws.rows)
     size = max(1, int(min(128, _TASK_SECONDS / seconds, room)))
     batches = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
     work = partial(_shares, fit, draws, orders, resamples)
@@ -52,9 +55,10 @@ def resample(
     if len(shares) < 2:
         raise InputError("The target is constant in nearly every resample. Use more resamples.")
 
+    drawn = "rows" if draws.people is None else "people"
     notes = [
         Note(
-            f"The 95% intervals come from {len(shares):,} bootstrap resamples of the rows.",
+            f"The 95% intervals come from {len(shares):,} bootstrap resamples of the {drawn}.",
             "estimate",
         )
     ]
@@ -78,7 +82,8 @@ def resample(
     percentages = np.full((resamples, len(shapley)), np.nan)
     percentages[has_fit] = _percentages(shares)
     in_percent = _percent_interval(percentages, _percentages(shapley))
-    return Resampled(low, high, percentages, in_percent, _outranks(shares), tuple(notes))
+    outranks = _outranks(_beyond_chance(shares, shapley, chance))
+    return Resampled(low, high, percentages, in_percent, outranks, tuple(notes))
 
 
 def _shares(fit: Fit, draws: Draws, orders: Ints | None, resamples: int, batch: range) -> Floats:
@@ -106,6 +111,12 @@ def _interval(shares: Floats, estimate: Floats) -> tuple[Floats, Floats]:
     low, high = np.quantile(shares, [0.025, 0.975], axis=0)
     bias = np.maximum(shares.mean(axis=0) - estimate, 0)
     return np.clip(low - bias, 0, estimate), np.maximum(high, estimate)
+
+
+def _beyond_chance(shares: Floats, estimate: Floats, chance: Floats) -> Floats:
+    """Centre an inflated share on what is real. Resampling inflates it a second time."""
+    real = np.maximum(shares - shares.mean(axis=0) + estimate - chance, 0)
+    return np.where(chance > 0, real, shares)
 
 
 def _outranks(shares: Floats) -> Floats:

@@ -1,22 +1,23 @@
-"""Warnings, in words, about a fit that should not be presented as it is."""
+"""Warnings, in words, about the limits of a fit, which no other reading of the data would mend."""
 
 import numpy as np
 import pandas as pd
 
+from shapdash.arrays import Ints
 from shapdash.notes import Note, warning
 from shapdash.regression.design import Design, Model
+from shapdash.regression.people import effective_rows, likeness
 from shapdash.words import percent, quoted, quoted_listing, verb
 
+NEARLY_THE_TARGET = 0.95
 _WEAK_FIT = {"linear": 0.1, "logistic": 0.05}
 _ROWS_PER_COLUMN = 10
-_NEARLY_THE_TARGET = 0.95
 _NEARLY_REDUNDANT = 1e4
+_NEARLY_COPIES = 0.95
 
 
-def cautions(
-    design: Design, model: Model, r2: float, alone: pd.Series, vif: pd.Series, base: int
-) -> list[Note]:
-    """`base` is the fewest rows that any correlation rests on."""
+def cautions(model: Model, r2: float, alone: pd.Series, vif: pd.Series) -> list[Note]:
+    """Warn of a weak fit, and of chosen predictors that repeat the target or each other."""
     found = []
     if r2 < _WEAK_FIT[model]:
         found.append(
@@ -25,33 +26,37 @@ def cautions(
                 "Most of what drives the target is not in this model."
             )
         )
-    found += _few_rows(design, model, base)
-    for name in alone.index[alone >= _NEARLY_THE_TARGET][:3] if len(alone) > 1 else ():
+    for name in alone.index[alone >= NEARLY_THE_TARGET][:3] if len(alone) > 1 else ():
         found.append(
             warning(
                 f"{quoted(name)} is nearly the target itself: alone it explains "
-                f"{percent(alone[name])}. If it restates the target or follows from it, leave it "
-                "out.",
+                f"{percent(alone[name])}, so the others get little but what they share with it.",
                 name,
             )
         )
-    if len(redundant := vif.index[vif > _NEARLY_REDUNDANT]):
+    redundant = vif.index[vif > _NEARLY_REDUNDANT]
+    if len(redundant):
         found.append(
             warning(
                 f"{quoted_listing(redundant)} can {verb(len(redundant), '', 'each ')}be worked "
-                "out (almost) exactly from other columns. Duplicates split the credit, and "
-                "together they take some from the rest; their net effects and directions are "
-                "unreliable."
+                "out (almost) exactly from other columns. Such columns split their credit, and "
+                "have no net effect or direction of their own."
             )
         )
     return found
 
 
-def _few_rows(design: Design, model: Model, base: int) -> list[Note]:
+def few_rows(design: Design, model: Model, people: Ints | None, base: int) -> list[Note]:
+    """Warn of a small base. `base` is the fewest rows that any correlation rests on."""
     columns = design.matrix.shape[1] - 1
-    rows, what = 1 / float(design.weights @ design.weights), "rows"
-    if np.ptp(design.weights) > 0:
-        what = "effective rows (after weighting)"
+    alike = 0.0 if people is None else likeness(design.matrix[:, -1], people)
+    is_weighted = np.ptp(design.weights) > 0
+    what = "effective rows (after weighting)" if is_weighted else "rows"
+    if alike > _NEARLY_COPIES:
+        alike, what = 1.0, "effective people (after weighting)" if is_weighted else "people"
+    elif alike:
+        what = "effective rows (as people repeat)"
+    rows = effective_rows(design.weights, people, alike)
     if base < len(design.matrix):
         rows, what = rows * base / len(design.matrix), f"{what} behind the thinnest correlation,"
     if model == "logistic":

@@ -66,9 +66,14 @@ class _Coded:
         return self.values if self.levels is None else self.values == number + 1
 
 
-def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str = "") -> Design:
-    """Code the rows in `frame`. `context` explains missing rows in an error."""
-    _check_rows(len(frame), len(roles.inputs), context)
+def build_design(
+    frame: pd.DataFrame, roles: Roles, model: Model, context: str = "", *, to_fit: bool = True
+) -> Design:
+    """Code the rows in `frame`. `context` explains missing rows in an error.
+
+    One that is only looked at, and is not `to_fit`, may have more columns than rows.
+    """
+    _check_rows(len(frame), len(roles.inputs) if to_fit else 1, context)
     coded = {
         name: _code_options(frame[name], roles.multi_select[name])
         if name in roles.multi_select
@@ -79,7 +84,8 @@ def build_design(frame: pd.DataFrame, roles: Roles, model: Model, context: str =
     players = sorted(width, key=lambda player: -width[player])
     ordered = [*roles.controls, *(name for player in players for name in roles.players[player])]
     columns = sum(column.width for column in coded.values())
-    _check_rows(len(frame), columns, context)
+    if to_fit:
+        _check_rows(len(frame), columns, context)
     _check_size(len(frame), columns)
 
     target, notes = _code_target(frame[roles.target], model, roles.target in roles.categorical)

@@ -21,7 +21,7 @@ def differences(
     The largest standardised difference in each resample gives one threshold for the whole table
     (the max-T method), so all the intervals hold together 95% of the time.
     """
-    pairs, values, angles, strays, widening = [], [], [], [], []
+    pairs, values, angles, strays, widening, inflated = [], [], [], [], [], []
     for segment, (own, rest) in sides.items():
         assert own.resampled is not None and rest.resampled is not None
         ours, theirs = own.percentages["shapley"], rest.percentages["shapley"]
@@ -33,8 +33,10 @@ def differences(
             angles.append((angle, _angle(ours) + _angle(theirs)))
             strays.append(stray)
             # In a small sample, a bootstrap's error is both too low and itself uncertain.
-            rows = min(own.n_rows, rest.n_rows)
+            rows = min(side.n_people or side.n_rows for side in (own, rest))
             widening += [rows / max(rows - len(ours) - _LOST_ROWS, 1)] * len(ours)
+            # Chance gives a category more in the smaller side, which is no real difference.
+            inflated.append((own.chance + rest.chance).to_numpy() > 0)
     if not pairs:
         return None
     stray, value, (angle, total) = np.hstack(strays), np.hstack(values), np.hstack(angles)
@@ -46,8 +48,9 @@ def differences(
         100 * np.sin(total) * np.sin(np.clip(angle + side * margin, -np.pi / 2, np.pi / 2))
         for side in (-1, 1)
     )
+    differs = ((low > 1e-9) | (high < -1e-9)) & ~np.hstack(inflated)
     return pd.DataFrame(
-        {"difference": value, "low": low, "high": high, "differs": (low > 1e-9) | (high < -1e-9)},
+        {"difference": value, "low": low, "high": high, "differs": differs},
         pd.MultiIndex.from_tuples(pairs, names=["segment", "player"]),
     )
 

@@ -1,14 +1,14 @@
 """Bootstrap resamples as counts of rows, and the sums that a batch of them gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shapdash.arrays import Floats, Ints
+from shapdash.arrays import Bools, Floats, Ints
 from shapdash.parallel import checkpoint
 
 Counts: TypeAlias = NDArray[np.uint8]
@@ -29,6 +29,28 @@ class Draws:
 
     seed: int
     strata: Ints
+    """Of each row, or of each person if there are `people`."""
+    people: Ints | None = None
+    """Each row's person. People are then drawn, each with all of their rows."""
+
+    @classmethod
+    def within(cls, strata: Ints, seed: int, people: Ints | None) -> "Draws":
+        """Draw within each row's stratum. A person in several goes by their first row."""
+        if people is None:
+            return cls(seed, strata)
+        _, first_rows, numbers = np.unique(people, return_index=True, return_inverse=True)
+        return cls(seed, strata[first_rows], numbers)
+
+    @property
+    def rows(self) -> int:
+        """How many rows a resample has a count for."""
+        return len(self.strata if self.people is None else self.people)
+
+    def among(self, rows: Ints | Bools) -> "Draws":
+        """Narrow it to some rows. A person is drawn equally often in every such part."""
+        if self.people is None:
+            return replace(self, strata=self.strata[rows])
+        return replace(self, people=self.people[rows])
 
     @cached_property
     def _members(self) -> dict[int, Ints | slice]:
@@ -44,7 +66,7 @@ class Draws:
             rows = len(self.strata[members])
             for line, number in zip(counts, numbers, strict=True):
                 line[members] = resample_counts((self.seed, 1, number, stratum), rows)
-        return counts
+        return counts if self.people is None else counts.take(self.people, axis=1)
 
 
 def cross_products(columns: Floats, counts: Counts) -> Floats:

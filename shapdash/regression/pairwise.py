@@ -1,19 +1,25 @@
 """A regression on correlations that each come from the rows which have both columns."""
 
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.errors import InputError
-from shapdash.notes import Note, warning
+from shapdash.notes import Note
 from shapdash.regression.design import Design
 from shapdash.regression.draws import Counts, cross_products
 from shapdash.regression.factor import roots_of_products, triangle_of
 from shapdash.regression.linear import LinearFit
-from shapdash.words import listing, quoted
+from shapdash.regression.repair import LARGE_REPAIR, faulty_direction, repair
+from shapdash.words import count, listing, quoted
 
-_FEWEST_TOGETHER = 3
+FEWEST_TOGETHER = 3
+_ENOUGH_TOGETHER = 30
+_STRAY_PART = 0.1
+"""Of the rarer column's rows. So few are those who strayed from a survey's routing."""
+_MOST_NOISE = 0.1
 _ROUNDING = 1e-10
 _CHUNK_ROWS = 2048
 
@@ -31,20 +37,34 @@ class PairwiseFit(LinearFit):
         self._source = np.array(design.sources)
         self._columns = self._orthonormal(design.matrix)
         self.notes: list[Note] = []
-        self._check_overlap(design)
+        self._is_apart = self._check_overlap(design)[np.ix_(self._source, self._source)]
+        self._noise = min(self.fewest_together**-0.5, _MOST_NOISE)
         found = self._correlations(np.ones((1, len(design.matrix)), dtype=np.uint8))
         self._note_undefined(design, found[0])
-        found = np.nan_to_num(found)
-        repaired = _repair(found)
-        if change := float(np.abs(repaired - found).max()):
-            self.notes.append(
-                warning(
-                    "The correlations come from different rows and contradict each other, so "
-                    "their matrix was repaired: the largest change to a correlation is "
-                    f"{change:.2g}. R² may be flattered. Leave out the columns with most gaps."
-                )
+        self._found = self._completed(found)
+        repaired = repair(self._found, self._noise)
+        change = float(np.abs(repaired - self._found).max())
+        if change:
+            sentence = (
+                "The correlations come from different rows and contradict each other, so their "
+                f"matrix was repaired: the largest change to a correlation is {change:.2g}."
             )
+            self.notes.append(Note(sentence, "warning" if change > LARGE_REPAIR else "estimate"))
         super().__init__(design, triangle_of(roots_of_products(repaired)[0]))
+
+    def contradicting(self) -> list[Hashable]:
+        """Find columns with gaps without which the correlations agree with each other."""
+        gaps = (1 - self._answered.mean(axis=0)) + _ROUNDING
+        gaps[-1] = 0.0  # the target stays
+        kept = np.ones(len(self._source), dtype=bool)
+        names: list[Hashable] = []
+        while True:
+            direction = faulty_direction(self._found[0][np.ix_(kept, kept)], self._noise)
+            if direction is None:
+                return names
+            blame = np.bincount(self._source[kept], direction**2, len(gaps)) * gaps
+            names.append(self.design.names[blame.argmax()])
+            kept &= self._source != blame.argmax()
 
     def _orthonormal(self, matrix: Floats) -> Floats:
         columns = np.array(matrix, order="C")
@@ -56,18 +76,22 @@ class PairwiseFit(LinearFit):
             columns[:, self._source == source] = block @ (vectors * scale)
         return columns
 
-    def _check_overlap(self, design: Design) -> None:
+    def _check_overlap(self, design: Design) -> Bools:
+        """Mark the pairs that share too few rows. All must share some with the target."""
         present = self._answered.astype(np.float32)
         together = (present.T @ present).astype(int)
-        first, second = np.unravel_index(together.argmin(), together.shape)
-        self.fewest_together = int(together.min())
-        if self.fewest_together < _FEWEST_TOGETHER:
-            pair = listing(dict.fromkeys(quoted(design.names[i]) for i in (first, second)))
+        thinnest = together[-1, :-1].argmin()
+        if together[-1, thinnest] < FEWEST_TOGETHER:
+            name = quoted(design.names[thinnest])
             raise InputError(
-                f"Too few rows ({self.fewest_together}) have values in {pair} together to give a "
-                "correlation. Leave one of them out."
+                f"Too few rows ({together[-1, thinnest]}) have values in {name} and "
+                f"{quoted(design.names[-1])} together to give a correlation. Leave {name} out."
             )
-        pairs = together[np.triu_indices(len(together), 1)]
+        rarer = np.minimum.outer(np.diag(together), np.diag(together))
+        is_apart = together < np.clip(_STRAY_PART * rarer, FEWEST_TOGETHER, _ENOUGH_TOGETHER)
+        is_apart[-1] = is_apart[:, -1] = False
+        self.fewest_together = int(together[~is_apart].min())
+        pairs = together[np.triu(~is_apart, 1)]
         span = listing(dict.fromkeys(f"{n:,}" for n in (pairs.min(), pairs.max())), joiner="to")
         self.notes.append(
             Note(
@@ -77,19 +101,45 @@ class PairwiseFit(LinearFit):
                 "assumption",
             )
         )
+        apart = np.argwhere(np.triu(is_apart))
+        if len(apart):
+            example = " and ".join(quoted(design.names[source], 40) for source in apart[0])
+            self.notes.append(
+                Note(
+                    f"Few or no rows have both of {count(len(apart), 'pair')} of columns, such as "
+                    f"{example}. They are taken to correlate only as far as their links to the "
+                    "other columns imply.",
+                    "assumption",
+                )
+            )
+        return np.asarray(is_apart)
+
+    def _completed(self, found: Floats) -> Floats:
+        """Fill in the pairs that share no rows, as unrelated once the common columns are given."""
+        found = np.nan_to_num(found)
+        if not self._is_apart.any():
+            return found
+        is_common = ~self._is_apart.any(axis=0)
+        links = found[:, :, is_common]
+        inverse = np.linalg.pinv(repair(links[:, is_common], self._noise), 1e-4, hermitian=True)
+        implied = np.clip(links @ inverse @ links.swapaxes(1, 2), -1, 1)
+        return np.where(self._is_apart, implied, found)
 
     def _note_undefined(self, design: Design, found: Floats) -> None:
         varies = ~np.isnan(np.diag(found))
-        undefined = np.argwhere(np.triu(np.isnan(found) & varies & varies[:, None]))
+        undefined = np.argwhere(
+            np.triu(np.isnan(found) & varies & varies[:, None] & ~self._is_apart)
+        )
         pairs = {
             f"{quoted(design.names[i], 40)} with {quoted(design.names[j], 40)}": None
             for i, j in self._source[undefined]
         }
         if pairs:
             self.notes.append(
-                warning(
+                Note(
                     "Where one column never varies in the rows that have the other, their "
-                    f"correlation is taken as zero: {listing(pairs, 3)}."
+                    f"correlation is taken as zero: {listing(pairs, 3)}.",
+                    "assumption",
                 )
             )
 
@@ -139,19 +189,4 @@ class PairwiseFit(LinearFit):
         return np.asarray(covariance / (spread * spread.swapaxes(1, 2)))
 
     def resampled_roots(self, counts: Counts) -> Floats:
-        return roots_of_products(_repair(np.nan_to_num(self._correlations(counts))))
-
-
-def _repair(matrices: Floats) -> Floats:
-    """Correlation matrices with no negative eigenvalue.
-
-    The most negative one shows the size of the noise, and all are raised to at least that. The
-    nearest valid matrix would not do: it is singular, which makes R² one.
-    """
-    values, vectors = np.linalg.eigh(matrices)
-    repaired = matrices.copy()
-    for i in np.flatnonzero(values[:, 0] < -_ROUNDING):
-        raised = (vectors[i] * np.maximum(values[i], -values[i, 0])) @ vectors[i].T
-        scale = np.sqrt(np.diag(matrices[i]) / np.diag(raised))
-        repaired[i] = raised * scale * scale[:, None]
-    return repaired
+        return roots_of_products(repair(self._completed(self._correlations(counts)), self._noise))

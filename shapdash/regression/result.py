@@ -27,10 +27,20 @@ class R2Attribution:
     outranks: pd.DataFrame | None = field(default=None, repr=False)
     segments: Mapping[Hashable, "R2Attribution"] = field(default_factory=dict, repr=False)
     differences: pd.DataFrame | None = field(default=None, repr=False)
-    suspect_codes: Mapping[Hashable, list[int]] = field(default_factory=dict, repr=False)
     resampled: pd.DataFrame | None = field(default=None, repr=False)
     percent_interval: pd.DataFrame | None = field(default=None, repr=False)
     fewest_rows: int | None = field(default=None, repr=False)
+    n_people: int | None = field(default=None, repr=False)
+
+    @property
+    def chance(self) -> pd.Series:
+        """The part of each Shapley value that a category won just by having many levels."""
+        return self.table.get("chance", pd.Series(0.0, self.table.index))
+
+    @property
+    def beyond_chance(self) -> pd.Series:
+        """Each Shapley value less that part, by which the predictors are ranked."""
+        return self.table["shapley"] - self.chance
 
     @property
     def warnings(self) -> tuple[Note, ...]:

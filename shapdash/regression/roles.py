@@ -26,6 +26,8 @@ class Roles:
     segment: Hashable | None
     multi_select: Mapping[Hashable, str]
     """The separator between the options, for each column that lists several."""
+    person: Hashable | None = None
+    """The column that tells which rows come from the same person."""
 
     @property
     def inputs(self) -> list[Hashable]:
@@ -43,6 +45,7 @@ def assign_roles(
     controls: Names,
     weights: Hashable | None,
     segment: Hashable | None,
+    person: Hashable | None,
 ) -> Roles:
     """Form the players from columns of the table, and check that no column has two roles."""
     members = {group: list(names) for group, names in groups.items()}
@@ -50,7 +53,9 @@ def assign_roles(
     chosen = [name for name in predictors if name not in controls]
     players = _form_players([*chosen, *grouped], members)
     lists = {name: mark for name, mark in multi_selects(data).items() if name not in categorical}
-    roles = Roles(target, players, list(controls), frozenset(categorical), weights, segment, lists)
+    roles = Roles(
+        target, players, list(controls), frozenset(categorical), weights, segment, lists, person
+    )
     _check(roles)
     return roles
 
@@ -80,14 +85,19 @@ def _form_players(
     return players
 
 
+def check_count(players: int) -> None:
+    """Refuse more players than the limit."""
+    if players > limits.PREDICTORS:
+        raise InputError(
+            f"There are {players:,} predictors, and the limit is {limits.PREDICTORS}. "
+            "Choose fewer, or group them."
+        )
+
+
 def _check(roles: Roles) -> None:
     if not roles.players:
         raise InputError("There are no predictors. Choose at least one column.")
-    if len(roles.players) > limits.PREDICTORS:
-        raise InputError(
-            f"There are {len(roles.players):,} predictors, and the limit is {limits.PREDICTORS}. "
-            "Choose fewer, or group them."
-        )
+    check_count(len(roles.players))
     inputs = Counter(roles.inputs)
     if roles.target in inputs:
         raise InputError(f"{quoted(roles.target)} is the target, so it cannot also explain it.")
@@ -95,5 +105,7 @@ def _check(roles: Roles) -> None:
         raise InputError(
             f"{quoted(roles.target)} is the target, so it cannot also weight or split the rows."
         )
+    if roles.target == roles.person:
+        raise InputError(f"{quoted(roles.target)} is the target, so it cannot also be the person.")
     if twice := [name for name, uses in inputs.items() if uses > 1]:
         raise InputError(f"{quoted(twice[0])} is both a control and in a group. Choose one.")

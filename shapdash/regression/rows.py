@@ -15,7 +15,7 @@ from shapdash.words import count, listing, number, quoted, verb
 
 Missing = Literal["drop", "fill", "pairwise"]
 MANY_LOST = 0.2
-_ADVICE = " Use every answer (pairwise), leave out the worst columns, or fill the gaps."
+"""Of the rows that have the target."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ def select_rows(data: pd.DataFrame, roles: Roles, missing: Missing) -> UsedRows:
             f"{lost:,} of {count(len(frame), 'row')} {verb(lost, 'is', 'are')} left out for a "
             f"missing or infinite value in {worst}."
         )
-        if lost >= MANY_LOST * len(frame):
-            advice = _ADVICE if missing == "drop" and absent[len(essential) :].any() else ""
-            notes.append(warning(f"{sentence} The rest may not be typical.{advice}"))
+        usable = ~absent[: len(essential)].any(axis=0)
+        if (dropped & usable).sum() > MANY_LOST * usable.sum():
+            notes.append(warning(f"{sentence} The finding is about the rest."))
         else:
             notes.append(Note(sentence, "left out"))
 

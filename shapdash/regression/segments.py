@@ -14,6 +14,8 @@ from shapdash.notes import Note
 from shapdash.parallel import Progress, fan_out, stage
 from shapdash.regression.analysis import Method, analyse
 from shapdash.regression.differences import differences
+from shapdash.regression.draws import Draws
+from shapdash.regression.people import number_people
 from shapdash.regression.result import R2Attribution
 from shapdash.regression.roles import Roles
 from shapdash.words import count, quoted, quoted_listing
@@ -48,7 +50,8 @@ def analyse_segments(
     unplaced = int((strata == 0).sum())
     is_pair = len(rows) == 2 and not unplaced
     split = 1 / max(2, len(rows)) if method.bootstrap and not is_pair else 1.0
-    attempt = partial(_attempt, roles, method, strata)
+    people = None if roles.person is None else number_people(data[roles.person])
+    attempt = partial(_attempt, roles, method, Draws.within(strata, method.seed, people))
 
     answers = _each(partial(attempt, data), inside, method, stage(progress, 0, split))
     results = {level: found for level, found in answers.items() if not isinstance(found, str)}
@@ -112,12 +115,12 @@ def _each(
 def _attempt(
     roles: Roles,
     method: Method,
-    strata: Ints,
+    draws: Draws,
     data: pd.DataFrame,
     rows: Bools,
     progress: Progress = None,
 ) -> R2Attribution | str:
     try:
-        return analyse(data[rows], roles, method, progress, strata[rows])
+        return analyse(data[rows], roles, method, progress, draws.among(rows))
     except InputError as error:
         return str(error)

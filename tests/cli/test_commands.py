@@ -60,9 +60,8 @@ def test_r2_passes_every_option_on(run):
 
 
 def test_logistic_json_has_nulls_for_net_effects(run):
-    out = run(
-        "r2 survey.csv --target Renewed --predictors Support Plan --model logistic --format json"
-    ).out
+    line = "r2 survey.csv --target Renewed --predictors Support Plan --weights Weight"
+    out = run(f"{line} --model logistic --format json").out
     assert json.loads(out, parse_constant=pytest.fail)["table"][0]["net_effect"] is None
 
 

@@ -42,10 +42,8 @@ def test_two_header_rows(run):
 def test_a_note_names_its_undo(run):
     result = run("r2", "region_na.csv", "--target Overall")
     (undo,) = offered(" ".join(result["notes"]))
-    assert (result["n_rows"], run("r2", "region_na.csv", f"--target Overall {undo}")["n_rows"]) == (
-        150,
-        102,
-    )
+    undone = run("r2", "region_na.csv", f"--target Overall --missing drop {undo}")
+    assert (result["n_rows"], undone["n_rows"]) == (150, 102)
 
 
 @pytest.mark.parametrize(

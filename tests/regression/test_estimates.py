@@ -45,7 +45,7 @@ def test_logistic_agrees_with_a_general_optimiser():
 
 def test_perfect_and_partial_separation_get_a_note():
     data = binary(80, 2)
-    perfect = sd.attribute_r2(data.assign(y=data["x0"] > 0), "y", model="logistic")
+    perfect = sd.attribute_r2(data.assign(y=data["x0"] > 0), "y", ["x0", "x1"], model="logistic")
     assert perfect.r2 == pytest.approx(1) == perfect.table["shapley"].sum()
     tell = (data["y"] == "yes") & (data.index < 20)
     partial = sd.attribute_r2(data.assign(tell=tell), "y", model="logistic")
@@ -104,7 +104,7 @@ def test_each_resample_equals_an_analysis_of_those_rows(monkeypatch, model):
 def test_outranking_tells_a_clear_lead_from_a_tie():
     data = correlated(300, 3)
     data = data.assign(y=3 * data["x0"] + data["y"] / 4, twin=data["x0"])
-    outranks = sd.attribute_r2(data, "y", bootstrap=200).outranks
+    outranks = sd.attribute_r2(data, "y", data.columns.drop("y"), bootstrap=200).outranks
     assert (outranks.loc["x0", "x1"], outranks.loc["x0", "twin"]) == (1, 0.5)
     assert np.allclose(outranks + outranks.T, 1)
 

@@ -14,7 +14,7 @@ from tests.oracles import brute_shapley, correlated, refit_r2
 
 
 def assert_matches_refitting(data, tolerance=1e-10):
-    result = sd.attribute_r2(data, "y")
+    result = sd.attribute_r2(data, "y", data.columns.drop("y"))
     expected = brute_shapley(data.columns.drop("y"), lambda s: refit_r2(data, "y", s))
     assert result.exact
     assert result.table["shapley"].to_dict() == pytest.approx(expected, abs=tolerance)

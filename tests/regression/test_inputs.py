@@ -17,7 +17,7 @@ def test_rows_with_gaps_are_dropped_once_and_counted():
     data = DATA.copy()
     data.loc[:9, "x0"], data.loc[8:12, "x1"], data.loc[20, "y"] = np.nan, np.nan, np.inf
     before = data.copy()
-    result = sd.attribute_r2(data, "y")
+    result = sd.attribute_r2(data, "y", missing="drop")
     assert result.n_rows == 46
     assert "14 of 60 rows" in result.warnings[0]
     assert result.gaps.T.to_dict("list") == {"x0": [10, 8], "x1": [5, 3], "y": [1, 1]}
@@ -63,7 +63,7 @@ def test_default_predictors_leave_out_what_cannot_be_one():
         "month": ["May", "June", "July"] * 20,
         "Sales to date": rng.integers(21_000, 50_000, 60),
         "market": ["Market 10", "Decor 200"] * 30,
-        "member": [True, False] * 30,
+        "member": [True, True, False, False] * 15,
     }
     result = sd.attribute_r2(DATA.assign(**useless, **useful), "y")
     assert list(result.table.index) == ["x0", "x1", "x2", *useful]
@@ -122,7 +122,7 @@ def test_segments_equal_separate_runs_and_small_ones_are_reported():
     ],
 )
 def test_warnings(data, warning):
-    assert warning in " ".join(sd.attribute_r2(data, "y").warnings)
+    assert warning in " ".join(sd.attribute_r2(data, "y", data.columns.drop("y")).warnings)
     assert sd.attribute_r2(DATA, "y").warnings == ()
 
 

@@ -61,15 +61,15 @@ def test_a_pairwise_category_is_near_the_truth_whichever_level_comes_first():
     assert found["shapley"].tolist() == pytest.approx(truth.tolist(), abs=0.015)
 
 
-def test_contradicting_correlations_are_repaired_and_unknown_ones_refused():
+def test_contradicting_correlations_are_repaired_and_one_with_the_target_is_needed():
     z, none = np.random.default_rng(0).normal(size=50), np.full(50, np.nan)
     data = pd.DataFrame({"a": [*z, *z, *none], "b": [*z, *none, *z], "y": [*none, *z, *-z]})
-    result = pairwise(data, bootstrap=20)
+    result = pairwise(data, predictors=["a", "b"], bootstrap=20)
     assert "was repaired: the largest change" in result.warnings[0] and 0 < result.r2 < 1
-    with pytest.raises(sd.InputError, match="“a” and “b” together"):
-        pairwise(data[50:])
+    with pytest.raises(sd.InputError, match="“b” and “y” together"):
+        pairwise(data[:100], predictors=["a", "b"])
     with pytest.raises(sd.InputError, match="needs whole rows"):
-        pairwise(data, model="logistic")
+        pairwise(data, predictors=["a", "b"], model="logistic")
 
 
 def test_percentage_intervals_divide_by_each_resamples_own_r2():

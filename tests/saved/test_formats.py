@@ -153,6 +153,8 @@ def test_version_2_setups_of_a_table_open_whole():
     assert sample("dataset-v2.json") == DatasetSetup(
         **shared,
         weights="W",
+        person="",
+        screen=False,
         controls=("Age",),
         categorical=("Zone",),
         groups=(Group("Both", ("Q1", "Q2")),),

@@ -43,8 +43,9 @@ class DatasetAnalysis(Analysis[DatasetSetup, ResolvedDataset, DatasetResult]):
         return resolved.without(segments=True, intervals=True)
 
     def figures(self, result: DatasetResult) -> Figures:
-        """Pick out the percentages, and R²."""
-        return Figures(result.percentages["shapley"].fillna(0.0), (result.r2,))
+        """Pick out the percentages, less what is chance, and R²."""
+        percentages = result.percentages.fillna(0.0)
+        return Figures(percentages["shapley"] - percentages.get("chance", 0.0), (result.r2,))
 
     def report(self, result: DatasetResult) -> "Report":
         """Build the chart of shares and its tabs."""

@@ -25,10 +25,13 @@ def attribute_r2(
     target: Hashable | None = None,
     predictors: Names | None = None,
     *,
+    include: Names = (),
+    exclude: Names = (),
     categorical: Names = (),
     groups: Mapping[Hashable, Names] | None = None,
     controls: Names = (),
     weights: Hashable | None = None,
+    person: Hashable | None = None,
     model: Model = "linear",
     bootstrap: int = 0,
     tolerance: float = USUAL_TOLERANCE,
@@ -55,11 +58,18 @@ def attribute_r2(
         data: A row for each observation.
         target: The column to explain. Only one that is called y or target can go unnamed.
         predictors: By default every other column but row numbers, IDs, dates, free text, survey
-            weights and a survey tool's own records. The notes name each that is left out.
+            weights and a survey tool's own records; copies of the target or of another column;
+            questions that were routed by the target; and categories of many levels that do no
+            better than chance. The notes name each that is left out.
+        include: Columns to add to those default predictors.
+        exclude: Columns to take from them.
         categorical: Numeric codes to read as categories.
         groups: Named sets of columns that play as one.
         controls: Columns that are always in the model and get no share.
-        weights: The column of survey weights.
+        weights: The column of survey weights, or "" for none. By default, the one that the file
+            declares or, unless `predictors` are given, one that the data shows to be weights.
+        person: The column of IDs by which rows are resampled, or "" to resample single rows. By
+            default, any ID that repeats.
         model: "linear", or "logistic" for a two-valued target and McFadden's R².
         bootstrap: The number of resamples behind 95% intervals; 0 for none.
         tolerance: Past the exact range, sample until the standard errors of all players
@@ -67,13 +77,14 @@ def attribute_r2(
         seed: Fixes the sampled orders and the resamples.
         missing: "drop" rows with a gap, "fill" gaps with the mean or commonest category, or take
             each correlation from the rows that have both columns ("pairwise"; linear only). By
-            default rows are dropped, unless that leaves too few to fit.
+            default rows are dropped, unless that costs over a fifth of them.
         segment: A column; the analysis is repeated for each of its values. With a bootstrap,
             `differences` says which shares really differ.
         outcome: Explain a rated target as its "rating", "top-box", "top-two" or "nps".
         event: Explain whether the target is this answer.
         only: By column, the answers of the rows to keep.
-        without: By column, the answers of the rows to leave out.
+        without: By column, the answers of the rows to leave out. By default those that a survey
+            tool marks as previews, tests or spam; an empty list for that column keeps them.
         survey: Score word scales, non-answers and tick boxes, as `score_answers` does. Columns
             that it has scored already stay as they are.
         scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`.

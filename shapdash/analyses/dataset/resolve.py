@@ -2,20 +2,25 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
 from shapdash.analyses.base import Resolved, Runner, run_now
+from shapdash.analyses.dataset.defaults.clues import Clues, clues_in
+from shapdash.analyses.dataset.defaults.gaps import usual_missing
+from shapdash.analyses.dataset.needed_columns import score_for
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.scoring import ScoredTable, answer_notes, scored_table, without_lists
-from shapdash.columns import only_columns
+from shapdash.analyses.scoring import ScoredTable, answer_notes, without_lists
+from shapdash.arrays import Bools
+from shapdash.columns import is_numeric, only_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.options import Group
 from shapdash.regression.analysis import Method
-from shapdash.regression.roles import Roles, assign_roles
-from shapdash.regression.rows import Missing
+from shapdash.regression.roles import Roles, assign_roles, check_count
 from shapdash.survey import targets
+from shapdash.survey.memo import memo_of
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing
@@ -46,17 +51,7 @@ class ResolvedDataset(Resolved[DatasetSetup]):
     @property
     def roles(self) -> Roles:
         """Which column plays which part."""
-        setup = self.setup
-        return assign_roles(
-            self.rows,
-            self.target,
-            setup.predictors or (),
-            categorical=setup.categorical,
-            groups={group.name: group.members for group in setup.groups},
-            controls=setup.controls,
-            weights=setup.weights,
-            segment=setup.segment,
-        )
+        return _roles(self.setup, self.rows)
 
     @property
     def method(self) -> Method:
@@ -76,7 +71,8 @@ class ResolvedDataset(Resolved[DatasetSetup]):
 
     def without_unused_columns(self) -> "ResolvedDataset":
         """Keep what a report needs. A result may be stored or sent on, and so holds no more."""
-        used = {*columns_in_use(self.setup, self.table), self.setup.weights}
+        setup = self.setup
+        used = {*columns_in_use(setup, self.table), setup.weight_column, setup.person_column}
         return replace(self, table=self.table.narrowed(used), rows=only_columns(self.rows, used))
 
 
@@ -85,14 +81,16 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
     assert table is not None
     if setup.is_stated:
         _check_stated(setup)
-        named = setup.named_as(table.frame)
-        table = _without_unused_numbers(named, without_lists(named, table))
-    scored = scored_table(setup, table, runner)
+        table = without_lists(setup.named_as(table.frame), table)
+    if setup.predictors is None and (setup.target or table.evident_target) is not None:
+        check_count(setup.named_as(table.frame).count_if_too_wide(table))
+    scored = score_for(setup, table, runner)
 
-    chose_predictors = setup.predictors is not None
-    setup = setup.filled_in(scored)
+    chosen, clues = setup, clues_in(table)
+    setup, decided = setup.with_defaults(scored, clues)
     setup.check_essentials(scored)
     notes = setup.gone(scored)
+    setup = replace(setup, include=(), exclude=())  # they are in the predictors now
     if not setup.is_stated:
         setup = usable_part(setup, scored)
     target = setup.target
@@ -101,34 +99,77 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
         raise _order_question(target, scored)
 
     passes = setup.row_filter.passing(scored)
-    rows = scored.frame if passes.all() else scored.frame[passes]
-    recoding = _recoding(setup, target, scored)
+    recoding = setup.recoding(scored)
+    rows = _rows(setup, scored, recoding, passes)
     if recoding:
-        rows = rows.copy(deep=False)
-        rows[target] = rows[target].map(recoding.numbers).astype(float)
         notes.append(Note(recoding.note, "target", column=target))
-    if setup.row_filter.columns:
+    if chosen.row_filter.columns:
         notes.append(setup.row_filter.note(scored, passes))
+    notes += answer_notes(setup, scored, columns_in_use(setup, scored), target)
+    notes += decided
+    if chosen.weights is not None and setup.weight_column is not None:
+        notes.append(Note(f"Rows are weighted by {quoted(setup.weights)}.", "role"))
 
-    in_use = columns_in_use(setup, scored)
-    notes += answer_notes(setup, scored, in_use, target)
-    left_out = [] if chose_predictors and setup.is_stated else setup.left_out(scored)
+    is_named = chosen.predictors is not None
+    left_out = [] if is_named and setup.is_stated else _left_out(setup, scored, clues)
     if not (setup.predictors or setup.groups):
         raise InputError(
             " ".join(["There are no predictors. Choose at least one column.", *left_out[:3]])
         )
     notes += left_out
-    notes += _unused_weights(setup, scored, in_use)
 
+    if setup.missing is None:
+        work = partial(
+            usual_missing, rows, _roles(setup, rows), setup.model, may_leave_out=not is_named
+        )
+        missing, about_gaps = memo_of(scored).recall("missing", (setup.key(), is_named), work)
+        setup = replace(setup, missing=missing)
+        notes += about_gaps
     setup = replace(
         setup,
-        missing=setup.missing or usual_missing(setup, scored),
         intervals=setup.has_intervals,
         bootstrap=setup.resamples if setup.has_intervals else 0,
     )
     return ResolvedDataset(
-        setup=setup, table=scored, notes=tuple(notes), rows=rows, recoding=recoding
+        setup=setup, table=scored, notes=tuple(dict.fromkeys(notes)), rows=rows, recoding=recoding
     )
+
+
+def _rows(
+    setup: DatasetSetup, table: ScoredTable, recoding: targets.Recoding | None, passes: Bools
+) -> pd.DataFrame:
+    """Pick the rows that pass the filter, and give the target its form."""
+    rows = table.frame.copy(deep=False)
+    # One that was worked out has been scored like any column, but a 99 there is no non-answer.
+    for name in (setup.weight_column, setup.person_column):
+        is_only_that = name is not None and name not in columns_in_use(setup, table)
+        if is_only_that and name not in setup.not_answered and is_numeric(table.unscored[name]):
+            rows[name] = table.unscored[name]
+    if recoding:
+        rows[setup.target] = rows[setup.target].map(recoding.numbers).astype(float)
+    return rows if passes.all() else rows[passes]
+
+
+def _roles(setup: DatasetSetup, rows: pd.DataFrame) -> Roles:
+    return assign_roles(
+        rows,
+        setup.target,
+        setup.predictors or (),
+        categorical=setup.categorical,
+        groups={group.name: group.members for group in setup.groups},
+        controls=setup.controls,
+        weights=setup.weight_column,
+        segment=setup.segment,
+        person=setup.person_column,
+    )
+
+
+def _left_out(setup: DatasetSetup, table: Table, clues: Clues) -> list[Note]:
+    """Say why each column of an unsuitable kind is not in use."""
+    by_column = {note.column: note for note in setup.left_out(table)}
+    by_column.update(clues.no_predictors(is_weighted=setup.weight_column is not None).items())
+    used = set(setup.columns)
+    return [note for name, note in by_column.items() if name not in used]
 
 
 def _check_stated(setup: DatasetSetup) -> None:
@@ -136,17 +177,8 @@ def _check_stated(setup: DatasetSetup) -> None:
         raise InputError(f"The outcome is one of {quoted_listing(targets.OUTCOMES)}.")
     if setup.event is not None and setup.outcome != "rating":
         raise InputError("Give either an event or an outcome, not both.")
-
-
-def _without_unused_numbers(setup: DatasetSetup, table: Table) -> Table:
-    """Spare the time to score what cannot matter. Answers in words can place another's scale."""
-    if setup.target is None or setup.predictors is None:
-        return table
-    needed = {*setup.columns, *table.weights, *table.tool_records}
-    for name, column in table.columns.items():
-        if column.kind != "number" or column.value_labels:
-            needed.add(name)
-    return replace(table, frame=only_columns(table.frame, needed))
+    if setup.predictors is not None and (setup.include or setup.exclude):
+        raise InputError("Give either the predictors, or what to include and exclude; not both.")
 
 
 def usable_part(setup: DatasetSetup, table: Table) -> DatasetSetup:
@@ -155,6 +187,7 @@ def usable_part(setup: DatasetSetup, table: Table) -> DatasetSetup:
     target = setup.target
     predictors = tuple(name for name in setup.predictors or () if name not in setup.reserved)
     controls = tuple(name for name in setup.controls if name != target)
+    model = setup.model if setup.is_yes_or_no(table) else "linear"
     return replace(
         setup,
         predictors=predictors,
@@ -163,7 +196,9 @@ def usable_part(setup: DatasetSetup, table: Table) -> DatasetSetup:
         categorical=tuple(name for name in setup.categorical if name in {*predictors, *controls}),
         weights=None if setup.weights == target else setup.weights,
         segment=None if setup.segment == target else setup.segment,
-        model=setup.model if setup.is_yes_or_no(table) else "linear",
+        person=None if setup.person == target else setup.person,
+        model=model,
+        missing=None if (model, setup.missing) == ("logistic", "pairwise") else setup.missing,
     )
 
 
@@ -204,40 +239,8 @@ def _order_question(target: str, table: ScoredTable) -> Question:
     )
 
 
-def _recoding(setup: DatasetSetup, target: str, table: ScoredTable) -> targets.Recoding | None:
-    if setup.event is not None:
-        return targets.recode_event(target, table.values(target), setup.event)
-    if setup.outcome != "rating":
-        return targets.recode_rating(target, table.scorings[target], setup.outcome)
-    return None
-
-
 def columns_in_use(setup: DatasetSetup, table: Table) -> list[str]:
     """List the columns whose answers bear on the result, in the table's order."""
     used = {setup.target, setup.segment, *(setup.predictors or ()), *setup.controls}
     used |= {*setup.grouped, *setup.row_filter.columns}
     return [name for name in table.frame.columns if name in used]
-
-
-def _unused_weights(setup: DatasetSetup, table: Table, in_use: list[str]) -> list[Note]:
-    if setup.weights is not None or not table.weights or table.weights[0] in in_use:
-        return []
-    name = table.weights[0]
-    sentence = f"{quoted(name)} looks like survey weights, but the rows are not weighted."
-    offer = Choice("Weight by it", {"weights": name})
-    return [Note(sentence, "role", column=name, matters=True, choices=[offer])]
-
-
-def usual_missing(setup: DatasetSetup, table: Table) -> Missing:
-    """Drop the rows with gaps, unless that leaves too few to fit. Then go pairwise."""
-    if setup.model != "linear" or setup.target is None:
-        return "drop"
-    inputs = [*(setup.predictors or ()), *setup.grouped, *setup.controls]
-    names = list(dict.fromkeys([setup.target, *inputs]))
-    model_columns = sum(
-        table.levels(name) - 1 if table.kinds[name] == "category" else 1 for name in names
-    )
-    has_enough_rows = model_columns < len(table.frame) / 2
-    if has_enough_rows and not table.has_whole_rows(names, model_columns + 1):
-        return "pairwise"
-    return "drop"

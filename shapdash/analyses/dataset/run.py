@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from shapdash.analyses.base import Result
@@ -17,6 +18,13 @@ from shapdash.survey.trend import suspect_codes
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DatasetResult(R2Attribution, Result[ResolvedDataset]):
     """A regression's R², split between its predictors. docs/python.md describes each field."""
+
+    @cached_property
+    def suspect_codes(self) -> Mapping[Hashable, list[int]]:
+        """By column, the codes that count as ratings though they break the rating's trend."""
+        roles = self.resolved.roles
+        ratings = [name for name in roles.inputs if name not in roles.categorical]
+        return suspect_codes(self.resolved.table.frame, roles.target, ratings)
 
 
 def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
@@ -34,15 +42,8 @@ def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
         notes=warnings_first([*resolved.notes, *own_notes]),
         segments=segments.results,
         differences=segments.differences,
-        suspect_codes=_suspect_codes(resolved),
     )
     return DatasetResult(**vars(split), resolved=resolved)
-
-
-def _suspect_codes(resolved: ResolvedDataset) -> dict[Hashable, list[int]]:
-    roles = resolved.roles
-    ratings = [name for name in roles.inputs if name not in roles.categorical]
-    return suspect_codes(resolved.table.frame, roles.target, ratings)
 
 
 def run_segments(resolved: ResolvedDataset, progress: Progress = None) -> Segments:

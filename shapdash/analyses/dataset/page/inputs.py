@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.dataset.resolve import usable_part, usual_missing
+from shapdash.analyses.dataset.resolve import usable_part
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, positive_level
@@ -24,6 +24,7 @@ _MISSING = {
     "pairwise": "Use every answer (pairwise)",
     "fill": "Fill with the mean, or the commonest category",
 }
+_IMPOSSIBLE = "logistic", "pairwise"
 _TOLERANCES = (0.003, 0.001, 0.0003, 0.0001)
 _RESAMPLES = (200, 1000, 5000, limits.RESAMPLES)
 _MOST_GROUPS = 20
@@ -86,15 +87,17 @@ def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
     ]
     with st.expander("Filter, weights and more", icon=":material/tune:"):
         choose_filter(page, table)
-        controls.pick_one("Survey weights", numbers, draft.bind("weights"), none="(none)")
+        _choose_column(page, "Survey weights", "weights", setup.weight_column, numbers)
+        _choose_column(page, "Rows of one person share", "person", setup.person_column, others)
         controls.pick_many(
             "Always in the model (controls)",
             {name: table.titled(name) for name in others},
             draft.bind("controls"),
             help=defined("Control"),
         )
-        missing = draft.bind("missing")._replace(value=setup.missing or usual_missing(setup, table))
-        controls.pick_one("Missing values", _MISSING, missing)
+        ways = {way: title for way, title in _MISSING.items() if (setup.model, way) != _IMPOSSIBLE}
+        missing = draft.bind("missing")._replace(value=setup.missing)
+        controls.pick_one("Missing values", ways, missing, none="(whichever suits the gaps)")
         _choose_groups(page, {name: table.titled(name) for name in predictors})
         if len(predictors) > (12 if setup.model == "logistic" else EXACT_PLAYERS):
             controls.pick_one(
@@ -111,6 +114,14 @@ def choose_options(page: Page[DatasetSetup], table: ScoredTable) -> None:
             sorted({*_RESAMPLES, setup.resamples}),
             Binding(setup.resamples, partial(_choose_resamples, draft)),
         )
+
+
+def _choose_column(
+    page: Page[DatasetSetup], label: str, option: str, shown: str | None, names: list[str]
+) -> None:
+    """Draw the picker of a column that is worked out until the user chooses one, or none."""
+    bound = Binding(shown, lambda name: page.draft.edit(**{option: "" if name is None else name}))
+    page.controls.pick_one(label, names, bound, none="(none)")
 
 
 def _choose_resamples(draft: Draft[DatasetSetup], resamples: int) -> None:

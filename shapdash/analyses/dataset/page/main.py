@@ -8,7 +8,7 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.analysis import ANALYSIS
-from shapdash.analyses.dataset.page.advice import offer_remedies
+from shapdash.analyses.dataset.needed_columns import score_for
 from shapdash.analyses.dataset.page.columns import columns_view, order_picker
 from shapdash.analyses.dataset.page.inputs import choose_display, choose_options, choose_outcome
 from shapdash.analyses.dataset.report import summary, titles
@@ -16,7 +16,7 @@ from shapdash.analyses.dataset.report.codebook import sharing
 from shapdash.analyses.dataset.report.view import view_of
 from shapdash.analyses.dataset.resolve import ResolvedDataset, needs_order
 from shapdash.analyses.dataset.setup import DatasetSetup
-from shapdash.analyses.scoring import ScoredTable, scored_table
+from shapdash.analyses.scoring import ScoredTable
 from shapdash.errors import InputError
 from shapdash.reports.report import Section
 from shapdash.tables.table import Table
@@ -53,7 +53,7 @@ def draw() -> None:
 
 
 def _scored(page: Page[DatasetSetup], table: Table) -> ScoredTable:
-    return scored_table(page.setup, table, page.run_step)
+    return score_for(page.setup, table, page.run_step)
 
 
 def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
@@ -63,11 +63,7 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
         figures = st.container(key="figures")
         choose_display(page)
     waiting = page.answer.empty()
-    try:
-        result = page.run(ANALYSIS.first_look(resolved))
-    except InputError:
-        offer_remedies(page, resolved, None)
-        raise
+    result = page.run(ANALYSIS.first_look(resolved))
 
     work = partial(ANALYSIS.run, resolved)
     switch_off = partial(page.draft.edit, intervals=False)
@@ -85,7 +81,6 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
     result = replace(result, resolved=resolved.without(intervals=is_pending))
 
     figures.markdown(summary.fit_line(view_of(result)))
-    offer_remedies(page, resolved, result)
     tabs: dict[str, Callable[[Section], None]] = {
         titles.TABLE: partial(_table_tab, page),
         titles.COLUMNS: lambda _: columns_view(page, resolved.table),

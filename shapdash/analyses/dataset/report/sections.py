@@ -29,9 +29,8 @@ def measures_chart(view: R2View) -> Chart:
         "Alone gives a predictor all that it has in common with others, and added last gives it "
         "none. The Shapley value averages those and every case between."
     )
-    return Chart(
-        "The measures side by side", chart.figure, f"{chart.caption}{caption} Base: {view.base}."
-    )
+    caption = f"{chart.caption}{caption} Base: {view.base}."
+    return Chart("The measures side by side", chart.figure, caption, chart.finding)
 
 
 def details_sheet(view: R2View) -> Sheet:

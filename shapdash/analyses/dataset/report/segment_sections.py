@@ -68,16 +68,26 @@ def _chart(view: R2View, views: Mapping[Hashable, R2View]) -> Chart:
         shares = part.table["shapley"]
         arrows = part.result.details["direction"].map(ARROWS)
         title = f"{view.segment_title(name)} (n = {part.result.n_rows:,})"
-        series.append(
-            Bars(title, shares, colour, part.ranges(), shares.map(view.format.text) + arrows)
-        )
+        series.append(Bars(title, shares, colour, part.ranges(), part.share_labels() + arrows))
     chart = view.bars(series, min(MOST_BARS, _MOST_BARS // len(series)), arrows=False)
     chart.figure.update_layout(showlegend=True)
     caption = (
         f"{chart.caption}{shown_part(len(series), len(views), 'segments')}Each segment has its own "
         "regression, and its own ▲ and ▼."
     )
-    return Chart("Drivers by segment", chart.figure, caption)
+    shown = {name: views[name] for name in colours}
+    return Chart("Drivers by segment", chart.figure, caption, _leaders_beyond_chance(view, shown))
+
+
+def _leaders_beyond_chance(view: R2View, views: Mapping[Hashable, R2View]) -> str:
+    """Write a title for a chart whose longest bars may be chance; else nothing."""
+    if not any("chance" in part.table for part in views.values()):
+        return ""
+    leads = []
+    for name, part in views.items():
+        leader = "none" if part.leader is None else view.named(part.leader)
+        leads.append(f"{leader} in {view.segment_title(name)}")
+    return f"Drivers by segment, once chance is set aside: {listing(leads, 3)}"
 
 
 def _sheet(view: R2View, views: Mapping[Hashable, R2View]) -> Sheet:

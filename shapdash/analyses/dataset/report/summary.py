@@ -1,11 +1,12 @@
 """The finding, main chart and main table of a split of R²."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from shapdash.analyses.dataset.report.segment_sections import what_differs
 from shapdash.analyses.dataset.report.view import R2View
 from shapdash.charts import style
-from shapdash.charts.bars import Bars
+from shapdash.charts.bars import Bars, ranked
 from shapdash.notes import Note
 from shapdash.reports.blocks import SHARE, Chart, Format, Sheet, sheet
 from shapdash.words import listing, percent, verb
@@ -17,8 +18,14 @@ MEASURES = {
     "last": "Added last",
     "relative_weight": "Relative weight (Johnson)",
 }
-_SPREAD = {"low": "95% low", "high": "95% high", "std_error": "Standard error"}
+_SPREAD = {
+    "chance": "Of which chance",
+    "low": "95% low",
+    "high": "95% high",
+    "std_error": "Standard error",
+}
 _CLEAR_LEAD = 0.95
+_MUCH_CHANCE = 0.05
 NOT_CAUSAL = Note("These shares describe this data. They are not causal effects.", "method")
 
 
@@ -33,9 +40,11 @@ def finding(view: R2View) -> str:
         fit = f"give a logistic model of {target} a McFadden's R² of {result.r2:.3f}"
     if shared < 1e-9:
         return f"The predictors add nothing to explain {target}, so there is nothing to share."
+    if view.leader is None:
+        return f"The predictors {fit}, but that is no more than chance would give."
     if len(shares) == 1 and not result.controls_r2:
         return f"{view.named(view.order[0])}, the only predictor, is enough to {fit}."
-    top = [name for name in view.order[:3] if shares[name] > 1e-9]
+    top = [name for name in view.order[:3] if result.beyond_chance[name] > 1e-9]
     named = top[:1] + [name for name in top[1:] if round(shares[name] / shared, 2)]
     leaders = listing(f"{view.named(name)} ({shares[name] / shared:.0%})" for name in named)
     if result.controls_r2:
@@ -43,15 +52,36 @@ def finding(view: R2View) -> str:
     else:
         who, whole = "predictors", "that"
     largest = "largest" if result.exact else "largest estimated"
+    inflated = _inflated(view, named)
+    lead_in = "Beyond chance, the" if inflated else "The"
     sentences = [
-        f"The {who} {fit}. The {largest} {verb(len(named), 'share', 'shares')} of {whole} "
-        f"{verb(len(named), 'goes', 'go')} to {leaders}."
+        f"The {who} {fit}. {lead_in} {largest} {verb(len(named), 'share', 'shares')} of {whole} "
+        f"{verb(len(named), 'goes', 'go')} to {leaders}.",
+        inflated,
     ]
     if len(top) > 1:
         sentences.append(_how_sure(view, top[0], top[1]))
     if result.differences is not None:
         sentences.append(what_differs(view, result.differences))
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _inflated(view: R2View, leaders: list[Hashable]) -> str:
+    """Say what many levels won by chance, where that is much or has changed who leads."""
+    result = view.result
+    shared = result.r2 - result.controls_r2
+    chance = result.chance[result.chance > 0].sort_values(ascending=False)
+    is_reordered = ranked(result.table["shapley"], len(leaders)) != leaders
+    if chance.empty or not (is_reordered or chance.sum() >= _MUCH_CHANCE * shared):
+        return ""
+    parts = []
+    for name in chance.index[:2]:
+        share = result.table["shapley"][name]
+        part = (
+            "all" if share - chance[name] <= 1e-9 else f"{100 * chance[name] / shared:.0f} points"
+        )
+        parts.append(f"{part} of the {share / shared:.0%} for {view.named(name)}")
+    return f"Chance accounts for {listing(parts)}, from having many levels."
 
 
 def _how_sure(view: R2View, first: Hashable, second: Hashable) -> str:
@@ -65,7 +95,7 @@ def _how_sure(view: R2View, first: Hashable, second: Hashable) -> str:
             return f"{leader} and {view.named(second)} cannot be told apart: {leader} {leads}"
         return f"{leader} is clearly first: it {leads}"
     if not result.exact:
-        shares = result.table["shapley"]
+        shares = result.beyond_chance
         error = result.table["std_error"][[first, second]].sum()
         if shares[first] - shares[second] < 2 * error:
             return "First and second are within sampling error of each other."
@@ -90,10 +120,10 @@ def disagreement(view: R2View) -> str:
 
 def main_chart(view: R2View) -> Chart:
     """Draw each driver's Shapley value, with any range, beside one rival measure."""
-    rival = view.rival
+    rival, shares = view.rival, view.table["shapley"]
     chart = view.bars(
         [
-            Bars(MEASURES["shapley"], view.table["shapley"], style.BLUE, view.ranges()),
+            Bars(MEASURES["shapley"], shares, style.BLUE, view.ranges(), view.share_labels()),
             Bars(MEASURES[rival], view.table[rival], style.ORANGE),
         ]
     )
@@ -105,7 +135,9 @@ def main_chart(view: R2View) -> Chart:
         caption += (
             " Lines are 95% intervals." if "low" in view.table else " Lines are ±2 standard errors."
         )
-    return Chart(chart.title, chart.figure, f"{caption} Base: {view.base}.")
+    if "chance" in view.table:
+        caption += " What a category wins by chance does not count towards its place."
+    return replace(chart, caption=f"{caption} Base: {view.base}.")
 
 
 def main_sheet(view: R2View) -> Sheet:
@@ -126,6 +158,7 @@ def main_sheet(view: R2View) -> Sheet:
         formats,
         charted,
         f"Base: {view.base}.",
+        finding=view.lead_beyond_chance,
         superlative="the largest fair share",
     )
 
@@ -147,6 +180,8 @@ def fit_line(view: R2View) -> str:
     rows = f"{result.n_rows:,} rows"
     if view.wording.filter:
         rows += ", filtered"
+    if view.wording.is_weighted:
+        rows += ", weighted"
     if result.fewest_rows:
         rows += ", pairwise"
     parts = [f"**{view.r2_name} {result.r2:.3f}**", rows, f"{result.model} regression"]

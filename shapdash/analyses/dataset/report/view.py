@@ -13,7 +13,7 @@ from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Chart, Format, shown_part
 from shapdash.survey.questions import short_titles
 from shapdash.tables.values import answer_text
-from shapdash.words import name_key, quoted
+from shapdash.words import count, name_key, quoted
 
 MOST_BARS = 12
 _SHORT_ANSWER = 20
@@ -56,7 +56,7 @@ class R2View:
         self.scale = 1 / shared if self.as_shares else 1.0
         table = result.percentages / 100 if self.as_shares else result.table
         self.table = table.dropna(axis=1, how="all")
-        self.order = ranked(self.table["shapley"])
+        self.order = ranked(result.beyond_chance)
         self.r2_name = "McFadden's R²" if result.model == "logistic" else "R²"
         self.format = SHARE if self.as_shares else Format(3)
         self.short = self.wording.drivers or short_titles(dict.fromkeys(self.order, ""))
@@ -73,9 +73,36 @@ class R2View:
         return _in_sentence(self.short[driver], 70)
 
     @property
+    def leader(self) -> Hashable | None:
+        """The driver with the largest share beyond chance, if any has one."""
+        first = self.order[0]
+        return first if self.result.beyond_chance[first] > 1e-9 else None
+
+    @property
+    def lead_beyond_chance(self) -> str:
+        """A title for a chart or table whose largest figure may be chance; else nothing."""
+        if "chance" not in self.table:
+            return ""
+        if self.leader is None:
+            return f"No predictor of {self.target} does better than chance"
+        return f"{self.named(self.leader)} has the largest fair share, once chance is set aside"
+
+    def share_labels(self) -> pd.Series:
+        """Write each share as a chart labels it, with any part of it that is chance."""
+        labels = self.table["shapley"].map(self.format.text)
+        for name in self.order:
+            if self.result.chance[name] > 0:
+                is_all = self.result.beyond_chance[name] <= 1e-9
+                part = "all" if is_all else self.format.text(self.table["chance"][name])
+                labels[name] += f" ({part} chance)"
+        return labels
+
+    @property
     def base(self) -> str:
         """The rows that it rests on, and how they were filtered and weighted."""
         base = f"{self.result.n_rows:,} rows"
+        if self.result.n_people not in (None, self.result.n_rows):
+            base += f" from {count(self.result.n_people or 0, 'person', 'people')}"
         if self.result.fewest_rows:
             base += f", at least {self.result.fewest_rows:,} for each pair"
         if self.wording.filter:
@@ -121,6 +148,7 @@ class R2View:
             f"Drivers of {self.target}",
             chart,
             shown_part(len(names), len(self.order), "predictors"),
+            self.lead_beyond_chance,
         )
 
     @property
@@ -155,7 +183,7 @@ def view_of(result: DatasetResult) -> R2View:
         highs=_higher_answers(table, players),
         segments=segments,
         filter=setup.row_filter.in_words(table),
-        is_weighted=setup.weights is not None,
+        is_weighted=setup.weight_column is not None,
     )
     return R2View(result, as_shares=setup.percent, wording=wording)
 

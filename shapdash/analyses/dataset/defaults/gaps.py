@@ -1,0 +1,117 @@
+"""What is done about missing values, and the questions that a survey put only to some."""
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Bools
+from shapdash.columns import is_numeric
+from shapdash.errors import InputError
+from shapdash.notes import Choice, Note
+from shapdash.regression.design import Model, build_design
+from shapdash.regression.pairwise import PairwiseFit
+from shapdash.regression.roles import Roles
+from shapdash.regression.rows import MANY_LOST, Missing, is_absent, select_rows
+from shapdash.words import count, quoted_listing
+
+_ENOUGH_ROWS = 50_000
+_MOST_STEPS = 12
+_ROUTED = 0.1
+"""How much of who was asked follows from the target."""
+_CLEARLY_ROUTED = 30.0
+"""The same, times the rows: a chi-squared statistic."""
+_FAR_OFF = 0.4
+"""In standard deviations of the target."""
+_LIKE_SPREADS = 0.6, 1.6
+
+
+def routed_by_target(rows: pd.DataFrame, target: str, names: list[str]) -> list[str]:
+    """List the columns whose respondents were picked by the target, and so are unlike the rest.
+
+    Among the unhappy alone, a question's link to satisfaction is not what it would be among all.
+    """
+    outcome = rows[target]
+    if not is_numeric(outcome):
+        outcome = pd.Series(pd.factorize(outcome)[0])
+    ranks = outcome.rank().to_numpy(dtype=float)
+    if not len(ranks) or np.ptp(ranks) == 0:
+        return []
+    steps = pd.factorize(ranks)[0]
+    if steps.max() >= _MOST_STEPS:
+        steps = pd.factorize((ranks * _MOST_STEPS / (len(ranks) + 1)).astype(int))[0]
+    sizes = np.bincount(steps)
+    ranks = (ranks - ranks.mean()) / ranks.std()
+
+    def is_routed(asked: Bools) -> bool:
+        if asked.all() or not asked.any():
+            return False
+        rates = np.bincount(steps, asked) / sizes
+        explained = sizes @ (rates - asked.mean()) ** 2 / asked.var()
+        if explained - len(sizes) < max(_ROUTED * len(asked), _CLEARLY_ROUTED):
+            return False
+        narrowest, widest = _LIKE_SPREADS
+        return abs(ranks[asked].mean()) > _FAR_OFF or not narrowest < ranks[asked].var() < widest
+
+    return [name for name in names if is_routed(~is_absent(rows[name]))]
+
+
+def usual_missing(
+    rows: pd.DataFrame, roles: Roles, model: Model, *, may_leave_out: bool
+) -> tuple[Missing, list[Note]]:
+    """Drop the rows with gaps, unless that costs over a fifth of them. Then go pairwise.
+
+    `may_leave_out` says that the predictors are not the user's own choice.
+    """
+    usable = ~is_absent(rows[roles.target])
+    if roles.weights is not None:
+        usable &= ~is_absent(rows[roles.weights])
+    is_whole = usable.copy()
+    for name in roles.inputs:
+        is_whole &= ~is_absent(rows[name])
+    total, whole = int(usable.sum()), int(is_whole.sum())
+    if whole == total:
+        return "drop", []
+    model_columns = sum(
+        1 if is_numeric(rows[name]) and name not in roles.categorical else rows[name].nunique() - 1
+        for name in roles.inputs
+    )
+    costs_much = total - whole > MANY_LOST * total or whole < model_columns + 2
+    if not costs_much or model_columns + 2 > total:
+        return "drop", []
+
+    lost = f"{total - whole:,} of {count(total, 'row')}"
+    drop = Choice(f"Use only the {count(whole, 'complete row')}", {"missing": "drop"})
+    others = [drop] if whole >= model_columns + 2 else []
+    if model == "logistic":
+        fill = Choice("Fill the gaps with typical answers", {"missing": "fill"})
+        note = Note(f"Leaving out the rows with gaps would cost {lost}.", "method", choices=others)
+        question = f"A logistic regression needs whole rows, and {lost} have gaps. What is best?"
+        return "fill", [note.in_doubt(question, fill)]
+
+    note = Note(
+        f"Every answer is used (pairwise), as leaving out the rows with gaps would cost {lost}.",
+        "method",
+        choices=others,
+    )
+    contradicting = _contradicting(rows, roles)
+    if not contradicting:
+        return "pairwise", [note]
+    if may_leave_out:
+        label = f"Leave out {quoted_listing(contradicting, 2)}"
+        others = [Choice(label, {"missing": "pairwise", "exclude": contradicting}), *others]
+    question = (
+        "Different people answered different questions, and their answers do not fit together. "
+        "Which should count?"
+    )
+    every_answer = Choice("Use every answer", {"missing": "pairwise"})
+    return "pairwise", [note.changed(choices=others).in_doubt(question, every_answer)]
+
+
+def _contradicting(rows: pd.DataFrame, roles: Roles) -> list[object]:
+    """Find the columns without which pairwise correlations would fit together."""
+    if len(rows) > _ENOUGH_ROWS:
+        rows = rows.sample(_ENOUGH_ROWS, random_state=0)
+    try:
+        design = build_design(select_rows(rows, roles, "pairwise").frame, roles, "linear")
+        return [] if design.answered is None else [*PairwiseFit(design).contradicting()]
+    except InputError:  # the run says what is wrong, with more to go on
+        return []

@@ -1,0 +1,84 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import shapdash as sd
+from tests.dataset.made_up import DRIVERS, drivers, question, r2, said, survey
+from tests.oracles import correlated
+
+DATA = survey(500)
+RNG = np.random.default_rng(1)
+OTHER = pd.Series(RNG.integers(1, 6, 500))
+
+
+@pytest.mark.parametrize(("gaps", "way"), [(100, "drop"), (101, "pairwise")])
+def test_pairwise_is_the_default_past_a_fifth_of_the_rows(gaps, way):
+    data = DATA.assign(Room=DATA["Room"].mask(DATA.index < gaps))
+    assert_frame_equal(r2(data).table, r2(data, missing=way).table)
+
+
+def test_rows_without_the_target_do_not_count_towards_that():
+    data = DATA.assign(Overall=DATA["Overall"].mask(DATA.index < 200))
+    data.loc[190:209, "Room"] = np.nan
+    result = r2(data)
+    assert (result.n_rows, result.fewest_rows, result.warnings) == (290, None, ())
+
+
+@pytest.mark.parametrize(
+    ("asked", "stays"),
+    [
+        (DATA["Overall"] <= 2, False),
+        (DATA["Overall"] != 3, False),
+        (RNG.random(500) < (5 - DATA["Overall"]) ** 2 / 16, False),
+        (RNG.random(500) < 0.3, True),
+        (DATA["Price"] > 3, True),
+    ],
+)
+def test_a_question_that_the_target_routed_is_left_out(asked, stays):
+    result = r2(DATA.assign(Complaint=OTHER.where(asked)))
+    assert ("Complaint" in drivers(result)) == stays and result.n_rows == 500
+
+
+def test_a_question_is_judged_in_the_rows_that_pass_the_filter():
+    wave = np.where(DATA.index < 80, "new", "old")
+    data = DATA.assign(Wave=wave, App=OTHER.where(wave == "new"), Fax=OTHER.where(wave == "old"))
+    new, old = (r2(data, only={"Wave": [name]}) for name in ("new", "old"))
+    assert (drivers(new), drivers(old)) == ([*DRIVERS, "App"], [*DRIVERS, "Fax"])
+    assert "“Fax” is left out" in said(new) and (new.n_rows, old.n_rows) == (80, 420)
+
+
+def test_questions_that_share_no_respondent_are_linked_through_the_others():
+    rng = np.random.default_rng(0)
+    mood = rng.normal(size=6000)
+    data = pd.DataFrame(mood[:, None] + rng.normal(size=(6000, 6))).add_prefix("q")
+    data["Overall"] = data @ [0.5, 0.3, 0.3, 0.2, 0.1, 0.1] + 1.5 * rng.normal(size=6000)
+    half = data.index % 2 == 0
+    split = r2(data.assign(q0=data["q0"].where(half), q1=data["q1"].mask(half)), bootstrap=20)
+    assert "Few or no rows have both of 1 pair" in said(split) and split.fewest_rows == 3000
+    assert_frame_equal(split.table[["shapley"]], r2(data).table[["shapley"]], atol=0.025)
+
+
+def test_contradictory_correlations_are_asked_about():
+    z, noise = RNG.normal(size=(2, 300))
+    third = np.arange(300) % 3
+    a, b = np.where(third == 0, np.nan, z + noise / 2), np.where(third == 1, np.nan, z - noise / 2)
+    a[third == 2] = -b[third == 2] + noise[third == 2]
+    data = pd.DataFrame({"a": a, "b": b, "c": RNG.normal(size=300)})
+    data["Overall"] = np.where(third == 2, 0.1 * noise[::-1], z)
+    for choice in question(data).choices:
+        assert r2(data, **choice.options).r2 <= 1
+    _, fewer, _ = question(data).choices
+    assert "repaired" not in said(r2(data, **fewer.options))
+
+
+def test_logistic_regression_asks_where_the_gaps_matter():
+    data = correlated(400, 3).rename(columns={"y": "Overall"})
+    data = data.assign(Overall=data["Overall"] > 0, x0=data["x0"].mask(data.index % 2 == 0))
+    choices = question(data, model="logistic").choices
+    assert [r2(data, model="logistic", **choice.options).n_rows for choice in choices] == [400, 200]
+
+
+def test_predictors_and_changes_to_the_default_ones_are_not_given_together():
+    with pytest.raises(sd.InputError, match="not both"):
+        r2(DATA, DRIVERS, exclude="Room")
