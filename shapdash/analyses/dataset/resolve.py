@@ -82,8 +82,8 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
     if setup.is_stated:
         _check_stated(setup)
         table = without_lists(setup.named_as(table.frame), table)
-    if setup.predictors is None and (setup.target or table.evident_target) is not None:
-        check_count(setup.named_as(table.frame).count_if_too_wide(table))
+    if setup.predictors is None:
+        check_count(setup.count_if_too_wide(table))
     scored = score_for(setup, table, runner)
 
     chosen, clues = setup, clues_in(table)

@@ -186,9 +186,7 @@ class DatasetSetup(TableSetup):
 
     def with_defaults(self, table: Table, clues: Clues) -> tuple[Self, list[Note]]:
         """Fill those in, and say what was decided. `clues` may be from a wider table."""
-        setup = self.named_as(table.frame)
-        if setup.target is None:
-            setup = replace(setup, target=table.evident_target)
+        setup = self.named_as(table.frame)._with_evident_target(table)
         named = set(setup.columns) - set(setup.exclude)
         notes = []
 
@@ -216,6 +214,9 @@ class DatasetSetup(TableSetup):
             setup = replace(setup, predictors=predictors)
             notes += about_predictors
         return setup, notes
+
+    def _with_evident_target(self, table: Table) -> Self:
+        return replace(self, target=table.evident_target) if self.target is None else self
 
     @property
     def _naming(self) -> Naming:
@@ -255,7 +256,8 @@ class DatasetSetup(TableSetup):
         is_narrowed = self.groups or any(self.only.values())
         if len(table.frame.columns) <= limits.PREDICTORS or is_narrowed:
             return 0
-        predictors = len(self._predictor_search().plain(table))
+        setup = self.named_as(table.frame)._with_evident_target(table)
+        predictors = len(setup._predictor_search().plain(table))
         return predictors if predictors > limits.PREDICTORS else 0
 
     def usual_predictors(self, table: Table) -> tuple[str, ...]:
