@@ -7,7 +7,7 @@ the far corner, or with rows marked as repeated, would take gigabytes.
 import re
 import zipfile
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from xml.etree import ElementTree
 
 import pyarrow as pa
@@ -38,6 +38,11 @@ def whole_rows(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
         yield b"".join(waiting)
 
 
+def has_match(chunk: bytes, pattern: str) -> bool:
+    """Tell whether an RE2 pattern occurs in a piece of XML."""
+    return bool(matches(pa.array([chunk], pa.large_binary()), pattern)[0])
+
+
 def measure_xlsx(
     archive: zipfile.ZipFile, sheet: str, progress: Progress = None
 ) -> Iterator[bytes]:
@@ -55,7 +60,7 @@ def measure_xlsx(
             continue
         # Listing every cell would take longer than loading the sheet. Rows come in order, so the
         # last few will do, unless a cell lies further right than any before it.
-        wider = matches(pa.array([chunk], pa.large_binary()), _right_of(widest.decode()))[0]
+        wider = has_match(chunk, _right_of(widest.decode()))
         last = [] if wider else _FILLED_CELL.findall(chunk[-_TAIL_BYTES:])
         for letters, number in last or _FILLED_CELL.findall(chunk):
             widest = letters if (len(letters), letters) > (len(widest), widest) else widest
@@ -88,6 +93,7 @@ def linked_path(archive: zipfile.ZipFile, links_path: str, link: str) -> str:
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
+@cache
 def column_number(letters: bytes) -> int:
     """Count columns from 1, so that AA is 27."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

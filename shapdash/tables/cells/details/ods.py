@@ -5,31 +5,28 @@ import re
 import zipfile
 from itertools import product
 
-import pyarrow as pa
-
 from shapdash.parallel import checkpoint
 from shapdash.tables.cells.details.sheet import SheetDetails
 from shapdash.tables.cells.durations import seconds_in
-from shapdash.tables.cells.sheet_size import whole_rows
+from shapdash.tables.cells.sheet_size import has_match, whole_rows
 from shapdash.tables.signs import SYMBOLS
-from shapdash.tables.text import matches
 
 _HINT = (
     r'value-type="(percentage|currency|time)"|table-row [^>]*visibility="(filter|collapse)"'
-    r'|table:formula="[^>]*(/>|></)'
+    r'|table:formula="[^>]*(/>|>\s*</)'
 )
 _TAG = re.compile(
     rb"<(/?table:table-row-group|table:(?:table|table-row|(?:covered-)?table-cell))"
     rb"(\s[^>]*|/?)>(\s*<text:p\b[^>]*>([^<]*))?"
 )
-_ATTRIBUTE = re.compile(r'([\w:-]+)="([^"]*)"')
+_ATTRIBUTE = re.compile(r'\s([^\s=]+)="([^"]*)"')
 _TELLING = re.compile(rb'-repeated=|formula=|value-type="(?:percentage|currency|time)"')
 _TWO_PARTS = re.compile(r"-?(\d+):\d\d([.,]\d+)?")
 
 
 def are_hinted_at(chunk: bytes) -> bool:
     """Tell whether a piece of the workbook has any detail that is worth a search."""
-    return bool(matches(pa.array([chunk], pa.large_binary()), _HINT)[0])
+    return has_match(chunk, _HINT)
 
 
 def read_ods_details(archive: zipfile.ZipFile) -> dict[str, SheetDetails]:

@@ -15,7 +15,7 @@ from shapdash.tables.cells.sheet_size import column_number
 _SUMMARY = re.compile(
     r"(?:of:)?=?\+?(?:ROUND\()?(?:_xlfn\.)?"
     r"(?P<function>SUM|SUBTOTAL|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|STDEV[.SP]*)\((?:\d+[,;] ?)?"
-    r"(?:\[?\.?\$?(?P<column>[A-Z]+)\$?(?P<first>\d+):\.?\$?[A-Z]+\$?(?P<last>\d+)\]?"
+    r"(?:\[?\.?\$?(?P<column>[A-Z]{1,3})\$?(?P<first>\d+):\.?\$?[A-Z]+\$?(?P<last>\d+)\]?"
     r"|[\w.]*\[[^\[\]@:]+\])\)",  # a range, or a table's whole column
     re.IGNORECASE,
 )

@@ -16,15 +16,19 @@ import pyarrow.compute as pc
 from shapdash.parallel import checkpoint
 from shapdash.tables.cells.details.number_formats import units_by_style
 from shapdash.tables.cells.details.sheet import FormattedCells, SheetDetails
-from shapdash.tables.cells.sheet_size import column_number, sheet_path, whole_rows
-from shapdash.tables.text import matches
+from shapdash.tables.cells.sheet_size import column_number, has_match, sheet_path, whole_rows
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _YES = ("1", "true")
+
+# Hints are looked for in every sheet, so they use Arrow's patterns, which are the quicker to fail.
 _HIDDEN_ROW = r"""row [^>]*hidden=["'](1|true)"""
-_AFTER_FORMULA = r"(/(\w+:)?f>|[<:]f [^>]*/>)\s*"
-_NO_VALUE = _AFTER_FORMULA + r"<(/(\w+:)?c>|(\w+:)?v ?(/>|></))"
-_ZERO = _AFTER_FORMULA + r"<(\w+:)?v>0(\.0)?<"
+_A_FORMULA = r"<(\w+:)?f( [^>]*)?(/>|>[^<]*</(\w+:)?f>)\s*"
+_CELL_NOT_OF_TEXT = r'[<:]c( +([^t >][^ >]*|t="\w"))*>\s*'
+_VALUE = r"<(\w+:)?v ?"
+_NO_VALUE = rf"{_A_FORMULA}</|{_CELL_NOT_OF_TEXT}{_A_FORMULA}{_VALUE}(/>|></)"
+_ZERO = rf"{_A_FORMULA}{_VALUE}>0(\.0)?<"
+_RESULT = rf"{_A_FORMULA}{_VALUE}>[0.]*[^0.<]"
 
 _ROW = re.compile(rb'<row r="(\d+)"([^>]* (?:hidden|outlineLevel)="[1-9t][^>]*)')
 _HIDDEN = re.compile(rb' hidden="(?:1|true)')
@@ -35,7 +39,7 @@ _FORMULA = re.compile(
 _UNUSUAL = re.compile(rb'<(?:\w+:c[ >]|(?:c|row)(?:>|/| (?!r=")))')
 _PREFIX = re.compile(rb"(?<=[</])\w+:(?=(?:row|c|f|v|is)[ >/])")
 _ROW_OR_CELL = re.compile(rb"<(row|c)\b([^>]*)>")
-_ADDRESS = re.compile(rb' r="([A-Z]*)(\d+)"')
+_ADDRESS = re.compile(rb' r="([A-Z]{0,3})(\d+)"')
 
 
 class XlsxDetails:
@@ -50,10 +54,14 @@ class XlsxDetails:
 
     def are_hinted_at(self, chunk: bytes) -> bool:
         """Tell whether a piece of a sheet has a hidden row, or a formula that may lack a value."""
-        patterns = [_HIDDEN_ROW] if b"hidden" in chunk else []
-        if b"f>" in chunk:
-            patterns += [_NO_VALUE, _ZERO] if self._is_stale else [_NO_VALUE]
-        return any(matches(pa.array([chunk], pa.large_binary()), p)[0] for p in patterns)
+        # A single letter is far quicker to rule out, and most sheets of numbers have neither.
+        if b"h" in chunk and has_match(chunk, _HIDDEN_ROW):
+            return True
+        if b"f" not in chunk:
+            return False
+        if self._is_stale and not has_match(chunk, _RESULT) and has_match(chunk, _ZERO):
+            return True
+        return has_match(chunk, _NO_VALUE)
 
     def read(self, sheet: str, *, is_hinted_at: bool) -> SheetDetails:
         """Search a sheet for formats, and if it gave a hint, for hidden rows and formulas."""
@@ -107,9 +115,11 @@ def _formatted(chunk: bytes, units: dict[int, str]) -> Iterator[FormattedCells]:
     """Find the cells that have these styles, one unit at a time."""
     for unit in dict.fromkeys(units.values()):
         styles = "|".join(str(style) for style in units if units[style] == unit)
+        if not has_match(chunk, f' s="(?:{styles})"'):
+            continue
         pattern = rf'<c r="([A-Z]{{1,3}}\d{{1,9}})"[^>]*? s="(?:{styles})"'
         addresses = pa.array(re.findall(pattern.encode(), chunk), pa.string())
-        if len(addresses):
+        if len(addresses):  # a row can have a style too
             letters = pc.ascii_rtrim(addresses, "0123456789").dictionary_encode()
             numbers = [column_number(name.encode()) for name in letters.dictionary.to_pylist()]
             rows = pc.ascii_ltrim(addresses, _LETTERS).cast(pa.int32()).to_numpy()
