@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 import shapdash as sd
 from shapdash.tables.cells import sheet_size, spreadsheets
 from shapdash.tables.cells.details.number_formats import unit_of
-from shapdash.tables.cells.workbook import Workbook
+from shapdash.tables.cells.open_workbook import OpenWorkbook
 from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.signs import signs_of
 from tests.tables import SAMPLES
@@ -196,7 +196,8 @@ ITEMS = [["Item", "Units", "Price"], ["Tea", 3, 2.5], ["Jam", 8, 4.0], ["Egg", 2
         ),
         ([*ITEMS[:2], ["Oil", "=1+1", 3.0], *ITEMS[2:]], r"“Units” \(row 3\)"),
         ([*ITEMS, ["Oil", "=B2*2", "=C2"]], r"“Units” and “Price” \(row 5\)"),
-        ([ITEMS[0], ["=Z1", "=Z2", "=Z3"], ["=Y1", "=Y2", "=Y3"]], "rows 2 and 3"),
+        ([ITEMS[0], ["=Z1", "=Z2", "=Z3"], ["=Y1", "=Y2", "=Y3"]], "formulas"),
+        ([["Stock"], [None], ITEMS[0], ["=Z1", "=Z2", "=Z3"]], "row 4"),
         ([["Region", "Sales"], ["North", "=SUM(Y1:Y9)"], ["South", "=SUM(Z1:Z9)"]], "rows 2 and 3"),
         ([["Item", "=Z1", "Price"], *ITEMS[1:]], "row 1"),
     ],
@@ -246,9 +247,36 @@ def test_several_sheets_open_the_workbook_once_and_then_free_it():
 
     def open_now():
         gc.collect()
-        return [book for book in gc.get_objects() if type(book) is Workbook and book.data is data]
+        return [
+            book for book in gc.get_objects() if type(book) is OpenWorkbook and book.data is data
+        ]
 
     grids = [spreadsheets.read_sheet(data, sheet, MEASUREMENTS, None) for sheet in (0, 1)]
     assert grids[0].sheet != grids[1].sheet and len(open_now()) == 1
     del grids
     assert not open_now()
+
+
+@pytest.mark.parametrize("name", ["shops.xls", "shops.ods"])
+def test_a_sheet_can_be_read_again_after_the_last_one(name):
+    data = (SAMPLES / name).read_bytes()
+    grids = [spreadsheets.read_sheet(data, sheet, MEASUREMENTS, None) for sheet in (1, 0, 1)]
+    assert grids[2].row(1) == ["North", "7%", "1234.5 €", "29:06", "29:06"]
+
+
+def test_a_sheet_stacks_with_a_csv_file(tmp_path):
+    (tmp_path / "2024.xlsx").write_bytes(workbook(SHOPS))
+    (tmp_path / "2025.csv").write_bytes(SHOPS_AS_CSV)
+    frame = sd.read_table([tmp_path / "2024.xlsx", tmp_path / "2025.csv"])
+    assert frame["Share"].tolist() == [7, 12.3456789, 50, -30] * 2
+    assert signs_of(frame)["Share"].is_all_percents and signs_of(frame)["Sales"].currency == "€"
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [("xl/styles.xml", b"</styleSheet>", b""), ("xl/styles.xml", b'numFmtId="9"', b'numFmtId="x"')],
+)
+def test_damaged_styles_are_refused_clearly(part, old, new):
+    data = workbook([["Share"], [Shown(0.5, 9)], [Shown(0.2, 9)]])
+    with pytest.raises(sd.InputError, match="damaged"):
+        sd.read_table(rewritten(data, part, lambda xml: xml.replace(old, new)))

@@ -96,6 +96,8 @@ def test_sas_transport_files(tmp_path, version):
     }
     assert_frame_equal(frame, pd.DataFrame(expected))
     assert frame.attrs["columns"]["score"].label == "Overall score"
+    with pytest.raises(sd.InputError, match="cut short"):
+        sd.read_table(path.read_bytes()[:-50])
 
 
 @pytest.mark.parametrize("name", ["BEST12", "DOLLAR8.2", "YEARGRP", "TIMESPENT", "DATEF", None])

@@ -24,8 +24,8 @@ from shapdash.tables.cells.details.sheet import SheetDetails
 from shapdash.tables.cells.details.shown import as_shown
 from shapdash.tables.cells.durations import duration_text
 from shapdash.tables.cells.grid import Cells, Formulas, Grid
+from shapdash.tables.cells.open_workbook import OpenWorkbook
 from shapdash.tables.cells.sizes import check_size
-from shapdash.tables.cells.workbook import Workbook
 from shapdash.tables.file_table import Content
 from shapdash.tables.text import TEXT, tidy
 from shapdash.words import find_name, quoted, quoted_listing
@@ -40,9 +40,9 @@ _DAMAGE = (LookupError, ValueError, EOFError, OSError, RuntimeError, SyntaxError
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 # Opening a workbook parses its shared text, or all of it. So that reading several sheets does that
-# once, it stays open for as long as the grid of a chosen sheet is in use.
-_open_by_data_id: WeakValueDictionary[int, Workbook] = WeakValueDictionary()
-_kept_open_by: WeakKeyDictionary[Grid, Workbook] = WeakKeyDictionary()
+# once, it stays open for as long as a grid of it is in use.
+_open_by_data_id: WeakValueDictionary[int, OpenWorkbook] = WeakValueDictionary()
+_kept_open_by: WeakKeyDictionary[Grid, OpenWorkbook] = WeakKeyDictionary()
 
 
 def is_workbook(data: bytes) -> bool:
@@ -50,10 +50,10 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def sheet_names(data: bytes) -> list[str]:
+def sheet_names(data: bytes, *, visible_only: bool = False) -> list[str]:
     """List a workbook's worksheets."""
     with _opened(data) as workbook:
-        return workbook.worksheets()
+        return workbook.worksheets(visible_only=visible_only)
 
 
 def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress: Progress) -> Grid:
@@ -69,9 +69,12 @@ def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress:
         cells = load(name)
         check_size(cells.height, cells.width, limits.SHEET_CELLS)
         details = workbook.details(name)
+        workbook.finish(name)
+        if details.uncalculated and cells.height < 2:  # at most a header has values
+            raise InputError(
+                f"The formulas on the sheet {quoted(name)} have no stored values. {RECALCULATE}"
+            )
         if cells.start is None:
-            if details.uncalculated:
-                raise InputError(f"The sheet's formulas have no stored values. {RECALCULATE}")
             raise InputError(f"The sheet {quoted(name)} is empty.")
         first_row, first_column = (index + 1 for index in cells.start)
         columns = _columns(cells, stage(progress, 0.7, 1))
@@ -87,15 +90,14 @@ def read_sheet(data: bytes, sheet: str | int | None, content: Content, progress:
         sheet=name,
         notes=(chosen,) if sheet is None and others else (),
     )
-    if sheet is not None and others:
-        _open_by_data_id[id(data)] = _kept_open_by[grid] = workbook
+    _open_by_data_id[id(data)] = _kept_open_by[grid] = workbook
     return grid
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Workbook]:
+def _opened(data: bytes) -> Iterator[OpenWorkbook]:
     try:
-        workbook = _open_by_data_id.get(id(data)) or Workbook(data)
+        workbook = _open_by_data_id.get(id(data)) or OpenWorkbook(data)
         with workbook.in_use:
             yield workbook
     except InputError:

@@ -40,6 +40,10 @@ class Program(NamedTuple):
 
 
 _SPSS = Program("SPSS", rb"\$FL[23]", pyreadstat.read_sav, coded_dates.SPSS)
+_SAS_TRANSPORT = Program(
+    "SAS", rb"HEADER RECORD\*{7}LIB(RARY|V8)", pyreadstat.read_xport, coded_dates.SAS
+)
+_TRANSPORT_RECORD_BYTES = 80
 _PROGRAMS = (
     _SPSS,
     # Before Stata 13, a file starts with its release (104 to 115), its byte order, and a 1.
@@ -47,7 +51,7 @@ _PROGRAMS = (
         "Stata", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", pyreadstat.read_dta, coded_dates.STATA
     ),
     Program("SAS", rb"\0{12}\xc2\xea\x81\x60", pyreadstat.read_sas7bdat, coded_dates.SAS),
-    Program("SAS", rb"HEADER RECORD\*{7}LIB(RARY|V8)", pyreadstat.read_xport, coded_dates.SAS),
+    _SAS_TRANSPORT,
 )
 
 
@@ -58,6 +62,9 @@ def program_of(data: bytes) -> Program | None:
 
 def read_statistics_file(data: bytes, program: Program, encoding: str | None) -> Grid:
     """Read the variables. Codes are kept in place of their labels, so a scale stays numeric."""
+    if program is _SAS_TRANSPORT and len(data) % _TRANSPORT_RECORD_BYTES:
+        # It declares no number of rows, so this is the only sign that some are missing.
+        raise InputError("The SAS file is cut short: it ends within a record. Export it again.")
     try:
         frame, facts = _load(data, program, encoding)
         numeric = [n for n, kind in facts.readstat_variable_types.items() if kind != "string"]

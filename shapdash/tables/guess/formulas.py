@@ -15,7 +15,7 @@ from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.spreadsheets import RECALCULATE
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.guess.rows import Row, RowChoices, guess_rows
-from shapdash.words import quoted_listing, row_listing
+from shapdash.words import quoted, quoted_listing, row_listing
 
 _CALLED_TOTAL = re.compile(f"({lexicon.pattern('total', 'average')}) ?:?", re.IGNORECASE)
 _MOST_OUTSIDE = 12
@@ -30,15 +30,17 @@ def guess_rows_among_formulas(grid: Grid, options: ReadOptions) -> RowChoices:
         return guess_rows(grid, options)
     try:
         rows = guess_rows(grid, options)
-    except InputError as error:  # without the values, there seem to be no rows
-        raise _refusal(lacking, []) from error
+    except InputError as error:
+        if max(lacking) < grid.rows[-1]:
+            raise
+        raise _refusal(grid, lacking, []) from error  # without the values, no rows were found
 
     summaries = _summaries(rows, lacking.keys()).difference(options.keep_rows)
     around = {row for row in lacking.keys() - summaries if _is_around(rows, row)}
     needed = lacking.keys() - summaries - (around if len(around) <= _MOST_OUTSIDE else set())
     if needed:
         places = sorted({place for row in needed for place in lacking[row]})
-        raise _refusal(needed, [rows.names[p] for p in places if 0 <= p < len(rows.names)])
+        raise _refusal(grid, needed, [rows.names[p] for p in places if 0 <= p < len(rows.names)])
 
     rows.left_out |= summaries
     where = row_listing(sorted(lacking))
@@ -82,8 +84,11 @@ def _is_around(rows: RowChoices, row: int) -> bool:
     return row < min(rows.header) or named.isdisjoint(rows.grid.formulas.uncalculated[row])
 
 
-def _refusal(rows: Iterable[int], names: Row) -> InputError:
+def _refusal(grid: Grid, rows: Iterable[int], names: Row) -> InputError:
     where = row_listing(sorted(rows), 3)
     if any(names):
         where = f"{quoted_listing(filter(None, names), 3)} ({where})"
-    return InputError(f"The formulas in {where} have no stored values. {RECALCULATE}")
+    return InputError(
+        f"On the sheet {quoted(grid.sheet)}, the formulas in {where} have no stored values. "
+        + RECALCULATE
+    )

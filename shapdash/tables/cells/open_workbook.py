@@ -25,7 +25,7 @@ _OTHER_ARCHIVES = {
 }
 
 
-class Workbook:
+class OpenWorkbook:
     """Gives each sheet's cells, after checking their size, and the details that go with them."""
 
     def __init__(self, data: bytes) -> None:
@@ -38,7 +38,8 @@ class Workbook:
         self._has_ods_hints = False
         if self._archive:
             self._check(self._archive)
-        self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self._sheets = self._book.sheets_metadata
+        self._unread = set(self.worksheets(visible_only=True))
 
     def _check(self, archive: zipfile.ZipFile) -> None:
         check_unpacked(sum(entry.file_size for entry in archive.infolist()))
@@ -55,14 +56,14 @@ class Workbook:
                 f"This is {next(kinds, 'a ZIP archive')}, not a table. Use a CSV or Excel file."
             )
 
-    def worksheets(self) -> list[str]:
+    def worksheets(self, *, visible_only: bool = False) -> list[str]:
         """List the sheets of cells, the visible ones first."""
-        every = self._book.sheets_metadata
-        sheets = [sheet for sheet in every if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+        sheets = [sheet for sheet in self._sheets if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         if not sheets:
             raise InputError("The workbook has no sheet of cells.")
-        sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
-        return [sheet.name for sheet in sheets]
+        visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+        hidden = [sheet.name for sheet in sheets if sheet.name not in visible]
+        return visible if visible_only else visible + hidden
 
     def load(self, sheet: str, progress: Progress) -> calamine.CalamineSheet:
         """Load a sheet's cells."""
@@ -75,12 +76,23 @@ class Workbook:
     def details(self, sheet: str) -> SheetDetails:
         """Read the details of a sheet that has been loaded."""
         if not self._archive:
-            return self._xls.read(self._book.sheet_names.index(sheet))
+            return self._xls.read([entry.name for entry in self._sheets].index(sheet))
         if "xl/workbook.xml" in self._parts:
             return self._xlsx.read(sheet, is_hinted_at=self._has_hints[sheet])
         if "xl/workbook.bin" in self._parts:
             return self._xlsb.read(sheet)
         return self._ods[sheet] if self._has_ods_hints else SheetDetails()
+
+    def finish(self, sheet: str) -> None:
+        """Record that a sheet has been read. After the last, free what was parsed."""
+        self._unread.discard(sheet)
+        if not self._unread:
+            for parsed in ("_book", "_xls", "_ods"):
+                vars(self).pop(parsed, None)
+
+    @cached_property
+    def _book(self) -> calamine.CalamineWorkbook:
+        return calamine.CalamineWorkbook.from_filelike(io.BytesIO(self.data))
 
     @cached_property
     def _xls(self) -> XlsDetails:
