@@ -93,6 +93,27 @@ def test_sheets_that_add_nothing_raise_no_doubt(sheets):
     assert table.frame.shape == next(iter(sheets.values())).shape and not doubts(table)
 
 
+@pytest.mark.parametrize("names", [("Version 1", "Version 2"), ("Set 1", "Set 2"), ("Q7", "Q8")])
+def test_names_that_only_look_like_periods_are_a_doubt(names):
+    table = load_table(book(dict(zip(names, [EARLIER, LATER], strict=True))), ReadOptions())
+    assert len(table.frame) == 3 and len(doubts(table)) == 1
+
+
+def test_a_month_with_a_renamed_column_is_stacked_and_asked_about():
+    later = LATER[["Product", "Revenue"]].rename(columns={"Revenue": "Sales"})
+    table = load_table(book({"Jan": EARLIER[["Product", "Revenue"]], "Feb": later}), ReadOptions())
+    with pytest.raises(sd.Question, match="“Feb” has “Sales”"):
+        answer(ChangeSetup(), table)
+
+
+def test_small_numbers_that_add_up_by_chance_are_no_summary():
+    def sold(*units):
+        return pd.DataFrame({"Item": [*"abc"], "Units": units})
+
+    sheets = {"2023": sold(1, 2, 4), "2024": sold(3, 1, 5), "2025": sold(9, 4, 3)}
+    assert stacked_names(sd.read_table(book(sheets))) == list(sheets)
+
+
 def test_a_sheet_that_is_no_period_beside_periods_is_a_doubt():
     table = load_table(book({"Jan": EARLIER, "Feb": LATER, "Web": THIRD}), ReadOptions())
     (doubt,) = doubts(table)

@@ -68,12 +68,21 @@ def column_key(name: str) -> str:
 
 def are_alike(columns: Collection[str], others: Collection[str]) -> bool:
     """Tell whether two tables have mostly the same columns, be it with other years in them."""
-    named = [
-        {_without_year(name) for name in names if not _is_made_up(name)}
-        for names in (columns, others)
-    ]
-    shared = len(named[0] & named[1])
-    return shared > 1 and shared >= _ALIKE * max(map(len, named))
+    own, theirs = _keys(columns), _keys(others)
+    shared = len(own & theirs)
+    return shared > 1 and shared >= _ALIKE * max(len(own), len(theirs))
+
+
+def could_be_stacked(columns: Collection[str], others: Collection[str]) -> bool:
+    """Tell whether two tables share half of the narrower one's columns, as two waves would."""
+    own, theirs = _keys(columns), _keys(others)
+    shared = len(own & theirs)
+    is_pair = len(own) == len(theirs) == 2
+    return (shared > 1 or is_pair) and 2 * shared >= min(len(own), len(theirs))
+
+
+def _keys(columns: Collection[str]) -> set[str]:
+    return {_without_year(name) for name in columns if not _is_made_up(name)}
 
 
 def _without_year(name: str) -> str:

@@ -17,6 +17,9 @@ _SHORT_UNITS = frozenset({"q", "h", "fy", "gj", "cw", "kw", "w", "p", "m", "t", 
 _UNITS = ("year", "quarter", "month", "week", "day", "period")
 _SCENARIOS = ("planned", "actual", "earlier", "later")
 _ROUNDS = re.compile(r"round|runde|ronde|ronda|phase|fase|season|saison|seizoen|temporada")
+_DRAFT = re.compile(r"versi\w+? ?\d+|old|new|alt|neu|ancien|nouveau|nuevo|oud|nieuw")
+_LOOK_ALIKES = re.compile(r"(set|gen|out) \d|[qt] ([5-9]|\d\d)")
+"""Three letters of a month in another language, and the numbers of questions or tables."""
 _AROUND_AN_EVENT = re.compile(r"pre|post|(base|mid|end)line|follow ?up")
 
 
@@ -106,6 +109,11 @@ def is_scenario(name: str) -> bool:
     return lexicon.is_word(name, *_SCENARIOS)
 
 
+def is_draft(name: str) -> bool:
+    """Tell whether a name is one such as Old or Version 2, which a corrected table may have."""
+    return any(_DRAFT.fullmatch(text) for text in (name.casefold(), *name.casefold().split()))
+
+
 def is_wave(name: str) -> bool:
     """Tell whether a name is one such as Wave 2, Round 3 or Baseline."""
     words = [word.casefold() for word in _WORD.findall(name)]
@@ -123,7 +131,7 @@ def is_period(name: str) -> bool:
     words = [word.casefold() for word in _WORD.findall(name)]
     numbers = [word for word in words if word.isdigit()]
     others = [word for word in words if not word.isdigit()]
-    if _COPY_MARK.search(name):
+    if _COPY_MARK.search(name) or _LOOK_ALIKES.fullmatch(" ".join(words)):
         return False
     if is_wave(name) or is_scenario(" ".join(others)):
         return True

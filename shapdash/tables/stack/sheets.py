@@ -26,9 +26,8 @@ from shapdash.tables.file_table import (
 )
 from shapdash.tables.guess.columns import column_names
 from shapdash.tables.guess.layout import guess_layout
-from shapdash.tables.questions import Question
-from shapdash.tables.stack.matching import are_alike, column_key
-from shapdash.tables.stack.names import periods_among
+from shapdash.tables.stack.matching import are_alike, column_key, could_be_stacked
+from shapdash.tables.stack.names import is_draft, periods_among
 from shapdash.tables.stack.repeats import find_repeats
 from shapdash.words import count, find_name, listing, name_key, quoted, quoted_listing
 
@@ -62,7 +61,7 @@ class Workbook:
         if asked == [FIRST_TABLE] and not self._has(FIRST_TABLE):
             return Chosen([self._grid(self._first)])
         if len(asked) == 1 and name_key(asked[0]) == ALL_SHEETS and not self._has(ALL_SHEETS):
-            alike = self._alike(self._periods[0] if self._periods else self._first)
+            alike = self._like_periods() if self._periods else self._alike(self._first)
             return self._chosen(*self._without_repeats(alike))
         names = dict.fromkeys(name for sheet in asked for name in self._find(sheet))
         if not names:
@@ -129,10 +128,21 @@ class Workbook:
     @cached_property
     def _periods(self) -> list[str]:
         """The sheets that are named as periods and have the same columns, if there are two."""
-        named = periods_among(list(self._columns))
-        groups = [[name for name in self._alike(sheet) if name in named] for sheet in named]
+        columns = self._columns
+        named = periods_among(list(columns))
+        # Drafts of one table are not periods, though they are named like them.
+        named = [name for name in named if not is_draft(name)]
+        groups = [
+            [name for name in named if could_be_stacked(columns[sheet], columns[name])]
+            for sheet in named
+        ]
         largest = max(groups, key=len, default=[])
         return largest if len(largest) > 1 else []
+
+    def _like_periods(self) -> list[str]:
+        """List the periods, and any other sheets with their columns."""
+        alike = {*self._periods, *self._alike(self._periods[0])}
+        return [name for name in self._columns if name in alike]
 
     def _without_repeats(self, names: list[str]) -> tuple[list[str], dict[str, str]]:
         """Sort sheets into those that count, and the others with the reason for each."""
@@ -144,26 +154,26 @@ class Workbook:
             if name in self._periods and with_figures and name not in with_figures
         }
         filled = {name: frame for name, frame in frames.items() if name not in reasons}
-        if len(filled) > 1:
-            reasons |= find_repeats(filled, self._periods)
+        shared = sorted(set.intersection(*map(set, filled.values()))) if filled else []
+        if len(filled) > 1 and len(shared) > 1:
+            reasons |= find_repeats({n: f[shared] for n, f in filled.items()}, self._periods)
         summaries = [name for name in names if is_summary_name(name) and name not in reasons]
         if len(names) > len(reasons) + len(summaries):
             reasons |= dict.fromkeys(summaries, "is named as a summary")
         return [name for name in names if name not in reasons], reasons
 
     def _frames(self, names: list[str]) -> dict[str, pd.DataFrame]:
-        """Read the sheets as tables, with only the columns that all of them have."""
+        """Read the sheets as tables, with their columns spelled alike."""
         frames = {}
         for name in names if len(names) > 1 else ():
             grid = self._grid(name)
             try:
                 frame = apply_layout(grid, guess_layout(grid, ReadOptions(), self.content)).frame
-            except Question:  # it is asked once the sheet is stacked
+            except InputError:  # which is raised again if the sheet is stacked
                 continue
             by_key = {column_key(column): frame[column].array for column in frame}
             frames[name] = pd.DataFrame(by_key, copy=False)
-        shared = set.intersection(*map(set, frames.values())) if frames else set()
-        return {name: frame[sorted(shared)] for name, frame in frames.items()}
+        return frames
 
     def _by_default(self) -> Chosen:
         first = self._first
@@ -180,7 +190,7 @@ class Workbook:
 
     def _by_period(self) -> Chosen | None:
         """Stack the periods. Whether other sheets belong to the table may be in doubt."""
-        counted, reasons = self._without_repeats(self._alike(self._periods[0]))
+        counted, reasons = self._without_repeats(self._like_periods())
         periods = [name for name in counted if name in self._periods]
         if len(periods) < 2:
             return None
