@@ -142,6 +142,21 @@ def test_exports_that_overlap_are_in_doubt_but_two_shops_are_not():
     assert len(shops.frame) == 2 * len(whole) and not doubts(shops)
 
 
+def test_months_and_years_are_read_together_whichever_names_the_files():
+    def sales(**columns):
+        return pd.DataFrame({"Product": "Mug", **columns})
+
+    by_month = change(
+        file("Dec.csv", sales(Year=[2023, 2024], Revenue=[10, 20])),
+        file("Jan.csv", sales(Year=[2024, 2025], Revenue=[40, 85])),
+    )
+    by_year = change(
+        file("2024.csv", sales(Month=["Nov", "Dec"], Revenue=[40, 20])),
+        file("2025.csv", sales(Month=["Jan"], Revenue=[85])),
+    )
+    assert total(by_month) == total(by_year) == pytest.approx(85 - 20)
+
+
 def test_a_column_that_is_there_is_not_overwritten():
     own = {"Year": [1999, 2001, 1987], "file": ["a", "b", "a"]}
     files = [file("2024.csv", EARLIER.assign(**own)), file("2025.csv", LATER.assign(**own))]

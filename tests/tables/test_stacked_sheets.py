@@ -110,8 +110,10 @@ def test_small_numbers_that_add_up_by_chance_are_no_summary():
     def sold(*units):
         return pd.DataFrame({"Item": [*"abc"], "Units": units})
 
-    sheets = {"2023": sold(1, 2, 4), "2024": sold(3, 1, 5), "2025": sold(9, 4, 3)}
-    assert stacked_names(sd.read_table(book(sheets))) == list(sheets)
+    sheets = {"North": sold(1, 2, 4), "South": sold(3, 1, 5), "East": sold(9, 4, 3)}
+    assert stacked_names(sd.read_table(book(sheets), sheet="all")) == list(sheets)
+    months = {"Jan": EARLIER, "Feb": LATER, "Mar": summed(EARLIER, LATER)}
+    assert stacked_names(sd.read_table(book(months))) == list(months)
 
 
 def test_a_sheet_that_is_no_period_beside_periods_is_a_doubt():

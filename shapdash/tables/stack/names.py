@@ -99,6 +99,12 @@ def _is_round(word: str) -> bool:
     return lexicon.is_word(word, "scenario") or bool(_ROUNDS.fullmatch(word))
 
 
+def pattern_of(name: str) -> str:
+    """Give what the names of periods of one length share, as Q1 and Q2 or May and June do."""
+    words = (word.casefold() for word in _WORD.findall(name))
+    return " ".join("#" if w.isdigit() else "month" if month_number(w) else w for w in words)
+
+
 def is_year(name: str) -> bool:
     """Tell whether a name is a year, and nothing else."""
     return bool(_YEAR.fullmatch(name))

@@ -12,7 +12,7 @@ import pyarrow as pa
 from shapdash import lexicon
 from shapdash.arrays import Ints
 from shapdash.columns import Kind
-from shapdash.dates import month_number, read_dates
+from shapdash.dates import read_dates
 from shapdash.errors import InputError
 from shapdash.tables.cells.grid import Cells, Grid
 from shapdash.tables.stack.matching import column_key
@@ -21,6 +21,7 @@ from shapdash.tables.stack.names import (
     is_scenario,
     is_wave,
     is_year,
+    pattern_of,
     periods_among,
     periods_and_rest,
 )
@@ -28,6 +29,7 @@ from shapdash.tables.text import TEXT
 
 _PERIOD_CONCEPTS = ("period", "scenario", "date", "year", "quarter", "month", "week")
 _MOST_SCENARIOS = 4
+_PARTS_OF_YEAR = {"month": "Month", "q #": "Quarter"}
 _STRAYS = 0.02
 """The share of a file's rows, at either end, that may be dated into a neighbouring period."""
 
@@ -97,14 +99,16 @@ def _for_periods(
         if has_months and not has_years and not dates:
             return named("Year", "number")  # it is read together with the months
         return named("Year", "date", holds_periods=not has_real_dates)
-    title = "Month" if all(map(month_number, names)) else "Period"
+    title = _PARTS_OF_YEAR.get(pattern_of(names[0]), "Period")
+    if title != "Period" and has_years and not has_months and not dates:
+        return named(title, "category")  # it is read together with the years
     return named(title, "date", holds_periods=not has_real_dates)
 
 
 def _names_periods(kinds: Mapping[str, Kind]) -> bool:
     """Tell whether a column is named for periods, or the periods stand side by side."""
     numbers = [name for name, kind in kinds.items() if kind == "number"]
-    is_named = any(lexicon.is_word(name, *_PERIOD_CONCEPTS) for name in kinds)
+    is_named = any(lexicon.has_word(name, *_PERIOD_CONCEPTS) for name in kinds)
     return is_named or len(periods_among(numbers)) > 1
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from shapdash.arrays import Floats
 from shapdash.columns import number_columns
+from shapdash.tables.stack.names import pattern_of
 from shapdash.words import quoted, quoted_listing
 
 _ROUNDING = 1e-4
@@ -20,7 +21,8 @@ _MOST_CODES = 100
 def find_repeats(sheets: Mapping[str, pd.DataFrame], periods: Collection[str]) -> dict[str, str]:
     """Say, for each sheet that adds nothing to the others, why. All have the same columns.
 
-    One of the `periods` may equal another, as when a budget is the same in every month.
+    One of the `periods` may equal another, as when a budget is the same in every month. It may
+    sum up shorter periods, but never its peers.
     """
     sums = _sums(sheets)
     reasons: dict[str, str] = {}
@@ -34,7 +36,8 @@ def find_repeats(sheets: Mapping[str, pd.DataFrame], periods: Collection[str]) -
         ]
         for run in runs:
             is_shorter = len(sheets[name]) < len(sheets[run[0]]) and name not in periods
-            if len(run) > 1 or is_shorter:
+            is_peer = name in periods and pattern_of(name) in map(pattern_of, run)
+            if (len(run) > 1 and not is_peer) or is_shorter:
                 reasons[name] = f"sums up {quoted_listing(run, 3)}"
 
     rows = {name: _rows(frame) for name, frame in sheets.items() if name not in reasons}
