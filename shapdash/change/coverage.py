@@ -11,14 +11,20 @@ from shapdash.arrays import Bools, Ints
 from shapdash.dates import MONTHS_IN, Grain, day_label, read_dates
 from shapdash.errors import InputError
 from shapdash.notes import Note, warning
-from shapdash.words import quoted
+from shapdash.words import count, quoted
 
 _PLAIN_PART = 0.08
 """Of a period: just under a month of a year."""
 _SHORTEST_HOLE, _SHORTEST_MONTH = 7, 28
 _TIME_COLUMN = re.compile(
-    "(order |invoice |fiscal |sale )?" + lexicon.pattern("date", "day", "week", "month", "quarter")
+    "(order |invoice |fiscal |sale )?"
+    + lexicon.pattern("date", "day", "week", "month", "quarter", "period")
 )
+
+
+def names_time(header: object) -> bool:
+    """Tell whether a header is one such as Month or Order date."""
+    return _TIME_COLUMN.fullmatch(lexicon.in_words(str(header))) is not None
 
 
 def gaps(days: np.ndarray, grain: Grain, numbers: Ints) -> dict[int, str]:
@@ -58,7 +64,7 @@ def gaps(days: np.ndarray, grain: Grain, numbers: Ints) -> dict[int, str]:
 def uneven(data: pd.DataFrame, period: str, labels: list[str], rows: list[Bools]) -> list[Note]:
     """For periods that are values, such as years beside a column of months."""
     for name in data.columns:
-        if name != period and _TIME_COLUMN.fullmatch(lexicon.in_words(str(name))):
+        if name != period and names_time(name):
             sizes, unit = _extents(data[name], rows)
             short = int(np.argmin(sizes))
             # Months differ by three days.
@@ -85,12 +91,26 @@ def _extents(column: pd.Series, rows: list[Bools]) -> tuple[list[int], str]:
 
 
 def few_rows(labels: list[str], rows: list[int]) -> list[Note]:
+    """Warn if one period has under half as many rows as the other."""
     short = int(np.argmin(rows))
     if 2 * rows[short] >= rows[1 - short] or rows[1 - short] < 10:
         return []
     return [
         warning(
-            f"{labels[short]} may be incomplete: it has {rows[short]:,} of the rows, and "
-            f"{labels[1 - short]} has {rows[1 - short]:,}."
+            f"{labels[short]} has far fewer rows than {labels[1 - short]}: {rows[short]:,} against "
+            f"{rows[1 - short]:,}."
+        )
+    ]
+
+
+def empty_side(labels: list[str], filled: list[int]) -> list[Note]:
+    """Warn if one of two columns side by side has many more gaps, as Actual may beside Budget."""
+    short = int(np.argmin(filled))
+    if filled[short] > 0.8 * filled[1 - short]:
+        return []
+    return [
+        warning(
+            f"{labels[short]} looks incomplete: it is filled in for "
+            f"{count(filled[short], 'row')}, and {labels[1 - short]} for {filled[1 - short]:,}."
         )
     ]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from shapdash import limits
 from shapdash.arrays import Bools, Floats, Ints
-from shapdash.change import doubts, side_by_side
+from shapdash.change import caveats, side_by_side
 from shapdash.change.formula import Formula, parse_formula
 from shapdash.change.result import (
     LOST,
@@ -20,7 +20,7 @@ from shapdash.change.result import (
 from shapdash.change.rows import PeriodRows, item_label, numbers_in
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
-from shapdash.notes import warning, warnings_first
+from shapdash.notes import warnings_first
 from shapdash.parallel import Progress, report
 from shapdash.words import listing, name_key, number, quoted
 
@@ -35,6 +35,8 @@ class FormulaRecords:
     """For each factor, its value in each row."""
     columns: tuple[Hashable, ...]
     """Those that the values are from."""
+    has_factor_rows: bool = False
+    """Whether each factor has a row of the table, so that `rows` are not the table's."""
 
     @classmethod
     def of(cls, rows: PeriodRows, text: str) -> "FormulaRecords":
@@ -89,7 +91,19 @@ class FormulaRecords:
             values.append(spread.ravel())
         periods = replace(rows.periods, codes=np.repeat([0, 1], size))
         rows = replace(rows, periods=periods, codes=np.tile(np.arange(size), 2))
-        return cls(rows, formula, values, pair)
+        return cls(rows, formula, values, pair, has_factor_rows=True)
+
+    def pooled(self) -> "FormulaRecords":
+        """Add up each factor over the items, which leaves one row for each period."""
+        periods = self.rows.periods
+        size, is_dated = len(periods.labels), periods.codes >= 0
+        values = [
+            np.bincount(periods.codes[is_dated], np.nan_to_num(factor[is_dated]), size)
+            for factor in self.values
+        ]
+        periods = replace(periods, codes=np.arange(size))
+        rows = PeriodRows.of(pd.DataFrame(index=range(size)), periods, [])
+        return replace(self, rows=rows, values=values)
 
     def split(
         self, pair: tuple[int, int], *, with_notes: bool = True, progress: Progress = None
@@ -114,15 +128,7 @@ class FormulaRecords:
                 by_item[name] = sign * figures[side] * only
         notes = []
         if with_notes:
-            notes = self.rows.cautions(pair, masks) + doubts.turnover(figures, both)
-            if self.formula.steps[-1] == "/" and np.count_nonzero(either) > 1:
-                notes.append(
-                    warning(
-                        "The formula is a ratio, and is added up over the items, which does not "
-                        "give the overall ratio. For that, split the records by their average."
-                    )
-                )
-            notes += turnover_notes(items, present, labels)
+            notes = caveats.turnover(figures, both) + turnover_notes(items, present, labels)
         return ChangeAttribution(
             factor_table(by_item, coalitions),
             float(figures[0].sum()),

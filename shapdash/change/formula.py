@@ -1,7 +1,7 @@
 """Formulas of names, numbers, + - * / ^ and brackets. They are parsed, and never run as code."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,7 @@ _END = rf"(?= ?(?:[{_SIGNS}]|$)| x[ (])"
 _NUMBER = re.compile(rf"([0-9]+(?:[.,][0-9]*)*|\.[0-9]+)(e[-+]?[0-9]+)?( ?%)?{_END}", re.I)
 _QUOTED = re.compile(r'["“`]([^"”`]+)["”`]')
 _WORDS = re.compile(rf"[^{_SIGNS}]+?{_END}", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r"[^\W\d]\w*( \w+)*")
 _FOREIGN = re.compile(r"[=<>;,{}\\|!\"“”`]")
 _ALLOWED = "A formula holds names, numbers, + - * / ^ and brackets."
 
@@ -66,6 +67,57 @@ class Formula:
                 places.append(right)
         return list(dict.fromkeys(places))
 
+    def scale_of(self, place: int) -> float | None:
+        """Give the number by which a factor is first multiplied or divided, as a multiplier."""
+        for left, right, operator in zip(self.steps, self.steps[1:], self.steps[2:], strict=False):
+            is_factor = isinstance(left, int) and left == place
+            if is_factor and isinstance(right, float) and right and operator in ("*", "/"):
+                return right if operator == "*" else 1 / right
+        return None
+
+    def with_scale(self, places: Collection[int], scale: str) -> str:
+        """Write it out with these factors scaled, as by "/ 100"."""
+        stack: list[tuple[str, int]] = []
+        highest = max(_RANK.values()) + 1
+
+        def operand(least_rank: int) -> str:
+            text, rank = stack.pop()
+            return text if rank >= least_rank else f"({text})"
+
+        for step in self.steps:
+            if isinstance(step, float):
+                stack.append((f"{step:.15g}", highest))
+            elif isinstance(step, int):
+                name = self.names[step]
+                name = name if _PLAIN_NAME.fullmatch(name) else f'"{name}"'
+                stack.append((f"({name} {scale})" if step in places else name, highest))
+            elif step == _NEGATE:
+                stack.append((f"-{operand(highest)}", _RANK[step]))
+            else:
+                right = operand(_RANK[step] + 1)
+                left = operand(highest if step == "^" else _RANK[step])
+                stack.append((f"{left} {step} {right}", _RANK[step]))
+        return f"{self.title} = {stack[0][0]}" if self.title else stack[0][0]
+
+    def divisors(self) -> list[int]:
+        """If the whole is a ratio, perhaps scaled by a number, list the factors below its line."""
+        steps = list(self.steps)
+        while len(steps) > 2 and steps[-1] in ("*", "/") and isinstance(steps[-2], float):
+            del steps[-2:]
+        if steps[-1] != "/":
+            return []
+        below = steps[self._start_of(len(steps) - 1) : -1]
+        return [step for step in below if isinstance(step, int)]
+
+    def _start_of(self, end: int) -> int:
+        """Find the first step of the operand that ends just before this place."""
+        start, missing = end, 1
+        while missing:
+            start -= 1
+            step = self.steps[start]
+            missing += (step != _NEGATE) if isinstance(step, str) else -1
+        return start
+
     def failure(self, values: Sequence[float]) -> str:
         """Why these values give no answer."""
         for end, step in enumerate(self.steps, 1):
@@ -80,11 +132,7 @@ class Formula:
     def _operands(self, place: int, values: Sequence[float]) -> tuple[float, float]:
         found, arrays = [], [np.array(value) for value in values]
         for _ in range(2):
-            start, missing = place, 1
-            while missing:
-                start -= 1
-                step = self.steps[start]
-                missing += (step != _NEGATE) if isinstance(step, str) else -1
+            start = self._start_of(place)
             found.append(float(Formula(self.names, self.steps[start:place]).evaluate(arrays)))
             place = start
         return found[1], found[0]

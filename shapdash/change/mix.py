@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Bools, Floats
-from shapdash.change import doubts
+from shapdash.change import caveats
 from shapdash.change.result import (
     LOST,
     MIX,
@@ -80,19 +80,13 @@ class MixRecords:
                 parts[name] = sign * self._apart(sums, only, both)
         by_item = pd.DataFrame({name: part[either] for name, part in parts.items()}, items[either])
         if with_notes:
-            notes += self.rows.cautions(pair, masks)
             sizes = [sums.volumes if self.per_unit else sums.amounts for sums in (old, new)]
-            notes += doubts.turnover(sizes, both)
-            notes += doubts.unnamed(self.rows)
-            if not self.per_unit:
-                notes += doubts.subtotals(items, old.amounts, new.amounts)
-            if not periods.column:
-                filled = [int(np.count_nonzero(~np.isnan(self.amounts[mask]))) for mask in masks]
-                notes += doubts.empty_side(labels, filled)
+            notes += caveats.turnover(sizes, both)
+            notes += caveats.unnamed(self.rows)
             if self.volumes is not None and np.fmin.reduce(self.volumes) < 0:
                 for mask, label in zip(masks, labels, strict=True):
                     volumes = np.nan_to_num(self.volumes[mask])
-                    notes += doubts.returns(items, self.rows.codes[mask], volumes, label)
+                    notes += caveats.returns(items, self.rows.codes[mask], volumes, label)
             notes += turnover_notes(items, present, labels)
             notes += _odd_volumes(items, old, labels[0]) + _odd_volumes(items, new, labels[1])
         return ChangeAttribution(

@@ -27,6 +27,9 @@ from shapdash.errors import InputError
 from shapdash.notes import Note, warning
 from shapdash.words import count, name_key, quoted, quoted_listing, suggestion, verb
 
+_FEW_UNDATED = 0.02
+"""Of the rows."""
+
 
 @dataclass(frozen=True, eq=False)
 class Periods:
@@ -134,9 +137,15 @@ def by_value(column: pd.Series) -> Periods:
     is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered
     order = np.argsort(values).tolist() if is_ordered else _in_time(labels)
     ordered = list(dict.fromkeys(labels[place] for place in order))
-    places = {label: place for place, label in enumerate(ordered)}
-    codes = np.array([*map(places.get, labels), -1], dtype=np.int32)[codes]
     notes = _left_out(codes, f"nothing in {quoted(column.name)}")
+    totals = [label for label in ordered if lexicon.has_word(label, "total")]
+    if totals and len(ordered) - len(totals) > 1:
+        ordered = [label for label in ordered if label not in totals]
+        ordered = ordered if is_ordered else in_time(ordered)
+        sentence = f"Left out of {quoted(column.name)} as no period: {quoted_listing(totals, 3)}."
+        notes += (Note(sentence, "left out"),)
+    places = {label: place for place, label in enumerate(ordered)}
+    codes = np.array([*(places.get(label, -1) for label in labels), -1], dtype=np.int32)[codes]
     return Periods(str(column.name), codes, tuple(ordered), notes=notes)
 
 
@@ -187,4 +196,6 @@ def _left_out(codes: Ints, lack: str) -> tuple[Note, ...]:
     rows = int(np.count_nonzero(codes < 0))
     if not rows:
         return ()
-    return (warning(f"{count(rows, 'row')} {verb(rows, 'has', 'have')} {lack}, and so no period."),)
+    sentence = f"{count(rows, 'row')} {verb(rows, 'has', 'have')} {lack}, and so no period."
+    # No reply can date them. If they are many, the periods rest on part of the table.
+    return (Note(sentence, "warning" if rows > _FEW_UNDATED * len(codes) else "left out"),)

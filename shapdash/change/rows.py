@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shapdash.arrays import Bools, Floats, Ints
-from shapdash.change import coverage
-from shapdash.change.periods import Periods, is_planned
+from shapdash.arrays import Floats, Ints
+from shapdash.change.periods import Periods
 from shapdash.columns import NO_WORDS, YES_WORDS, is_numeric
 from shapdash.errors import InputError
-from shapdash.notes import Note
 from shapdash.words import name_key, quoted
 
 BLANK, EVERYTHING = "(blank)", "All"
@@ -32,15 +30,6 @@ class PeriodRows:
                 f"{quoted(periods.column)} holds the periods, so it cannot be an item."
             )
         return cls(data, periods, *code_items(data, by))
-
-    def cautions(self, pair: tuple[int, int], masks: list[Bools]) -> list[Note]:
-        periods, labels = self.periods, [self.periods.labels[place] for place in pair]
-        found = [periods.incomplete[place] for place in pair if place in periods.incomplete]
-        if not periods.grain:
-            found += coverage.uneven(self.data, periods.column, labels, masks)
-        if not found and not any(map(is_planned, labels)):  # a budget has few rows
-            found += coverage.few_rows(labels, [int(np.count_nonzero(mask)) for mask in masks])
-        return found
 
 
 def code_items(data: pd.DataFrame, by: Sequence[Hashable]) -> tuple[Ints, pd.Index]:

@@ -95,7 +95,8 @@ def test_dates_that_a_spreadsheet_half_converted():
         (DAYS[DAYS.is_month_end], 2023, 2024, ""),
         (DAYS[DAYS.day_of_week == 2], "2023-01", "2024-12", ""),
         (DAYS[DAYS.is_quarter_start], 2023, 2024, ""),
-        ([*DAYS.astype(str), "soon"], 2023, 2024, "1 row has no date in “Date”, such as “soon”"),
+        ([*DAYS.astype(str), *["soon"] * 30], 2023, 2024, "30 rows have no date in “Date”, such"),
+        ([*DAYS.astype(str), "soon"], 2023, 2024, ""),
     ],
 )
 def test_a_plainly_incomplete_period_is_named_and_no_other(dates, before, after, warning):

@@ -103,8 +103,8 @@ def test_it_asks_about_dates_and_the_answer_can_be_changed(visit):
 
 def test_it_asks_for_what_no_name_gives_away(visit):
     tab = upload(visit("change"), "a,b,c\nx,1,5\nx,4,6\ny,9,7\n")
-    assert "Choose the column that holds the periods" in tab.text
-    assert "Choose the amount" in tab.set("selectbox", "Periods are in", "a").text
+    assert "Which column holds the periods" in tab.within("question")
+    assert "Which figure" in tab.set("selectbox", "Periods are in", "a").within("question")
     assert "B rose by 4.0" in tab.set("selectbox", "Amount", "b").within("finding")
 
 
@@ -120,7 +120,7 @@ def test_an_amount_and_its_volume_are_told_by_their_steady_price(visit, amount):
 
 def test_numbers_with_no_steady_price_are_not_guessed_at(visit):
     rows = cafe().assign(Cups=lambda rows: rows["Cups"].to_numpy()[::-1])
-    assert "Choose the amount" in upload(visit("change"), rows.to_csv(index=False)).text
+    assert "Which figure" in upload(visit("change"), rows.to_csv(index=False)).text
 
 
 def test_survey_answers_in_words_are_scored(visit):
@@ -202,7 +202,6 @@ def test_changing_ones_mind_loses_nothing(visit):
     ("text", "said"),
     [
         ("Centre,Budget,Actual\nSales,100,300\nIT,90,40\nHR,7,37\n", "IT took away 50, but Sales"),
-        ("Month,Budget,Actual\nJan,5,6\nFeb,5,7\nMar,5,\n", "Actual looks incomplete"),
         (
             "Shop,Nov-24,Dec-24,Jan-25\nA,1,2,4\nB,7,5,9\n",
             "rose by 6.00 (85.7%) from Dec-24 to Jan-25",
@@ -227,14 +226,9 @@ def test_changing_ones_mind_loses_nothing(visit):
             "Sales rose by 19.0",
         ),
         (
-            "Year,Item,Sales\n1,Food,70\n1,a,30\n1,b,40\n2,Food,90\n2,a,55\n2,b,35\n",
-            "(“Food”) equals the sum",
-        ),
-        (
             "Year,Item,Units,Sales\n1,a,9,9\n2,a,100,500\n2,a,-99,-396\n",
             "returns cancel nearly all",
         ),
-        ("Year,Currency,Sales\n1,EUR,9\n2,JPY,500\n2,EUR,3\n", "without converting"),
     ],
 )
 def test_files_as_analysts_have_them(visit, text, said, tmp_path, monkeypatch):
@@ -251,6 +245,65 @@ def test_a_total_for_each_year_is_left_out(visit):
         visit("change"), "\n".join([*lines[:3], "2024,Total,9,30", *lines[3:], "2025,Total,12,42"])
     )
     assert "rose by 12.0" in tab.within("finding")
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "said"),
+    [
+        ("Month,Budget,Actual\nJan,5,6\nFeb,5,7\nMar,5,\n", "that both have", "rose by 3.00"),
+        ("Year,Currency,Sales\n1,EUR,9\n2,JPY,500\n2,EUR,3\n", "Only EUR", "fell by 6.00"),
+        (
+            "Item,Budget,Actual\nPay,500,560\nPensions,100,110\nStaff,600,670\nRent,200,205\n"
+            "Power,50,65\nPremises,250,270\nTravel,80,70\n",
+            "Leave them out",
+            "rose by 80.0",
+        ),
+    ],
+)
+def test_a_reply_gives_the_finding_beside_it(visit, text, reply, said, tmp_path, monkeypatch):
+    tab = upload(visit("change"), text)
+    assert said in tab.within("question") and tab.within("finding") is None
+    assert said in tab.choose(reply).within("finding")
+    assert "The filter keeps" in tab.within("guesses")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.csv").write_text(text)
+    assert tab.reproduce().change == pytest.approx(tab.draft("change").result.change)
+    assert tab.click("Undo").within("finding") is None
+
+
+def test_a_total_among_the_rows_is_left_out_and_can_be_kept(visit):
+    rows = ["Tea,2024,317", "Tea,2025,391", "World,2024,539", "World,2025,573"]
+    rows += ["Yam,2024,222", "Yam,2025,182"]
+    tab = upload(visit("change"), "\n".join(["Item,Year,Sales", *rows]))
+    assert "rose by 34.0" in tab.within("finding") and "“World”" in tab.within("guesses")
+    assert "rose by 68.0" in tab.choose("Keep it").within("finding")
+
+
+def test_a_filter_stays_within_reach_and_does_not_follow_to_an_unrelated_file(visit):
+    tab = upload(visit("change"), SALES).set("multiselect", "Filter the rows by", ["Product"])
+    tab.set("multiselect", "Keep rows where “Product” is", ["Tea"])
+    assert "rose by 20.0" in tab.within("finding") and "Product is Tea" in tab.within("guesses")
+    assert "rose by 9.0" in upload(tab, SALES.replace(",30", ",19")).within("finding")
+    assert "no row has" in upload(tab, SALES.replace("Tea", "Mate")).text
+    assert "rose by 12.0" in tab.set("multiselect", "Filter the rows by", []).within("finding")
+    upload(tab.click("Undo"), "Wave,Score\n1,7\n2,9\n", "other.csv")
+    assert "Average Score rose" in tab.text and not tab.draft("change").setup.only
+
+
+@pytest.mark.parametrize("is_uploaded_again", [False, True])
+def test_it_takes_the_file_and_the_codes_of_another_page(visit, is_uploaded_again):
+    rng = np.random.default_rng(0)
+    survey = pd.DataFrame({"Wave": np.repeat([1, 2], 60), "Staff": rng.integers(1, 6, 120)})
+    survey["Satisfaction"] = rng.integers(1, 6, 120)
+    tab = upload(visit("dataset"), survey.to_csv(index=False))
+    tab.draft("dataset").edit(not_answered={"Satisfaction": ("5",)})
+    tab.go("change")
+    if is_uploaded_again:
+        upload(tab, survey.to_csv(index=False))
+    else:
+        tab.set("selectbox", "Data", "shared")
+    means = survey[survey["Satisfaction"] < 5].groupby("Wave")["Satisfaction"].mean()
+    assert tab.draft("change").result.change == pytest.approx(means[2] - means[1])
 
 
 def test_volumes_follow_their_columns_side_by_side(visit):

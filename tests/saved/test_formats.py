@@ -186,6 +186,7 @@ def test_version_2_changes_open_whole():
     assert sample("change-v2.json") == ChangeSetup(
         data=Origin("sales.csv", "0f"),
         method="records",
+        survey=False,
         period="Date",
         every="month",
         day_first=True,

@@ -1,6 +1,6 @@
 """`sd.attribute_mix` and `sd.attribute_change`."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Any, Literal, TypeAlias
@@ -15,6 +15,7 @@ from shapdash.change.periods import value_label
 from shapdash.columns import check_table, find_column
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
+from shapdash.survey.choices import AnswerKind
 from shapdash.tables.table import Table
 from shapdash.words import find_name, quoted
 
@@ -29,6 +30,7 @@ class _Default(Enum):
 
 
 _FROM_TABLE = _Default.FROM_TABLE
+Answers: TypeAlias = Iterable[object]
 Columns: TypeAlias = Hashable | Sequence[Hashable] | Literal[_Default.FROM_TABLE] | None
 
 
@@ -45,6 +47,15 @@ def attribute_mix(
     per_unit: bool | None = None,
     is_rate: bool | None = None,
     day_first: bool | None = None,
+    only: Mapping[Any, Answers] | None = None,
+    without: Mapping[Any, Answers] | None = None,
+    has_totals: Mapping[Any, bool] | None = None,
+    converted: bool = False,
+    survey: bool = True,
+    scales: Mapping[Any, Answers] | None = None,
+    not_answered: Mapping[Any, Answers] | Answers | None = None,
+    answered: Mapping[Any, Answers] | Answers | None = None,
+    kinds: Mapping[Any, AnswerKind] | None = None,
 ) -> ChangeResult:
     """Split the change in a total, or an average, into volume, mix and rate.
 
@@ -67,6 +78,14 @@ def attribute_mix(
         per_unit: Explain amount / volume, such as a conversion rate. Volume then drops out.
         is_rate: `amount` is for one unit, as a price is, and so is multiplied by `volume`.
         day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
+        only: By column, the values of the rows to keep.
+        without: By column, the values of the rows to leave out. An empty list says that all the
+            column's values are ordinary items. Otherwise, those that sum others are left out.
+        has_totals: By column, whether the values that look like totals are totals.
+        converted: The amounts are in one currency, whatever a column of currencies says.
+        survey: If the amount is a rating, look for codes that are no answer.
+        scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`. Codes
+            that are listed for all columns hold only for the amount.
 
     >>> sales = pd.DataFrame({"year": [1, 2], "item": "tea", "sold": [10, 30], "units": [5, 10]})
     >>> split = attribute_mix(sales, "sold", "units", by="item", period="year", before=1, after=2)
@@ -108,6 +127,16 @@ def attribute_change(
     every: Length | None = None,
     by: Columns = _FROM_TABLE,
     day_first: bool | None = None,
+    pooled: bool | None = None,
+    only: Mapping[Any, Answers] | None = None,
+    without: Mapping[Any, Answers] | None = None,
+    has_totals: Mapping[Any, bool] | None = None,
+    converted: bool = False,
+    survey: bool = True,
+    scales: Mapping[Any, Answers] | None = None,
+    not_answered: Mapping[Any, Answers] | Answers | None = None,
+    answered: Mapping[Any, Answers] | Answers | None = None,
+    kinds: Mapping[Any, AnswerKind] | None = None,
     progress: Progress = None,
 ) -> ChangeResult:
     """Split the change in a formula between the columns in it.
@@ -129,6 +158,8 @@ def attribute_change(
         by: The column, or columns, that name an item; None for no items. The formula is summed
             over the items.
         day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
+        pooled: Work the formula out on each column's sum over the items, as a ratio needs.
+        only: As in `attribute_mix`, and so are the options from `without` to `kinds`.
         progress: Called with the fraction done. An exception raised in it stops the work.
 
     >>> shop = pd.DataFrame({"year": [1, 2], "Units": [5, 10], "Unit price": [2, 3]})
@@ -162,12 +193,15 @@ def _stated(keywords: dict[str, Any]) -> ChangeSetup:
     for side in ("before", "after"):
         if keywords[side] is not None:
             keywords[side] = value_label(keywords[side])
-    return ChangeSetup.from_keywords(keywords)
+    check_table(keywords["data"])
+    for name, value in keywords.items():
+        if isinstance(value, Mapping):
+            keywords[name] = {_header(column): part for column, part in value.items()}
+    return ChangeSetup.from_keywords(keywords, list(map(_header, keywords["data"].columns)))
 
 
 def _table_of(data: pd.DataFrame) -> Table:
     """Wrap the frame, with text for any header that is a number or a date, as a pivot's are."""
-    check_table(data)
     return Table.of(data.set_axis([_header(name) for name in data.columns], axis=1))
 
 

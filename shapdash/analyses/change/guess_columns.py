@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shapdash.analyses.change.guess_periods import RATE, likely_period, with_year
 from shapdash.analyses.change.priced import priced_pair
+from shapdash.analyses.change.ratings import is_among_ratings
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change import side_by_side
@@ -52,7 +53,7 @@ def _likely_amount(names: Iterable[str]) -> str | None:
     return named
 
 
-def _measures(setup: ChangeSetup, table: ChangeTable) -> list[str]:
+def measure_columns(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     """List the columns that could be an amount or a volume."""
     numbers = (name for name in table.numbers if table.kinds[name] not in ("ID", "date"))
     return [name for name in numbers if name not in (setup.period, setup.year)]
@@ -60,11 +61,14 @@ def _measures(setup: ChangeSetup, table: ChangeTable) -> list[str]:
 
 def _with_measures(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     if setup.amount is None and not setup.is_side_by_side:
-        numbers = [name for name in _measures(setup, table) if name not in setup.volumes]
+        numbers = [name for name in measure_columns(setup, table) if name not in setup.volumes]
         candidates = dict.fromkeys([*numbers, *table.outcomes])
         amount = _likely_amount(name for name in candidates if not has_word(name, "trials"))
         if amount is None:
-            amount, _ = _priced(setup, table, numbers, _measures(setup, table)) or (None, None)
+            amount, _ = _priced(setup, table, numbers, measure_columns(setup, table)) or (
+                None,
+                None,
+            )
         setup = replace(setup, amount=amount)
     if len(set(setup.amounts)) < (2 if setup.is_side_by_side else 1):
         return setup
@@ -75,7 +79,8 @@ def _with_measures(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     is_score = (
         amount in table.outcomes
         or has_word(amount, "rating")
-        or amount not in _measures(setup, table)
+        or amount not in measure_columns(setup, table)
+        or is_among_ratings(amount, setup, table)
     )
     if setup.volume is None:
         setup = replace(setup, volume=_likely_volume(setup, table, is_score))
@@ -92,7 +97,7 @@ def _with_measures(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
 
 def _likely_volume(setup: ChangeSetup, table: ChangeTable, is_score: bool) -> tuple[str, ...]:
     """Find the volume's column, or its two side by side. With none, rows are counted."""
-    amount, numbers = setup.amounts[0], _measures(setup, table)
+    amount, numbers = setup.amounts[0], measure_columns(setup, table)
     columns: dict[str, tuple[str, ...]] = {name: (name,) for name in numbers}
     if setup.is_side_by_side:
         _, before, after = side_by_side.shared_and_own(*setup.amounts)

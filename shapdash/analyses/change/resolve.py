@@ -1,22 +1,26 @@
 """From a setup and a table to the columns and the two periods of a change."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from shapdash import lexicon
 from shapdash.analyses.base import Resolved, Runner, run_now
+from shapdash.analyses.change.currencies import check_one_currency
+from shapdash.analyses.change.formula_doubts import with_formula_settled
 from shapdash.analyses.change.guess_columns import with_columns_chosen
 from shapdash.analyses.change.guess_periods import with_periods_chosen
+from shapdash.analyses.change.item_doubts import item_doubts
+from shapdash.analyses.change.ratings import with_answers_scored
+from shapdash.analyses.change.records import columns_of, records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable, change_table
+from shapdash.analyses.change.totals import without_totals
 from shapdash.analyses.change.typed import typed_table
+from shapdash.analyses.change.unchosen import check_chosen
+from shapdash.analyses.change.unfinished import unfinished_notes
 from shapdash.errors import InputError
-from shapdash.notes import Note, warning
+from shapdash.notes import Note
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing, verb
-
-
-class Unchosen(InputError):
-    """The table gives no reason to choose a column, so the user has to."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,47 +28,112 @@ class ResolvedChange(Resolved[ChangeSetup]):
     """A change that is ready to be split."""
 
     table: ChangeTable
+    """Filtered and scored, and without its totals."""
+    in_use: frozenset[Hashable] | None = None
+    """The columns that the answer rests on. None if any might have been taken for the amount."""
 
     @property
     def key(self) -> object:
         """What the answer depends on. Typed factors are all in the setup."""
         return self.setup.key() if self.setup.method == "typed" else super().key
 
+    def accepted(self) -> ChangeSetup:
+        """Give the setup as it is. It remembers a rating's scale, and sales need no memory."""
+        return self.setup
+
+    def uses(self, column: Hashable) -> bool:
+        """Tell whether a doubt about this column could change the answer."""
+        return self.in_use is None or column in self.in_use
+
 
 def resolve(setup: ChangeSetup, table: Table | None, runner: Runner = run_now) -> ResolvedChange:
-    """Choose whichever columns and periods the setup leaves open."""
+    """Choose whichever columns and periods the setup leaves open, and the rows that count."""
     if setup.method == "typed":
         return ResolvedChange(setup=setup, table=typed_table(setup))
     assert table is not None
     if setup.is_stated:
         _check_stated(setup)
-    prepared = prepared_table(table, runner)
-    chosen = columns_chosen(setup, prepared, runner)
-    _check_chosen(chosen)
-    notes = (*_guess_notes(setup, chosen), *_currency_warnings(prepared))
-    return ResolvedChange(setup=with_periods_chosen(chosen, prepared), table=prepared, notes=notes)
+    whole = whole_table(table, runner)
+    filtered = filtered_table(setup, whole, runner)
+    chosen = columns_chosen(setup, filtered, runner)
+    resolved = runner(
+        "Checking the rows…",
+        (filtered, setup.key()),
+        lambda _: _checked(setup, chosen, filtered, whole, table),
+    )
+    return replace(resolved, setup=resolved.setup.with_view_of(setup))
 
 
-def prepared_table(table: Table, runner: Runner) -> ChangeTable:
-    """Make per cent signs count, and ask about any totals among the rows."""
+def _checked(
+    own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable, whole: ChangeTable, source: Table
+) -> ResolvedChange:
+    """Settle what the rows leave open. `own` is the user's setup, and `chosen` has its columns."""
+    check_chosen(chosen, table)
+    guesses = _guess_notes(own, chosen)
+    chosen, table, scoring = with_answers_scored(chosen, table, whole)
+    chosen = with_periods_chosen(chosen, table)
+    check_one_currency(chosen, table)
+    chosen, table, totals = without_totals(chosen, table, whole, source)
+    chosen, about_formula = with_formula_settled(chosen, table)
+    records = records_of(chosen, table)
+    notes = (
+        *_filter_notes(chosen, whole),
+        *guesses,
+        *scoring,
+        *totals,
+        *about_formula,
+        *unfinished_notes(own, chosen, table, records),
+        *(item_doubts(chosen, table, records, source.reread is not None) if own.by is None else ()),
+    )
+    in_use = None
+    if own.amounts or chosen.method == "formula":
+        named = *chosen.columns, *chosen.row_filter.columns, *columns_of(records, chosen)
+        in_use = frozenset([*named, *(note.column for note in notes)])
+    return ResolvedChange(setup=chosen, table=table, notes=notes, in_use=in_use)
+
+
+def whole_table(table: Table, runner: Runner) -> ChangeTable:
+    """Make per cent signs count."""
     return runner("Reading…", table, lambda _: change_table(table))
+
+
+def filtered_table(setup: ChangeSetup, whole: ChangeTable, runner: Runner) -> ChangeTable:
+    """Keep the rows that pass the filter."""
+    _check_present(setup, whole)
+    row_filter = setup.named_as(whole.frame).row_filter
+    if not row_filter.columns:
+        return whole
+    key = whole, row_filter
+    return runner("Filtering…", key, lambda _: whole.with_rows(row_filter.passing(whole)))
+
+
+def _filter_notes(setup: ChangeSetup, whole: ChangeTable) -> list[Note]:
+    row_filter = setup.row_filter
+    if not row_filter.columns:
+        return []
+    return [row_filter.note(whole, row_filter.passing(whole)).changed(matters=True)]
 
 
 def gone(setup: ChangeSetup, table: Table) -> list[str]:
     """List the columns that a remembered setup uses, and the table does not have."""
     if setup.is_stated:
         return []
-    return [name for name in setup.named_as(table.frame).columns if name not in table.frame]
+    named = setup.named_as(table.frame)
+    used = dict.fromkeys([*named.columns, *named.row_filter.columns])
+    return [name for name in used if name not in table.frame]
 
 
-def columns_chosen(setup: ChangeSetup, table: ChangeTable, runner: Runner) -> ChangeSetup:
-    """Fill in the columns, as far as the table tells."""
+def _check_present(setup: ChangeSetup, table: Table) -> None:
     names = gone(setup, table)
     if names:
         raise InputError(
             f"{quoted(table.name)} has no {verb(len(names), 'column', 'columns')} "
             f"{quoted_listing(names, 12)}, which this setup uses."
         )
+
+
+def columns_chosen(setup: ChangeSetup, table: ChangeTable, runner: Runner) -> ChangeSetup:
+    """Fill in the columns, as far as the table tells."""
     named = setup.named_as(table.frame)
     key = table, named.key()
     chosen = runner("Choosing the columns…", key, lambda _: with_columns_chosen(named, table))
@@ -80,18 +149,6 @@ def _check_stated(setup: ChangeSetup) -> None:
         )
 
 
-def _check_chosen(setup: ChangeSetup) -> None:
-    """Raise for the first thing that the table gave no reason to choose."""
-    if setup.period is None:
-        raise Unchosen("Choose the column that holds the periods, such as a date or a year.")
-    if setup.is_side_by_side and len(setup.amounts) < 2:
-        raise Unchosen("Choose the two columns to compare, one for before and one for after.")
-    if setup.method == "records" and not setup.amounts:
-        raise Unchosen("Choose the amount: the column whose total or average has changed.")
-    if setup.method == "records" and setup.is_side_by_side and len(setup.volumes) == 1:
-        raise Unchosen("Choose a column of volume for both periods, or for neither.")
-
-
 def _guess_notes(setup: ChangeSetup, chosen: ChangeSetup) -> list[Note]:
     """Say which columns the user did not choose."""
     guessed = []
@@ -105,14 +162,3 @@ def _guess_notes(setup: ChangeSetup, chosen: ChangeSetup) -> list[Note]:
     if setup.by is None and chosen.by:
         guessed.append(f"{quoted_listing(chosen.by)} for the items")
     return [Note(f"Chosen from the table: {', '.join(guessed)}.", "role")] if guessed else []
-
-
-def _currency_warnings(table: ChangeTable) -> list[Note]:
-    return [
-        warning(
-            f"{quoted(name)} has several values, and amounts are added up without converting them.",
-            name,
-        )
-        for name in table.frame.columns
-        if lexicon.is_word(name, "currency") and table.levels(name) > 1
-    ]

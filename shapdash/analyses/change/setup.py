@@ -1,6 +1,6 @@
 """Everything that the user can choose about a change."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -12,7 +12,8 @@ from shapdash.change.side_by_side import shared_and_own
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS
 from shapdash.options import ANSWER, VIEW, option
-from shapdash.saved.setup import Document, Setup, damaged, unsaved
+from shapdash.saved.setup import Document, damaged, unsaved
+from shapdash.saved.table_choices import TableChoices
 from shapdash.tables.origin import Origin
 from shapdash.words import name_key
 
@@ -33,7 +34,7 @@ class Factor:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChangeSetup(Setup):
+class ChangeSetup(TableChoices):
     """The options of the Change page, `shapdash change`, `attribute_mix` and `attribute_change`."""
 
     FORMAT = "shapdash-change"
@@ -82,6 +83,19 @@ class ChangeSetup(Setup):
     after: str | None = option(None, ANSWER, "default: the last whole period", metavar="PERIOD")
     every: Length | None = option(None, ANSWER, "the length of the default periods")
     day_first: bool | None = option(None, ANSWER, "whether 01/02/2024 is in February")
+    has_totals: Mapping[str, bool] = option(
+        {},
+        ANSWER,
+        "whether a column's values that look like totals are totals, to be left out",
+        column="a column of totals",
+        metavar="COLUMN=yes",
+    )
+    converted: bool = option(
+        False, ANSWER, "the amounts are in one currency, whatever a column of currencies says"
+    )
+    pooled: bool | None = option(
+        None, ANSWER, "work the formula out on its columns' sums, not for each item"
+    )
 
     name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
     unit: str | None = option(None, VIEW, "such as €, kg or %", metavar="TEXT")
@@ -199,12 +213,12 @@ class ChangeSetup(Setup):
     def to_document(self) -> Document:
         """Write its saved form. That of a typed formula tells nothing of a file, or the reverse."""
         if self.method != "typed":
-            return Setup.to_document(replace(self, factors=()))
+            return TableChoices.to_document(replace(self, factors=()))
         factors = self.factors
         with suppress(InputError):
             factors = tuple(map(self.factor, parse_formula(self.formula).names))
         typed = replace(self.afresh(Origin()), method="typed", name=self.name, unit=self.unit)
-        return Setup.to_document(replace(typed, factors=factors))
+        return TableChoices.to_document(replace(typed, factors=factors))
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
@@ -229,4 +243,6 @@ class ChangeSetup(Setup):
             if all(name == "" for name in volume):
                 volume = []
         renamed = {"by": document.get("items"), "every": document.get("length"), "volume": volume}
+        if document.get("method") != "typed":
+            document = super().upgraded(document)
         return {"method": "records"} | document | renamed

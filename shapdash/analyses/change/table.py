@@ -1,8 +1,8 @@
 """The table that a change is worked out from, with 5% as 0.05 and its periods remembered."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -12,24 +12,21 @@ import pyarrow as pa
 
 from shapdash import lexicon
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.arrays import Bools
+from shapdash.arrays import Bools, Ints
 from shapdash.change import side_by_side
 from shapdash.change.periods import Periods, by_date, by_value, in_time, period_column
-from shapdash.change.rows import is_yes_or_no
-from shapdash.columns import is_numeric, label_of
+from shapdash.change.rows import code_items, is_yes_or_no
+from shapdash.columns import attach_descriptions, is_numeric, label_of, only_columns
 from shapdash.dates import AmbiguousDates, Dates, month_number, read_dates
 from shapdash.notes import Choice, Note
-from shapdash.tables.file_table import FileTable
-from shapdash.tables.questions import Question, keep_rows, skip_rows
+from shapdash.tables.questions import Question
 from shapdash.tables.signs import currency_in, percent_cells, read_percent_text, signs_of
 from shapdash.tables.table import Table
-from shapdash.tables.text import TEXT, matches
-from shapdash.words import name_key, quoted_listing, row_listing, verb
+from shapdash.tables.text import TEXT
+from shapdash.words import name_key, quoted_listing
 
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
 _NUMBERED_PERIOD = re.compile(r"(fy ?)?(19|20)\d\d|fy ?\d\d|[qh][1-4]( \d+)?", re.IGNORECASE)
-_TOTAL = lexicon.pattern("total")
-_SUBTOTAL = rf"(?i)^({_TOTAL}\b.*|.*\b{_TOTAL}|all( \w+s)?|alle)[ :]*$"
 _MOST_PAIRED = 60
 
 
@@ -43,6 +40,32 @@ class ChangeTable(Table):
     """By column, the cells that had a per cent sign, and so are divided by 100."""
     _dates: dict[object, Dates | None] = field(default_factory=dict)
     _periods: dict[object, Periods] = field(default_factory=dict)
+    _items: dict[object, tuple[Ints, pd.Index]] = field(default_factory=dict)
+
+    def with_rows(self, kept: Bools, note: Note | None = None) -> "ChangeTable":
+        """Keep some of the rows, and any note that says why."""
+        frame = self.frame[kept]
+        attach_descriptions(frame, self.columns)
+        percents = {name: signed[kept] for name, signed in self.percents.items()}
+        notes = (*self.notes, note) if note else self.notes
+        return ChangeTable(frame, self.name, notes, currencies=self.currencies, percents=percents)
+
+    def with_values(self, columns: pd.DataFrame) -> "ChangeTable":
+        """Put new values in some of the columns."""
+        frame = self.frame.copy(deep=False)
+        for name, column in columns.items():
+            frame[name] = column.array
+        return replace(self, frame=frame, _dates={}, _periods={}, _items={})
+
+    def narrowed(self, names: Collection[str]) -> "ChangeTable":
+        """Keep only the named columns, and nothing that was worked out from the others."""
+        return replace(self, frame=only_columns(self.frame, names), _items={})
+
+    def items(self, by: Sequence[str]) -> tuple[Ints, pd.Index]:
+        """Give each row's place among the items that these columns name, and those items."""
+        if tuple(by) not in self._items:
+            self._items[tuple(by)] = code_items(self.frame, by)
+        return self._items[tuple(by)]
 
     @cached_property
     def numbers(self) -> list[str]:
@@ -151,8 +174,6 @@ def _settled(dates: Dates, setup: ChangeSetup) -> Dates:
 
 def change_table(table: Table) -> ChangeTable:
     """Divide each cell that had a per cent sign by 100, and note each column's currency."""
-    if isinstance(table, FileTable):
-        _ask_about_totals(table)
     frame, signs = table.frame.copy(deep=False), signs_of(table.frame)
     percents = {}
     for name, dtype in table.frame.dtypes.items():
@@ -170,18 +191,3 @@ def change_table(table: Table) -> ChangeTable:
     # The reader said that it dropped the per cent signs, but here they do count.
     notes = tuple(note for note in table.notes if note.kind != "per cent")
     return ChangeTable(frame, table.name, notes, currencies=currencies, percents=percents)
-
-
-def _ask_about_totals(table: FileTable) -> None:
-    """Ask about totals among the rows, since the reader leaves out only those that add up."""
-    named = np.zeros(len(table.rows), dtype=bool)
-    for _, column in table.frame.select_dtypes("str").items():
-        values = pa.array(column.dropna().unique(), TEXT)
-        named |= column.isin(values.filter(matches(values, _SUBTOTAL)).to_pylist()).to_numpy()
-    rows = sorted(set(table.rows[named].tolist()) - table.layout.kept)
-    if rows:
-        raise Question(
-            f"{row_listing(rows).capitalize()} {verb(len(rows), 'is', 'are')} named like a total. "
-            "If so, the other rows would be counted twice. Leave them out?",
-            (skip_rows("Leave them out", *rows), keep_rows("They are ordinary rows", *rows)),
-        )

@@ -13,7 +13,7 @@ from shapdash.analyses.change.guess_periods import lengths, with_periods_chosen
 from shapdash.analyses.change.page.formula import edit_typed, formula_box
 from shapdash.analyses.change.page.source import read_table, source_controls
 from shapdash.analyses.change.report import summary
-from shapdash.analyses.change.resolve import columns_chosen, gone, prepared_table
+from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
 from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.errors import InputError
@@ -24,6 +24,7 @@ from shapdash.tables.table import Table
 from shapdash.ui import guesses
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.row_filter import choose_filter
 from shapdash.words import quoted_listing
 
 _LENGTHS = {"month": "Months", "quarter": "Quarters", "year": "Years", "value": "Each value"}
@@ -41,12 +42,20 @@ def edit(page: Page[ChangeSetup]) -> Table | None:
             edit_typed(page)
         return None
     source = read_table(page)
-    table = prepared_table(source, page.run_step)
-    if gone(page.setup, table):
+    whole = whole_table(source, page.run_step)
+    if gone(page.setup, whole):
         afresh = page.setup.afresh(page.setup.data)
         page.places.remedies.button(
             "Start afresh with this file", on_click=draft.load, args=(afresh,)
         )
+    with page.checking():  # a filter that leaves no rows must stay within reach
+        _choose_columns(page, filtered_table(page.setup, whole, page.run_step))
+    with st.expander("Filter", icon=":material/filter_alt:"):
+        choose_filter(page, whole)
+    return source
+
+
+def _choose_columns(page: Page[ChangeSetup], table: ChangeTable) -> None:
     shown = columns_chosen(page.setup, table, page.run_step)
     if shown.method == "formula":
         formula_box(page)
@@ -59,7 +68,6 @@ def edit(page: Page[ChangeSetup]) -> Table | None:
         if shown.period:
             request += f" Its numbers are in {quoted_listing(table.numbers, 12)}."
         raise Waiting(request)
-    return source
 
 
 def _row() -> DeltaGenerator:
@@ -128,10 +136,8 @@ def _choose_periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTa
         offered = lengths(shown, table)
         shown = with_periods_chosen(shown, table)
         labels = table.periods(shown).labels[::-1]
-    except Question as question:
-        page.hold(Waiting())
-        with page.places.finding:
-            guesses.ask(question, reply, "dates")
+    except Question:
+        pass  # resolving raises it again, with where each reply leads
     except InputError as error:
         page.hold(error)
     if len(offered) > 1:

@@ -9,8 +9,8 @@ from shapdash.analyses.change.page.inputs import edit
 from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
-from shapdash.analyses.change.resolve import Unchosen
 from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.analyses.change.unchosen import Unchosen
 from shapdash.reports.report import Section
 from shapdash.ui import show
 from shapdash.ui.draft import Binding
@@ -34,9 +34,10 @@ def draw() -> None:
             if resolved.setup.needs_file:
                 show.caption(f"{summary.basis(bridge)}. Check the columns that are chosen.")
         report = page.present(result, {ITEMS: partial(_items_tab, page, bridge)})
+        page.show_guesses(report.notes)
         with page.answer:
             # The controls show which columns were chosen.
-            show.notes([note for note in report.plain_notes if note.kind != "role"], 2)
+            page.show_notes([note for note in report.plain_notes if note.kind != "role"], 2)
 
 
 def _choose_names_and_unit(page: Page[ChangeSetup], bridge: Bridge) -> None:

@@ -1,27 +1,30 @@
 """Where the Change page's numbers come from: an example, a file, or the keyboard."""
 
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.analyses.change import examples
-from shapdash.analyses.change.resolve import columns_chosen, gone, prepared_table
+from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
 from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.errors import InputError
 from shapdash.examples import RECORDS, load_example
 from shapdash.notes import Note
 from shapdash.reports.blocks import Text
 from shapdash.tables.file_table import MEASUREMENTS
-from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
 from shapdash.ui.frame import Page, Waiting
 from shapdash.ui.jobs import compute
+from shapdash.ui.session import session
 from shapdash.words import name_key, quoted, quoted_listing
 
 _WAYS = {"records": "From records", "formula": "From a formula"}
-_TYPED, _UPLOAD = "typed", "upload"
+_TYPED, _UPLOAD, _SHARED = "typed", "upload", "shared"
 
 
 def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
@@ -46,12 +49,33 @@ def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
         name = step.setup.data.file_name
     if name:
         titles[_UPLOAD] = name
+    leader = _leader_with_file()
+    if leader and leader.setup.data.digest != setup.data.digest:
+        titles[_SHARED] = f"{leader.setup.data.file_name}, from {leader.name.capitalize()}"
     chosen = _TYPED if setup.method == "typed" else (setup.data.example or _UPLOAD)
     if len(titles) > 1:
         page.controls.pick_one("Data", titles, Binding(chosen, lambda c: _choose_data(draft, c)))
     place = st.container()
     page.controls.uploader("Or upload your own", lambda: _arrive(draft))
     return place
+
+
+def _leader_with_file() -> Draft[Any] | None:
+    """Find the other page that has a file open, if there is one."""
+    leader = session().table_leader
+    return leader if leader and leader.upload and leader.setup.needs_file else None
+
+
+def _take_shared_file(draft: Draft[ChangeSetup]) -> None:
+    """Open another page's file here, as it is read and scored there."""
+    leader = _leader_with_file()
+    if leader is None or leader.upload is None:
+        return
+    # A copy, so that a choice about reading it is made and undone on one page only.
+    upload = replace(leader.upload, made=list(leader.upload.made), is_unknown=False)
+    setup = examples.without_example(draft.setup).afresh(upload.origin)
+    draft.load(setup.with_answers_of(leader.setup))
+    draft.attach(upload)
 
 
 def _choose_way(draft: Draft[ChangeSetup], way: str) -> None:
@@ -71,6 +95,8 @@ def _choose_data(draft: Draft[ChangeSetup], choice: str) -> None:
     setup = draft.setup
     if choice == _TYPED:
         draft.load(examples.typed(setup))
+    elif choice == _SHARED:
+        _take_shared_file(draft)
     elif choice != _UPLOAD:
         draft.load(setup.afresh(RECORDS[choice].origin))
     elif setup.data.file_name:
@@ -106,21 +132,19 @@ def read_table(page: Page[ChangeSetup]) -> Table:
             "settings will be applied. Files are kept only while the page is open."
         )
     panel = FilePanel(draft, upload, page.places)
-    try:
-        table = panel.read(MEASUREMENTS)
-        draft.setup = replace(draft.setup, data=upload.origin)
-        prepared = prepared_table(table, page.run_step)
-    except Question as question:
-        panel.ask(question)
-        raise Waiting from None
+    table = panel.read(MEASUREMENTS)
+    draft.setup = replace(draft.setup, data=upload.origin)
     if upload.is_unknown:
         upload.is_unknown = False
         _judge_newcomer(draft, table)
+        leader = _leader_with_file()
+        if leader and leader.setup.data.digest == upload.digest:
+            draft.setup = draft.setup.with_answers_of(leader.setup)
 
-    shown = draft.setup
-    if not gone(shown, table):
-        shown = columns_chosen(shown, prepared, page.run_step)
-    panel.show(prepared.notes, lambda note: note.matters and _is_in_use(note, shown))
+    whole, shown = whole_table(table, page.run_step), draft.setup
+    with suppress(InputError):  # the inputs meet it again, and say what is wrong
+        shown = columns_chosen(shown, filtered_table(shown, whole, page.run_step), page.run_step)
+    panel.show(whole.notes, lambda note: note.matters and _is_in_use(note, shown))
     return table
 
 
@@ -135,7 +159,10 @@ def _is_in_use(note: Note, shown: ChangeSetup) -> bool:
 def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
     """Keep the choices for a file with the columns that were in use, as a later version has."""
     absent = gone(draft.setup, table)
-    if absent:
+    if not absent:  # what was said of other columns goes with them
+        named = draft.setup.named_as(table.frame)
+        draft.setup = named.with_columns(lambda name: name if name in table.frame else None)
+    else:
         draft.setup = draft.setup.afresh(draft.setup.data)
         draft.notice = Text(
             f"This file has no {quoted_listing(absent)}, so your choices of columns were cleared. "

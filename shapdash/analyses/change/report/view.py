@@ -73,7 +73,7 @@ class Bridge:
     @property
     def has_items(self) -> bool:
         """Whether the rows are grouped into items or segments. Typed factors never are."""
-        return self.setup.method != "typed" and bool(self.setup.by)
+        return self.setup.method != "typed" and bool(self.setup.by) and not self.setup.pooled
 
     @cached_property
     def decimals(self) -> int:

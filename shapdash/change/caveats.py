@@ -1,0 +1,72 @@
+"""What limits a split, whichever way its table is read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from shapdash.arrays import Bools, Floats, Ints
+from shapdash.change.rows import BLANK, PeriodRows, item_label
+from shapdash.notes import Note, warning
+from shapdash.words import count, quoted
+
+MANY_BLANKS = 0.2
+"""Of the rows."""
+
+
+def is_mostly_turnover(sizes: Sequence[Floats], both: Bools) -> bool:
+    """Tell whether the items that are in both periods make up less than half of the figure."""
+    whole = sum(float(np.abs(size).sum()) for size in sizes)
+    return 2 * sum(float(np.abs(size[both]).sum()) for size in sizes) < whole
+
+
+def turnover(sizes: Sequence[Floats], both: Bools) -> list[Note]:
+    """Warn if few items recur, which leaves little to compare."""
+    if not is_mostly_turnover(sizes, both):
+        return []
+    return [
+        warning(
+            "Most of the figure comes from items that are in one period only, so the other "
+            "factors describe a small part of it."
+        )
+    ]
+
+
+def unnamed(rows: PeriodRows) -> list[Note]:
+    """Say so if many rows name no item."""
+    items = rows.items
+    levels = items.levels if isinstance(items, pd.MultiIndex) else [items]
+    notes = []
+    for place, level in enumerate(levels):
+        if level.dtype == object and BLANK in level:
+            share = (items.get_level_values(place) == BLANK)[rows.codes].mean()
+            if share > MANY_BLANKS:
+                sentence = (
+                    f"{quoted(level.name)} is empty in {share:.0%} of the rows, which make up the "
+                    f"item {quoted(BLANK)}."
+                )
+                notes.append(Note(sentence, "assumption", column=level.name, matters=True))
+    return notes
+
+
+def returns(items: pd.Index, codes: Ints, volumes: Floats, label: str) -> list[Note]:
+    """Note negative volumes, and warn where they leave so little that a rate means nothing."""
+    rows = int(np.count_nonzero(volumes < 0))
+    if not rows:
+        return []
+    netted = (
+        f"In {label}, a negative volume, as of a return, is netted off in {count(rows, 'row')}."
+    )
+    notes = [Note(netted, "method")]
+    net = np.abs(np.bincount(codes, volumes, len(items)))
+    gross = np.bincount(codes, np.abs(volumes), len(items))
+    is_thin = (net > 1e-12 * gross) & (net < 0.05 * gross) & (gross > 0.01 * gross.sum())
+    if is_thin.any():
+        name = quoted(item_label(items[int(is_thin.argmax())]))
+        notes.append(
+            warning(
+                f"In {label}, returns cancel nearly all of {name}. "
+                "Its rate then rests on little volume, and can inflate the parts."
+            )
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Finding the items that are sums of other items, by arithmetic alone."""
