@@ -1,7 +1,7 @@
 """Controls that show part of a setup, and edit it in a callback before the page is drawn."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
 from shapdash.tables.stack.files import File
+from shapdash.tables.stack.names import periods_among, without_extension
 from shapdash.tables.typed import as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
@@ -24,7 +25,7 @@ _NONE = "\0"
 """Stands for None, which Streamlit takes for an empty box."""
 _UPLOADER_HELP = (
     "CSV, TSV, text, Excel, ODS, Parquet, SPSS, Stata or SAS. Drop several files together to "
-    "stack them, such as one for each year. A later file takes their place."
+    "stack them, such as one for each year. Another file takes their place."
 )
 
 
@@ -162,7 +163,7 @@ class Controls:
     def uploader(self, label: str, arrived: Callable[[], None] = lambda: None) -> None:
         """Draw the uploader, and take any file that Home has handed to this page.
 
-        Files that are dropped together are stacked, and take the place of any earlier ones. The
+        Files that are dropped together are stacked, and as a rule replace any earlier ones. The
         widget forgets its files on another page, so the bytes are copied as they arrive.
         """
         draft = self.draft
@@ -170,11 +171,13 @@ class Controls:
 
         def arrive() -> None:
             listed = widget_value(key) or []
-            files = [file for file in listed if file.file_id not in draft.uploader_files] or listed
+            dropped = [file for file in listed if file.file_id not in draft.uploader_files]
             draft.uploader_files = frozenset(file.file_id for file in listed)
-            upload = Upload.of([File(f.name, f.getvalue()) for f in files]) if files else None
+            files = [File(file.name, file.getvalue()) for file in dropped or listed]
+            if len(dropped) == 1:
+                files = [*_continued_by(files[0], draft), *files]
             is_as_listed = len(files) == len(listed)
-            draft.receive(upload, from_uploader=is_as_listed)
+            draft.receive(Upload.of(files) if files else None, from_uploader=is_as_listed)
             if not is_as_listed:
                 _release(draft.uploader_files)
             arrived()
@@ -183,11 +186,25 @@ class Controls:
         if handed:
             draft.history.record(draft.step)
             draft.receive(handed)
+            _release(draft.uploader_files)
             arrived()
             st.rerun()
         st.file_uploader(
             label, accept_multiple_files=True, key=key, on_change=arrive, help=_UPLOADER_HELP
         )
+
+
+def _continued_by(file: File, draft: Draft[Any]) -> Sequence[File]:
+    """Give the page's files if this is their next period, and is unlikely to stand by itself.
+
+    That is so where they are a stack already, or where one file alone gave no answer.
+    """
+    earlier = draft.upload.files if draft.upload else ()
+    if len(earlier) == 1 and draft.result is not None:
+        return ()
+    names = {without_extension(each.name) for each in (*earlier, file)}
+    is_series = len(periods_among(list(names))) == len(earlier) + 1
+    return earlier if is_series else ()
 
 
 def _release(file_ids: Collection[str]) -> None:

@@ -1,11 +1,12 @@
 """Adding a file to those that are stacked, and taking one out."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
 
 from shapdash.tables.stack.files import File
-from shapdash.tables.stack.matching import are_alike
+from shapdash.tables.stack.matching import could_be_stacked
 from shapdash.ui.draft import Draft
 from shapdash.ui.session import session
 from shapdash.ui.text import literal
@@ -13,6 +14,7 @@ from shapdash.ui.uploads import Upload
 from shapdash.words import quoted, shortened
 
 _NAME_LENGTH = 40
+_IN_VIEW = 4
 
 
 def draw(draft: Draft[Any], upload: Upload) -> None:
@@ -24,16 +26,9 @@ def draw(draft: Draft[Any], upload: Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         if len(upload.files) > 1:
             st.caption("Stacked", width="content")
-            for place, file in enumerate(upload.files):
-                st.button(
-                    f":small[{literal(shortened(file.name, _NAME_LENGTH))}]",
-                    f"{upload.version}-remove-{place}",
-                    help="Take this file out",
-                    on_click=_remove,
-                    args=(draft, place),
-                    type="tertiary",
-                    icon=":material/close:",
-                )
+            is_long = len(upload.files) > _IN_VIEW
+            with st.popover(f"{len(upload.files)} files") if is_long else nullcontext():
+                _remove_buttons(draft, upload)
         if earlier and can_stack:
             st.caption(literal(f"This replaced {quoted(earlier.name)}."), width="content")
             st.button(
@@ -46,9 +41,22 @@ def draw(draft: Draft[Any], upload: Upload) -> None:
             )
 
 
+def _remove_buttons(draft: Draft[Any], upload: Upload) -> None:
+    for place, file in enumerate(upload.files):
+        st.button(
+            f":small[{literal(shortened(file.name, _NAME_LENGTH))}]",
+            f"{upload.version}-remove-{place}",
+            help="Take this file out",
+            on_click=_remove,
+            args=(draft, place),
+            type="tertiary",
+            icon=":material/close:",
+        )
+
+
 def _can_stack(earlier: Upload, upload: Upload) -> bool:
     is_repeated = any(old.data == new.data for old in earlier.files for new in upload.files)
-    return not is_repeated and are_alike(earlier.columns, upload.columns)
+    return not is_repeated and could_be_stacked(earlier.columns, upload.columns)
 
 
 def _remove(draft: Draft[Any], place: int) -> None:

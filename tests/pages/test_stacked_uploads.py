@@ -46,14 +46,22 @@ def test_files_that_are_dropped_together_are_stacked_everywhere(visit, monkeypat
 
 
 def test_a_file_is_added_and_taken_out_and_both_can_be_undone(visit):
-    page = visit("change").upload_together(UPLOAD, YEARS)
-    page.widget("file_uploader", UPLOAD).upload("sales_2026.csv", csv(THIRD))
-    assert names(page.run()) == ["sales_2026.csv"]
-    assert change(page.choose("Stack them instead")) == pytest.approx(THIRD_LESS_LATER)
+    page = visit("change")
+    for name, data in (YEARS | {"sales_2026.csv": csv(THIRD)}).items():
+        page.widget("file_uploader", UPLOAD).upload(name, data)
+        page.run()
     assert names(page) == [*YEARS, "sales_2026.csv"]
     assert change(page.choose("sales_2025.csv")) == pytest.approx(RISE + THIRD_LESS_LATER)
     assert change(page.click("Undo")) == pytest.approx(THIRD_LESS_LATER)
-    assert names(page.click("Undo")) == ["sales_2026.csv"]
+    assert change(page.click("Undo")) == pytest.approx(RISE)
+
+
+def test_next_months_file_takes_the_place_of_this_one_and_can_be_stacked(visit):
+    page = visit("dataset").upload(UPLOAD, "jan.csv", csv(correlated(40, 3)))
+    page.widget("file_uploader", UPLOAD).upload("feb.csv", csv(correlated(45, 3)[::-1] + 1))
+    assert names(page.run(), "dataset") == ["feb.csv"] and "45 rows" in page.text
+    assert "85 rows" in page.choose("Stack them instead").text
+    assert names(page.click("Undo"), "dataset") == ["feb.csv"]
 
 
 def test_an_unrelated_file_takes_the_place_of_the_first(visit):

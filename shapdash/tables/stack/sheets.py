@@ -177,7 +177,8 @@ class Workbook:
 
     def _by_default(self) -> Chosen:
         first = self._first
-        if len(self._names) == 1:
+        # A note on the layout names any other sheets. Asking for them would open the file again.
+        if not any(note.kind == "layout" for note in self._grid(first).notes):
             return Chosen([self._grid(first)])
         if self._periods and self.content == MEASUREMENTS:
             stacked = self._by_period()
