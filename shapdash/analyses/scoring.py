@@ -11,7 +11,7 @@ from shapdash.analyses.base import Runner
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.saved.table_choices import TableChoices
-from shapdash.survey.doubts import doubt_notes
+from shapdash.survey.doubts import doubt_notes, unused_boxes_doubt
 from shapdash.survey.memo import memo_of
 from shapdash.survey.notes import scoring_notes
 from shapdash.survey.numbers import apply_scorings
@@ -44,8 +44,11 @@ def answer_notes(
 ) -> list[Note]:
     """Say how the columns in use were scored, with a doubt wherever the data leaves one."""
     scorings = {name: table.scorings[name] for name in in_use}
-    doubts = doubt_notes(scorings) if setup.survey else []  # else the user wants no guesses
-    return [*doubts, *scoring_notes(scorings, target)]
+    notes = scoring_notes(scorings, target)
+    if not setup.survey:  # the user wants the columns as they are
+        return notes
+    unused = {name: scoring for name, scoring in table.scorings.items() if name not in scorings}
+    return [*doubt_notes(scorings), *unused_boxes_doubt(unused), *notes]
 
 
 def without_lists(setup: TableChoices, table: Table) -> Table:

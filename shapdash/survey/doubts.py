@@ -9,8 +9,9 @@ from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring, is_unused
 from shapdash.tables.questions import Question
 from shapdash.tables.values import answer_text
-from shapdash.words import count, listing, quoted, quoted_listing, verb
+from shapdash.words import count, listing, quoted, quoted_listing, shortened, verb
 
+_SHOWN_OR_NOT = (("Not shown", "routed tick box"), ("Shown: a blank means no", "tick box"))
 _MOST_GAPS = 2
 _COMMON = 0.05
 """Of the rows. A rarer answer does not put in doubt that the others are a scale."""
@@ -22,6 +23,20 @@ def doubt_notes(scorings: Mapping[Any, Scoring]) -> list[Note]:
     """Make a note for each doubt in each column. Those that are alike become one question."""
     topics = (_codes, _near_strays, _outsiders, _unseen, _gap, _alphabetical)
     return [note for topic in topics for name, s in scorings.items() for note in topic(name, s)]
+
+
+def unused_boxes_doubt(scorings: Mapping[Any, Scoring]) -> list[Note]:
+    """Doubt the tick boxes that are not in use, as their guessed gaps may be why they are not."""
+    names = [name for name, scoring in scorings.items() if scoring.basis == "many blanks"]
+    if not names:
+        return []
+    boxes = listing((quoted(shortened(str(name), 40)) for name in names), 3)
+    not_shown, shown = (
+        Choice(label, {"kinds": dict.fromkeys(names, kind)}) for label, kind in _SHOWN_OR_NOT
+    )
+    sentence = f"People who ticked none of {boxes} count as not asked."
+    question = f"Many people ticked none of {boxes}. Were they shown these boxes?"
+    return [Note(sentence, "scoring", choices=[shown]).in_doubt(question, not_shown)]
 
 
 def outsiders_question(name: Hashable, scoring: Scoring) -> Question:
@@ -145,8 +160,7 @@ def _unseen(name: Hashable, scoring: Scoring) -> Iterator[Note]:
         name,
         f"In {quoted(name, 40)}, the {people} who ticked no box at all count as not asked.",
         f"{people} ticked none of the boxes. Were they shown this question?",
-        _reading("Not shown: leave them out", name, kinds="routed tick box"),
-        _reading("Shown: a blank means no", name, kinds="tick box"),
+        *(_reading(label, name, kinds=kind) for label, kind in _SHOWN_OR_NOT),
     )
 
 

@@ -36,6 +36,14 @@ def test_far_too_many_blank_rows_are_asked_about():
     assert shares(data, **shown.options) == pytest.approx(plain_shares(as_no))
 
 
+def test_boxes_that_their_guessed_gaps_keep_out_are_asked_about_unless_others_were_named():
+    data, _ = survey(0.15)
+    as_no = data.assign(**data[BOXES].notna().astype(float))
+    assert shares(data, **question(data).choices[1].options) == pytest.approx(plain_shares(as_no))
+    named = shares(data, predictors=["q0", "q1"])
+    assert named == pytest.approx(plain_shares(data.drop(columns=BOXES)))
+
+
 @pytest.mark.parametrize("chance", [0.05, 0.3, 0.7])
 def test_boxes_that_everyone_saw_are_yes_or_no(chance):
     assert not unasked(survey(1, chance)[0]).any()
