@@ -22,7 +22,7 @@ from shapdash.saved.setup import Setup
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.questions import Question, combined
 from shapdash.tables.table import Table
-from shapdash.words import listing, quoted
+from shapdash.words import listing, quoted, shortened
 
 _TRYING = "Trying each reading…"
 _MOST_QUESTIONS = 3
@@ -178,7 +178,7 @@ def _as_one(notes: list[Note]) -> Doubt:
         for readings in zip(*(doubt.choices for doubt in doubts), strict=True)
     )
     question = doubts[0].question
-    columns = [quoted(note.column, 40) for note in notes if note.column is not None]
+    columns = [quoted(shortened(str(note.column), 40)) for note in notes if note.column is not None]
     if columns:
         question = f"In {listing(columns, 3)}: {question}"
     return Doubt(question, tuple(choices))

@@ -15,7 +15,7 @@ from shapdash.columns import find_column
 from shapdash.errors import InputError
 from shapdash.notes import Note, Options
 from shapdash.options import ANSWER, PREPARATION, VIEW, Affects, Option, Rename, declared
-from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.file_table import FIRST_TABLE, ReadOptions
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import combine
 from shapdash.tables.table import Table
@@ -26,6 +26,7 @@ VERSION = 3
 Document: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | Annotated[float, msgspec.Meta(gt=-1e100, lt=1e100)]
 Schema = TypeVar("Schema")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _EDITED = "Edited by you."
 _FILE_EDITED = ", edited by you"
 
@@ -179,7 +180,7 @@ class Setup:
     def from_document(cls, document: Document) -> Self:
         """Open a saved form of any version, or raise `InputError`."""
         if document["version"] < VERSION:
-            document = cls.upgraded(document)
+            document = cls.upgraded(_reading_as_before(document))
         saved = msgspec.structs.asdict(validated(document, _schema_of(cls)))
         origin: Origin = saved["data"]
         validated(dict(origin.options), _schema_of(cls.FILE_OPTIONS))
@@ -258,6 +259,17 @@ class GameSetup(Setup):
             "source": self.source_line if self.source else "",
             "data": _written(self._true_origin),
         }
+
+
+def _reading_as_before(document: Document) -> Document:
+    """Spell out that versions 1 and 2 read one sheet of a workbook, with any hidden rows."""
+    data = document.get("data")
+    if not isinstance(data, dict) or not isinstance(data.get("options", {}), dict):
+        return document
+    if not str(data.get("file_name")).lower().endswith(_WORKBOOKS):
+        return document
+    options = {"sheet": FIRST_TABLE, "hidden_rows": True} | data.get("options", {})
+    return document | {"data": data | {"options": options}}
 
 
 def _written(origin: Origin) -> Document:

@@ -135,7 +135,7 @@ class TableChoices(Setup):
         """Follow its columns into a later file, and keep their answers' numbers as they were."""
         if table is None or not (self.remembered or self.scores_as_version_2):
             return self, []
-        setup, notes = self.named_as(table.frame)._following_questions(table)
+        setup, notes = self.following_questions(table)
         if not setup.survey:
             return setup, notes
         if setup.scores_as_version_2:
@@ -154,11 +154,15 @@ class TableChoices(Setup):
             if scorings[name].outsiders:
                 raise outsiders_question(name, scorings[name])
 
-    def _following_questions(self, table: Table) -> tuple[Self, list[Note]]:
+    def following_questions(self, table: Table) -> tuple[Self, list[Note]]:
+        """Give its columns the names that their questions have in a later file, or ask."""
+        named = self.named_as(table.frame)
+        if not self.remembered:
+            return named, []
         now = {name: label_of(table.frame, name) for name in table.frame.columns}
-        before = questions_in(self._remembered_in_use)
-        names, notes = follow(before, now, self.same_column, self._essentials)
-        in_use = replace(self, remembered=self._remembered_in_use, same_column={})
+        before = questions_in(named._remembered_in_use)
+        names, notes = follow(before, now, named.same_column, named._essentials)
+        in_use = replace(named, remembered=named._remembered_in_use, same_column={})
         setup = in_use.with_columns(lambda name: names.get(name, name))
         return replace(setup, remembered=reworded(setup.remembered, now)), notes
 

@@ -29,7 +29,8 @@ class TableSetup(TableChoices):
 
     def afresh(self, data: Origin) -> Self:
         """Start on another table, with only the choices that name no column."""
-        return replace(self.with_columns(lambda _: None), data=data, predictors=None, survey=True)
+        cleared = self.with_columns(lambda _: None)
+        return replace(cleared, data=data, predictors=None, survey=True, scores_as_version_2=False)
 
     def with_target(self, target: str | None) -> Self:
         """Choose a target, and let go of the choices that were about the earlier one."""

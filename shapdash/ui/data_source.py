@@ -180,6 +180,11 @@ def _uploaded(
     if upload.is_unknown:
         upload.is_unknown = False
         _judge_newcomer(draft, table)
+    try:
+        page.follow_renames(table)
+    except Question:  # it may be another survey, whose columns are numbered alike
+        _offer_to_forget(page, set(), has_target=False)
+        raise
     shown = as_shown(table) if as_shown else table
     # A guess about a column can change the answer only if that column is in use.
     in_use = {None, *draft.setup.filled_in(shown).columns}
@@ -189,17 +194,20 @@ def _uploaded(
 
 def _judge_newcomer(draft: Draft[AnyTable], table: Table) -> None:
     """Keep the settings for a file with the same target, which is taken for a later version."""
-    setup = draft.setup.named_as(table.frame)
+    try:
+        setup, _ = draft.setup.following_questions(table)
+    except Question:  # it has much the same questions
+        return
     needed = setup.columns if setup.target is None else [setup.target]
     if setup.predictors and table.frame.columns.intersection(setup.predictors).empty:
         needed = [*needed, *setup.predictors]  # the target's name alone makes no later version
     absent = [name for name in needed if name not in table.frame]
     if not absent:
         return
-    start = _earlier_setup(draft, setup.data) or setup.afresh(setup.data)
+    start = _earlier_setup(draft, setup.data) or draft.setup.afresh(setup.data)
     draft.setup = replace(start, data=setup.data)
     draft.notice = Text(
-        f"This file has no column {quoted(absent[0])}, so your choices of columns were cleared. "
+        f"This file has no column {quoted(absent[0])}, so your choices were cleared. "
         "Undo brings them back, with the earlier file.",
         "note",
     )

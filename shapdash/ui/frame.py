@@ -23,9 +23,10 @@ from shapdash.errors import InputError
 from shapdash.glossary import defined
 from shapdash.notes import Note
 from shapdash.parallel import Progress
-from shapdash.reports.blocks import Block, slug
+from shapdash.reports.blocks import Block, Text, slug
 from shapdash.reports.report import Report, Section
 from shapdash.saved.formats import from_json
+from shapdash.saved.table_choices import TableChoices
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import guesses, sharing, show
@@ -123,6 +124,21 @@ class Page(Generic[AnySetup]):
         self.draft.resolved = self.setup.key(), resolved.accepted()
         sharing.keep_guesses(self.draft)
         return resolved
+
+    def follow_renames(self, table: Table) -> None:
+        """Give the setup's columns their names in a later file, so that the controls show them."""
+        setup = self.setup
+        if not isinstance(setup, TableChoices):
+            return
+        try:
+            followed, notes = setup.following_questions(table)
+        except Question:
+            self.resolve(table)  # which asks the same, with each reply's finding
+            raise
+        if followed.columns != setup.named_as(table.frame).columns:
+            self.draft.setup = followed
+            if notes:
+                self.draft.notice = Text(" ".join(notes), "note")
 
     def run(self, resolved: Resolved[AnySetup]) -> Any:
         """Run the analysis, unless nothing but the view has changed since it last ran."""

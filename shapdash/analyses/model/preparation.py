@@ -28,6 +28,9 @@ def scoring_code(setup: ModelSetup, table: Table) -> list[str]:
     names = setup.columns if setup.is_trained else list(setup.not_answered)
     if all(table.frame[name].equals(table.unscored[name]) for name in names):
         return []
+    # `score_answers` refuses an answer that a given scale has no place for.
+    strangers = {name: table.scorings[name].outsiders for name in setup.scales}
+    setup = setup.with_options({"not_answered": strangers})
     choices = vars(setup.answers) if setup.is_trained else {"not_answered": setup.not_answered}
     keywords: dict[str, object] = {name: dict(value) for name, value in choices.items() if value}
     if not (setup.survey and setup.is_trained):
