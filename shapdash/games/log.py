@@ -226,7 +226,7 @@ class LoggedGame(Game):
         notes = [
             (
                 Note(
-                    f"{listing(names, 50)} never appear apart, so no data can separate them. They "
+                    f"{listing(names)} never appear apart, so no data can separate them. They "
                     "share equally.",
                     "assumption",
                 )
@@ -237,14 +237,14 @@ class LoggedGame(Game):
         if always:
             notes.append(
                 Note(
-                    f"{listing(always, 50)} {verb(len(always), 'is', 'are')} in every row, so the "
+                    f"{listing(always)} {verb(len(always), 'is', 'are')} in every row, so the "
                     "log cannot tell their effect from the baseline. That share rests on "
                     "assumptions.",
                     "assumption",
                 )
             )
         if never:
-            notes.append(Note(f"No share for {listing(never, 50)}, who never took part.", "method"))
+            notes.append(Note(f"No share for {listing(never)}, who never took part.", "method"))
         return notes
 
     @cached_property

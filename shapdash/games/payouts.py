@@ -20,20 +20,17 @@ from shapdash.words import listing, number, verb
 Negative = Literal["zero", "charge"]
 
 
-class NeedsBaseline(InputError):
-    """A log has no gain above its baseline. Its arguments are the question and a suggestion."""
-
-    @classmethod
-    def of(cls, game: LoggedGame) -> "NeedsBaseline":
-        average, suggested = float(game.scores.mean()), poor_result(game.scores)
-        is_zero = not game.row_baseline or game.total > game.baseline
-        level = "zero" if is_zero else f"a baseline of {number(game.row_baseline, 3)}"
-        return cls(
-            f"The results average {number(average, 3)}, which leaves no {game.kind} above {level} "
-            "to share. What would a team that added nothing have scored each time? That is the "
-            f"baseline. One choice is {number(suggested)}, about the worst result in the log.",
-            suggested,
-        )
+def ask_for_baseline(game: LoggedGame) -> tuple[str, float]:
+    """Word the question for a log that has no gain above its baseline, and suggest a figure."""
+    average, suggested = float(game.scores.mean()), poor_result(game.scores)
+    is_zero = not game.row_baseline or game.total > game.baseline
+    level = "zero" if is_zero else f"a baseline of {number(game.row_baseline, 3)}"
+    question = (
+        f"The results average {number(average, 3)}, which leaves no {game.kind} above {level} "
+        "to share. What would a team that added nothing have scored each time? That is the "
+        f"baseline. One choice is {number(suggested)}, about the worst result in the log."
+    )
+    return question, suggested
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,12 +130,15 @@ def _check(pool: float, equal_part: float, negative: str, decimals: int) -> None
         raise InputError(f"A currency has 0 to 3 decimal places, not {decimals!r}.")
 
 
-def _check_gain(game: Game) -> None:
+def has_gain(game: Game) -> bool:
+    """Tell whether everyone together comes to more than nobody does, beyond rounding."""
     gain = game.total - game.baseline
-    if gain > 1e-11 * max(abs(game.total), np.abs(game._shapley).max()):
+    return bool(gain > 1e-11 * max(abs(game.total), np.abs(game._shapley).max()))
+
+
+def _check_gain(game: Game) -> None:
+    if has_gain(game):
         return
-    if isinstance(game, LoggedGame):
-        raise NeedsBaseline.of(game)
     raise InputError(
         f"There is no {game.kind} to share in proportion: everyone together comes to "
         f"{number(game.total)}, against {number(game.baseline)} with nobody. Check those two "

@@ -1,25 +1,50 @@
 """Where a game on a page comes from: an example, or a file."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from shapdash.analyses.answering import settle
 from shapdash.columns import number_columns
 from shapdash.errors import InputError
-from shapdash.notes import Note
+from shapdash.notes import Choice, Note
+from shapdash.options import declared
 from shapdash.saved.setup import GameSetup
-from shapdash.tables.file_table import Content, FileTable
+from shapdash.tables.file_filter import FILTER_OPTIONS, FilterOptions
+from shapdash.tables.file_table import FileTable
+from shapdash.tables.filtering import RowFilter, Values
 from shapdash.tables.questions import Question
 from shapdash.ui import guesses, set_aside
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel, preview
 from shapdash.ui.frame import Page, Waiting
+from shapdash.ui.row_filter import filter_controls
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
+from shapdash.words import listing
 
 AnyGame = TypeVar("AnyGame", bound=GameSetup)
+
+
+class Importer(Protocol[AnyGame]):
+    """How a page turns a file's table into its game."""
+
+    def wanted_rows(self, upload: Upload, table: FileTable) -> FileTable:
+        """Apply the upload's filter."""
+
+    def pickers(self, panel: FilePanel, rows: FileTable) -> None:
+        """Draw the pickers of the columns, for the rows that pass the filter."""
+
+    def on_trial(self, page: Page[AnyGame], upload: Upload, table: FileTable) -> AnyGame:
+        """Give the setup with which the file's readings are tried, on the user's terms."""
+
+    def load(
+        self, page: Page[AnyGame], panel: FilePanel, table: FileTable, rows: FileTable
+    ) -> Sequence[Note]:
+        """Load the game unless it is loaded already, and return the notes on its reading."""
 
 
 def source_row() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -68,16 +93,11 @@ def example_picker(
     )
 
 
-def import_game(
-    page: Page[AnyGame],
-    content: Content,
-    pickers: Callable[[Upload, FileTable], None],
-    load: Callable[[FilePanel, FileTable], Sequence[Note]],
-) -> bool:
-    """Draw the pickers and the preview here, and load the game that they point to.
+def import_game(page: Page[AnyGame], importer: Importer[AnyGame]) -> bool:
+    """Draw the filter, the pickers and the preview here, and load the game that they point to.
 
-    Returns whether a question is open, which holds the answer back. After any other failure,
-    the previous game stays.
+    Returns whether a question is open, which holds the game back. After any other failure, the
+    previous game stays.
     """
     draft, places = page.draft, page.places
     upload = draft.upload
@@ -86,17 +106,23 @@ def import_game(
     panel = FilePanel(draft, upload, places)
     side = st.container(key="pickers", gap="xsmall")
     is_plain = is_asking = False
-    notes = None
+    notes = rows = None
     try:
-        table = panel.read(content)
+        rows = table = panel.read(page.analysis.content)
         is_plain = len(table.columns) == 2 and len(number_columns(table.frame)) == 1
         with panel.folded if is_plain else side:
-            pickers(upload, table)
-        notes = load(panel, table)
+            with st.expander("Filter the rows", icon=":material/filter_alt:"):
+                _filter(page, table)
+            rows = importer.wanted_rows(upload, table)
+            importer.pickers(panel, rows)
+        if _is_new_reading(draft, upload):
+            _ask_about_file(page, importer.on_trial(page, upload, table), table)
+        notes = importer.load(page, panel, table, rows)
+        page.after_edits.append(partial(_check_loaded, page, importer, upload, table))
     except Question as question:
         is_asking = True
         page.hold(Waiting())
-        panel.ask(question)
+        panel.ask(question)  # here, so that it stands above the offer to drop the file
     except InputError as error:
         failure = f"{error} Nothing was imported: the page still shows the previous game."
         places.finding.error(literal(failure))
@@ -104,10 +130,77 @@ def import_game(
         _offer_ways_out(draft, panel)
     else:
         page.after_edits.append(lambda: _show_decisions(page, panel, notes))
-    if panel.table and (is_asking or not is_plain):
+    if rows and (is_asking or not is_plain):
         with side:
-            preview(panel.table, 10 if is_asking else 2)
+            preview(rows, 10 if is_asking else 2)
     return is_asking
+
+
+def _is_new_reading(draft: Draft[AnyGame], upload: Upload) -> bool:
+    """Tell whether the file, as it is now read, would replace numbers that are not the user's."""
+    earlier = draft.imported
+    if earlier is None or earlier.upload is not upload:
+        return True
+    return earlier.options != upload.options and not draft.setup.has_new_numbers
+
+
+def _ask_about_file(page: Page[AnyGame], setup: AnyGame, table: FileTable) -> None:
+    """Try the file's readings as the command does, and raise any question about them.
+
+    Whatever else is wrong shows when the game is loaded, or run.
+    """
+    try:
+        settle(setup, table, page.run_step)
+    except Question as question:
+        if is_about_file(question, setup):
+            raise
+    except InputError as error:
+        if error.is_interruption:
+            raise
+
+
+def is_about_file(question: Question, setup: GameSetup) -> bool:
+    """Tell whether the replies are choices about the file, and not terms such as a baseline."""
+    about_file = declared(setup.FILE_OPTIONS).keys()
+    return all(choice.options.keys() <= about_file for choice in question.choices)
+
+
+def _check_loaded(
+    page: Page[AnyGame], importer: Importer[AnyGame], upload: Upload, table: FileTable
+) -> None:
+    """Try the readings again on the terms as they now stand, until the numbers are edited.
+
+    Readings that agreed under one quota may differ under another. A game that stays in its file
+    needs none of this, since it is settled with its table anyway.
+    """
+    if not (page.setup.has_new_numbers or page.setup.needs_file):
+        with page.checking():
+            _ask_about_file(page, importer.on_trial(page, upload, table), table)
+
+
+def _filter(page: Page[AnyGame], table: FileTable) -> None:
+    draft = page.draft
+    current, change = partial(_current_filter, draft), partial(_change_filter, draft)
+    filter_controls(page.controls, table, current, change)
+
+
+def _current_filter(draft: Draft[AnyGame]) -> RowFilter:
+    options = FilterOptions.among(draft.upload.options if draft.upload else {})
+    return RowFilter(options.only, options.without)
+
+
+def _change_filter(draft: Draft[AnyGame], **parts: Values) -> None:
+    """Make each column's values a choice about the file, in place of the earlier filter."""
+    upload = draft.upload
+    if upload is None:
+        return
+    for choice in upload.choices:
+        if choice.options.keys() <= {*FILTER_OPTIONS}:
+            upload.undo(choice)
+    for way, by_column in parts.items():
+        for column, values in by_column.items():
+            label = f"{column}: {way} {listing(values, 3)}" if values else f"{column}: all rows"
+            upload.choose(Choice(label, {way: {column: list(values)}}))
 
 
 def _offer_ways_out(draft: Draft[AnyGame], panel: FilePanel) -> None:
@@ -134,7 +227,11 @@ def load_import(draft: Draft[AnyGame], setup: AnyGame, notice: str) -> None:
 def _show_decisions(page: Page[AnyGame], panel: FilePanel, notes: Sequence[Note]) -> None:
     """Draw the notes on the file. Once its numbers are edited, they may be untrue of the game."""
     if page.setup.has_new_numbers:
-        notes = [note.changed(f"Before your edits: {note}") for note in notes if note.matters]
+        notes = [
+            note.changed(f"Before your edits: {note}")
+            for note in notes
+            if note.matters or note.doubt
+        ]
     page.reading_notes += notes
     panel.show(notes)
 

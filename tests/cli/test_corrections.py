@@ -75,9 +75,11 @@ def test_a_free_float_in_the_file_or_as_a_flag(run):
 
 @pytest.mark.parametrize("name", ["log_wdl.csv", "log_score.csv"])
 def test_match_results(run, name):
-    points = offered(run("bonus", name, "--pool 900"))[0]
     clean = run("bonus", "log_clean.csv", "--pool 900")
-    assert run("bonus", name, f"--pool 900 {points}")["table"] == clean["table"]
+    by_points = run("bonus", name, "--pool 900")
+    assert by_points["table"] == clean["table"]
+    (note,) = (note for note in by_points["notes"] if "is counted as" in note)
+    assert run("bonus", name, f"--pool 900 {offered(note)[-1]}")["table"] != clean["table"]
 
 
 def test_amounts_as_people_type_them(run):

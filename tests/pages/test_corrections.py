@@ -142,12 +142,11 @@ def test_numbers_typed_on_the_team_page(visit):
     assert "at most 100" in page.edit().set("text_input", "Shared equally, in %", "120%").text
 
 
-def test_a_log_of_scores_is_asked_about_and_the_python_repeats_the_answer(visit, monkeypatch):
+def test_a_log_of_scores_can_be_corrected_and_the_python_repeats_the_answer(visit, monkeypatch):
     clean = payouts(upload(visit("team_bonus"), "log_clean.csv", LOG))
     page = upload(visit("team_bonus"), "log_score.csv", LOG)
-    assert "What should the players be credited with?" in page.within("question")
-    assert not page.within("finding")
-    assert payouts(page.choose("3/1/0 points")) == clean
+    assert "is counted as 3/1/0 points" in page.within("guesses")
+    assert payouts(page) == clean
     assert page.widget("multiselect", "Who took part").value == ["Line-up"]
     assert payouts(page.choose("It is the opponent's")) != clean
     monkeypatch.chdir(SAMPLES)

@@ -42,8 +42,8 @@ def test_undo_and_redo_pass_through_edits_imports_corrections_and_examples(visit
 def test_undo_on_the_team_page(visit):
     page = visit("team_bonus").edit({1: {"value": "50"}}).set("text_input", "Bonus pool", "900")
     mine = payouts(page)
-    log = payouts(upload(page, "log_score.csv", LOG).choose("3/1/0 points"))
-    assert page.click("Undo").within("question")
+    log = payouts(upload(page, "log_score.csv", LOG).choose("1 for a win"))
+    assert payouts(page.click("Undo")) not in (mine, log)
     assert payouts(page.click("Undo")) == mine
     assert payouts(page.click("Redo").click("Redo")) == log
 

@@ -100,7 +100,7 @@ def test_undo_and_a_reload_on_the_model_page(visit):
 
 
 def test_a_log_is_asked_for_again_and_read_as_before(visit):
-    page = upload(visit("team_bonus"), "log_score.csv", LOG).choose("3/1/0 points")
+    page = upload(visit("team_bonus"), "log_score.csv", LOG).choose("1 for a win")
     mine = payouts(page.set("text_input", "Bonus pool", "900"))
     again = reloaded(visit, page, "team_bonus")
     assert "Import “log_score.csv” again" in again.text and not again.within("finding")

@@ -67,10 +67,7 @@ def test_pasting_and_a_bad_upload(visit):
     )
     expected = pytest.approx({"007": 2 / 3, "NA": 1 / 6, "C": 1 / 6})
     assert power(page) == expected
-    assert (
-        "listed twice"
-        in page.upload("Or upload a file", "twice.csv", b"party,seats\nA,1\na,2\n").text
-    )
+    assert "Two columns" in page.upload("Or upload a file", "bad.csv", b"party\nA\nB\n").text
     assert power(page) == expected
 
 
@@ -111,10 +108,10 @@ def test_blocs_are_built_renamed_with_their_members_and_shared(visit):
 
 def test_others_are_offered_to_vote_separately(visit):
     page = visit("voting").upload("Or upload a file", "s.csv", b"Party,Seats\nA,4\nB,3\nOthers,2\n")
-    assert power(page)["Others"] == pytest.approx(1 / 3)
+    assert "vote together?" in page.within("question") and page.within("finding") is None
     page.choose("They vote separately")
     expected = {"A": 1 / 2, "B": 1 / 6, "Others (2, separately)": 1 / 3}
-    assert power(page) == pytest.approx(expected) and "votes as one" not in page.text
+    assert power(page) == pytest.approx(expected) and "who votes as one" not in page.text
     page.open("voting-tab", "Build a coalition").set("multiselect", "Who is in?", ["A", "Others 2"])
     shared = visit("voting", **page.app.query_params)
     assert power(shared) == pytest.approx(expected)

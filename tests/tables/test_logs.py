@@ -49,20 +49,22 @@ def test_spaces_alone_are_a_question():
     assert shares(log, **choices(log)[0]) == expected()
 
 
-def test_wins_draws_and_losses_offer_points():
+def test_wins_draws_and_losses_count_as_points():
     path = SAMPLES / "log_wdl.csv"
-    points, wins = choices(path)
-    assert shares(path, **points) == expected()
-    assert shares(path, **wins) == expected(CLEAN["Points"].map({3: 1, 1: 0.5, 0: 0}))
-    with pytest.raises(sd.InputError, match="result='Result', scoring='points'"):
-        sd.read_game(path)
+    assert shares(path) == expected()
+    assert "“Result” is counted as 3/1/0 points." in sd.read_game(path).notes
+    assert shares(path, scoring="wins") == expected(CLEAN["Points"].map({3: 1, 1: 0.5, 0: 0}))
 
 
-def test_scores_offer_points_or_goal_difference():
-    path = SAMPLES / "log_score.csv"
-    points, difference = choices(path)
-    assert shares(path, **points) == expected()
-    assert shares(path, **difference) == expected(SCORES[0] - SCORES[1])
+def test_scores_count_as_points_unless_another_figure_could_be_meant():
+    log = pd.read_csv(SAMPLES / "log_score.csv")
+    assert shares(log) == shares(log.assign(Attendance=range(900, 660, -10))) == expected()
+    with_gate = log.assign(Gate=range(900, 660, -10))
+    points, difference, _ = choices(with_gate)
+    assert shares(with_gate, **points) == expected()
+    assert shares(with_gate, **difference) == expected(SCORES[0] - SCORES[1])
+    with pytest.raises(sd.InputError, match="result='Score', scoring='points'"):
+        shares(with_gate)
 
 
 def test_a_letter_settles_whose_goals_come_first():
@@ -101,10 +103,9 @@ def test_a_second_column_of_players():
 def test_a_rare_spelling_can_be_merged():
     log = CLEAN.copy()
     log.loc[1, "Line-up"] = "Anne, Cy, Dee"
-    assert "“Anne” (1 row) and “Ann”" in " ".join(
-        sd.read_game(log.to_csv(index=False).encode()).notes
-    )
-    assert shares(log, same_player={"Anne": "Ann"}) == expected()
+    apart, merged = choices(log)
+    assert "Anne" in shares(log, **apart)
+    assert shares(log, **merged) == expected()
 
 
 @pytest.mark.parametrize("lineup", ["", "?"])

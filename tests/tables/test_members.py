@@ -4,7 +4,8 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.voting.imports import as_read
-from shapdash.analyses.voting.reading.members import MemberOptions, read_members
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.reports.workbook import to_workbook
 from shapdash.tables.file_table import MEMBERS
 from shapdash.tables.origin import Origin
@@ -28,7 +29,7 @@ def seats(text, **options):
 
 
 def offers(found):
-    return [dict(c.options) for d in found.notes if d.matters for c in d.choices]
+    return [dict(c.options) for d in found.notes if d.matters or d.doubt for c in d.choices]
 
 
 def asked(text, **options):
@@ -116,9 +117,10 @@ def test_missing_seats_are_a_question_about_the_quota():
 @pytest.mark.parametrize(
     "label", ["Needed for a majority", "Majority", "Seats needed to win", "Quota"]
 )
-def test_a_stated_quota_is_offered(label):
+def test_a_stated_quota_is_taken(label):
     text = f"Reds,300 / Blues,200 / Greens,100 / {label},316"
-    assert seats(text) == THREE and offers(read(text))[0] == {"quota": "316"}
+    assert seats(text) == THREE and read(text).quota == "316"
+    assert read(text, **offers(read(text))[0]).quota == "majority"
 
 
 @pytest.mark.parametrize(

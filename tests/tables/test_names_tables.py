@@ -3,7 +3,8 @@
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.voting.reading.members import MemberOptions, read_members
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.tables.file_table import MEMBERS, ReadOptions
 from shapdash.tables.read import load_table
 

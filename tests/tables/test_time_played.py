@@ -55,9 +55,10 @@ def test_a_row_for_each_player_without_minutes_is_a_line_up():
 
 
 def test_controls_are_offered_and_slips_are_named():
-    assert "“Opponent” and “Venue” may make some results easier" in " ".join(read(ROWS).notes)
+    assert "whatever the “Opponent” and “Venue”" in " ".join(read(ROWS).notes)
     wide = MATCHES.join(MINUTES)
-    assert "check for a slip" in " ".join(read(wide.assign(Fox=[900, *MINUTES["Fox"][1:]])).notes)
+    with pytest.raises(sd.Question, match="The time in row 2, 900, is very long"):
+        read(wide.assign(Fox=[900, *MINUTES["Fox"][1:]]))
     with pytest.raises(sd.InputError, match="Row 2 has “-5” under “Min”"):
         read(PLAYED.assign(Min=[-5, *PLAYED["Min"][1:]]))
     with pytest.raises(sd.InputError, match="“Points” differs between the rows of one match"):

@@ -45,8 +45,8 @@ class TeamAnalysis(Analysis[TeamSetup, ResolvedTeam, TeamResult]):
         return example()
 
     def figures(self, result: TeamResult) -> Figures:
-        """Pick out the payouts."""
-        return Figures(result.table["payout"])
+        """Pick out the payouts, or the Shapley values if there is nothing to pay."""
+        return Figures(result.table["payout" if result.pool else "shapley"])
 
     def report(self, result: TeamResult) -> "Report":
         """Build the chart of payouts and its tabs."""
@@ -60,14 +60,18 @@ class TeamAnalysis(Analysis[TeamSetup, ResolvedTeam, TeamResult]):
             records = read_records(table, RecordOptions())
         except Question as question:
             is_scored = any("scoring" in choice.options for choice in question.choices)
-            return Recognised("a log of matches", 5) if is_scored else None
+            is_league = any("only" in choice.options for choice in question.choices)
+            has_matches = any(has_word(name, "match", "opponent") for name in table.columns)
+            is_log = is_scored or (is_league and has_matches)
+            return Recognised("a log of matches", 5) if is_log else None
         sizes = np.bitwise_count(records.masks)
         if not len(sizes) or sizes.max() < 2:
             return None
         is_log = records.is_log
         what = "a log of matches or shifts" if is_log else "a table of what each group achieves"
         # Ticks and minutes could be any table's numbers, so they need a column for the match.
-        if any(has_word(name, "match", "opponent") for name in records.unused):
+        _, scoring = records.measure
+        if scoring or any(has_word(name, "match", "opponent") for name in records.unused):
             return Recognised(what, 5)
         has_names = len(records.roster.names) > len(table.columns) or len(table.columns) == 2
         has_row_per_player = len(records.rows) < 0.7 * len(table.rows)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-from shapdash.analyses.answering import answer
+from shapdash.analyses.answering import answer, settle
 from shapdash.analyses.base import Outcome
 from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.scores import Scoring
 from shapdash.analyses.team.resolve import prepared_game
 from shapdash.analyses.team.run import TeamResult
 from shapdash.analyses.team.setup import TeamSetup
+from shapdash.errors import InputError
 from shapdash.games.game import Game, Kind
 from shapdash.games.log import Credit
 from shapdash.games.payouts import Negative
@@ -20,7 +21,9 @@ from shapdash.parallel import Progress, stage
 from shapdash.tables.cells.source import Source
 from shapdash.tables.file_table import COALITIONS, ReadOptions
 from shapdash.tables.origin import Origin
+from shapdash.tables.questions import Question
 from shapdash.tables.read import load_table
+from shapdash.tables.table import Table
 
 
 def read_game(
@@ -39,13 +42,17 @@ def read_game(
     match: Sequence[str] | None = None,
     controls: Sequence[str] = (),
     credit: Credit = "season",
+    unnamed: Literal["nobody", "skip"] | None = None,
+    repeats: Literal["add", "once"] | None = None,
+    only: Mapping[str, Any] | None = None,
+    without: Mapping[str, Any] | None = None,
     progress: Progress = None,
     **reading: Any,
 ) -> Game:
     """Read a table of coalitions, or a log, from any file that `read_table` reads.
 
-    Returns the game, with every guess among its `notes`. Where the evidence is too weak for a
-    guess, it raises an `InputError` that names the options to choose from.
+    Returns the game, with every guess among its `notes`. Where the file can be read in ways that
+    give different Shapley values, it raises a `Question` that names the options to choose from.
 
     Args:
         source: Has a column of results, and a column of names, or for each player a column of yes
@@ -60,11 +67,16 @@ def read_game(
         goals_first: Whose goals come first in a score: "ours", "theirs" or "home".
         players: The columns that say who took part.
         joiner: What stands between two names; "any" for all the usual signs.
-        same_player: Each misspelling, and the name that it stands for.
+        same_player: Each misspelling, and the name that it stands for; itself if it is no slip.
         minutes: With a row for each player, the column of minutes or hours.
         match: The columns that then tell the matches apart; "" if each row is a whole match.
-        controls: Columns such as the opponent, which are allowed for and earn nothing.
+        controls: Columns such as the opponent, which are allowed for and earn nothing; "" says
+            that none should be.
         credit: "season" or "match", as in `game_from_log`.
+        unnamed: A row that names no one is the result with "nobody", or one to "skip".
+        repeats: A player's rows for one match "add" up, or count "once".
+        only: By column, the values of the rows to keep, such as `{"Team": "Reds"}`.
+        without: By column, the values of the rows to leave out.
         progress: Called with the fraction done.
         reading: Any of `read_table`'s overrides, such as `sheet` or `skip_rows`.
 
@@ -75,17 +87,42 @@ def read_game(
     unknown = sorted(reading.keys() - declared(ReadOptions).keys())
     if unknown:
         raise TypeError(f"read_game() got an unexpected keyword argument {unknown[0]!r}")
-    options = {name: keywords.get(name) for name in declared(RecordOptions)}
+    options = {n: keywords[n] for n in declared(RecordOptions) if keywords.get(n) is not None}
     table = load_table(source, ReadOptions.among(options), COALITIONS, stage(progress, 0, 0.3))
     setup = replace(TeamSetup.from_keywords(keywords), data=Origin(options=options))
 
     def with_progress(label: str, key: object, work: Callable[[Progress], Outcome]) -> Outcome:
         return work(stage(progress, 0.4, 1))
 
-    game, records = prepared_game(setup, table, with_progress)
+    try:
+        game, records = prepared_game(setup, table, with_progress)
+    except Question:
+        _settle_file(setup, table)  # it asks the same, with where each reply leads
+        raise
     assert records is not None
+    if any(note.doubt for note in records.notes):
+        _settle_file(setup, table)
     game.notes = (*game.notes, *records.notes)
     return game
+
+
+def _settle_file(setup: TeamSetup, table: Table) -> None:
+    """Raise any question about the file, on terms under which payouts are the Shapley values.
+
+    A game with no gain to share is still a game, so that is left to `split_bonus`.
+    """
+    setup = replace(setup, negative="charge", decimals=3)
+    try:
+        settle(setup, table)
+    except Question as question:
+        baseline = question.choices[0].options.get("baseline") if question.choices else None
+        if baseline is None:
+            raise
+        if baseline != setup.baseline:
+            _settle_file(replace(setup, baseline=baseline), table)
+    except InputError as error:
+        if error.is_interruption:
+            raise
 
 
 def split_bonus(

@@ -20,14 +20,23 @@ _TERMS = {
 }
 
 
-def as_read(records: Records, now: TeamSetup, origin: Origin) -> TeamSetup:
-    """Put a file's game in place of the current one. A small table goes into the grid."""
-    setup = replace(
+def as_log(now: TeamSetup, origin: Origin) -> TeamSetup:
+    """Point the setup to a file's log, in place of its current game."""
+    kind = "gain" if now.is_example else now.kind  # the taxi says nothing of a season
+    return replace(_emptied(now, origin), kind=kind, has_records=True).as_loaded()
+
+
+def _emptied(now: TeamSetup, origin: Origin) -> TeamSetup:
+    return replace(
         now, players=(), cells={}, former=(), baseline=None, example="", source="", data=origin
     )
+
+
+def as_read(records: Records, now: TeamSetup, origin: Origin) -> TeamSetup:
+    """Put a file's game in place of the current one. A small table goes into the grid."""
     if records.is_log:
-        kind = "gain" if now.is_example else now.kind  # the taxi says nothing of a season
-        return replace(setup, kind=kind, has_records=True).as_loaded()
+        return as_log(now, origin)
+    setup = _emptied(now, origin)
     names, values = records.roster.names, records.as_values()
     if len(names) > limits.TYPED_PLAYERS:
         return replace(setup, has_records=True).as_loaded()

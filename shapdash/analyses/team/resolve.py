@@ -1,5 +1,6 @@
 """From typed values, a file or a ready game to the game and the terms of the split."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from shapdash.analyses.team.setup import TeamSetup
 from shapdash.errors import InputError
 from shapdash.games.game import Game
 from shapdash.games.log import LoggedGame
-from shapdash.games.payouts import NeedsBaseline
+from shapdash.games.payouts import ask_for_baseline, has_gain
 from shapdash.games.solutions import checked, shapley
 from shapdash.notes import Choice, Note
 from shapdash.options import PREPARATION
@@ -30,13 +31,17 @@ class ResolvedTeam(Resolved[TeamSetup]):
     records: Records | None = None
     """What the game was read from, if that was a file."""
 
+    def uses(self, column: Hashable) -> bool:
+        """Tell whether the game's reader passed on what was noted about this column."""
+        return any(note.column == column for note in self.notes)
+
 
 def resolve(setup: TeamSetup, table: Table | None, runner: Runner = run_now) -> ResolvedTeam:
     """Make the game, and work out whichever terms the setup leaves open."""
     if table is not None and not setup.data.example:  # a file's values replace any typed ones
         setup = replace(setup, players=(), has_records=True, example="", source="").as_loaded()
     game, records = prepared_game(setup, table, runner)
-    notes = []
+    notes = [note for note in records.notes if note.doubt] if records else []
     if isinstance(game, LoggedGame):
         notes += _baseline_notes(setup, game)
         notes += _credit_notes(game, records.event if records else "match")
@@ -49,6 +54,12 @@ def resolve(setup: TeamSetup, table: Table | None, runner: Runner = run_now) -> 
     if game.kind == "cost" and game.baseline and not shares_baseline:
         sentence = "All of the bill is split by what each adds, even the cost with nobody."
         notes.append(Note(sentence, "method"))
+    if isinstance(game, LoggedGame) and not has_gain(game):
+        is_all_equal = setup.equal_part == 1 or (
+            shares_baseline and game.baseline == game.total > 0
+        )
+        if not is_all_equal:
+            raise _baseline_question(game)
     setup = replace(
         setup,
         kind=game.kind,
@@ -74,7 +85,11 @@ def records_in(setup: TeamSetup, table: Table, runner: Runner) -> Records:
     """Read the line-ups and results from a file's table."""
     assert isinstance(table, FileTable)
     options = RecordOptions.among(setup.data.options)
-    return runner("Reading the names…", (table, options), lambda _: read_records(table, options))
+    return runner(
+        "Reading the names…",
+        (table, options),
+        lambda _: read_records(table, options, is_stated=setup.is_stated),
+    )
 
 
 def _game(setup: TeamSetup, records: Records | None, progress: Progress) -> Game:
@@ -97,9 +112,9 @@ def _whole(game: Game, decimals: int) -> float:
     return round(game.total, decimals)
 
 
-def baseline_question(need: NeedsBaseline) -> Question:
+def _baseline_question(game: LoggedGame) -> Question:
     """Ask what a team that added nothing would have scored, and offer a figure."""
-    text, suggested = need.args
+    text, suggested = ask_for_baseline(game)
     return Question(
         text, (Choice(f"Use {number(suggested)}", {"baseline": tidy_number(suggested)}),)
     )
@@ -110,10 +125,10 @@ def _baseline_notes(setup: TeamSetup, game: LoggedGame) -> list[Note]:
     if game.kind != "gain" or game.has_given_baseline:
         return []
     if game.scores.mean() < 0 and setup.equal_part != 1:
-        raise baseline_question(NeedsBaseline.of(game))
+        raise _baseline_question(game)
     if not game.assumes_baseline or game.scores.min() >= 0:
         return []
-    (offer,) = baseline_question(NeedsBaseline.of(game)).choices
+    (offer,) = _baseline_question(game).choices
     sentence = "Only what lies above zero is shared out, though some results are below it."
     choice = replace(offer, label=f"{offer.label} as the baseline")
     return [Note(sentence, "assumption", matters=True, choices=[choice])]

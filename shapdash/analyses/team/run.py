@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from shapdash.analyses.base import Result
-from shapdash.analyses.team.resolve import ResolvedTeam, baseline_question
-from shapdash.games.payouts import BonusSplit, NeedsBaseline, split_pool
+from shapdash.analyses.team.resolve import ResolvedTeam
+from shapdash.games.payouts import BonusSplit, split_pool
 from shapdash.parallel import Progress
 
 
@@ -17,16 +17,14 @@ def run(resolved: ResolvedTeam, progress: Progress = None) -> TeamResult:
     """Split the pool in proportion to the players' Shapley values."""
     setup = resolved.setup
     assert setup.pool is not None and setup.decimals is not None
-    try:
-        split = split_pool(
-            resolved.game,
-            setup.pool,
-            equal_part=setup.equal_part,
-            negative=setup.negative,
-            decimals=setup.decimals,
-            share_baseline=bool(setup.share_baseline),
-        )
-    except NeedsBaseline as need:
-        raise baseline_question(need) from need
-    split = replace(split, notes=(*split.notes, *resolved.notes))
+    split = split_pool(
+        resolved.game,
+        setup.pool,
+        equal_part=setup.equal_part,
+        negative=setup.negative,
+        decimals=setup.decimals,
+        share_baseline=bool(setup.share_baseline),
+    )
+    # Doubts are about the file, and are shown with the other notes on it.
+    split = replace(split, notes=(*split.notes, *(n for n in resolved.notes if not n.doubt)))
     return TeamResult(**vars(split), resolved=resolved)

@@ -2,18 +2,21 @@
 
 from typing import TYPE_CHECKING
 
+from shapdash import limits
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
 from shapdash.analyses.figures import Figures
 from shapdash.analyses.voting.examples import example
-from shapdash.analyses.voting.reading.members import MemberOptions, read_members
+from shapdash.analyses.voting.reading.members import read_members
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.analyses.voting.resolve import ResolvedVoting, resolve
 from shapdash.analyses.voting.run import VotingResult, run
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.columns import number_columns
-from shapdash.lexicon import has_word
+from shapdash.lexicon import has_word, is_word
 from shapdash.tables.file_table import MEMBERS, FileTable
 from shapdash.tables.questions import Question
 from shapdash.voting.power import INDICES
+from shapdash.voting.rules import FREE_FLOAT
 
 if TYPE_CHECKING:
     from shapdash.reports.report import Report
@@ -45,8 +48,15 @@ class VotingAnalysis(Analysis[VotingSetup, ResolvedVoting, VotingResult]):
         return example()
 
     def figures(self, result: VotingResult) -> Figures:
-        """Pick out the first index of power that was counted."""
-        return Figures(result.table[next(name for name in INDICES if name in result.table)])
+        """Pick out the first index of power that was counted, with all the Others as one part."""
+        power = result.table[next(name for name in INDICES if name in result.table)]
+        rows = {seat: row for row, seats in result.resolved.game.parts.items() for seat in seats}
+
+        def part(member: str) -> str:
+            row = rows.get(member, member)
+            return FREE_FLOAT if is_word(row, "others") else row
+
+        return Figures(power.groupby(part).sum())
 
     def report(self, result: VotingResult) -> "Report":
         """Build the chart of power and its tabs."""
@@ -57,14 +67,15 @@ class VotingAnalysis(Analysis[VotingSetup, ResolvedVoting, VotingResult]):
     def recognise(self, table: FileTable) -> Recognised | None:
         """Take a narrow table that reads as a list of members."""
         numbers = number_columns(table.frame)
-        if len(table.columns) > _MOST_COLUMNS or not numbers:
+        is_large = len(table.columns) > _MOST_COLUMNS or len(table.rows) > 2 * limits.MEMBERS
+        if is_large or not numbers:
             return None
         is_pasted = not table.has_header and len(table.columns) == 3  # such as "Reds 411 33.7%"
         is_named = any(has_word(n, "seats", "votes", "shares", "party") for n in table.columns)
         # Of two numbers without a header, the page asks which is the weight.
         weights = numbers[:1] if is_pasted and len(numbers) == 2 else None
         try:
-            read_members(table, MemberOptions(weights=weights))
+            read_members(table, MemberOptions(weights=weights, add_up=True))
         except Question:  # such as a cell that is no number; the page will ask it
             names_each_row = table.frame.select_dtypes("str").nunique().max() == len(table.rows)
             if not (is_named and names_each_row):

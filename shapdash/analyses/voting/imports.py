@@ -27,11 +27,26 @@ def as_read(read: Members, known: Sequence[Member], origin: Origin) -> VotingSet
     """Make a setup of just the file's game. Members who are `known` keep their identities."""
     rules = [RuleSetup(unit, tuple(map(tidy_number, w))) for unit, w in read.weights.items()]
     Rule(zip(read.names, rules[0].numbers, strict=True))  # refuses what could never be a game
+    rules[0] = replace(rules[0], quota=read.quota)
     members = tuple(identified(read.names, known))
-    free_float = tidy_number(read.free_float)
     return VotingSetup(
-        members=members, rules=tuple(rules), free_float=free_float, data=origin
+        members=members,
+        rules=tuple(rules),
+        free_float=tidy_number(read.free_float),
+        separate=tuple(member.id for member in members if member.name in read.separate),
+        data=origin,
     ).as_loaded()
+
+
+def own_choices(now: VotingSetup, read: VotingSetup) -> VotingSetup:
+    """Take out of a setup what its file was `read` to say, which another reading may not."""
+    if now.rules[0].quota == read.rules[0].quota:
+        now = now.with_rule(0, quota=MAJORITY)
+    return replace(
+        now,
+        separate=tuple(member for member in now.separate if member not in read.separate),
+        free_float=0 if now.free_float == read.free_float else now.free_float,
+    )
 
 
 def replacing(now: VotingSetup, new: VotingSetup) -> tuple[VotingSetup, str]:
@@ -63,7 +78,7 @@ def rereading(
     new = as_read(read, before.members, origin)
     if new.rules == before.rules:  # only the column of names has changed
         renamed = zip(before.members, read.names, strict=True)
-        new = replace(new, members=tuple(Member(m.id, name) for m, name in renamed)).as_loaded()
+        new = as_read(read, [Member(member.id, name) for member, name in renamed], origin)
     members = _edited_members(now, before, new)
 
     def edited(rule: RuleSetup) -> RuleSetup:
@@ -74,7 +89,8 @@ def rereading(
     free_float = now.free_float if new.free_float == before.free_float else new.free_float
     merged = replace(new, free_float=free_float).with_members(members, map(edited, new.rules))
     unread = {rule.name for rule in before.rules[1:]} - {rule.name for rule in new.rules}
-    setup, _, dropped = _carried(now, merged, [r for r in now.rules if r.name not in unread])
+    own = own_choices(now, before)
+    setup, _, dropped = _carried(own, merged, [r for r in own.rules if r.name not in unread])
     return new, setup, _notice([], dropped)
 
 
@@ -144,7 +160,7 @@ def _carried(
         refusals=now.refusals,
         scenarios=now.scenarios,
         blocs=now.blocs,
-        separate=now.separate,
+        separate=tuple(dict.fromkeys([*now.separate, *new.separate])),
         all_indices=now.all_indices,
     ).with_members(new.members, rules)
     for before, after in zip(now.blocs, setup.blocs, strict=True):
@@ -212,8 +228,12 @@ def _is_share(rule: RuleSetup) -> bool:
 def _applies(old: RuleSetup, new: RuleSetup, is_same_body: bool) -> bool:
     """Tell whether an old quota suits a new rule.
 
-    A share always does. A number does while it is a majority of the same thing.
+    A share always does. A number does while it is a majority of the same thing. A quota that the
+    new file gives goes before the default, and before a number that was for another total.
     """
+    is_given = new.quota != MAJORITY
+    if is_given and old.quota == MAJORITY:
+        return old.quota_is == "typed"
     try:
         quota = parse_quota(old.quota)
     except InputError:
@@ -222,7 +242,7 @@ def _applies(old: RuleSetup, new: RuleSetup, is_same_body: bool) -> bool:
     is_same_unit = name_key(old.name) == name_key(new.name)
     if quota.is_share or (total == sum(old.numbers) and (is_same_body or is_same_unit)):
         return True
-    return is_same_body and is_same_unit and total / 2 <= quota.amount <= total
+    return not is_given and is_same_body and is_same_unit and total / 2 <= quota.amount <= total
 
 
 def _notice(kept: list[str], dropped: list[str]) -> str:

@@ -7,13 +7,13 @@ from functools import cached_property
 from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.voting.game import VotingGame
 from shapdash.analyses.voting.imports import as_read, replacing
-from shapdash.analyses.voting.reading.members import MemberOptions, read_members
+from shapdash.analyses.voting.reading.members import Members, read_members
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.analyses.voting.reading.quota import check_quota
 from shapdash.analyses.voting.setup import VotingSetup
-from shapdash.notes import Note
+from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.table import Table
-from shapdash.voting.quota import MAJORITY
 from shapdash.voting.rules import Condition
 
 
@@ -48,11 +48,10 @@ def resolve(setup: VotingSetup, table: Table | None, runner: Runner = run_now) -
             refusals=setup.refusals,  # type: ignore[arg-type]
             blocs=blocs,
         )
-    notes: list[Note] = []
     if isinstance(table, FileTable):
-        setup, notes = _with_members_of(setup, table)
-    # These are corrected in the grid, whose rows are not the file's.
-    notes += [note.changed(choices=()) for note in setup.settled.notes]
+        setup, notes = _with_members_of(setup, table, runner)
+    else:  # these are corrected in the grid
+        notes = [note.changed(choices=()) for note in setup.settled.notes]
     seats = setup.settled.game.by_seat()
     return ResolvedVoting(
         setup=setup,
@@ -63,16 +62,46 @@ def resolve(setup: VotingSetup, table: Table | None, runner: Runner = run_now) -
     )
 
 
-def _with_members_of(setup: VotingSetup, table: FileTable) -> tuple[VotingSetup, list[Note]]:
-    """Put the file's members in place of any that the setup has."""
+def members_in(setup: VotingSetup, table: FileTable, runner: Runner) -> Members:
+    """Read the members from a file's table."""
     options = MemberOptions.among(setup.data.options)
-    members = read_members(table, options)
+    names: dict[object, str] = {member.id: member.name for member in setup.members}
+    separate = [names.get(member, str(member)) for member in setup.separate]
+    return runner(
+        "Reading the names…",
+        (table, options, separate),
+        lambda _: read_members(table, options, separate, is_stated=setup.is_stated),
+    )
+
+
+def _with_members_of(
+    setup: VotingSetup, table: FileTable, runner: Runner
+) -> tuple[VotingSetup, list[Note]]:
+    """Put the file's members in place of any that the setup has."""
+    members = members_in(setup, table, runner)
     read = as_read(members, setup.members, setup.data)
-    if setup.rules:
-        setup, notice = replacing(setup, read)
-        return setup, [Note(notice, "role"), *members.notes] if notice else list(members.notes)
-    quota = MAJORITY if options.quota is None else options.quota
-    check_quota(quota, read.rules[0].numbers, members.free_float)
-    rules = tuple(replace(rule, quota=quota) for rule in read.rules)
-    setup = replace(setup, members=read.members, rules=rules, free_float=read.free_float)
-    return setup.by_identity().as_loaded(), list(members.notes)
+    notes = list(members.notes)
+    quota = setup.data.options.get("quota")
+    if quota is not None:
+        check_quota(quota, read.rules[0].numbers, members.free_float, is_meant=bool(setup.rules))
+    if not setup.rules:
+        rules = tuple(rule if quota is None else replace(rule, quota=quota) for rule in read.rules)
+        setup = replace(
+            setup,
+            members=read.members,
+            rules=rules,
+            free_float=read.free_float,
+            separate=(*setup.separate, *members.separate),
+        )
+        return setup.by_identity().as_loaded(), notes
+
+    setup, notice = replacing(setup, read)
+    if quota is not None:
+        setup = setup.with_choice(Choice("", {"quota": quota}))
+    elif setup.rules[0].quota != members.quota:  # the user's own quota is not in doubt
+        notes = [note.changed(doubt=None) if _doubts_quota(note) else note for note in notes]
+    return setup, [Note(notice, "role"), *notes] if notice else notes
+
+
+def _doubts_quota(note: Note) -> bool:
+    return note.doubt is not None and "quota" in note.doubt.choices[0].options

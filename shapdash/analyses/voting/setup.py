@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, count
 from typing import Annotated, Any, NamedTuple, Self, TypeAlias, cast
@@ -11,9 +11,10 @@ import msgspec
 
 from shapdash import lexicon, limits
 from shapdash.analyses.voting.game import Join, RuleSetup, VotingGame, can_separate
-from shapdash.analyses.voting.reading.members import MemberOptions
+from shapdash.analyses.voting.reading.line import Line
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.analyses.voting.reading.quota import check_quota
-from shapdash.analyses.voting.reading.summary_rows import Line, find_summary
+from shapdash.analyses.voting.reading.summary_rows import find_summary
 from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -28,6 +29,8 @@ from shapdash.saved.setup import (
     unsaved,
     validated,
 )
+from shapdash.tables.file_filter import YEAR
+from shapdash.tables.origin import Origin
 from shapdash.tables.questions import Question
 from shapdash.tables.typed import not_a_number
 from shapdash.voting.rules import FREE_FLOAT
@@ -201,6 +204,13 @@ class VotingSetup(GameSetup):
         )
         return replace(self, rules=tuple(rules))
 
+    def with_file_quota_updated(self) -> Self:
+        """Let a reply about the file's quota give way to whatever the grid's has become since."""
+        if "quota" not in self.data.options:
+            return self
+        options = {**self.data.options, "quota": self.rules[0].quota}
+        return replace(self, data=replace(self.data, options=options))
+
     def with_members(self, members: Iterable[Member], rules: Iterable[RuleSetup]) -> Self:
         """Replace the grid. Refusals, blocs and scenarios let go of whoever has left."""
         members = tuple(members)
@@ -275,7 +285,9 @@ class VotingSetup(GameSetup):
         blocs = tuple((b.name, tuple(names[i] for i in b.members)) for b in rest.blocs if b.members)
         separate = tuple(names[member] for member in rest.separate)
         game = VotingGame(tuple(names.values()), rest.rules, refusals, free_float, blocs, separate)
-        return Settled(game, names, (*summary.notes, *self._catch_alls(names)))
+        # What is typed is corrected in the grid, so its guesses stand in view and are not asked.
+        notes = (n.changed(doubt=None, matters=True) if n.doubt else n for n in summary.notes)
+        return Settled(game, names, (*notes, *self._catch_alls(names)))
 
     def _catch_alls(self, names: dict[Any, str]) -> Iterable[Note]:
         """Point out rows such as Others, which are seldom one party and count too much as one."""
@@ -311,13 +323,25 @@ class VotingSetup(GameSetup):
         grid = validated(document, _SavedGrid)
         _check_saved(named, grid)
         rules = [RuleSetup(r.name, r.weights, str(r.quota), r.join) for r in grid.rules]
-        setup = named._with_grid(grid.members, rules)
+        setup = named._with_grid(grid.members, rules).with_file_quota_updated()
         separate = tuple(map(str, named.separate))
         game = VotingGame(grid.members, tuple(rules), separate=separate)
         voters = _voters(game, dict(enumerate(grid.members)))
         ids: dict[Reference, Reference] = {FREE_FLOAT: _FLOAT_ID}
         ids |= {name: ref for ref, name in (*enumerate(grid.members), *voters.items())}
         return replace(setup, scenarios=named.scenarios.mapped(ids))
+
+    @classmethod
+    def upgraded(cls, document: Document) -> Document:
+        """Rewrite versions 1 and 2, which took the first of two elections, and not the later."""
+        origin = validated(document, _SavedOrigin).data
+        if not origin.file_name:
+            return document
+        first = validated(document, _SavedGrid).rules[0].name
+        if not YEAR.search(first):
+            return document
+        origin = replace(origin, options={"weights": [first], **origin.options})
+        return document | {"data": msgspec.to_builtins(origin)}
 
 
 def _check_saved(named: VotingSetup, grid: "_SavedGrid") -> None:
@@ -351,6 +375,11 @@ class _SavedRule:
     join: Join = "and"
     quota: str | int | float
     weights: tuple[Number | None, ...]
+
+
+@dataclass
+class _SavedOrigin:
+    data: Origin = field(default_factory=Origin)
 
 
 @dataclass

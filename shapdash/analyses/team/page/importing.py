@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from shapdash import limits
-from shapdash.analyses.team.imports import as_read, replacing, rereading
+from shapdash.analyses.team.imports import as_log, as_read, replacing, rereading
 from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineup_columns import choose_lineups
 from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.player_rows import find_player_rows
-from shapdash.analyses.team.reading.records import Records, read_records
+from shapdash.analyses.team.reading.records import Records, wanted_rows
 from shapdash.analyses.team.reading.results import read_results, result_columns
 from shapdash.analyses.team.reading.scores import SCORINGS, scorings
+from shapdash.analyses.team.resolve import records_in
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.errors import InputError
 from shapdash.examples import load_example
 from shapdash.glossary import defined
 from shapdash.notes import Note
 from shapdash.options import declared
-from shapdash.tables.file_table import COALITIONS, FileTable
+from shapdash.tables.file_table import FileTable
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import overrides
 from shapdash.ui.draft import Draft
@@ -79,29 +82,60 @@ def table_of(draft: Draft[TeamSetup]) -> Table | None:
 def take(page: Page[TeamSetup]) -> bool:
     """Load any uploaded file, and tell whether a question about it is open."""
 
-    def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
-        upload, options = panel.upload, _options(panel.upload)
+    return import_game(page, _RecordsImporter())
+
+
+class _RecordsImporter:
+    """Puts a small table into the grid, and points the setup to a log or a larger table."""
+
+    def wanted_rows(self, upload: Upload, table: FileTable) -> FileTable:
+        """Apply the upload's filter."""
+        options = RecordOptions.among(upload.options)
+        return compute(
+            "team-rows", (table, options), lambda _: wanted_rows(table, options), "Filtering…"
+        )
+
+    def pickers(self, panel: FilePanel, rows: FileTable) -> None:
+        """Draw the pickers of the players, the results, their scoring, and the sign in a list."""
+        upload = panel.upload
+        _pickers(upload, rows)
         with panel.folded, picker_grid():
-            joiner = options.get("joiner")
+            joiner = upload.options.get("joiner")
             overrides.select(
                 upload, "Between names", "joiner", _JOINERS, joiner, placeholder="Automatic"
             )
-        records = compute(
-            "team-records",
-            (table, options),
-            lambda _: read_records(table, RecordOptions.among(options)),
-            "Reading the names…",
-        )
+
+    def on_trial(self, page: Page[TeamSetup], upload: Upload, table: FileTable) -> TeamSetup:
+        """Give the terms that the game would have once it is loaded."""
+        draft = page.draft
+        if _is_loaded(draft, upload):
+            return draft.setup
+        try:
+            records = _records(page, upload, table)
+        except Question:  # without a reading, there are only the terms to carry over
+            unread = as_log(draft.setup, upload.origin)
+            return replacing(draft.setup, unread, is_same_measure=False)[0]
+        read = as_read(records, draft.setup, upload.origin)
+        return _adopted(draft, upload, read, records)[0]
+
+    def load(
+        self, page: Page[TeamSetup], panel: FilePanel, table: FileTable, rows: FileTable
+    ) -> tuple[Note, ...]:
+        """Load the game, and draw the pickers that depend on how it was read."""
+        upload = panel.upload
+        records = _records(page, upload, table)
         with picker_grid():
             overrides.select(upload, "The file is", "log", _READINGS, records.is_log)
             if records.is_log:
-                _controls_picker(upload, table, records)
+                _controls_picker(upload, rows, records)
         with panel.folded:
-            _player_row_pickers(upload, table)
+            _player_row_pickers(upload, rows)
         _load(page.draft, upload, table, records)
         return records.notes
 
-    return import_game(page, COALITIONS, _pickers, load)
+
+def _records(page: Page[TeamSetup], upload: Upload, table: FileTable) -> Records:
+    return records_in(replace(page.setup, data=upload.origin), table, page.run_step)
 
 
 def _options(upload: Upload) -> dict[str, Any]:
@@ -161,7 +195,7 @@ def _player_row_pickers(upload: Upload, table: FileTable) -> None:
 
 
 def _controls_picker(upload: Upload, table: FileTable, records: Records) -> None:
-    chosen = upload.options.get("controls", ())
+    chosen = upload.options.get("controls") or ()
     overrides.select_columns(
         upload,
         "Allow for",
@@ -181,15 +215,26 @@ def _has_one_player_a_row(table: FileTable, players: Sequence[str]) -> bool:
     return not table.written[players[0]].iloc[:200].dropna().str.contains(ANY_JOINER).any()
 
 
+def _is_loaded(draft: Draft[TeamSetup], upload: Upload) -> bool:
+    earlier = draft.imported
+    return earlier is not None and (earlier.upload, earlier.options) == (upload, upload.options)
+
+
+def _adopted(
+    draft: Draft[TeamSetup], upload: Upload, read: TeamSetup, records: Records
+) -> tuple[TeamSetup, str]:
+    """Carry the user's terms and edits over to what was read, and say what was kept."""
+    earlier, now = draft.imported, draft.setup
+    if earlier and earlier.upload is upload:
+        return rereading(now, earlier.content.setup, read)
+    is_same = earlier is None or earlier.content.measure == records.measure
+    return replacing(now, read, is_same_measure=is_same)
+
+
 def _load(draft: Draft[TeamSetup], upload: Upload, table: FileTable, records: Records) -> None:
     """Load the game, but only when the reading has changed, so that later edits stay."""
-    earlier, now = draft.imported, draft.setup
-    if earlier and (earlier.upload, earlier.options) == (upload, upload.options):
+    if _is_loaded(draft, upload):
         return
-    read = as_read(records, now, upload.origin)
-    if earlier and earlier.upload is upload:
-        load_import(draft, *rereading(now, earlier.content.setup, read))
-    else:
-        is_same = earlier is None or earlier.content.measure == records.measure
-        load_import(draft, *replacing(now, read, is_same_measure=is_same))
+    read = as_read(records, draft.setup, upload.origin)
+    load_import(draft, *_adopted(draft, upload, read, records))
     draft.imported = Imported(upload, upload.options, _Loaded(read, table, records.measure))

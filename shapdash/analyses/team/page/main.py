@@ -10,10 +10,13 @@ from shapdash.analyses.team.page.inputs import edit
 from shapdash.analyses.team.report import leaving
 from shapdash.analyses.team.report.build import STABILITY, WORKING
 from shapdash.analyses.team.report.view import TeamView
+from shapdash.analyses.team.resolve import ResolvedTeam
 from shapdash.analyses.team.setup import TeamSetup
 from shapdash.reports.report import Section
-from shapdash.ui import guesses, show
-from shapdash.ui.frame import Page, open_page
+from shapdash.tables.questions import Question
+from shapdash.ui import show
+from shapdash.ui.frame import Page, Waiting, open_page
+from shapdash.ui.game_source import is_about_file
 
 
 def draw() -> None:
@@ -21,16 +24,25 @@ def draw() -> None:
     with open_page(ANALYSIS) as page:
         with page.editing():
             edit(page)
-        result = page.run(page.resolve(table_of(page.draft)))
-        with page.places.guesses:
-            to_check = [note for note in result.notes if note.matters]
-            guesses.listed(to_check, page.draft.reply, "baseline")
+        result = page.run(_resolve(page))
+        page.show_guesses(result.notes)
         view = TeamView(result)
         tabs = {WORKING: partial(_working, page, view), STABILITY: partial(_stability, page, view)}
         report = page.present(result, tabs)
         with page.answer:
             show.notes(report.plain_notes, 2)
             show.caption(page.setup.source_line if page.setup.source else "")
+
+
+def _resolve(page: Page[TeamSetup]) -> ResolvedTeam:
+    """Settle the game. A log outlasts its upload, but a reply about it has nowhere to go then."""
+    try:
+        resolved: ResolvedTeam = page.resolve(table_of(page.draft))
+    except Question as question:
+        if page.draft.upload is None and is_about_file(question, page.setup):
+            raise Waiting(f"{question.text} Import the file again to reply.") from None
+        raise
+    return resolved
 
 
 def _working(page: Page[TeamSetup], view: TeamView, section: Section) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineups import TICKS, answers
 from shapdash.analyses.team.reading.results import AGAINST, could_be_player
 from shapdash.analyses.team.reading.scores import scorings
-from shapdash.analyses.team.reading.time_played import holds_time
+from shapdash.analyses.team.reading.time_played import doubt_bit_players, holds_time
 from shapdash.columns import find_column
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -22,6 +23,8 @@ from shapdash.words import name_key, quoted, quoted_listing
 _SAMPLE_ROWS = 2_000
 _OFTEN_JOINED = 0.3
 """A column lists names if more than this part of its cells has a joiner."""
+_WHOLE_BENCH = 6
+"""More substitutes than usually come on."""
 _LINE_UP = re.compile(lexicon.pattern("lineup"))
 _NOT_PLAYING = re.compile(
     rf"{AGAINST.pattern}|absent|injur|missing|unused|away|note|comment|referee"
@@ -91,9 +94,9 @@ def choose_lineups(table: FileTable, result: str, wanted: Sequence[str] | None) 
         if name not in timed
     )
     if not is_listed and _are_times(table, timed):
-        sentence = f"These are read as each player's minutes or hours: {quoted_listing(timed, 50)}."
-        note = Note(sentence, "role", matters=True)
-        return LineupColumns(timed, are_ticks=False, notes=[note], are_times=True)
+        sentence = f"These are read as each player's minutes or hours: {quoted_listing(timed)}."
+        notes = [Note(sentence, "role"), *doubt_bit_players(table, timed)]
+        return LineupColumns(timed, are_ticks=False, notes=notes, are_times=True)
     if ticks and (not worded or (len(ticks) > 1 and max(joined.values()) <= _OFTEN_JOINED)):
         return _without_circumstances(ticks)
     if not worded:
@@ -170,6 +173,7 @@ def _with_further_columns(
             continue
         without = Choice(f"Leave {quoted(name)} out", {"players": list(chosen)})
         added = Choice(f"Count {quoted(name)} as taking part", {"players": [*chosen, name]})
+        question = f"{quoted(name)} names players too. Did they take part?"
         extra = people(name)
         named = set().union(*extra)
         are_squad = 2 * len(named & squad) > len(named)
@@ -178,12 +182,13 @@ def _with_further_columns(
         if lexicon.is_word(name, "substitutes"):
             chosen.append(name)
             sentence = f"Those under {quoted(name)} count as having taken part."
-            notes.append(Note(sentence, "role", matters=True, choices=[without]))
+            note = Note(sentence, "role", matters=True, choices=[without])
+            is_whole_bench = median(map(len, extra)) >= _WHOLE_BENCH
+            notes.append(note.in_doubt(question, added) if is_whole_bench else note)
         elif are_squad and are_others and _BENCH.fullmatch(name_key(name)):
-            raise Question(
-                f"{quoted(name)} names players too. Did they take part?", (added, without)
-            )
+            raise Question(question, (added, without))
         elif are_others and (are_squad or joined[name] > _OFTEN_JOINED):
-            sentence = f"{quoted(name)} may name players too, but is not used."
-            notes.append(Note(sentence, "role", matters=True, choices=[added]))
+            sentence = f"Those under {quoted(name)} do not count as having taken part."
+            note = Note(sentence, "role", choices=[added])
+            notes.append(note.in_doubt(question, without) if are_squad else note)
     return LineupColumns(chosen, False, notes)

@@ -1,6 +1,5 @@
 """From the cells that say who took part to a roster, and a bit mask for each row."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,13 +15,12 @@ from shapdash.arrays import Bools, Ints
 from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.errors import InputError
 from shapdash.games.roster import NOBODY, Roster
-from shapdash.games.subsets import members_of
 from shapdash.notes import Choice, Note
 from shapdash.parallel import checkpoint
 from shapdash.tables.guard import unguarded
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.text import matches
-from shapdash.words import count, name_key, quoted
+from shapdash.words import name_key, quoted
 
 NO_ONE = frozenset(
     {NOBODY, "nobody", "none", "(none)", "no one", "baseline", "empty", "-", "–", "∅", "{}", "()"}
@@ -106,7 +104,6 @@ def from_names(
     row_masks = masks[codes]
     everyone = (1 << len(roster.names)) - 1
     unrecorded = np.isin(codes, [place for place, key in keywords.items() if key in _UNRECORDED])
-    notes += _misspellings(roster, row_masks[row_masks > 0])
     return Lineups(roster, row_masks & everyone, unrecorded, called_total[codes], notes)
 
 
@@ -200,28 +197,3 @@ def _are_initials(cells: pd.Series) -> bool:
     letters = {key for key in keys if len(key) == 1 and key.isalpha()}
     are_sets = all(set(key) <= letters and len(set(key)) == len(key) for key in keys)
     return are_sets and any(len(key) == len(letters) > 1 for key in keys)
-
-
-def _misspellings(roster: Roster, masks: Ints) -> list[Note]:
-    """Point out each rare name that is like a frequent one, and never appears beside it."""
-    present = members_of(masks, len(roster.names))
-    counts = present.sum(axis=0)
-    keys = [name_key(name) for name in roster.names]
-    notes = []
-    for rare, key in enumerate(keys):
-        rivals = {
-            keys[usual]: usual
-            for usual in np.flatnonzero(counts >= 3 * max(counts[rare], 1))
-            if not (present[:, rare] & present[:, usual]).any()
-            and re.findall(r"\d+|\b\w$", key) == re.findall(r"\d+|\b\w$", keys[usual])
-        }
-        least_likeness = 0.66 if len(key) < 5 else 0.75
-        for close in difflib.get_close_matches(key, rivals, 1, least_likeness):
-            odd, usual = roster.names[rare], roster.names[rivals[close]]
-            sentence = (
-                f"{quoted(odd)} ({count(counts[rare], 'row')}) and {quoted(usual)} "
-                f"({count(counts[rivals[close]], 'row')}) count as two players."
-            )
-            merge = Choice(f"{quoted(odd)} is {quoted(usual)}", {"same_player": {odd: usual}})
-            notes.append(Note(sentence, "values", matters=True, choices=[merge]))
-    return notes

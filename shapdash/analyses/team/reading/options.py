@@ -6,12 +6,12 @@ from typing import Literal
 
 from shapdash.analyses.team.reading.scores import GOALS_FIRST, Scoring
 from shapdash.options import PREPARATION, option
-from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.file_filter import FilterOptions
 
 
 @dataclass(frozen=True)
-class RecordOptions(ReadOptions):
-    """The reader's options, and those about the game in the file. `read_game` describes each."""
+class RecordOptions(FilterOptions):
+    """The reader's options, the filter, and those about the game. `read_game` describes each."""
 
     log: bool | None = option(
         None, PREPARATION, "rows are matches or shifts; default: judge by the file"
@@ -42,6 +42,12 @@ class RecordOptions(ReadOptions):
         column="the match",
         may_be_empty=True,
     )
-    controls: Sequence[str] = option(
-        (), PREPARATION, "to allow for: Opponent,Venue", column="a control"
+    controls: Sequence[str] | Literal[""] = option(
+        (), PREPARATION, "to allow for: Opponent,Venue", column="a control", may_be_empty=True
+    )
+    unnamed: Literal["nobody", "skip"] | None = option(
+        None, PREPARATION, "a row that names no one is the result with nobody, or is left out"
+    )
+    repeats: Literal["add", "once"] | None = option(
+        None, PREPARATION, "a player's rows for one match are added up, or count once"
     )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash import lexicon
 from shapdash.analyses.team.reading.results import EVENT, result_columns
-from shapdash.analyses.team.reading.time_played import TIME
+from shapdash.analyses.team.reading.time_played import is_time_heading
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import find_column
 from shapdash.errors import InputError
@@ -72,12 +72,28 @@ class PlayerRows:
         )
         return Question(question.text, shared or question.choices)
 
+    def own_columns(self, table: FileTable) -> list[str]:
+        """List the columns that cannot be the team's result, as they are each player's own."""
+        own = (name for name in result_columns(table) if not self.is_shared(table.frame[name]))
+        return [*self.columns, *own]
+
     def team_result(self, table: FileTable) -> str | None:
         """Name the team's result, if the likeliest column is each player's own, such as goals."""
         candidates = result_columns(table)
         others = (name for name in candidates if name not in (*self.columns, self.minutes))
         shared = [name for name in others if self.is_shared(table.frame[name])]
         return shared[0] if shared and candidates[0] not in shared else None
+
+
+def _key(name: str) -> str:
+    return name_key(name).replace("_", " ")
+
+
+def event_columns(table: FileTable) -> list[str]:
+    """List the columns that could tell matches apart, by their headers or their dates."""
+    return [
+        name for name, kind in table.kinds.items() if _EVENT.fullmatch(_key(name)) or kind == "date"
+    ]
 
 
 def find_player_rows(
@@ -92,21 +108,17 @@ def find_player_rows(
     """
     if match == "" or (players and not isinstance(players, str) and len(players) > 1):
         return None
-    keys = {name: name_key(name).replace("_", " ") for name in table.columns}
     wanted = [match] if isinstance(match, str) else match or ()
-    columns = [str(find_column(table.frame, name, "the match")) for name in wanted] or [
-        name
-        for name, key in keys.items()
-        if _EVENT.fullmatch(key) or table.columns[name].kind == "date"
-    ]
+    columns = [str(find_column(table.frame, name, "the match")) for name in wanted]
+    columns = columns or event_columns(table)
     if minutes:
         minutes = str(find_column(table.frame, minutes, "the minutes"))
     is_stated = bool(minutes or match)
-    minutes = minutes or next((name for name, key in keys.items() if TIME.fullmatch(key)), None)
+    minutes = minutes or next(filter(is_time_heading, table.columns), None)
     columns = [name for name in columns if name != minutes]
     if not wanted:  # a slip in a name must not split a match that has a number or a date
         columns = [name for name in columns if not lexicon.is_word(name, "opponent")] or columns
-    player = next((name for name, key in keys.items() if _PLAYER.fullmatch(key)), None)
+    player = next((name for name in table.columns if _PLAYER.fullmatch(_key(name))), None)
     if players:
         first = players if isinstance(players, str) else players[0]
         player = str(find_column(table.frame, first, "the players"))

@@ -1,27 +1,46 @@
 """A table or log of coalitions: who took part in each row, and the result."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from shapdash import lexicon, limits
+from shapdash import limits
+from shapdash.analyses.team.reading.circumstances import control_columns, offer_controls
 from shapdash.analyses.team.reading.joiners import ANY_JOINER
 from shapdash.analyses.team.reading.lineup_columns import LineupColumns, choose_lineups
-from shapdash.analyses.team.reading.lineups import EVERYONE, NO_ONE, Lineups, from_names, from_ticks
+from shapdash.analyses.team.reading.lineups import (
+    EVERYONE,
+    NO_ONE,
+    Lineups,
+    answers,
+    from_names,
+    from_ticks,
+)
+from shapdash.analyses.team.reading.misspellings import doubt_spellings
+from shapdash.analyses.team.reading.odd_rows import rows_to_drop
 from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.reading.player_rows import PlayerRows, find_player_rows
-from shapdash.analyses.team.reading.results import Results, names_event, read_results
+from shapdash.analyses.team.reading.results import (
+    Results,
+    could_be_player,
+    doubt_results,
+    is_named_result,
+    names_event,
+    read_results,
+)
+from shapdash.analyses.team.reading.teams import check_one_team_by_mask, check_one_team_by_name
 from shapdash.analyses.team.reading.time_played import (
     TimePlayed,
     from_player_rows,
     from_time_columns,
+    holds_time,
+    is_time_heading,
     only_rows,
 )
-from shapdash.arrays import Bools, Floats, Ints
-from shapdash.columns import find_column
+from shapdash.arrays import Floats, Ints
+from shapdash.columns import YES_WORDS
 from shapdash.errors import InputError
 from shapdash.games.game import Game, Kind
 from shapdash.games.log import Credit, LoggedGame, check_log_size
@@ -29,14 +48,10 @@ from shapdash.games.roster import Roster, all_labels
 from shapdash.games.subsets import members_of, smallest_first
 from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress
+from shapdash.tables.file_filter import filtered
 from shapdash.tables.file_table import FileTable
-from shapdash.tables.questions import Question, keep_rows, skip_rows
-from shapdash.words import listing, name_key, quoted, quoted_listing, row_listing
-
-_CIRCUMSTANCES = re.compile(
-    lexicon.pattern("opponent") + r"|vs?\.?|venue|(at )?home( ?(/|or) ?away)?|h/a"
-    r"|weekday|day of (the )?week|weekend|holiday|competition|weather"
-)
+from shapdash.tables.questions import Question
+from shapdash.words import listing, name_key, quoted, quoted_listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,24 +114,53 @@ class Records:
         return values
 
 
-def read_records(table: FileTable, options: RecordOptions) -> Records:
+def wanted_rows(table: FileTable, options: RecordOptions, *, is_stated: bool = False) -> FileTable:
+    """Apply the filter, and drop the columns that it leaves with nothing to say."""
+    return filtered(table, options, _still_counts, is_stated=is_stated)
+
+
+def _still_counts(table: FileTable, name: str) -> bool:
+    """Tell whether a column with one value is a run of equal results, or an ever-present player."""
+    cell = table.written[name].iloc[:1]
+    if cell.isna().all():
+        return False
+    if is_named_result(name) or is_time_heading(name):
+        return True
+    if not could_be_player(table, name):
+        return False
+    others = table.written.iloc[:200].drop(columns=name)
+    is_tick_or_time = answers(cell).isin(YES_WORDS).all() or holds_time(table, name)
+    # A full match is the commonest time, so it fills other players' columns too.
+    is_usual = others.eq(cell.iloc[0]).mean().ge(0.25).any()
+    return bool(is_tick_or_time and is_usual and cell.iloc[0] != "0")
+
+
+def read_records(table: FileTable, options: RecordOptions, *, is_stated: bool = False) -> Records:
     """Find who took part in each row or match, and its result."""
+    table = wanted_rows(table, options, is_stated=is_stated)
     by_player = None
     if options.log is not False:
         by_player = find_player_rows(table, options.players, options.minutes, options.match)
     results = _read_results(table, options, by_player)
     players = [by_player.player] if by_player else options.players
     columns = choose_lineups(table, results.column, players)
-    lineups, time = _read_lineups(table, columns, options, has_row_per_player=bool(by_player))
     used = [results.column, *columns.names]
-    controls = _control_columns(table, options.controls, used)
+    has_names = not (columns.are_ticks or columns.are_times)
+    if has_names:  # before the names are counted, since a league has more than the limit
+        check_one_team_by_name(table, options, columns.names, results.column)
+    lineups, time = _read_lineups(table, columns, options, has_row_per_player=bool(by_player))
+    if not has_names:
+        check_one_team_by_mask(table, options, lineups, columns.names, results.column)
+    controls = control_columns(table, options.controls, used)
 
     values, rows = results.values, table.rows
     circumstances = table.frame[controls].set_axis(table.rows)
     # The reader's notes on a column of scores are beside the point, since it is read as written.
     notes = table.notes_for(controls if results.scoring else [*controls, results.column])
     if by_player:
-        lineups, time = from_player_rows(table, lineups, by_player.matches, by_player.minutes)
+        lineups, time = from_player_rows(
+            table, lineups, by_player.matches, by_player.minutes, options.repeats
+        )
         values = by_player.results(table, results.column, values)
         rows = rows[by_player.first_rows]
         by_match = {name: by_player.by_match(column) for name, column in circumstances.items()}
@@ -125,6 +169,8 @@ def read_records(table: FileTable, options: RecordOptions) -> Records:
         if by_player.minutes:
             used.append(by_player.minutes)
     notes += results.notes + columns.notes + lineups.notes
+    if has_names:
+        notes += doubt_spellings(lineups, options.same_player)
     unused = [name for name in table.columns if name not in (*used, *controls)]
     if unused:
         sentence = f"Results are from {quoted(results.column)}; not used: {quoted_listing(unused)}."
@@ -138,10 +184,11 @@ def read_records(table: FileTable, options: RecordOptions) -> Records:
         if is_log:
             sentence = "Read as a log, for its dates, repeats or number of players."
             notes.append(Note(sentence, "role", choices=[Choice("It is a table", {"log": False})]))
-    if is_log and not controls:
-        notes += _offer_controls(table, unused)
+    if is_log and not controls and options.controls != "":
+        first_rows = by_player.first_rows if by_player else slice(None)
+        notes += offer_controls(table.frame[unused].iloc[first_rows], values)
 
-    dropped, row_notes = _rows_to_drop(table, rows, lineups, values, is_log)
+    dropped, row_notes = rows_to_drop(table, rows, lineups, values, is_log, options.unnamed)
     kept = ~dropped
     return Records(
         roster=lineups.roster,
@@ -165,9 +212,13 @@ def _read_results(
         return read_results(table, options.result or None, options.scoring, options.goals_first)
     column = options.result or by_player.team_result(table)
     try:
-        return read_results(table, column, options.scoring, options.goals_first)
+        results = read_results(table, column, options.scoring, options.goals_first)
     except Question as question:
         raise by_player.narrowed(table, question) from None
+    if options.result or results.scoring:
+        return results
+    notes = doubt_results(table, results.column, by_player.own_columns(table))
+    return replace(results, notes=notes)
 
 
 def _read_lineups(
@@ -183,15 +234,6 @@ def _read_lineups(
     return from_names(written, joiner, options.same_player, table.layout.kept), None
 
 
-def _control_columns(table: FileTable, wanted: Sequence[str], used: list[str]) -> list[str]:
-    listed = [wanted] if isinstance(wanted, str) else wanted
-    names = list(dict.fromkeys(str(find_column(table.frame, name, "a control")) for name in listed))
-    for name in names:
-        if name in used:
-            raise InputError(f"{quoted(name)} holds the results or players, so it is no control.")
-    return names
-
-
 def _event_name(unused: list[str], time: TimePlayed | None) -> str:
     """Choose what a row of the log is called."""
     for word in ("shift", "campaign", "game"):
@@ -200,62 +242,11 @@ def _event_name(unused: list[str], time: TimePlayed | None) -> str:
     return "shift" if time and time.unit == "hours" else "match"
 
 
-def _offer_controls(table: FileTable, unused: list[str]) -> list[Note]:
-    names = [
-        name
-        for name in unused
-        if _CIRCUMSTANCES.fullmatch(name_key(name))
-        and 1 < table.frame[name].nunique() <= min(len(table.frame) - 1, limits.CONTROL_LEVELS / 2)
-    ]
-    if not names:
-        return []
-    sentence = f"{quoted_listing(names)} may make some results easier, and nothing allows for that."
-    offer = Choice("Allow for it" if len(names) == 1 else "Allow for them", {"controls": names})
-    return [Note(sentence, "role", matters=True, choices=[offer])]
-
-
 def _looks_like_log(table: FileTable, lineups: Lineups, unused: list[str]) -> bool:
     is_dated = any(table.columns[name].kind == "date" or names_event(name) for name in unused)
     repeats = len(lineups.masks) - len(np.unique(lineups.masks))
     has_many_repeats = repeats >= max(3, len(lineups.masks) / 5)
     return is_dated or has_many_repeats or len(lineups.roster.names) > limits.TABLE_PLAYERS
-
-
-def _rows_to_drop(
-    table: FileTable, numbers: Ints, lineups: Lineups, results: Floats, is_log: bool
-) -> tuple[Bools, list[Note]]:
-    """Mark the rows to leave out.
-
-    An empty line-up and a row called Total mean one thing in a table, and another in a log.
-    """
-    dropped = np.zeros(len(results), bool)
-    notes = []
-    empty = lineups.unrecorded & ~np.isnan(results) & ~np.isin(numbers, list(table.layout.kept))
-    if empty.any():
-        rows = numbers[empty]
-        if is_log:
-            dropped |= empty
-            sentence = f"Left out, since no one is named: {row_listing(rows)}."
-            undo = keep_rows("Nobody took part", *rows)
-            notes.append(Note(sentence, "left out", rows=rows, matters=True, choices=[undo]))
-        else:
-            sentence = f"No one is named in {row_listing(rows)}, so that is the result with nobody."
-            undo = skip_rows("Leave it out", *rows)
-            notes.append(Note(sentence, "role", rows=rows, matters=True, choices=[undo]))
-    if lineups.called_total.any():
-        rows = numbers[lineups.called_total]
-        everyone = lineups.masks == lineups.masks[lineups.called_total][0]
-        as_player = keep_rows("It is a player", *rows)
-        if is_log or (everyone & ~lineups.called_total).any():
-            dropped |= lineups.called_total
-            sentence = f"Skipped {row_listing(rows)} as a total."
-            notes.append(Note(sentence, "left out", rows=rows, choices=[as_player]))
-        else:
-            sentence = (
-                f"The total in {row_listing(rows)} is read as the result of everyone together."
-            )
-            notes.append(Note(sentence, "role", rows=rows, matters=True, choices=[as_player]))
-    return dropped, notes
 
 
 def template(players: Sequence[str], values: Floats, result_name: str) -> pd.DataFrame:

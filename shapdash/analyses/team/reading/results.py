@@ -1,12 +1,20 @@
 """Which column of a table or log holds the results."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from shapdash import lexicon
-from shapdash.analyses.team.reading.scores import SCORINGS, Scoring, read_scores, scorings
+from shapdash.analyses.team.reading.scores import (
+    SCORINGS,
+    Scoring,
+    holds_points,
+    read_scores,
+    says_who_won,
+    scorings,
+)
 from shapdash.arrays import Floats
 from shapdash.columns import find_column, number_columns
 from shapdash.errors import InputError
@@ -17,7 +25,7 @@ from shapdash.words import listing, name_key, quoted, quoted_listing
 
 EVENT = lexicon.pattern("match", "week", "day", "date")
 """What a row of a log may be called."""
-AGAINST = re.compile(rf"{lexicon.pattern('opponent', 'conceded')}|^vs?\.?$")
+AGAINST = re.compile(rf"{lexicon.pattern('opponent', 'conceded')}|^vs?\.?$|^ga$")
 _RESULT_CONCEPTS = ("points", "sales", "cost", "profit")
 _RESULT = re.compile(r"point|value|result|score|cost|goal|sales|revenue|profit|output|payoff")
 """These count even within a word, as in Matchpoints."""
@@ -28,6 +36,7 @@ _RESULT_WORD = re.compile(
 """Costa is a player."""
 _CIRCUMSTANCE = re.compile(r"attendance|crowd|temperature|rain|minutes|hours|duration|size|\bage\b")
 _STATISTICS = r"total|sum|gf|ga|xg|shots|possession|cards|fouls|corners|assists|saves|offsides"
+_MOST_RIVALS = 3
 _COUNTER = re.compile(
     rf"({EVENT}|{lexicon.pattern('season', 'year')})?"
     r"[ _]?(no\.?|nr\.?|number|#|id)?"
@@ -49,7 +58,7 @@ def names_event(name: str) -> bool:
     return re.match(rf"{EVENT}(e?s|id|no|nr|num|number)?\b", lexicon.in_words(name)) is not None
 
 
-def _is_named(name: str) -> bool:
+def is_named_result(name: str) -> bool:
     """Tell whether a header names the team's own result."""
     key = name_key(name)
     is_result = _RESULT.search(key) or _RESULT_WORD.search(key.replace("_", " "))
@@ -57,12 +66,12 @@ def _is_named(name: str) -> bool:
 
 
 def _is_counter(table: FileTable, name: str) -> bool:
-    numbered = table.columns[name].kind != "number" and not _is_named(name)
+    numbered = table.columns[name].kind != "number" and not is_named_result(name)
     return bool(_COUNTER.fullmatch(name_key(name))) or (numbered and len(table.columns) > 2)
 
 
 def _is_circumstance(name: str) -> bool:
-    return bool(_CIRCUMSTANCE.search(name_key(name))) and not _is_named(name)
+    return bool(_CIRCUMSTANCE.search(name_key(name))) and not is_named_result(name)
 
 
 def _is_flag(table: FileTable, name: str) -> bool:
@@ -87,7 +96,7 @@ def _is_running_total(table: FileTable, name: str) -> bool:
         return False
     steps = np.diff(top[name].to_numpy(float))
     others = top.to_numpy(float)[1:, top.columns != name]
-    return bool(np.isclose(steps[:, None], others).all(axis=0).any())
+    return bool(steps.any() and np.isclose(steps[:, None], others).all(axis=0).any())
 
 
 def result_columns(table: FileTable) -> list[str]:
@@ -97,17 +106,19 @@ def result_columns(table: FileTable) -> list[str]:
         """Give the reasons to doubt a column, the gravest first."""
         return (
             _is_counter(table, name),
-            names_event(name) and not _is_named(name),
+            names_event(name) and not is_named_result(name),
             _is_flag(table, name),
             _is_circumstance(name) or _is_running_total(table, name),
-            not _is_named(name),
+            bool(AGAINST.search(name_key(name))),
+            not is_named_result(name),
             not _RESULT_WORD.search(name_key(name)),
+            not holds_points(table, name),
         )
 
     last_first = number_columns(table.frame)[::-1]
     numeric = sorted(last_first, key=rank)
     scored = [name for name in table.columns if name not in numeric and scorings(table, name)]
-    named = [name for name in numeric[:1] if _is_named(name)]
+    named = [name for name in numeric[:1] if is_named_result(name)]
     return list(dict.fromkeys([*named, *scored, *numeric]))
 
 
@@ -132,28 +143,43 @@ def read_results(
         raise InputError(f"The results {quoted(name)} must be numbers, scores or W, D and L.")
     if scorings(table, name):
         return Results(name, *read_scores(table, name, scoring, goals_first))
-    notes = _rivals(table, name) if wanted is None else []
+    notes = doubt_results(table, name) if wanted is None else []
     return Results(name, None, table.frame[name].to_numpy(dtype=float), notes)
 
 
-def _rivals(table: FileTable, chosen: str) -> list[Note]:
-    """Point out other columns with as good a claim to be the results."""
+def doubt_results(table: FileTable, chosen: str, barred: Collection[str] = ()) -> list[Note]:
+    """Point out other columns with as good a claim to be the results, except those `barred`."""
     rivals = [
         name
         for name in number_columns(table.frame)
-        if name != chosen
-        and _is_named(name) == _is_named(chosen)
-        and (_RESULT_WORD.search(name_key(name)) or not _RESULT_WORD.search(name_key(chosen)))
-        and not (
-            _is_counter(table, name) or _is_circumstance(name) or AGAINST.search(name_key(name))
-        )
-        and not _is_flag(table, name)
+        if name != chosen and name not in barred and _has_claim(table, name, chosen)
     ]
     if not rivals:
         return []
     sentence = f"The results are from {quoted(chosen)}, not {quoted_listing(rivals)}."
-    instead = tuple(Choice(f"Use {quoted(name)}", {"result": name}) for name in rivals[:2])
-    return [Note(sentence, "role", matters=True, choices=instead)]
+    note = Note(sentence, "role", matters=True, choices=map(_use, rivals[:_MOST_RIVALS]))
+    if holds_points(table, chosen) and not any(holds_points(table, name) for name in rivals):
+        return [note]  # a season is judged by its points, and not by its goals
+    return [note.in_doubt("What should the players be credited with?", _use(chosen))]
+
+
+def _use(name: str) -> Choice:
+    return Choice(f"Use {quoted(name)}", {"result": name})
+
+
+def _has_claim(table: FileTable, name: str, chosen: str) -> bool:
+    key = name_key(name)
+    is_as_well_named = is_named_result(name) == is_named_result(chosen) and bool(
+        _RESULT_WORD.search(key) or not _RESULT_WORD.search(name_key(chosen))
+    )
+    return is_as_well_named and not (
+        _is_counter(table, name)
+        or (names_event(name) and not is_named_result(name))
+        or _is_circumstance(name)
+        or AGAINST.search(key)
+        or _is_flag(table, name)
+        or _is_running_total(table, name)
+    )
 
 
 def _likeliest(table: FileTable, candidates: list[str]) -> str:
@@ -161,10 +187,16 @@ def _likeliest(table: FileTable, candidates: list[str]) -> str:
     scored = [name for name in candidates if scorings(table, name)]
     plain = [name for name in candidates if name not in scored and not _is_counter(table, name)]
     # Ranges such as 9-17 are no reason to doubt a column of numbers.
-    rivals = [n for n in scored if _is_named(n) or "goals" not in scorings(table, n)]
+    rivals = [n for n in scored if is_named_result(n) or "goals" not in scorings(table, n)]
     is_doubtful = len(plain) > 1 and _is_circumstance(plain[0])
-    if plain and (_is_named(plain[0]) or not (rivals or is_doubtful)):
+    if plain and (is_named_result(plain[0]) or not (rivals or is_doubtful)):
         return plain[0]
+    # Points for wins and draws are the custom, unless some other figure could be what counts.
+    has_figures = any(not (_is_circumstance(n) or _is_flag(table, n)) for n in plain)
+    outcomes = [name for name in scored if says_who_won(table, name)]
+    match_results = outcomes or [name for name in scored if is_named_result(name)]
+    if len(match_results) == 1 and not has_figures:
+        return match_results[0]
     offers = [
         Choice(f"{SCORINGS[way]} from {quoted(name)}", {"result": name, "scoring": way})
         for name in scored[:2]

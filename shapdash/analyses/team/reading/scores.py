@@ -8,6 +8,7 @@ import pandas as pd
 
 from shapdash import lexicon
 from shapdash.arrays import Bools, Floats
+from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
@@ -22,6 +23,10 @@ SCORINGS: dict[Scoring, str] = {
 }
 GOALS_FIRST = {"ours": "Ours", "theirs": "The opponent's", "home": "The home side's"}
 _OUTCOMES = {"win": 1.0, "draw": 0.0, "loss": -1.0}
+_POINTS = re.compile(r"\b(points?|pts|punkte|puntos|punten)\b")
+_FEWEST_FOR_PROOF = 5
+_AT_HOME = {"h", "home", "heim", "domicile", "local", "casa", "thuis"}
+_AWAY = {"a", "away", "auswärts", "extérieur", "visitante", "fuera", "uit"}
 _SCORE = re.compile(
     r"^(?P<before>[^\W\d]+)? ?\(?(?:(?P<ours>\d{1,3}) ?[-–:] ?(?P<theirs>\d{1,3}))?\)? ?"
     r"\(?(?P<after>[^\W\d]+)?\)?$"
@@ -69,6 +74,19 @@ def scorings(table: FileTable, name: str) -> list[Scoring]:
     return list(SCORINGS) if found["ours"].notna().mean() >= 0.8 else ["points", "wins"]
 
 
+def says_who_won(table: FileTable, name: str) -> bool:
+    """Tell whether a column of scores or outcomes has words, such as W and L."""
+    return bool(_matches(table.written[name].iloc[:500].dropna())["said"].mean() >= 0.8)
+
+
+def holds_points(table: FileTable, name: str) -> bool:
+    """Tell whether a column holds the points for a win, a draw and a loss."""
+    if not (_POINTS.search(lexicon.in_words(name)) and is_numeric(table.frame[name])):
+        return False
+    points = set(table.frame[name].dropna().unique())
+    return points <= {0, 1, 3} or points <= {0, 1, 2}
+
+
 def read_scores(
     table: FileTable, name: str, stated: Scoring | None, goals_first: str | None
 ) -> tuple[Scoring, Floats, list[Note]]:
@@ -76,7 +94,7 @@ def read_scores(
     ways = scorings(table, name)
     if stated not in (None, *ways):
         raise InputError(f"{quoted(name)} has no scores such as 2-1 to count goals from.")
-    theirs_first, order_note = _goal_order(table, name, goals_first)
+    theirs_first, order_notes = _goal_order(table, name, goals_first)
     scoring = stated or ways[0]
     found = _matches(table.written[name], theirs_first)
     values = {
@@ -88,8 +106,8 @@ def read_scores(
     others = tuple(Choice(SCORINGS[way], {"scoring": way}) for way in ways[:3] if way != scoring)
     sentence = f"{quoted(name)} is counted as {SCORINGS[scoring].lower()}."
     notes = [Note(sentence, "scoring", matters=stated is None, choices=others)]
-    if goals_first is None and (found["ours"].notna() & ~found["said"]).any():
-        notes.append(order_note)
+    if (found["ours"].notna() & ~found["said"]).any():
+        notes += order_notes
     unread = np.isnan(values) & table.written[name].notna().to_numpy()
     if unread.any():
         sentence = (
@@ -99,33 +117,57 @@ def read_scores(
     return scoring, values, notes
 
 
-def _goal_order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, Note]:
-    """Mark the scores that have the opponent's goals first, and note the guess behind that."""
+def _goal_order(table: FileTable, name: str, stated: str | None) -> tuple[Bools | bool, list[Note]]:
+    """Mark the scores that have the opponent's goals first, and note any guess behind that."""
     if stated not in (None, *GOALS_FIRST):
         raise InputError(f"The first goals are {listing(GOALS_FIRST, 3, 'or')}; not {stated!r}.")
     by_teams = _away_by_teams(table)
     away = _away_by_venue(table) if by_teams is None else by_teams
-    first = stated or ("ours" if by_teams is None else "home")
-    theirs_first: Bools | bool
-    if first == "home":
-        if away is None:
+    orders: dict[str, Bools | bool] = {"ours": False, "theirs": True}
+    if away is not None:
+        orders["home"] = away
+    if stated:
+        if stated not in orders:
             raise InputError(
                 "To put the home side first, add a column with H or A for every match."
             )
-        theirs_first = away
-        other = "ours"
-    else:
-        theirs_first = first == "theirs"
-        other = "theirs" if away is None else "home"
+        return orders[stated], []
+
+    proved = _proved_order(table, name, orders)
+    first = proved or ("ours" if by_teams is None else "home")
+    other = "ours" if first != "ours" else "theirs" if away is None else "home"
     sentence = f"In {quoted(name)}, the first number is taken to be {GOALS_FIRST[first].lower()}."
-    undo = Choice(f"It is {GOALS_FIRST[other].lower()}", {"goals_first": other})
-    return theirs_first, Note(sentence, "scoring", matters=True, choices=[undo])
+    note = Note(sentence, "scoring", matters=not proved, choices=[_put_first(other)])
+    # Beside a column of H and A, both orders are common. Elsewhere one is the custom.
+    if not proved and by_teams is None and away is not None:
+        note = note.in_doubt(f"In {quoted(name)}, whose is the first number?", _put_first(first))
+    return orders[first], [note]
+
+
+def _put_first(whose: str) -> Choice:
+    return Choice(f"It is {GOALS_FIRST[whose].lower()}", {"goals_first": whose})
+
+
+def _proved_order(table: FileTable, name: str, orders: dict[str, Bools | bool]) -> str | None:
+    """Find the order of goals that agrees with another column on who won, if there is one."""
+    for other in table.columns:
+        if holds_points(table, other):
+            won = np.sign(table.frame[other].to_numpy(dtype=float) - 1)
+        elif other != name and scorings(table, other) and says_who_won(table, other):
+            won = _matches(table.written[other])["outcome"].to_numpy()
+        else:
+            continue
+        for first, theirs_first in orders.items():
+            agreement = (_matches(table.written[name], theirs_first)["outcome"] * won).dropna()
+            if (agreement > 0).sum() >= _FEWEST_FOR_PROOF and not (agreement < 0).any():
+                return first
+    return None
 
 
 def _away_by_venue(table: FileTable) -> Bools | None:
     for _, column in table.written.items():
-        if set(column.iloc[:200].str.lower()) <= {"h", "a", "home", "away"}:
-            return np.asarray(column.str.lower().isin(["a", "away"]))
+        if set(column.iloc[:200].str.lower()) <= _AT_HOME | _AWAY:
+            return np.asarray(column.str.lower().isin(_AWAY))
     return None
 
 

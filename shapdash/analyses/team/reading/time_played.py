@@ -16,16 +16,19 @@ from shapdash.games.roster import Roster
 from shapdash.notes import Choice, Note
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.guard import unguarded
-from shapdash.words import count, name_key, number, quoted, row_listing
+from shapdash.tables.questions import keep_rows, skip_rows
+from shapdash.words import count, name_key, number, quoted, quoted_listing, row_listing, verb
 
 _TIME_WORDS = lexicon.pattern("minutes", "hours")
-TIME = re.compile(rf"(total )?({_TIME_WORDS})\.?( played| worked)?|time (played|worked)|mp|toi")
+_TIME = re.compile(rf"(total )?({_TIME_WORDS})\.?( played| worked)?|time (played|worked)|mp|toi")
 _SUFFIX = re.compile(rf"[ _:,-]*\(?\b({_TIME_WORDS})\.?\)?$|_({_TIME_WORDS})$", re.IGNORECASE)
 _DURATION = r"^(\d+)(?::([0-5]\d)(?::[0-5]\d)?)? ?(?:['′’]|mins?|h)?$"
 _ABSENT = (
     r"^(?:dnp|off|n/?a|bench|unused|inj(ured)?|susp(ended)?|sub|out|sick|holiday|leave|[-–—])$"
 )
 _MOST_HOURS = 24
+_MOST_SLIPS = 4
+"""More long times than this are simply how the times are spread."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ class TimePlayed:
     full: float
     """The time that counts as 1."""
     unit: str
+
+
+def is_time_heading(name: str) -> bool:
+    """Tell whether a header names each player's time, in a log with a row for each."""
+    return _TIME.fullmatch(name_key(name).replace("_", " ")) is not None
 
 
 def holds_time(table: FileTable, name: str) -> bool:
@@ -83,10 +91,35 @@ def _as_parts(times: Floats, headers: Sequence[str]) -> tuple[TimePlayed, Note]:
         unit = "minutes"
     most = f"{number(full)} {unit}".strip()
     sentence = f"The most that anyone has in a row, {most}, counts as full time."
-    is_odd = bool(full > 2 * np.quantile(times[times > 0], 0.95))
-    if is_odd:
-        sentence += " That is far more than is usual here, so check for a slip."
-    return TimePlayed(times / full, full, unit), Note(sentence, "assumption", matters=is_odd)
+    return TimePlayed(times / full, full, unit), Note(sentence, "assumption")
+
+
+def _doubt_slips(table: FileTable, times: Floats) -> list[Note]:
+    """Doubt a few rows whose time is far more than is usual. `times` has a row for each."""
+    longest = times.max(axis=1)
+    is_odd = longest > 2 * np.quantile(times[times > 0], 0.95)
+    is_open = is_odd & ~np.isin(table.rows, list(table.layout.kept))
+    if not is_open.any() or is_odd.sum() > _MOST_SLIPS:
+        return []
+    rows = table.rows[is_open]
+    found = f"The time in {row_listing(rows)}, {number(longest[is_open].max())}, is very long."
+    leave_out = skip_rows(f"No, leave the {verb(len(rows), 'row', 'rows')} out", *rows)
+    note = Note(found, "assumption", rows=rows, choices=[leave_out])
+    return [note.in_doubt(f"{found} Is it right?", keep_rows("Yes, it is right", *rows))]
+
+
+def doubt_bit_players(table: FileTable, names: list[str]) -> list[Note]:
+    """Doubt the columns of time whose figures are all so small that they may count cards."""
+    longest = {name: _times(table, name).max() for name in names}
+    small = [name for name in names if 0 < longest[name] < max(longest.values()) / 15]
+    if not small:
+        return []
+    most = number(max(longest[name] for name in small))
+    found = f"{quoted_listing(small, 4)} never {verb(len(small), 'passes', 'pass')} {most}"
+    rest = Choice("No, leave that out", {"players": [n for n in names if n not in small]})
+    note = Note(f"{found}, but is taken for time played.", "assumption", choices=[rest])
+    as_players = Choice("Yes, it is time played", {"players": names})
+    return [note.in_doubt(f"{found}. Is that a player's time?", as_players)]
 
 
 def _lineups(roster: Roster, times: Floats, notes: list[Note]) -> Lineups:
@@ -101,21 +134,11 @@ def from_time_columns(table: FileTable, names: list[str]) -> tuple[Lineups, Time
     roster = Roster(players, limits.LOG_PLAYERS)
     times = np.column_stack([_times(table, name) for name in names])
     played, note = _as_parts(times, names)
-    notes = [note]
-    for name, top in zip(names, times.max(axis=0), strict=True):
-        if 0 < top < played.full / 15:  # a count of cards, say
-            sentence = (
-                f"{quoted(name)} is taken for a player, though it never passes {number(top)}."
-            )
-            rest = Choice(
-                "It is no player", {"players": [other for other in names if other != name]}
-            )
-            notes.append(Note(sentence, "assumption", matters=True, choices=[rest]))
-    return _lineups(roster, times, notes), played
+    return _lineups(roster, times, [note, *_doubt_slips(table, times)]), played
 
 
 def from_player_rows(
-    table: FileTable, named: Lineups, matches: Ints, minutes: str | None
+    table: FileTable, named: Lineups, matches: Ints, minutes: str | None, repeats: str | None
 ) -> tuple[Lineups, TimePlayed | None]:
     """Gather rows of one player each into a line-up for each match.
 
@@ -131,18 +154,20 @@ def from_player_rows(
         )
     players = np.bitwise_count(named.masks[usable] - 1)  # the place of each mask's only bit
     cells = matches[usable], players
-    times, rows = np.zeros((2, int(matches.max()) + 1, len(named.roster.names)))
-    np.add.at(times, cells, time[usable])
+    sums, longest, rows = np.zeros((3, int(matches.max()) + 1, len(named.roster.names)))
+    np.add.at(sums, cells, time[usable])
+    np.maximum.at(longest, cells, time[usable])
     np.add.at(rows, cells, 1)
+    times = longest if repeats == "once" else sums
     notes = list(named.notes)
     if not usable.all():
         sentence = f"Left out, since no player is named: {row_listing(table.rows[~usable])}."
         notes.append(Note(sentence, "left out", rows=table.rows[~usable], matters=True))
-    repeats = int((rows > 1).sum())
-    if repeats:
-        how = "Their time is added up" if minutes else "They count once"
-        sentence = f"A player has several rows for one match, {count(repeats, 'time')}. {how}."
-        notes.append(Note(sentence, "assumption", matters=True))
+    if (rows > 1).any():
+        # Two stints fit within one match. The same time twice, which does not, may be a copy.
+        may_be_copies = (rows > 1) & np.isclose(sums, rows * longest) & (sums > longest.max())
+        how = repeats if minutes else "once"
+        notes.append(_repeats_note(int((rows > 1).sum()), how, bool(may_be_copies.any())))
     if not minutes:
         return _lineups(named.roster, times, notes), None
     blank = table.rows[usable & table.written[minutes].isna().to_numpy()]
@@ -152,7 +177,20 @@ def from_player_rows(
         )
         notes.append(Note(sentence, "assumption", column=minutes, rows=blank, matters=True))
     played, note = _as_parts(times, [name_key(minutes)])
-    return _lineups(named.roster, times, [*notes, note]), played
+    notes += [note, *_doubt_slips(table, time[:, None])]
+    return _lineups(named.roster, times, notes), played
+
+
+def _repeats_note(repeats: int, how: str | None, may_be_copies: bool) -> Note:
+    found = f"A player has several rows for one match, {count(repeats, 'time')}."
+    if how == "once":
+        return Note(f"{found} They count once.", "assumption")
+    once = Choice("Count them once", {"repeats": "once"})
+    note = Note(f"{found} Their time is added up.", "assumption", choices=[once])
+    if how or not may_be_copies:
+        return note
+    added = Choice("Add the time up", {"repeats": "add"})
+    return note.in_doubt(f"{found} Should that time be added up?", added)
 
 
 def only_rows(played: TimePlayed | None, kept: np.ndarray) -> TimePlayed | None:

@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from shapdash.analyses.team.api import read_game, split_bonus
+from shapdash.analyses.team.reading.options import RecordOptions
 from shapdash.analyses.team.report import leaving, sections, summary
 from shapdash.analyses.team.report.statements import statement
 from shapdash.analyses.team.report.view import TeamView
@@ -17,6 +18,7 @@ from shapdash.reports.code import call, literal, public_call, script
 from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Lazy, Report, Section
 from shapdash.saved.setup import tidy_number
+from shapdash.tables.questions import combine, combined
 from shapdash.words import count
 
 WORKING, TABLE, STABILITY = "The working", "Table", "Would anyone leave?"
@@ -55,6 +57,7 @@ def build_report(result: TeamResult) -> Report:
         ],
         settings={
             "Source": setup.source_line,
+            **RecordOptions.among(setup.data.options).filter_settings(),
             view.words.pool: view.money.text(result.pool),
             **setup.settings(without=() if view.is_log else ["credit"]),
             "Values": "Exact" if game.exact else "Estimated",
@@ -99,7 +102,10 @@ def _code(view: TeamView) -> str:
     if setup.has_records:
         example = f"{origin.example}().to_csv(index=False).encode()"
         source = example if origin.example else repr(origin.file_name)
-        game = public_call(read_game, setup, source, **{"log": view.is_log, **origin.options})
+        # Readings that agreed on these terms need not agree in `read_game`, which would ask.
+        taken = (note.doubt.choices[0] for note in view.split.resolved.notes if note.doubt)
+        options = combine(origin.options, combined(taken))
+        game = public_call(read_game, setup, source, **{"log": view.is_log, **options})
     else:
         values = literal(dict(setup.coalitions()))
         game = call("sd.Game", values, kind=setup.kind, players=list(setup.names))

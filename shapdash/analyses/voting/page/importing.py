@@ -1,16 +1,19 @@
 """Members that are pasted or uploaded on the Voting page."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
-from shapdash.analyses.voting.imports import as_read, replacing, rereading
+from shapdash.analyses.voting.imports import as_read, own_choices, replacing, rereading
 from shapdash.analyses.voting.reading.columns import choose_names, choose_weights, weight_columns
-from shapdash.analyses.voting.reading.members import MemberOptions, Members, read_members
+from shapdash.analyses.voting.reading.members import Members, wanted_rows
+from shapdash.analyses.voting.reading.options import MemberOptions
+from shapdash.analyses.voting.resolve import members_in
 from shapdash.analyses.voting.setup import VotingSetup
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
-from shapdash.tables.file_table import MEMBERS, FileTable
+from shapdash.tables.file_table import FileTable
 from shapdash.ui import overrides
 from shapdash.ui.draft import Draft
 from shapdash.ui.file_panel import FilePanel
@@ -35,36 +38,62 @@ def controls(page: Page[VotingSetup]) -> None:
 def take(page: Page[VotingSetup]) -> bool:
     """Load any pasted or uploaded members, and tell whether a question about them is open."""
 
-    def load(panel: FilePanel, table: FileTable) -> tuple[Note, ...]:
-        upload = panel.upload
+    return import_game(page, _MembersImporter())
+
+
+class _MembersImporter:
+    """Puts a file's members into the grid."""
+
+    def wanted_rows(self, upload: Upload, table: FileTable) -> FileTable:
+        """Apply the upload's filter."""
         options = MemberOptions.among(upload.options)
-        members = compute(
-            "members", (table, options), lambda _: read_members(table, options), "Reading names…"
+        return compute(
+            "voting-rows", (table, options), lambda _: wanted_rows(table, options), "Filtering…"
         )
-        candidates = weight_columns(table)
+
+    def pickers(self, panel: FilePanel, rows: FileTable) -> None:
+        """Draw the pickers of the names and the weights."""
+        upload = panel.upload
+        weights = []
+        names = upload.options.get("names")
+        with suppress(InputError):  # an open question leaves its picker empty
+            weights = choose_weights(rows, upload.options.get("weights"))
+            names = choose_names(rows, weights, names)
+        titles: dict[tuple[str, ...], str] = {(name,): name for name in weight_columns(rows)}
+        if weights:
+            titles[tuple(weights)] = listing(weights)
+        with picker_grid():
+            overrides.select(
+                upload, "Column of names", "names", {n: n for n in rows.columns}, names
+            )
+            overrides.select(upload, "Column of weights", "weights", titles, tuple(weights))
+
+    def on_trial(self, page: Page[VotingSetup], upload: Upload, table: FileTable) -> VotingSetup:
+        """Keep the user's quota, refusals and blocs, without what an earlier reading put there."""
+        setup = replace(page.setup, data=upload.origin)
+        earlier = page.draft.imported
+        if earlier is None or earlier.upload is not upload:
+            return setup
+        if earlier.options.get("quota") == upload.options.get("quota"):
+            setup = setup.with_file_quota_updated()
+        elif "quota" in earlier.options:
+            setup = setup.with_rule(0, quota=MAJORITY)
+        return own_choices(setup, earlier.content)
+
+    def load(
+        self, page: Page[VotingSetup], panel: FilePanel, table: FileTable, rows: FileTable
+    ) -> tuple[Note, ...]:
+        """Load the members, and draw the picker that makes a rule of each chamber."""
+        upload = panel.upload
+        members = members_in(self.on_trial(page, upload, table), table, page.run_step)
+        candidates = weight_columns(rows)
         if len(candidates) > 1:
             with panel.folded:
                 label = "Columns that each make a rule, as two chambers do"
-                chosen = choose_weights(table, options.weights)
+                chosen = choose_weights(rows, upload.options.get("weights"))
                 overrides.select_columns(upload, label, "weights", candidates, chosen)
         _load(page.draft, upload, members)
         return members.notes
-
-    return import_game(page, MEMBERS, _pickers, load)
-
-
-def _pickers(upload: Upload, table: FileTable) -> None:
-    weights = []
-    names = upload.options.get("names")
-    with suppress(InputError):  # an open question leaves its picker empty
-        weights = choose_weights(table, upload.options.get("weights"))
-        names = choose_names(table, weights, names)
-    titles: dict[tuple[str, ...], str] = {(name,): name for name in weight_columns(table)}
-    if weights:
-        titles[tuple(weights)] = listing(weights)
-    with picker_grid():
-        overrides.select(upload, "Column of names", "names", {n: n for n in table.columns}, names)
-        overrides.select(upload, "Column of weights", "weights", titles, tuple(weights))
 
 
 def _load(draft: Draft[VotingSetup], upload: Upload, members: Members) -> None:
@@ -81,7 +110,7 @@ def _load(draft: Draft[VotingSetup], upload: Upload, members: Members) -> None:
         read = as_read(members, draft.setup.members, upload.origin)
         setup, notice = replacing(draft.setup, read)
     if options.get("quota") != quota_before:
-        setup = setup.with_choice(Choice("", {"quota": options.get("quota", MAJORITY)}))
+        setup = setup.with_choice(Choice("", {"quota": options.get("quota", members.quota)}))
         notice = ""
     load_import(draft, setup, notice)
     draft.imported = Imported(upload, options, read)

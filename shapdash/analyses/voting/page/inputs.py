@@ -90,8 +90,10 @@ def _settle(page: Page[VotingSetup]) -> VotingGame:
         with page.places.finding:
             guesses.ask(question, choose, "grid")
         raise Waiting from None
-    with page.places.guesses:
-        guesses.beside_finding(decisions, choose, "grid")
+    is_as_read = draft.upload and draft.imported and not page.setup.has_new_numbers
+    if not is_as_read:  # or else the notes on the file say the same
+        with page.places.guesses:
+            guesses.beside_finding(decisions, choose, "grid")
     return game
 
 

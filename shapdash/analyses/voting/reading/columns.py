@@ -7,6 +7,7 @@ from shapdash import lexicon, limits
 from shapdash.columns import find_column, is_numeric, number_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
+from shapdash.tables.file_filter import YEAR
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
 from shapdash.words import name_key, quoted, quoted_listing
@@ -15,6 +16,10 @@ _WEIGHT_CONCEPTS = ("seats", "weight", "votes", "shares", "holding")
 """What a column of weights may be called. The surest name comes first."""
 _AROUND_CHAMBER = re.compile(rf"\b({lexicon.pattern('seats', 'votes')}|in|the)\b|[\d\W]")
 _COUNTER = re.compile(rf"rank|no\.?|#|position|founded|{lexicon.pattern('year')}")
+_NOW = 9_999
+_MOST_RIVALS = 3
+_VOTES_A_SEAT = 100
+"""No seat is won with fewer."""
 
 
 def _heading(table: FileTable, name: str) -> str:
@@ -28,6 +33,30 @@ def _concept_rank(table: FileTable, name: str) -> int:
         if lexicon.has_word(heading, concept):
             return place
     return len(_WEIGHT_CONCEPTS)
+
+
+def is_named_weight(table: FileTable, name: str) -> bool:
+    """Tell whether a column holds numbers under a heading such as Seats or Votes."""
+    is_whole_total = lexicon.has_word(_heading(table, name), "total")  # the size of the house
+    is_named = _concept_rank(table, name) < len(_WEIGHT_CONCEPTS)
+    return is_named and is_numeric(table.frame[name]) and not is_whole_total
+
+
+def _year(table: FileTable, name: str) -> int:
+    """Find the year in a column's heading. One without a year is of the present."""
+    found = YEAR.search(_heading(table, name))
+    return int(found[0]) if found else _NOW
+
+
+def _is_final(table: FileTable, name: str) -> bool:
+    """Tell whether a heading names the whole result, as "Total seats" and "Seats won" do."""
+    return lexicon.has_word(_heading(table, name), "total", "overall", "win")
+
+
+def _is_no_amount(table: FileTable, name: str) -> bool:
+    """Tell whether a column numbers the rows, or goes below zero as no weight can."""
+    is_counter = table.columns[name].kind != "number" or _COUNTER.fullmatch(name_key(name))
+    return bool(is_counter or (table.frame[name] < 0).any())
 
 
 def _is_derived(heading: str) -> bool:
@@ -45,13 +74,16 @@ def _chamber(name: str) -> str | None:
 def weight_columns(table: FileTable) -> list[str]:
     """List the columns that could be weights, likeliest first."""
 
-    def rank(name: str) -> tuple[bool, int, bool, bool, bool]:
+    def rank(name: str) -> tuple[int, ...]:
         return (
             _is_derived(_heading(table, name)),
             _concept_rank(table, name),
-            not lexicon.has_word(_heading(table, name), "total", "overall", "win"),
-            table.columns[name].kind != "number" or bool(_COUNTER.fullmatch(name_key(name))),
+            # The size of the house, in every row, is no member's total.
+            len(table.frame) > 2 and _is_final(table, name) and table.levels(name) == 1,
+            not _is_final(table, name),
+            _is_no_amount(table, name),
             name == table.frame.columns[0],
+            -_year(table, name),
         )
 
     return sorted(number_columns(table.frame), key=rank)
@@ -98,14 +130,25 @@ def choose_names(table: FileTable, weights: Sequence[str], wanted: str | None = 
     if not others:
         raise InputError("Every column is a weight. Leave one for the members' names.")
     worded = [name for name in others if not is_numeric(table.frame[name])]
-    return max(worded or others, key=lambda name: table.written[name].dropna().is_unique)
+
+    def claim(name: str) -> tuple[bool, bool, bool, bool, float]:
+        cells = table.written[name].dropna()
+        is_unique = cells.is_unique and 2 * len(cells) > len(table.rows)
+        # Where nothing is unique, the names change from row to row, and a year or region does not.
+        changes = 0 if is_unique else (cells != cells.shift()).sum()
+        return (
+            table.columns[name].kind != "date",
+            is_unique and not lexicon.has_word(name, "code"),
+            not is_unique and lexicon.has_word(name, "party"),
+            is_unique,
+            changes,
+        )
+
+    return max(worded or others, key=claim)
 
 
 def explain_columns(table: FileTable, names: str, weights: str) -> list[Note]:
-    """Note which columns were used.
-
-    The guess matters if another column has as good a claim. Votes have none against seats.
-    """
+    """Note which columns were used. That is in doubt if another has as good a claim."""
     unused = [name for name in table.columns if name not in (names, weights)]
     if not unused:
         return []
@@ -113,19 +156,51 @@ def explain_columns(table: FileTable, names: str, weights: str) -> list[Note]:
         f"Names are from {quoted(names)} and weights from {quoted(weights)}; not used: "
         f"{quoted_listing(unused)}."
     )
-    rank = _concept_rank(table, weights)
-    seats, unnamed = 0, len(_WEIGHT_CONCEPTS)
+    rivals = [n for n in weight_columns(table) if n in unused and _has_claim(table, n, weights)]
+    level = [name for name in rivals if not _gives_way(table, name, weights)]
+    offered = (level or rivals)[:_MOST_RIVALS]
+    instead = [_use(name) for name in offered]
+    note = Note(sentence, "role", matters=bool(rivals), choices=instead)
+    if level:
+        note = note.in_doubt("Which column holds the seats or votes that count?", _use(weights))
+    return [note]
 
-    def has_claim(name: str) -> bool:
-        its_rank = _concept_rank(table, name)
-        return its_rank == rank or (rank != seats and its_rank != unnamed)
 
-    rivals = [
-        name
-        for name in weight_columns(table)
-        if name in unused and not _is_derived(_heading(table, name)) and has_claim(name)
-    ]
-    instead = [Choice(f"Use {quoted(name)}", {"weights": [name]}) for name in rivals[:2]]
-    if len(rivals) == 1 and rank in (seats, unnamed):
-        instead.append(Choice("A rule for each", {"weights": [weights, *rivals]}))
-    return [Note(sentence, "role", matters=bool(rivals), choices=tuple(instead))]
+def _use(name: str) -> Choice:
+    return Choice(f"Use {quoted(name)}", {"weights": [name]})
+
+
+def _has_claim(table: FileTable, name: str, chosen: str) -> bool:
+    """Tell whether a column could be meant instead. Votes have no claim against seats."""
+    if _is_derived(_heading(table, name)) or _is_no_amount(table, name):
+        return False
+    rank, chosen_rank = _concept_rank(table, name), _concept_rank(table, chosen)
+    if rank == chosen_rank:
+        return True
+    if _WEIGHT_CONCEPTS[chosen_rank : chosen_rank + 1] == ("seats",):
+        return False
+    return rank < len(_WEIGHT_CONCEPTS) or _could_be_seats(table, name, chosen)
+
+
+def _could_be_seats(table: FileTable, name: str, votes: str) -> bool:
+    """Tell whether a column holds a few whole numbers that rise with the votes."""
+    seats, cast = table.frame[name].fillna(0), table.frame[votes]
+    are_few = (seats % 1 == 0).all() and 0 < seats.sum() * _VOTES_A_SEAT < cast.sum()
+    if not are_few or seats.nunique() < 2 or cast.nunique() < 2:
+        return False
+    return lexicon.has_word(_heading(table, votes), "votes") and bool(seats.corr(cast) > 0.8)
+
+
+def _gives_way(table: FileTable, name: str, chosen: str) -> bool:
+    """Tell whether nearly everyone means the chosen column rather than this one.
+
+    Votes go before shares, a total before its parts, and an election before an earlier one.
+    """
+    rank, chosen_rank = _concept_rank(table, name), _concept_rank(table, chosen)
+    if rank != chosen_rank:
+        return rank < len(_WEIGHT_CONCEPTS)
+    is_part = _is_final(table, chosen) and not _is_final(table, name)
+    is_house = _is_final(table, name) and table.levels(name) == 1
+    is_undated_stranger = rank == len(_WEIGHT_CONCEPTS) and _year(table, chosen) == _NOW
+    is_earlier = _year(table, name) < _year(table, chosen) and not is_undated_stranger
+    return is_part or is_house or is_earlier

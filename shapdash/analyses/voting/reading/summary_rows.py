@@ -6,10 +6,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from shapdash import lexicon
+from shapdash.analyses.voting.reading.line import Line
+from shapdash.analyses.voting.reading.stated_total import (
+    company_note,
+    is_a_company,
+    judge_total,
+    quota_in_doubt,
+)
 from shapdash.notes import Choice, Note
 from shapdash.tables.guess.totals import TOTAL
 from shapdash.tables.numerals import COUNTED
-from shapdash.tables.questions import Question, keep_rows, skip_rows
+from shapdash.tables.questions import keep_rows, skip_rows
 from shapdash.voting.quota import MAJORITY
 from shapdash.words import name_key, number, quoted
 
@@ -21,20 +28,8 @@ _LABELS = {
     rf"|{lexicon.pattern('majority')}( (line|threshold|needed|required))?",
     "statistic": lexicon.pattern("turnout") + "|swing( (to|from) .*)?",
     "free float": lexicon.pattern("free_float"),
+    "vacant": rf"({_UNIT} )?(vacan(t|te|cy|cie)s?|vakant|unbesetzt|vacatures?)( {_UNIT})?",
 }
-_ROUNDING = 0.005
-
-
-@dataclass(frozen=True)
-class Line:
-    """One row of a list of members, which may turn out to be no member."""
-
-    row: int
-    name: str
-    weight: float
-    """NaN if it has none."""
-    left_out: bool = False
-    """Whether the file's layout has set it aside already."""
 
 
 @dataclass(frozen=True)
@@ -45,14 +40,23 @@ class Summary:
     """The lines that are not members."""
     free_float: float
     notes: tuple[Note, ...]
+    quota: str = MAJORITY
+    """That which a line gives, if it is taken."""
 
 
 def find_summary(
-    lines: Sequence[Line], kept: Collection[int], quota: str, free_float: float, *, is_settled: bool
+    lines: Sequence[Line],
+    kept: Collection[int],
+    quota: str,
+    free_float: float,
+    *,
+    is_settled: bool,
+    takes_quota: bool = False,
 ) -> Summary:
     """Find the lines that are not members, with a note on each.
 
     `kept` rows are members whatever their name. Once the quota is settled, it is not doubted.
+    With `takes_quota`, a line that gives one settles it; otherwise that is only offered.
     """
     doubted = [line for line in lines if line.row not in kept]
     roles = {line: role for line in doubted if (role := _role(line, lines))}
@@ -67,6 +71,16 @@ def find_summary(
         line.weight for line, role in roles.items() if role == "quota" and 0 < line.weight <= listed
     ]
     offers = [Choice(f"Use {number(q, 12)} as the quota", {"quota": f"{q:.12g}"}) for q in stated]
+    in_force = f"{listed // 2 + 1:.12g}" if quota == MAJORITY else quota
+    taken = MAJORITY
+    if takes_quota and not is_settled and len(stated) == 1 and stated[0] > listed / 2:
+        is_settled = True
+        if f"{stated[0]:.12g}" != in_force:
+            taken = quota = f"{stated[0]:.12g}"
+    vacant = sum(
+        line.weight for line, role in roles.items() if role == "vacant" and line.weight > 0
+    )
+    largest = max(member.weight for member in members)
 
     rows = set()
     notes = []
@@ -74,14 +88,18 @@ def find_summary(
         undo = keep_rows("It is a member", line.row)
         said = f"{quoted(line.name)} is"
         if role == "total":
-            largest = max(member.weight for member in members)
-            if _is_a_company(line, listed):
+            if is_a_company(line, listed):
                 if line.weight >= largest:
-                    sentence = f"{said} counted as a member, since it is not the sum of the others."
-                    leave_out = skip_rows("Leave it out", line.row)
-                    notes.append(Note(sentence, "role", matters=True, choices=[leave_out]))
+                    notes.append(company_note(line))
                 continue
-            note = _judge_total(line, listed, quota if is_settled else None, offers)
+            if vacant and math.isclose(line.weight, listed + vacant):
+                note = Note(f"{said} left out as a total.", "role", choices=[undo])
+            else:
+                note = judge_total(line, listed, largest, quota if is_settled else None, offers)
+        elif role == "vacant":
+            note = Note(f"{said} left out, since empty seats do not vote.", "role", choices=[undo])
+            if line.weight > 0 and not is_settled:
+                note = quota_in_doubt(note, listed, listed + vacant)
         elif role == "subtotal":
             sentence = f"{said} left out, since it sums the rows beside it."
             note = Note(sentence, "role", matters=True, choices=[undo])
@@ -90,8 +108,11 @@ def find_summary(
                 continue
             sentence = f"{said} left out, since it is the sum of the others."
             note = Note(sentence, "role", matters=True, choices=[undo])
+        elif role == "quota" and taken != MAJORITY:
+            sentence = f"{quoted(line.name)} gives the quota, {number(line.weight, 12)}."
+            simple = Choice("Use a simple majority", {"quota": MAJORITY})
+            note = Note(sentence, "role", matters=True, choices=[simple, undo])
         elif role == "quota":
-            in_force = f"{listed // 2 + 1:.12g}" if quota == MAJORITY else quota
             differs = not is_settled and line.weight in stated and f"{line.weight:.12g}" != in_force
             sentence = f"{said} left out: it gives a quota of {number(line.weight, 12)}."
             choices = (*offers, undo) if differs else (undo,)
@@ -103,13 +124,14 @@ def find_summary(
             as_one = keep_rows("They vote as one", line.row)
             note = Note(sentence, "role", matters=True, choices=[as_one])
         else:
-            could_be_party = name_key(line.name) == "majority"
-            sentence = f"{said} left out: it is not a member."
-            note = Note(sentence, "role", matters=could_be_party, choices=[undo])
+            note = Note(f"{said} left out: it is not a member.", "role", choices=[undo])
+            if name_key(line.name) == "majority" and not _is_lead(line.weight, members):
+                leave_out = skip_rows("No, leave it out", line.row)
+                note = note.in_doubt(f"Is {quoted(line.name)} a member?", leave_out)
         rows.add(line.row)
-        if note.matters or not line.left_out:
+        if note.matters or note.doubt or not line.left_out:
             notes.append(note.changed(rows=[line.row]))
-    return Summary(frozenset(rows), free_float, tuple(notes))
+    return Summary(frozenset(rows), free_float, tuple(notes), taken)
 
 
 def _role(line: Line, lines: Sequence[Line]) -> str | None:
@@ -125,8 +147,22 @@ def _role(line: Line, lines: Sequence[Line]) -> str | None:
         return role if line.weight > rest / 2 else "statistic"
     if role:
         return role
+    if line is lines[-1] and len(lines) > 2 and lexicon.has_word(key, "seats", "votes"):
+        return "all" if _sums_the_rest(line, lines) else None  # such as "Seats declared"
     ending = r"( .*)?" if line is lines[-1] else r"( together| combined)?"
     return "all" if re.fullmatch(lexicon.pattern("all") + ending, key) else None
+
+
+def _sums_the_rest(line: Line, lines: Sequence[Line]) -> bool:
+    rest = sum(other.weight for other in lines if other is not line and other.weight > 0)
+    return math.isclose(line.weight, rest)
+
+
+def _is_lead(weight: float, members: Sequence[Line]) -> bool:
+    """Tell whether a figure is the largest member's lead, over the next or over all the rest."""
+    weights = sorted((member.weight for member in members if member.weight > 0), reverse=True)
+    first, rest = sum(weights[:1]), weights[1:]
+    return weight in (first - sum(rest), first - max(rest, default=0))
 
 
 def _subtotals(lines: Sequence[Line]) -> list[Line]:
@@ -146,41 +182,3 @@ def _subtotals(lines: Sequence[Line]) -> list[Line]:
             if is_part and math.isclose(sum(block), lines[place].weight):
                 found.append(lines[place])
     return found
-
-
-def _is_a_company(line: Line, listed: float) -> bool:
-    """Tell whether "Total" is the company. A true total is not far below the others' sum."""
-    return name_key(line.name) == "total" and line.weight < 0.9 * listed and not line.left_out
-
-
-def _judge_total(line: Line, listed: float, settled: str | None, offers: list[Choice]) -> Note:
-    """Compare a stated total with the members' sum, and ask for the quota if they differ much."""
-    undo = keep_rows("It is a member", line.row)
-    total = line.weight
-    missing = total - listed
-    is_near = abs(missing) <= _ROUNDING * total
-    is_rounded = listed % 1 and is_near
-    if math.isnan(total) or math.isclose(total, listed) or is_rounded:
-        return Note(f"{quoted(line.name)} is left out as a total.", "role", choices=[undo])
-    sentence = (
-        f"{quoted(line.name)} says {number(total, 12)}, but the members have {number(listed, 12)}: "
-        f"{number(abs(missing), 12)} are {'missing' if missing > 0 else 'too many'}."
-    )
-    if settled is not None:
-        is_share = not settled.lstrip(">= ").replace(".", "").isdigit()
-        if is_share:
-            sentence += f" The quota is counted of the {number(listed, 12)}."
-        return Note(sentence, "role", matters=True)
-    needed = f">{total / 2:.12g}" if total % 1 or listed % 1 else f"{total // 2 + 1:.0f}"
-    of_all = Choice(f"A majority of all {number(total, 12)}", {"quota": needed})
-    if is_near:
-        return Note(sentence, "role", matters=True, choices=[of_all])
-
-    choices = list(offers)
-    if listed > total / 2:
-        choices.append(of_all)
-    choices.append(Choice(f"A majority of the {number(listed, 12)} listed", {"quota": MAJORITY}))
-    if missing > 0:
-        choices.append(Choice("The rest is a free float", {"free_float": float(f"{missing:.12g}")}))
-    choices.append(keep_rows(f"{quoted(line.name)} is a member", line.row))
-    raise Question(f"{sentence} Which quota applies?", tuple(choices))

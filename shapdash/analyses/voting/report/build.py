@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from shapdash.analyses.voting.api import voting_power
+from shapdash.analyses.voting.reading.options import MemberOptions
 from shapdash.analyses.voting.report import blocs, sections, summary
 from shapdash.analyses.voting.report.view import PowerView, view_of
 from shapdash.analyses.voting.run import VotingResult
@@ -76,6 +77,7 @@ def build_report(result: VotingResult) -> Report:
         ],
         settings={
             "Source": setup.source_line,
+            **MemberOptions.among(setup.data.options).filter_settings(),
             "To win": game.describe(),
             **(setup.by_name() if setup.rules else setup).settings(),
             "Values": "Exact" if view.power.exact else "Estimated",
