@@ -143,8 +143,7 @@ def which_rows(table: FileTable, column: str, found: str, more: Iterable[Choice]
     if is_time(table, column):
         values = sorted(values, key=lambda value: (YEAR.findall(value), value), reverse=True)
     replies = [
-        Choice(f"{shortened(column, 24)}: {shortened(value, 40)}", {"only": {column: [value]}})
-        for value in values[:MOST_REPLIES]
+        Choice(shortened(value, 60), {"only": {column: [value]}}) for value in values[:MOST_REPLIES]
     ]
     text = f"{found} Which {quoted(column)} do you mean?"
     if len(values) > MOST_REPLIES:

@@ -181,3 +181,14 @@ def test_exported_code_repeats_a_filter_and_asks_nothing_new(tmp_path, monkeypat
     assert names["result"].table["payout"].to_dict() == pytest.approx(
         alone.table["payout"].to_dict(), abs=0.02
     )
+
+
+def test_exported_code_stacks_the_same_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["autumn.csv", "spring.csv"]
+    CLEAN[:12].to_csv(names[0], index=False)
+    CLEAN[12:].to_csv(names[1], index=False)
+    setup = TeamSetup(data=Origin("2 files", file_names=tuple(names)))
+    found = {}
+    exec(report_of(setup, load_table(names, ReadOptions(), COALITIONS)).code(), found)
+    assert found["result"].table["shapley"].to_dict() == expected()

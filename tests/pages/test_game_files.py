@@ -18,7 +18,7 @@ def test_the_filter_answers_a_question_and_can_be_changed(visit):
     page.set("multiselect", "Filter the rows by", ["Year"])
     page.set("multiselect", "Keep rows where “Year” is", ["2021"])
     assert "of the power" in page.within("question")
-    page.choose("Region: South")
+    page.choose("South")
     assert power(page) == by_orders(seats_where("Year == 2021 and Region == 'South'"))
     page.set("multiselect", "Keep rows where “Year” is", ["2017"])
     assert power(page) == by_orders(seats_where("Year == 2017 and Region == 'South'"))
@@ -67,7 +67,7 @@ def test_a_league_is_asked_about_on_the_terms_that_will_apply(visit, tmp_path, m
     clean = payouts(visit("team_bonus").upload(LOG, "a.csv", as_bytes(CLEAN)))
     page = visit("team_bonus").upload(LOG, "league.csv", as_bytes(LEAGUE))
     offered = page.within("question")
-    assert payouts(page.choose("Team: Reds")) == clean
+    assert payouts(page.choose("Reds")) == clean
     assert page.draft("team").report.finding in offered
     monkeypatch.chdir(tmp_path)
     (tmp_path / "league.csv").write_bytes(as_bytes(LEAGUE))

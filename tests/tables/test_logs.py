@@ -106,6 +106,8 @@ def test_a_rare_spelling_can_be_merged():
     apart, merged = choices(log)
     assert "Anne" in shares(log, **apart)
     assert shares(log, **merged) == expected()
+    log.loc[1, "Line-up"] = "Ann, Cy, Lee"
+    assert {"Lee", "Dee"} <= shares(log).keys()
 
 
 @pytest.mark.parametrize("lineup", ["", "?"])

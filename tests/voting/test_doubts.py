@@ -150,7 +150,8 @@ def test_a_name_twice():
 
 
 def test_empty_weights_are_one_question():
-    text = "Party,Seats / A,4 / B,3 / C,2 / " + " / ".join(f"Small {n}," for n in range(12))
+    small = " / ".join(f"List {letter},9," for letter in "DEFGHIJKLMNO")
+    text = f"Party,Votes,Seats / A,400,4 / B,300,3 / C,200,2 / {small}"
     question = asked(text)
     assert "9 more" in question.text
     assert power(text, **question.choices[0].options)["C"] == pytest.approx(1 / 3)

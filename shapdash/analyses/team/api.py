@@ -27,7 +27,7 @@ from shapdash.tables.table import Table
 
 
 def read_game(
-    source: Source,
+    source: Source | Sequence[Source],
     *,
     log: bool | None = None,
     result: str | None = None,
@@ -56,7 +56,8 @@ def read_game(
 
     Args:
         source: Has a column of results, and a column of names, or for each player a column of yes
-            and no or of minutes. A log may also have a row for each player and match.
+            and no or of minutes. A log may also have a row for each player and match. The files in
+            a list are stacked.
         log: Whether rows are noisy events, rather than one for each coalition. By default, they
             are if the file has dates, many repeats or more than 20 players.
         result: The column of results.

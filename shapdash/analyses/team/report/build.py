@@ -101,7 +101,8 @@ def _code(view: TeamView) -> str:
     setup, origin = view.setup, view.setup.data
     if setup.has_records:
         example = f"{origin.example}().to_csv(index=False).encode()"
-        source = example if origin.example else repr(origin.file_name)
+        files = list(origin.file_names) if origin.file_names else origin.file_name
+        source = example if origin.example else repr(files)
         # Readings that agreed on these terms need not agree in `read_game`, which would ask.
         taken = (note.doubt.choices[0] for note in view.split.resolved.notes if note.doubt)
         options = combine(origin.options, combined(taken))
