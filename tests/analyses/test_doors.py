@@ -194,11 +194,13 @@ def test_a_survey_is_scored_and_its_ids_and_weights_are_no_drivers(tmp_path):
     data = sd.read_table(survey().encode())
     words = ["Very poor", "Poor", "Fair", "Good", "Very good"]
     by_hand = data[data["Staff"] != 99].assign(Room=lambda rows: rows["Room"].map(words.index))
-    expected = sd.attribute_r2(by_hand, "y", ["Staff", "Room"], survey=False)
+    expected = sd.attribute_r2(
+        by_hand, "y", ["Staff", "Room"], weights="Survey weight", survey=False
+    )
     result = sd.attribute_r2(data)
     assert result.table["shapley"].to_dict() == figures_of(expected, "shapley")
     left_out = {note.column for note in result.notes if note.kind == "left out"}
-    assert left_out >= {"Respondent ID", "Survey weight"}
+    assert left_out >= {"Respondent ID"}
     assert sd.attribute_r2(data, survey=False).n_rows == 200 > result.n_rows == 180
 
 

@@ -56,7 +56,7 @@ def test_an_empty_flag_that_would_change_the_question_is_refused(command, line):
     assert command(*line) == (2, "")
 
 
-@pytest.mark.parametrize("keyword", ["target", "predictors", "controls", "weights", "segment"])
+@pytest.mark.parametrize("keyword", ["target", "predictors", "controls", "segment"])
 def test_an_empty_name_is_no_column(keyword):
     with pytest.raises(sd.InputError, match="no column “”"):
         sd.attribute_r2(correlated(50, 3), **{keyword: ""})
@@ -125,12 +125,18 @@ def test_per_cents_count_under_a_new_name_but_not_once_they_are_converted():
     assert figures(table.assign(Rate=1 + table["Rate"] / 100), "Cups * Rate") == ((5, 11), [])
 
 
-def test_a_formula_that_disagrees_with_a_column_on_per_cents_is_pointed_out():
+def test_a_formula_that_disagrees_with_a_column_on_per_cents_is_asked_about():
+    def replies(frame, formula):
+        with pytest.raises(sd.Question) as raised:
+            figures(frame, formula)
+        choices = raised.value.choices
+        return [figures(frame, choice.options["formula"])[0] for choice in choices]
+
     signed = cafe("2024,5,2%", "2025,10,3%")
-    assert figures(signed, "Cups * Rate / 100")[1] == ["Rate"]
+    assert (0.1, 0.3) in replies(signed, "Cups * Rate / 100")
     assert figures(signed, "Cups * (1 - Rate)") == ((4.9, 9.7), [])
     bare = pd.concat([cafe("2024,5,2%"), cafe("2025,10,3%")])
-    assert figures(bare, "Cups * (1 - Rate)")[1] == ["Rate"]
+    assert (4.9, 9.7) in replies(bare, "Cups * (1 - Rate)")
     assert figures(bare, "Cups * (1 - Rate / 100)") == ((4.9, 9.7), [])
 
 
