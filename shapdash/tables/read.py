@@ -16,6 +16,7 @@ from shapdash.tables.guess.columns import column_names
 from shapdash.tables.guess.layout import guess_layout
 from shapdash.tables.questions import combine
 from shapdash.tables.stack.files import File, load_files
+from shapdash.tables.stack.part_options import with_own_options
 from shapdash.tables.stack.parts import Parts, cells_key, read_parts
 from shapdash.tables.stack.stacking import stacked_columns, stacked_table
 from shapdash.tables.table import AsRead
@@ -108,7 +109,9 @@ def table_from_parts(
         table = stacked_table(parts, options, content, progress)
     else:
         grid = parts.members[0].grid
-        layout = guess_layout(grid, options, content, stage(progress, 0, 0.8))
+        layout = guess_layout(
+            grid, _for_lone_part(parts, options), content, stage(progress, 0, 0.8)
+        )
         layout = replace(layout, notes=(*parts.notes, *layout.notes))
         table = apply_layout(grid, layout, stage(progress, 0.8, 1))
     return replace(table, reread=partial(_read_again, parts, options, content))
@@ -118,7 +121,11 @@ def columns_of(parts: Parts, options: ReadOptions, content: Content) -> list[str
     """List what the columns will be called. The options that name a column are passed over."""
     if len(parts.members) > 1:
         return stacked_columns(parts, options.about_rows(), content)
-    return column_names(parts.members[0].grid, options.about_rows())
+    return column_names(parts.members[0].grid, _for_lone_part(parts, options).about_rows())
+
+
+def _for_lone_part(parts: Parts, options: ReadOptions) -> ReadOptions:
+    return with_own_options(options, parts.members[0].place.title)
 
 
 def _read_again(parts: Parts, options: ReadOptions, content: Content, more: Options) -> FileTable:

@@ -98,8 +98,8 @@ def test_real_dates_hold_the_periods_but_other_dates_do_not():
         return file(name, frame.assign(Date=dates))
 
     sold = change(
-        dated("Q1.csv", EARLIER, ["2025-01-15", "2025-02-15", "2025-03-15"]),
-        dated("Q2.csv", LATER, ["2025-04-15", "2025-05-15", "2025-06-15"]),
+        dated("Q1.csv", EARLIER.assign(Product="Mug"), ["2025-01-15", "2025-02-15", "2025-03-15"]),
+        dated("Q2.csv", LATER.assign(Product="Mug"), ["2025-04-15", "2025-05-15", "2025-06-15"]),
     )
     assert sold.resolved.setup.period == "Date"
     launched = ["2019-01-15", "2020-02-15", "2021-03-15"]
@@ -210,9 +210,10 @@ def test_a_question_about_a_later_file_names_it_and_can_be_answered():
     assert len(sd.read_table(files(), **asked.value.choices[0].options)) == 6
 
 
-def test_per_cent_signs_count_in_each_file():
+@pytest.mark.parametrize("rates", [("12,5 %", "30,0 %"), ("12,5", "30"), ("0,125", "0,3")])
+def test_per_cent_signs_count_in_each_file(rates):
     first = "Site,Visits,Rate\nA,100,10%\nB,300,20%\n"
-    second = "Site;Visits;Rate\nA;100;12,5 %\nB;300;30,0 %\n"
+    second = "Site;Visits;Rate\nA;100;{}\nB;300;{}\n".format(*rates)
     data = sd.read_table([file("2024.csv", first), file("2025.csv", second)])
     result = sd.attribute_change(data, "Visits * Rate", period="Year", before=2024, after=2025)
     assert total(result) == pytest.approx(100 * 0.025 + 300 * 0.1)

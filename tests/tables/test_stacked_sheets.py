@@ -1,5 +1,6 @@
 import io
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -121,6 +122,21 @@ def test_a_sheet_that_is_no_period_beside_periods_is_a_doubt():
     (doubt,) = doubts(table)
     tables = [table.reread(choice.options) for choice in doubt.choices]
     assert [len(each.frame) for each in tables] == [6, 9] and not any(map(doubts, tables))
+
+
+def test_the_same_doubt_in_several_sheets_is_one_question():
+    workbook = openpyxl.load_workbook(
+        io.BytesIO(book({"Jan": THIRD, "Feb": EARLIER, "Mar": LATER}))
+    )
+    for month in ("Feb", "Mar"):
+        workbook[month].row_dimensions[2].hidden = True
+    workbook.save(written := io.BytesIO())
+    table = load_table(written.getvalue(), ReadOptions())
+    (doubt,) = doubts(table)
+    assert [choice.options for choice in doubt.choices] == [
+        {"hidden_rows": b} for b in (True, False)
+    ]
+    assert len(table.reread(doubt.choices[1].options).frame) == 7
 
 
 def test_sheets_can_be_named():

@@ -39,7 +39,17 @@ def stack_notes(notes: Sequence[PartNote], parts: int) -> list[Note]:
     groups: dict[str, list[PartNote]] = {}
     for entry in notes:
         groups.setdefault(_likeness(entry.note), []).append(entry)
-    return [_as_one(group, parts) for group in groups.values()]
+    hiding = [group for group in groups.values() if _is_on_hidden_rows(group[0].note)]
+
+    def is_for_all(group: list[PartNote]) -> bool:
+        """Tell whether its choices can go to every part, so that they hold for later files too."""
+        return len({place for _, place in group}) == parts or hiding == [group]
+
+    return [_as_one(group, parts, is_for_all=is_for_all(group)) for group in groups.values()]
+
+
+def _is_on_hidden_rows(note: Note) -> bool:
+    return any("hidden_rows" in choice.options for choice in note.choices)
 
 
 def _likeness(note: Note) -> str:
@@ -53,12 +63,12 @@ def _likeness(note: Note) -> str:
     return repr((_PARTICULARS.sub("", note.doubt.question), note.column, readings))
 
 
-def _as_one(group: list[PartNote], parts: int) -> Note:
+def _as_one(group: list[PartNote], parts: int, *, is_for_all: bool) -> Note:
     first = group[0].note
     titles = list(dict.fromkeys(place.title for _, place in group))
-    where = f"In {quoted_listing(titles, 3)}: "
+    where = f"{quoted_listing(titles, 3)}: "
     if len(titles) > 1 and any(note != first for note, _ in group):
-        where = f"In {quoted(titles[0])}, and likewise in {quoted_listing(titles[1:], 2)}: "
+        where = f"{quoted(titles[0])}, and likewise {quoted_listing(titles[1:], 2)}: "
     elif len(titles) == parts:
         where = ""
 
@@ -68,7 +78,7 @@ def _as_one(group: list[PartNote], parts: int) -> Note:
             Choice(
                 alike[0].label,
                 combined(
-                    entry.place.for_stack(choice, is_for_all=len(titles) == parts)
+                    entry.place.for_stack(choice, is_for_all=is_for_all)
                     for entry, choice in zip(group, alike, strict=True)
                 ),
             )

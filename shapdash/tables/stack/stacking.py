@@ -26,6 +26,7 @@ from shapdash.tables.stack.part_column import PartColumn, plan_part_columns
 from shapdash.tables.stack.part_notes import PartNote, renamed, stack_notes
 from shapdash.tables.stack.part_options import titles_named
 from shapdash.tables.stack.parts import Part, Parts
+from shapdash.tables.stack.percents import as_percents
 from shapdash.words import count, find_name, name_key, quoted, quoted_listing
 
 
@@ -144,10 +145,12 @@ def _joint_grid(parts: Parts, layouts: Sequence[Layout], columns: Sequence[Joint
         return Piece.of(bodies[place], column) if column else None
 
     cells, value_labels, weight = [], {}, None
+    notes: list[Note] = []
     for joint in columns:
-        joined, labels = join_pieces(
-            [piece(joint, place) for place in range(len(members))], heights
-        )
+        pieces = [piece(joint, place) for place in range(len(members))]
+        pieces, made = as_percents(joint.name, pieces, [part.place.title for part in members])
+        notes += made
+        joined, labels = join_pieces(pieces, heights)
         cells.append(joined)
         if labels:
             value_labels[joint.name] = labels
@@ -162,6 +165,7 @@ def _joint_grid(parts: Parts, layouts: Sequence[Layout], columns: Sequence[Joint
         value_labels=value_labels,
         weight=weight,
         format=count(len(members), parts.noun),
+        notes=tuple(notes),
     )
 
 
@@ -191,7 +195,9 @@ def _notes(stack: _Stack, layout: Layout, parts: Parts) -> list[Note]:
     said = {subject(note) for note, _ in of_parts if note.column is not None}
     added = {column.name for column in stack.part_columns}
     of_whole = [
-        note for note in layout.notes if subject(note) not in said and note.column not in added
+        note
+        for note in layout.notes
+        if note in stack.grid.notes or (subject(note) not in said and note.column not in added)
     ]
     return [*stack_notes(of_parts, len(parts.members)), *of_whole]
 
