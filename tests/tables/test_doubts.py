@@ -68,6 +68,7 @@ ORDERS = (
     [
         SHOPS + "Total,120,95\n",
         SHOPS + "Total,340,505\n",
+        SHOPS + "Total,359,553\n",
         SHOPS + "Total Garden Supplies,900,1000\n",
         SHOPS + "Somme,500,600\n",
         SHOPS + "All Saints,600,700\n",

@@ -63,7 +63,7 @@ def choose_mark(
         signs[mark] += 1
     mark = likelier(signs, mark)
     other = OTHER_MARK[mark]
-    meanings = {m: Choice(f"It means {cell.numbers(m)[0]:.12g}", {"decimal": m}) for m in signs}
+    meanings = {m: Choice(_meaning(cell.numbers(m)[0]), {"decimal": m}) for m in signs}
     note = Note(
         f"The decimal mark is ambiguous in {quoted_listing(examples)}: {quoted(cell.text[0])} "
         f"is read as {cell.numbers(mark)[0]:.12g}, with a {MARK_NAMES[mark]}.",
@@ -74,6 +74,13 @@ def choose_mark(
     if signs[mark] - signs[other] >= CLEAR_LEAD:
         return mark, [note]
     return mark, [note.in_doubt(f"What does {quoted(cell.text[0])} mean?", meanings[mark])]
+
+
+def _meaning(value: float) -> str:
+    """Word a reading. "It means 1.234" alone would be as ambiguous as the cell."""
+    if round(value, 2) == value:
+        return f"It means {value:.12g}"
+    return f"It means about {value:.2f}"
 
 
 def first_ambiguous(cells: Cells) -> Cells | None:

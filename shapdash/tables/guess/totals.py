@@ -238,7 +238,8 @@ def _judge_called_total(row: _Candidate, label: str) -> _Verdict:
         return _Verdict.PERHAPS_TOTAL if is_possible else _Verdict.DATA
     times = float(np.median(row.times_counted))
     # Subtotals make the rows add up to two or three times their total.
-    is_multiple = abs(times - round(times)) < 0.05 and times < _MOST_TIMES_COUNTED
+    fits = np.isclose(row.times_counted, round(times), rtol=0, atol=0.05)
+    is_multiple = fits.mean() > 0.5 and times < _MOST_TIMES_COUNTED
     return _Verdict.PERHAPS_TOTAL if times * _NEARLY_ALL < 1 or is_multiple else _Verdict.DATA
 
 
