@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from shapdash.analyses.base import Outcome, Resolved, Runner, analysis_of, run_now
+from shapdash.analyses.base import Outcome, Runner, analysis_of, run_now
 from shapdash.analyses.figures import Figures, agree
 from shapdash.errors import InputError
 from shapdash.examples import load_example
@@ -53,25 +53,39 @@ def settle(setup: Setup, table: Table | None, runner: Runner = run_now) -> Any:
             raise
         key = table, setup.key(), question.text
         raise runner(_TRYING, key, partial(_with_findings, question, setup, table)) from None
+    except InputError as error:
+        if table and not error.is_interruption:  # another reading of the file may have an answer
+            _ask(_as_doubts(table.notes), _Outcome(error=error), setup, table, runner)
+        raise
 
-    doubts = _doubts_of(resolved)
+    notes = (*(resolved.table.notes if resolved.table else ()), *resolved.notes)
+    doubts = _as_doubts(
+        n for n in notes if n.doubt and (n.column is None or resolved.uses(n.column))
+    )
     if not doubts:
         return resolved
     first_look = analysis.first_look(resolved)
     try:
-        taken = _Outcome(
-            runner(analysis.working, first_look.key, partial(analysis.run, first_look))
-        )
+        result = runner(analysis.working, first_look.key, partial(analysis.run, first_look))
     except InputError as error:
-        if error.is_interruption:
-            raise
-        taken = _Outcome(error=error)
+        if not error.is_interruption:
+            _ask(doubts, _Outcome(error=error), setup, table, runner)
+        raise
+    _ask(doubts, _Outcome(result), setup, table, runner)
+    return resolved
+
+
+def _ask(
+    doubts: tuple[Doubt, ...], taken: "_Outcome", setup: Setup, table: Table | None, runner: Runner
+) -> None:
+    """Try the doubts' other readings, and raise a `Question` if one of them differs."""
+    if not doubts:
+        return
     work = partial(_open_questions, doubts, taken, setup, table)
-    questions = runner(_TRYING, (first_look.key, doubts), work)
+    questions = runner(_TRYING, (table, setup.key(), doubts), work)
     if questions:
         first, *further = questions
-        raise Question(first.text, first.choices, further=tuple(further))
-    return resolved
+        raise Question(first.text, first.choices, further=tuple(further)) from None
 
 
 def _resolve(setup: Setup, table: Table | None, runner: Runner) -> Any:
@@ -160,12 +174,11 @@ def _with_findings(question: Question, setup: Setup, table: Table | None, _: Pro
     return Question(question.text, tuple(replies))
 
 
-def _doubts_of(resolved: Resolved[Any]) -> tuple[Doubt, ...]:
-    """List the doubts that bear on the answer. The same doubt in several columns is one."""
-    reading_notes = resolved.table.notes if resolved.table else ()
+def _as_doubts(notes: Iterable[Note]) -> tuple[Doubt, ...]:
+    """List the notes' doubts. The same doubt in several columns is one."""
     alike: dict[tuple[str, ...], list[Note]] = {}
-    for note in dict.fromkeys([*reading_notes, *resolved.notes]):
-        if note.doubt and (note.column is None or resolved.uses(note.column)):
+    for note in dict.fromkeys(notes):
+        if note.doubt:
             wording = note.doubt.question, *(choice.label for choice in note.doubt.choices)
             alike.setdefault(wording, []).append(note)
     return tuple(map(_as_one, alike.values()))

@@ -36,7 +36,7 @@ def ask(question: Question, choose: Choose, key: str) -> None:
                 if not has_findings:
                     button()
                     continue
-                with st.container(horizontal=True, vertical_alignment="center"):
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     button(width=_REPLY_WIDTH)
                     st.markdown(f":gray[{literal(choice.finding or _LEADS_ON)}]", width="stretch")
         if question.further:
