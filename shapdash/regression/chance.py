@@ -118,7 +118,7 @@ def _test(
     """Find what random levels would add to the `given` columns, and the p-value of what `own` do.
 
     For unweighted, independent rows this is the F test. Otherwise the explained part is compared
-    with a beta distribution that has its mean and variance (after Satterthwaite 1946).
+    with a beta distribution that has its mean and variance (Satterthwaite's approximation).
     """
     weights = design.weights[rows] / design.weights[rows].sum()
     roots = np.sqrt(weights)[:, None]

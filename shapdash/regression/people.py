@@ -27,7 +27,7 @@ def likeness(deviations: Floats, people: Ints) -> float:
 
 
 def effective_rows(weights: Floats, people: Ints | None, alike: float = 1.0) -> float:
-    """Count the independent, unweighted rows that would tell as much (Kish 1965).
+    """Count the independent, unweighted rows that would tell as much (Kish's formula).
 
     `alike` is the correlation between two rows of one person.
     """

@@ -38,6 +38,8 @@ def test_rows_without_the_target_do_not_count_towards_that():
 def test_a_question_that_the_target_routed_is_left_out(asked, stays):
     result = r2(DATA.assign(Complaint=OTHER.where(asked)))
     assert ("Complaint" in drivers(result)) == stays and result.n_rows == 500
+    added = r2(DATA.assign(Complaint=OTHER.where(asked)), include="Complaint", missing="pairwise")
+    assert ("only those people" in " ".join(added.warnings)) != stays
 
 
 def test_a_question_is_judged_in_the_rows_that_pass_the_filter():
@@ -70,6 +72,17 @@ def test_contradictory_correlations_are_asked_about():
         assert r2(data, **choice.options).r2 <= 1
     _, fewer, _ = question(data).choices
     assert "repaired" not in said(r2(data, **fewer.options))
+
+
+def test_twins_with_gaps_do_not_flatter_r2():
+    whole = correlated(300, 3).rename(columns={"y": "Overall"})
+    whole["twin"] = whole["x0"]
+    gaps = np.random.default_rng(0).random((300, 2)) < 0.15
+    data = whole.assign(x0=whole["x0"].mask(gaps[:, 0]), twin=whole["twin"].mask(gaps[:, 1]))
+    names = whole.columns.drop("Overall")
+    result = r2(data, names, missing="pairwise")
+    assert "repaired" in said(result)
+    assert result.r2 == pytest.approx(r2(whole, names).r2, abs=0.04)
 
 
 def test_logistic_regression_asks_where_the_gaps_matter():

@@ -74,6 +74,10 @@ def test_two_proved_weights_are_asked_about_only_if_they_disagree():
     assert r2(DATA.assign(weight=WEIGHTS, final_weight=850 * WEIGHTS), weights=None).r2 == WEIGHTED
 
 
+def test_weights_that_are_all_one_are_no_predictor():
+    assert drivers(r2(DATA.assign(Weight=1))) == DRIVERS
+
+
 def test_a_declared_weight_is_used_whatever_is_named():
     data = DATA.assign(v17=850 * WEIGHTS)
     data.attrs["weight"] = "v17"

@@ -65,7 +65,7 @@ def test_contradicting_correlations_are_repaired_and_one_with_the_target_is_need
     z, none = np.random.default_rng(0).normal(size=50), np.full(50, np.nan)
     data = pd.DataFrame({"a": [*z, *z, *none], "b": [*z, *none, *z], "y": [*none, *z, *-z]})
     result = pairwise(data, predictors=["a", "b"], bootstrap=20)
-    assert "was repaired: the largest change" in result.warnings[0] and 0 < result.r2 < 1
+    assert "was repaired: the largest change" in result.warnings[0] and result.r2 < 0.9
     with pytest.raises(sd.InputError, match="“b” and “y” together"):
         pairwise(data[:100], predictors=["a", "b"])
     with pytest.raises(sd.InputError, match="needs whole rows"):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.dataset.defaults.clues import Clues, clues_in
-from shapdash.analyses.dataset.defaults.gaps import usual_missing
+from shapdash.analyses.dataset.defaults.gaps import routing_limits, usual_missing
 from shapdash.analyses.dataset.needed_columns import score_for
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.scoring import ScoredTable, answer_notes, without_lists
@@ -19,6 +19,7 @@ from shapdash.notes import Choice, Note
 from shapdash.options import Group
 from shapdash.regression.analysis import Method
 from shapdash.regression.roles import Roles, assign_roles, check_count
+from shapdash.regression.rows import Missing
 from shapdash.survey import targets
 from shapdash.survey.memo import memo_of
 from shapdash.tables.questions import Question
@@ -118,21 +119,31 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
         )
     notes += left_out
 
-    if setup.missing is None:
-        work = partial(
-            usual_missing, rows, _roles(setup, rows), setup.model, may_leave_out=not is_named
-        )
-        missing, about_gaps = memo_of(scored).recall("missing", (setup.key(), is_named), work)
-        setup = replace(setup, missing=missing)
-        notes += about_gaps
+    work = partial(_settle_gaps, setup, rows, is_named=is_named)
+    missing, about_gaps = memo_of(scored).recall("gaps", (setup.key(), is_named), work)
+    notes += about_gaps
     setup = replace(
         setup,
+        missing=missing,
         intervals=setup.has_intervals,
         bootstrap=setup.resamples if setup.has_intervals else 0,
     )
     return ResolvedDataset(
         setup=setup, table=scored, notes=tuple(dict.fromkeys(notes)), rows=rows, recoding=recoding
     )
+
+
+def _settle_gaps(
+    setup: DatasetSetup, rows: pd.DataFrame, *, is_named: bool
+) -> tuple[Missing, list[Note]]:
+    """Decide what is done about missing values, unless the user has."""
+    assert setup.target is not None
+    roles = _roles(setup, rows)
+    limits = routing_limits(rows, setup.target, list(setup.predictors or ()))
+    if setup.missing is not None:
+        return setup.missing, limits
+    missing, notes = usual_missing(rows, roles, setup.model, may_leave_out=not is_named)
+    return missing, [*limits, *notes]
 
 
 def _rows(

@@ -6,12 +6,12 @@ import pandas as pd
 from shapdash.arrays import Bools
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
-from shapdash.notes import Choice, Note
+from shapdash.notes import Choice, Note, warning
 from shapdash.regression.design import Model, build_design
 from shapdash.regression.pairwise import PairwiseFit
 from shapdash.regression.roles import Roles
 from shapdash.regression.rows import MANY_LOST, Missing, is_absent, select_rows
-from shapdash.words import count, quoted_listing
+from shapdash.words import count, quoted_listing, verb
 
 _ENOUGH_ROWS = 50_000
 _MOST_STEPS = 12
@@ -29,6 +29,10 @@ def routed_by_target(rows: pd.DataFrame, target: str, names: list[str]) -> list[
 
     Among the unhappy alone, a question's link to satisfaction is not what it would be among all.
     """
+    names = [name for name in names if rows[name].hasnans]
+    if not names:
+        return []
+    rows = rows.loc[~is_absent(rows[target]), [target, *names]].pipe(_sample)
     outcome = rows[target]
     if not is_numeric(outcome):
         outcome = pd.Series(pd.factorize(outcome)[0])
@@ -52,6 +56,18 @@ def routed_by_target(rows: pd.DataFrame, target: str, names: list[str]) -> list[
         return abs(ranks[asked].mean()) > _FAR_OFF or not narrowest < ranks[asked].var() < widest
 
     return [name for name in names if is_routed(~is_absent(rows[name]))]
+
+
+def routing_limits(rows: pd.DataFrame, target: str, names: list[str]) -> list[Note]:
+    """Warn that the user's own choice of predictors has such columns."""
+    routed = routed_by_target(rows, target, names)
+    if not routed:
+        return []
+    sentence = (
+        f"Who has a value in {quoted_listing(routed, 3)} depends on the target, so "
+        f"{verb(len(routed), 'its share describes', 'their shares describe')} only those people."
+    )
+    return [warning(sentence)]
 
 
 def usual_missing(
@@ -106,12 +122,14 @@ def usual_missing(
     return "pairwise", [note.changed(choices=others).in_doubt(question, every_answer)]
 
 
+def _sample(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sample(_ENOUGH_ROWS, random_state=0) if len(rows) > _ENOUGH_ROWS else rows
+
+
 def _contradicting(rows: pd.DataFrame, roles: Roles) -> list[object]:
     """Find the columns without which pairwise correlations would fit together."""
-    if len(rows) > _ENOUGH_ROWS:
-        rows = rows.sample(_ENOUGH_ROWS, random_state=0)
     try:
-        design = build_design(select_rows(rows, roles, "pairwise").frame, roles, "linear")
+        design = build_design(select_rows(_sample(rows), roles, "pairwise").frame, roles, "linear")
         return [] if design.answered is None else [*PairwiseFit(design).contradicting()]
     except InputError:  # the run says what is wrong, with more to go on
         return []

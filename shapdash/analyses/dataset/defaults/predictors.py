@@ -37,8 +37,8 @@ class PredictorSearch:
         """List the columns whose kind suits a predictor, with no look at what they explain."""
         clues = clues or clues_in(table)
         names = set(table.default_predictors(self.target))
-        # The table only goes by their names.
-        names |= {name for name in table.weights if table.kinds[name] == "number"}
+        # The table takes any "Weight" in a survey for weights, be it a body's.
+        names |= {n for n in table.weights if table.kinds[n] == "number" and table.levels(n) > 1}
         names -= set(clues.no_predictors(is_weighted=self.weights is not None))
         names = (names | self.wanted) - self.unwanted
         return tuple(name for name in table.frame.columns if name in names)

@@ -114,6 +114,8 @@ def _doubt(copies: list[Copy], what: str) -> Note:
 def _no_better_than_chance(rows: pd.DataFrame, target: pd.Series, roles: Roles) -> list[str]:
     """List the categories that win R² only by having many levels."""
     words: list[Any] = [name for name in roles.players if not is_numeric(rows[name])]
+    if roles.weights is None and roles.person is None:
+        words = [n for n in words if may_win_by_chance(rows[n].nunique(), rows[n].count())]
     if not words:
         return []
     rows = rows.copy(deep=False)

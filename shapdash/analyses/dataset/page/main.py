@@ -19,6 +19,7 @@ from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.errors import InputError
 from shapdash.reports.report import Section
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import jobs, show
 from shapdash.ui.data_source import choose_predictors, choose_table, choose_target
@@ -45,10 +46,11 @@ def draw() -> None:
                 choose_options(page, scored)
             _ask_for_order(page, scored)
             _answer(page, page.resolve(table))
-        except (InputError, Waiting):
+        except (InputError, Waiting) as obstacle:
             if scored:  # a column's reading may be what is in the way
-                st.subheader(titles.COLUMNS, anchor=False)
-                columns_view(page, scored)
+                is_asking = isinstance(obstacle, Question | Waiting)
+                with st.expander("How each column is read", expanded=not is_asking):
+                    columns_view(page, scored)
             raise
 
 
