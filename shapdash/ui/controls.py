@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
+from shapdash.options import declared
 from shapdash.tables.stack.files import File
 from shapdash.tables.stack.names import periods_among, without_extension
 from shapdash.tables.typed import as_typed, not_a_number, read_typed
@@ -174,10 +175,12 @@ class Controls:
             dropped = [file for file in listed if file.file_id not in draft.uploader_files]
             draft.uploader_files = frozenset(file.file_id for file in listed)
             files = [File(file.name, file.getvalue()) for file in dropped or listed]
-            if len(dropped) == 1:
-                files = [*_continued_by(files[0], draft), *files]
-            is_as_listed = len(files) == len(listed)
-            draft.receive(Upload.of(files) if files else None, from_uploader=is_as_listed)
+            earlier = _continued_by(files[0], draft) if len(dropped) == 1 else ()
+            upload = Upload.of([*earlier, *files]) if files else None
+            if upload and earlier:
+                upload.is_stacked_unasked = True
+            is_as_listed = len(earlier) + len(files) == len(listed)
+            draft.receive(upload, from_uploader=is_as_listed)
             if not is_as_listed:
                 _release(draft.uploader_files)
             arrived()
@@ -197,10 +200,12 @@ class Controls:
 def _continued_by(file: File, draft: Draft[Any]) -> Sequence[File]:
     """Give the page's files if this is their next period, and is unlikely to stand by itself.
 
-    That is so where they are a stack already, or where one file alone gave no answer.
+    That is so where they are a stack already, or where periods are compared and one file alone
+    gave no answer.
     """
     earlier = draft.upload.files if draft.upload else ()
-    if len(earlier) == 1 and draft.result is not None:
+    lacks_period = draft.result is None and "period" in declared(type(draft.setup))
+    if len(earlier) == 1 and not lacks_period:
         return ()
     names = {without_extension(each.name) for each in (*earlier, file)}
     is_series = len(periods_among(list(names))) == len(earlier) + 1

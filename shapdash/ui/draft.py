@@ -172,6 +172,16 @@ class Draft(Generic[AnySetup]):
         self.attach(upload, from_uploader=from_uploader)
         self._emptied = self.step if is_removal else None
 
+    def keep_last_file(self) -> None:
+        """Let the last file of a stack take the place of the others, as an unrelated one does."""
+        stack = self.upload
+        assert stack is not None
+        upload = Upload.of(stack.files[-1:])
+        upload.file_options, upload.is_unknown = stack.file_options, True
+        if self.setup.data.digest == stack.digest:
+            self.setup = self.setup.with_data(upload.origin)
+        self.attach(upload)
+
     def earlier_upload(self, upload: Upload) -> Upload | None:
         """Find the file that the page had before this one, while Undo still holds it."""
         steps = self.history.steps[: self.history.position + 1]

@@ -15,6 +15,7 @@ from shapdash.tables.file_table import Content, FileTable, ReadOptions
 from shapdash.tables.numerals import MARK_NAMES
 from shapdash.tables.questions import Question
 from shapdash.tables.read import columns_of, table_from_parts
+from shapdash.tables.stack.matching import Unrelated
 from shapdash.tables.stack.parts import Parts, cells_key, read_parts
 from shapdash.ui import file_list, guesses, overrides, show, uploads
 from shapdash.ui.draft import Draft
@@ -67,7 +68,10 @@ class FilePanel:
         try:
             with self.places.finding:
                 self.table = self._load(content)
-        except InputError:
+        except InputError as error:
+            if isinstance(error, Unrelated) and self.upload.is_stacked_unasked:
+                self._draft.keep_last_file()
+                st.rerun()
             self._draw(None)
             raise
         self._draw(self.table)

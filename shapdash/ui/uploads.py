@@ -42,6 +42,8 @@ class Upload:
     """Declares what can be chosen about it on the page that took it."""
     is_unknown: bool = False
     """Until it has been read, it may or may not be the table that the setup is about."""
+    is_stacked_unasked: bool = False
+    """Whether its last file was added to the others only on account of its name."""
     earlier_columns: Collection[str] = ()
     """Until it has been read, those of the file whose choices it holds on trial."""
 

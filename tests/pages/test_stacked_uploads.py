@@ -71,6 +71,13 @@ def test_an_unrelated_file_takes_the_place_of_the_first(visit):
     assert "This replaced" not in page.text
 
 
+def test_an_unrelated_file_is_not_stacked_for_its_name(visit):
+    page = visit("change").upload_together(UPLOAD, YEARS)
+    page.widget("file_uploader", UPLOAD).upload("sales_2026.csv", csv(PRICES))
+    assert names(page.run()) == ["sales_2026.csv"] and not page.app.error
+    assert change(page.click("Undo")) == pytest.approx(RISE)
+
+
 def test_a_reply_about_sheets_sticks_and_can_be_undone(visit):
     both = pd.concat([EARLIER.assign(Year=2024), LATER.assign(Year=2025)])
     south = both.assign(Revenue=3 * both["Revenue"])
