@@ -14,15 +14,15 @@ MANY_BLANKS = 0.2
 """Of the rows."""
 
 
-def is_mostly_turnover(sizes: Sequence[Floats], both: Bools) -> bool:
-    """Tell whether the items that are in both periods make up less than half of the figure."""
+def recurring_share(sizes: Sequence[Floats], both: Bools) -> float:
+    """Give the share of the figure that comes from items which are in both periods."""
     whole = sum(float(np.abs(size).sum()) for size in sizes)
-    return 2 * sum(float(np.abs(size[both]).sum()) for size in sizes) < whole
+    return sum(float(np.abs(size[both]).sum()) for size in sizes) / whole if whole else 1.0
 
 
 def turnover(sizes: Sequence[Floats], both: Bools) -> list[Note]:
     """Warn if few items recur, which leaves little to compare."""
-    if not is_mostly_turnover(sizes, both):
+    if recurring_share(sizes, both) >= 0.5:
         return []
     return [
         warning(

@@ -192,3 +192,12 @@ def test_rows_that_the_reader_was_told_to_keep_stay(tmp_path, capsys):
     main(["change", str(tmp_path / "sales.csv"), "--keep-rows", "5,8", "--format", "json"])
     printed = json.loads(capsys.readouterr().out)
     assert printed["after"] - printed["before"] == change(table)
+
+
+def test_items_that_share_a_price_do_not_add_up_by_chance():
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        data = long(items([f"p{n}" for n in range(50)], seed, size=15)).round()
+        prices = np.repeat(rng.choice([2, 5, 9.99, 20], 50), 2)
+        data = data.assign(Units=data["Sales"], Sales=data["Sales"] * prices)
+        assert len(sd.attribute_mix(data).by_item) == 50

@@ -6,13 +6,15 @@ from shapdash.analyses.change.records import Records, compared
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Ints
-from shapdash.change.caveats import MANY_BLANKS, is_mostly_turnover
+from shapdash.change.caveats import MANY_BLANKS, recurring_share
 from shapdash.change.mix import MixRecords
 from shapdash.notes import Choice, Note
 from shapdash.words import quoted, shortened
 
 _MOST_OTHERS = 2
 _MOST_TRIED = 10
+_LEAST_RECURRING = 0.1
+"""Of the figure. Among few sales of many products, most sell in one period only."""
 
 
 def item_doubts(
@@ -54,11 +56,11 @@ def _is_written_once(name: str, setup: ChangeSetup, table: ChangeTable) -> bool:
 
 
 def _recur(codes: Ints, setup: ChangeSetup, records: MixRecords) -> bool:
-    """Tell whether the items with these codes that are in both periods make up most of them."""
+    """Tell whether enough of the items with these codes are in both periods."""
     weights = records.volumes if records.per_unit else records.amounts
     sizes = []
     for place in compared(setup, records):
         rows = np.flatnonzero(records.rows.periods.codes == place)
         in_period = None if weights is None else np.abs(np.nan_to_num(weights[rows]))
         sizes.append(np.bincount(codes[rows], in_period, codes.max() + 1).astype(float))
-    return not is_mostly_turnover(sizes, (sizes[0] > 0) & (sizes[1] > 0))
+    return recurring_share(sizes, (sizes[0] > 0) & (sizes[1] > 0)) >= _LEAST_RECURRING

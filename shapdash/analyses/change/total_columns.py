@@ -97,7 +97,7 @@ def figures_by(name: str, setup: ChangeSetup, table: ChangeTable, records: Recor
     usual_rows = float(np.median(rows[rows > 0]))
     priors = _priors(values)
     grids = [
-        ItemGrid.of(np.hstack([added_up(numbers) for numbers in together]), priors, usual_rows)
+        ItemGrid.of([added_up(numbers) for numbers in together], priors, usual_rows)
         for together in _measures(records)
     ]
     return ValueFigures(values, rows.sum(axis=1).astype(int), grids)

@@ -15,6 +15,8 @@ from shapdash.words import shortened
 _MOST_REPLIES = 4
 _MOST_PERIODS = 60
 _LONGEST_LABEL = 60
+_FEW_VALUES = 20
+"""A column of so few numbers may hold codes, and is offered after the measurements."""
 
 
 class Unchosen(InputError):
@@ -73,7 +75,8 @@ def _amounts(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
     """Offer the columns of numbers, each with the volume and the figure that would go with it."""
     taken = {*setup.columns, *table.weights}
     names = [name for name in measure_columns(setup, table) if name not in taken]
-    names.sort(key=lambda name: (not has_word(name, "overall"), table.kinds[name] != "number"))
+    names = [name for name in names if not has_word(name, "day", "month", "year")] or names
+    names.sort(key=lambda name: (not has_word(name, "overall"), table.levels(name) <= _FEW_VALUES))
     choices = []
     for name in names[: _MOST_REPLIES + 1]:
         chosen = with_columns_chosen(replace(setup, amount=name), table)

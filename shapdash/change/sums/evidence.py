@@ -34,7 +34,8 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
     share_missed = _worst(misses / np.where(is_known, np.abs(values), 1.0))
     units_missed = _worst(misses / grid.units)
     is_rounded = units_missed <= grid.rounding(members.sum(axis=1))
-    windows = grid.steps + 2 * np.where(
+    steps = np.maximum(grid.steps, grid.common_steps(members, totals)[:, None])
+    windows = steps + 2 * np.where(
         is_rounded[:, None],
         units_missed[:, None] * grid.units,
         _ROUGH_PENALTY * share_missed[:, None] * np.abs(values),
@@ -49,9 +50,8 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
         first = np.fmin((windows / np.abs(values))[:, COMPARED].min(axis=1), 1.0)
         spreads = np.sqrt(squares[:, 1:] - products**2 / squares[:, :-1])
         further = np.fmin(windows[:, 1:] / (math.sqrt(2 * math.pi) * spreads), 1.0)
-    further = np.where(is_known[:, 1:], further, 1.0)
-    further_cells = min(further.shape[1], _MOST_CELLS)
-    chances = first * np.median(further, axis=1) ** further_cells if further_cells else first
+    further = np.where(is_known[:, 1:], further, 1.0)[:, : grid.periods - 1]
+    chances = first * np.median(further, axis=1) ** min(grid.periods - 1, _MOST_CELLS)
 
     tries = np.array([claim.tries for claim in claims], dtype=float)
     tries[is_named] *= max(1, grid.is_named.sum()) / len(grid.values)
@@ -61,7 +61,7 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
     expected[is_unsure] = np.maximum(expected[is_unsure], _LEAST_IF_UNSURE)
 
     is_false = share_missed > np.where(is_named, NEARLY, _CLOSE)
-    is_false |= is_rough & (is_known.sum(axis=1) < _FEWEST_CELLS_IF_ROUGH)
+    is_false |= is_rough & (is_known[:, : grid.periods].sum(axis=1) < _FEWEST_CELLS_IF_ROUGH)
     is_false |= ~is_known[:, COMPARED].any(axis=1)
     is_false |= ~is_known[:, COMPARED].all(axis=1) & ~is_named
     return np.where(is_false, np.inf, expected)

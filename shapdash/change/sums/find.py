@@ -1,6 +1,6 @@
 """Which items are totals, and whether the arithmetic proves it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import special
@@ -131,7 +131,7 @@ def is_summed_repeatedly(grid: ItemGrid) -> bool:
         return False
     values = grid.values.copy()
     values[largest] *= times
-    repeated = ItemGrid(values, grid.priors, grid.rows_per_cell, grid.units, grid.steps)
+    repeated = replace(grid, values=values)
     claim = Claim(largest, rest, _MOST_TIMES_OVER * times)
     return bool(coincidences([claim], repeated)[0] <= _PROVEN)
 

@@ -27,20 +27,26 @@ class ItemGrid:
     """What an item's name does to the odds of a coincidence: 1 unless it is named like a total."""
     rows_per_cell: float
     """How many of the table's rows, each perhaps rounded, make up a usual value."""
+    periods: int
+    """How many of the cells are the first measure's. The others must add up, but prove nothing."""
     units: Floats
     """By cell, the power of ten to which the values may have been rounded."""
     steps: Floats
     """By cell, the step between likely values. A budget goes up in fives or hundreds."""
 
     @classmethod
-    def of(cls, values: Floats, priors: Floats, rows_per_cell: float = 1.0) -> "ItemGrid":
-        """Measure how round the values are."""
+    def of(cls, measures: Sequence[Floats], priors: Floats, rows_per_cell: float) -> "ItemGrid":
+        """Put the measures side by side, each with a column for each period."""
+        values = np.hstack(measures)
         noise = _FLOAT_NOISE * np.abs(values).max(axis=0)
         cells = [cell[cell != 0] for cell in values[:_SAMPLE].T]
         round_steps = np.outer(_POWERS_OF_TEN, [1, 5]).ravel()
         units = [_largest_step(cell, _POWERS_OF_TEN, 1.0) for cell in cells]
         steps = [_largest_step(cell, round_steps, _MOSTLY) for cell in cells]
-        return cls(values, priors, rows_per_cell, np.fmax(units, noise), np.fmax(steps, noise))
+        periods = measures[0].shape[1]
+        return cls(
+            values, priors, rows_per_cell, periods, np.fmax(units, noise), np.fmax(steps, noise)
+        )
 
     @property
     def is_named(self) -> Bools:
@@ -50,6 +56,14 @@ class ItemGrid:
     def among(self, places: Ints) -> "ItemGrid":
         """Keep some of the items."""
         return replace(self, values=self.values[places], priors=self.priors[places])
+
+    def common_steps(self, members: sparse.csr_array, totals: Ints) -> Floats:
+        """Find what each total and its parts are all multiples of, such as a price they share."""
+        values = self.values[:, COMPARED]
+        unit = max(self.units[COMPARED].min(), _FLOAT_NOISE * np.abs(values).max())
+        own = np.gcd.reduce(np.round(values / unit).astype(np.int64), axis=1)
+        of_parts = np.gcd.reduceat(own[members.indices], members.indptr[:-1])
+        return np.asarray(unit * np.gcd(of_parts, own[totals]))
 
     def rounding(self, parts: Ints) -> Floats:
         """Give the units by which rounding can part a total from the sum of so many parts."""
