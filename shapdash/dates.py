@@ -86,7 +86,7 @@ def read_dates(column: pd.Series) -> Dates | None:
         return _from_numbers(column)
     glance = column.iloc[: 10 * _GLANCE].dropna()
     sample = _without_times((glance if len(glance) else column.dropna())[:_GLANCE])
-    if not len(sample) or np.mean([_read_cell(cell) is not None for cell in sample]) < 0.8:
+    if not _are_mostly_dates(sample.tolist()):
         return None
     codes, written = pd.factorize(column)
     merged, cells = pd.factorize(_without_times(pd.Series(written)))
@@ -94,6 +94,16 @@ def read_dates(column: pd.Series) -> Dates | None:
         return None
     dates = _from_text(str(column.name), np.append(merged, -1)[codes], list(cells))
     return dates if len(dates.unread) <= max(2, len(cells) / 5) else None  # weeks begin like months
+
+
+def _are_mostly_dates(cells: list[str]) -> bool:
+    """Tell whether four in five are dates. Most columns of text show early that they are not."""
+    others = 0
+    for cell in cells:
+        others += _read_cell(cell) is None
+        if others > len(cells) / 5:
+            return False
+    return bool(cells)
 
 
 def _without_times(cells: pd.Series) -> pd.Series:

@@ -14,9 +14,9 @@ def test_a_survey_with_two_header_rows_from_upload_to_bars(open_tab):
     columns.scroll_into_view_if_needed()
     tab.start_cell(5, 0.87, "East; West", columns)
     tab.page.keyboard.press("Enter")
-    expect(tab.page.locator(".st-key-figures")).to_contain_text("· 48 ")
+    expect(tab.page.locator(".st-key-figures")).to_contain_text("R² 0.637")  # one region is left
     tab.button("Undo").click()
-    expect(tab.page.locator(".st-key-figures")).to_contain_text("· 150 rows")
+    expect(tab.page.locator(".st-key-figures")).to_contain_text("R² 0.641")
     tab.button("Remove Where do you live?").click()
     tab.settle().page.get_by_text("As percentages").click()
     for words in ("Fair share (Shapley)", "Net effect", "0.424", "0.143", "0.070"):

@@ -85,14 +85,13 @@ def test_a_declared_weight_is_used_whatever_is_named():
     assert r2(data, weights="").r2 == UNWEIGHTED
 
 
-def test_with_named_predictors_python_says_so_and_the_command_asks(tmp_path, capsys):
+def test_with_named_predictors_python_says_so_and_the_command_weights(tmp_path, capsys):
     data = DATA.assign(Weight=WEIGHTS)
     result = r2(data, DRIVERS)
     assert result.r2 == UNWEIGHTED and "not weighted" in said(result)
     data.to_csv(tmp_path / "a.csv", index=False)
     flags = "--predictors Staff Room Price"
-    replies = command(capsys, tmp_path / "a.csv", flags)["questions"][0]["replies"]
-    assert [reply["flags"] for reply in replies] == [["--weights", ""], ["--weights", "Weight"]]
+    assert command(capsys, tmp_path / "a.csv", flags)["r2"] == WEIGHTED
     assert command(capsys, tmp_path / "a.csv", f"{flags} --weights ''")["r2"] == UNWEIGHTED
 
 

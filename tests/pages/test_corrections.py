@@ -33,11 +33,11 @@ def paste(page, text):
 def test_a_guess_about_a_column_stands_by_the_finding_only_while_it_is_used(visit, monkeypatch):
     page = survey(visit, "region_na.csv")
     assert "“NA” is read as a place" in page.within("guesses") and "150 rows" in page.text
-    assert "102 rows" in page.choose("It means missing").text
+    assert "at least 102" in page.choose("It means missing").text
     monkeypatch.chdir(SAMPLES)
-    assert page.reproduce().n_rows == 102
-    assert "102 rows" in page.go("model").go("dataset").text
-    assert "102 rows" not in page.choose("Region: It means missing").text
+    assert page.reproduce().fewest_rows == 102
+    assert "at least 102" in page.go("model").go("dataset").text
+    assert "at least 102" not in page.choose("Region: It means missing").text
     page.set("multiselect", "Possible drivers (predictors)", ["Staff"])
     assert page.within("guesses") is None and "“NA” is read as a place" in page.text
 
@@ -178,7 +178,7 @@ def test_a_choice_about_a_column_waits_while_the_header_is_elsewhere(visit):
     page = survey(visit, "region_na.csv").choose("It means missing")
     assert "is no column" not in page.set("number_input", "Header row", 2).text
     assert not [button for button in page.app.button if "Region: It means" in plain(button.label)]
-    assert "102 rows" in page.set("number_input", "Header row", 1).text
+    assert "at least 102" in page.set("number_input", "Header row", 1).text
 
 
 def test_a_saved_game_opens_whole_whatever_its_members_are_called(visit):

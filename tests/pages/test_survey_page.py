@@ -57,7 +57,8 @@ def test_an_export_asks_for_its_target_and_leaves_the_rest_out(visit):
     assert "What do you want to explain?" in page.within("question") and not page.within("finding")
     assert page.widget("selectbox", TARGET).options[0] == "Overall"
     assert sorted(shares(page.choose("Overall"))) == ["Gender", "q0", "q1", "q2"]
-    page.choose("Weight by it").set("multiselect", "Always in the model (controls)", ["Gender"])
+    assert "weighted by “Weight”" in page.within("guesses")
+    page.set("multiselect", "Always in the model (controls)", ["Gender"])
     assert not {"Weight", "Gender"} & set(page.widget("multiselect", PREDICTORS).options)
     options = {"weights": "Weight", "controls": "Gender"}
     assert shares(page) == expected(data.assign(**extras), "Overall", "q0", "q1", "q2", **options)

@@ -158,7 +158,8 @@ def names_period(label: str) -> bool:
 def _is_period_or_date(label: str) -> bool:
     if names_period(label) or month_number(label):
         return True
-    return read_dates(pd.Series([label], dtype="str")) is not None
+    has_digits = any(map(str.isdigit, label))
+    return has_digits and read_dates(pd.Series([label], dtype="str")) is not None
 
 
 def _settled(dates: Dates, setup: ChangeSetup) -> Dates:

@@ -12,7 +12,7 @@ from shapdash.analyses.dataset.defaults.clues import Clues, clues_in
 from shapdash.analyses.dataset.defaults.people import usual_person
 from shapdash.analyses.dataset.defaults.predictors import PredictorSearch
 from shapdash.analyses.dataset.defaults.previews import usual_previews
-from shapdash.analyses.dataset.defaults.weights import Naming, usual_weights
+from shapdash.analyses.dataset.defaults.weights import usual_weights
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.errors import InputError
 from shapdash.notes import Note, Options
@@ -199,7 +199,8 @@ class DatasetSetup(TableSetup):
 
         weights = [weight for weight in clues.weights if weight.is_free(setup.target, named)]
         if setup.weights is None and weights:
-            column, about_weights = usual_weights(weights, self._naming)
+            may_guess = not self._is_call_with_predictors
+            column, about_weights = usual_weights(weights, may_guess=may_guess)
             setup = replace(setup, weights=column)
             notes.append(about_weights)
 
@@ -219,10 +220,9 @@ class DatasetSetup(TableSetup):
         return replace(self, target=table.evident_target) if self.target is None else self
 
     @property
-    def _naming(self) -> Naming:
-        if not self.is_stated or self.predictors is None:
-            return "nothing"
-        return "on the command line" if self.needs_file else "in Python"
+    def _is_call_with_predictors(self) -> bool:
+        """Whether a Python call named its predictors, and so left the other columns out."""
+        return self.is_stated and self.predictors is not None and not self.needs_file
 
     def _default_predictors(self, table: Table) -> tuple[tuple[str, ...], list[Note]]:
         """Choose them, and say why others are left out. Of too many, the user has to choose."""

@@ -13,6 +13,7 @@ from shapdash.notes import Options
 from shapdash.parallel import Progress
 from shapdash.tables.numerals import is_missing_word
 from shapdash.tables.table import Table
+from shapdash.tables.text import TEXT
 from shapdash.words import name_key
 
 _GUESSES = ("merge_spellings", "missing_words")
@@ -44,7 +45,7 @@ def _read_again(setup: ModelSetup, table: Table, _: Progress) -> tuple[Options, 
         absent = [str(level) for level in column.cat.categories.difference(present, sort=False)]
         if set(map(name_key, absent)) & set(map(name_key, present)):
             found["merge_spellings"][name] = False
-        if absent and cells[name].isna().any() and is_missing_word(pa.array(absent)).any():
+        if absent and cells[name].isna().any() and is_missing_word(pa.array(absent, TEXT)).any():
             found["missing_words"][name] = []
 
     options = {}

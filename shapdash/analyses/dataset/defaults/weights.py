@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -27,9 +26,6 @@ _BODY_SPREAD = 0.35
 _STRONG_LINK = 0.5
 _GLANCE = 2_000
 _MOST_OFFERED = 3
-
-Naming = Literal["nothing", "on the command line", "in Python"]
-"""Where the predictors were just written out, if they were."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +54,15 @@ def find_weights(frame: pd.DataFrame, declared: str | None) -> list[WeightColumn
     return [WeightColumn(declared, "the file names as its weight", is_declared=True), *found]
 
 
-def usual_weights(found: Sequence[WeightColumn], naming: Naming) -> tuple[str, Note]:
-    """Choose among one or more candidates. An empty name stands for no weights."""
+def usual_weights(found: Sequence[WeightColumn], *, may_guess: bool) -> tuple[str, Note]:
+    """Choose among one or more candidates. An empty name stands for no weights.
+
+    Without `may_guess`, only a weight that the file declares is used.
+    """
     first, *rivals = found
     unweighted = Choice("Do not weight", {"weights": ""})
     is_proved = bool(first.proof) and not any(rival.is_likely for rival in rivals)
-    if first.is_declared or (is_proved and naming == "nothing"):
+    if first.is_declared or (is_proved and may_guess):
         sentence = f"Rows are weighted by {quoted(first.name)}, which {first.proof}."
         return first.name, Note(sentence, "role", matters=True, choices=[unweighted])
 
@@ -73,7 +72,7 @@ def usual_weights(found: Sequence[WeightColumn], naming: Naming) -> tuple[str, N
     unused = Note(
         f"The rows are not weighted, though {names} may be survey weights.", "role", choices=offers
     )
-    if naming == "in Python":
+    if not may_guess:
         return "", unused
     if len(offered) > 1:
         question = "Which column holds the survey weights?"
@@ -82,7 +81,7 @@ def usual_weights(found: Sequence[WeightColumn], naming: Naming) -> tuple[str, N
         unweighted = Choice("How heavy: do not weight", unweighted.options)
     else:
         question = f"Should the rows be weighted by {names}?"
-    if naming != "nothing" or not first.is_likely:
+    if not first.is_likely:
         return "", unused.in_doubt(question, unweighted)
     used = Note(
         f"Rows are weighted by {quoted(first.name)}, which looks like survey weights.",
