@@ -41,6 +41,8 @@ class Doubt:
     """It leaves out its note's column, so that the same doubt in ten columns is one question."""
     choices: tuple[Choice, ...]
     """First the likeliest, which is the reading in effect. Each of them closes the doubt."""
+    needs_consent: bool = False
+    """Whether the reading in effect is unsound, and so is asked about even if no other works."""
 
 
 class Note(str):
@@ -94,12 +96,13 @@ class Note(str):
         """Return a copy with other words or facts."""
         return Note(str(self) if text is None else text, **(vars(self) | facts))
 
-    def in_doubt(self, question: str, taken: Choice) -> "Note":
+    def in_doubt(self, question: str, taken: Choice, *, needs_consent: bool = False) -> "Note":
         """Return a copy whose `choices` are open readings. `taken` confirms the one in effect.
 
         It no longer `matters`, since a finding is only shown if all the readings agree.
         """
-        return self.changed(doubt=Doubt(question, (taken, *self.choices)), matters=False)
+        doubt = Doubt(question, (taken, *self.choices), needs_consent)
+        return self.changed(doubt=doubt, matters=False)
 
     def __getnewargs__(self) -> tuple[str, NoteKind]:  # type: ignore[override]
         return str(self), self.kind

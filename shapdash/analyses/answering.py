@@ -153,14 +153,16 @@ def _open_questions(
     for doubt in doubts:
         likeliest, *others = doubt.choices
         tried = [(choice, _try(setup, table, choice)) for choice in others]
-        possible = [(choice, outcome) for choice, outcome in tried if not outcome.is_impossible]
-        if all(taken.agrees_with(outcome) for _, outcome in possible):
+        if not doubt.needs_consent:
+            tried = [(choice, outcome) for choice, outcome in tried if not outcome.is_impossible]
+        all_agree = all(taken.agrees_with(outcome) for _, outcome in tried)
+        if all_agree and (tried or not doubt.needs_consent):
             continue
-        if taken.error and all(outcome.result is None for _, outcome in possible):
+        if taken.error and all(outcome.result is None for _, outcome in tried):
             continue  # no reply would help, and the error says what is wrong
         replies = (
             replace(choice, finding=outcome.finding)
-            for choice, outcome in [(likeliest, taken), *possible]
+            for choice, outcome in [(likeliest, taken), *tried]
         )
         questions.append(Question(doubt.question, tuple(replies)))
         if len(questions) == _MOST_QUESTIONS:
@@ -194,7 +196,7 @@ def _as_one(notes: list[Note]) -> Doubt:
     columns = [quoted(shortened(str(note.column), 40)) for note in notes if note.column is not None]
     if columns:
         question = f"In {listing(columns, 3)}: {question}"
-    return Doubt(question, tuple(choices))
+    return replace(doubts[0], question=question, choices=tuple(choices))
 
 
 class _Remembering:

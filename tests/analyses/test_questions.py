@@ -127,3 +127,23 @@ def test_a_renamed_question_is_followed_on_the_page(visit):  # noqa: F811
     page.upload(OWN, "june.csv", file("B1,B2,B3,B4"))
     assert page.within("finding") == finding and "“y” is now “B4”" in page.text
     assert page.widget("selectbox", "What to explain (target)").value == "B4"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "change"),
+    [
+        (["€10", "€30", "€5"], ["$12", "$35", "$5"], 7),
+        (["10", "20", "12", "11", "14", "9"], ["2 kg", "500 g", "12", "15", "17", "9"], -23),
+    ],
+)
+def test_an_unsound_reading_is_asked_about_though_no_other_has_an_answer(earlier, later, change):
+    lines = [
+        f"{year},Item {number},{amount}"
+        for year, amounts in ((2024, earlier), (2025, later))
+        for number, amount in enumerate(amounts)
+    ]
+    file = "\n".join(["Year,Product,Amount", *lines]).encode()
+    with pytest.raises(sd.Question, match="not converted") as asked:
+        sd.attribute_mix(sd.read_table(file))
+    reply = asked.value.choices[0].options
+    assert sd.attribute_mix(sd.read_table(file, **reply)).change == pytest.approx(change)

@@ -194,7 +194,7 @@ def test_changing_ones_mind_loses_nothing(visit):
     )
     assert tab.set("button_group", "Way in", "records").within("finding") == finding
     upload(tab, pd.DataFrame({"Wave": [1, 2], "Score": [7, 9]}).to_csv(index=False), "other.csv")
-    assert "choices of columns were cleared" in tab.text and "Average Score rose" in tab.text
+    assert "choices were cleared" in tab.text and "Average Score rose" in tab.text
     assert tab.click("Undo").within("finding") == finding
 
 

@@ -125,7 +125,7 @@ def test_words_that_are_no_amount_raise_no_doubt(cell):
 def test_mixed_units_are_never_read_as_equal(read_as):
     frame = read("3.5|17|25|8|41|9|11|4|2 kg|500 g", read_as=read_as)
     assert frame["x"].isna().sum() == 2
-    assert any(note.kind == "warning" and "kg and g" in note for note in frame.attrs["notes"])
+    assert any(note.doubt and "kg and g" in note for note in frame.attrs["notes"])
     assert not read("2 kg|500 g", read_as={"x": "number"})["x"].count()
 
 

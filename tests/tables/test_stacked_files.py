@@ -244,13 +244,6 @@ def test_a_renamed_driver_is_asked_about(rows, renamed):
         sd.attribute_r2(sd.read_table(files), "Overall")
 
 
-def test_a_currency_that_changes_with_the_file_is_warned_of():
-    texts = [f"Product,Revenue\nMug,{sign}10\nTray,{sign}30\n" for sign in "€$"]
-    notes = sd.read_table([file("2024.csv", texts[0]), file("2025.csv", texts[1])]).attrs["notes"]
-    (warning,) = (note for note in notes if note.kind == "warning")
-    assert warning.column == "Revenue" and "$ in “2025.csv”" in warning
-
-
 def test_a_column_in_use_that_one_file_lacks_gives_no_finding():
     later = LATER.drop(columns="Revenue")
     with pytest.raises(sd.InputError):

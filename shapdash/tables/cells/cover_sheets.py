@@ -1,10 +1,9 @@
 """Which sheets of a workbook hold no data, and which to offer first."""
 
-import io
 import re
 from collections.abc import Callable
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet
 
 from shapdash import lexicon
 from shapdash.tables.file_table import MEASUREMENTS, Content
@@ -22,16 +21,6 @@ _SUMMARY_NAME = re.compile(
 _COVER_FIELD = re.compile(
     r"((prepared|created|exported|generated) (by|on|for)|author|version|contact):?", re.IGNORECASE
 )
-
-
-def visible_sheets(data: bytes) -> list[str]:
-    """List the worksheets that are not hidden, in a workbook that is known to open."""
-    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-        return [
-            sheet.name
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
 
 
 def is_cover_name(name: str) -> bool:

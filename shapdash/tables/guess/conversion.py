@@ -1,5 +1,6 @@
 """How a column of numbers is read, and what becomes of the words and signs among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shapdash.arrays import Ints
-from shapdash.notes import Choice, Note, warning
+from shapdash.notes import Choice, Note
 from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
@@ -154,11 +155,7 @@ def _with_words(
     if evidence.is_forced or has_amount(column.options.missing_words.get(name, ())):
         values = {}
     if values and len(amounts.units) > 1:
-        sentence = (
-            f"{quoted(name)} mixes units ({listing(amounts.units)}), which are not converted. "
-            "Those cells count as missing until the file has them in one unit."
-        )
-        notes.append(warning(sentence, name))
+        notes.append(_doubt_about_units(column, next(iter(values)), amounts.units))
         values = {}
     if values and column.is_stated:
         conversion = replace(conversion, scale_points={**conversion.scale_points, **values})
@@ -180,12 +177,26 @@ def _with_words(
 
 def _doubt_about_amounts(note: Note, column: _Column, example: str, additions: list[str]) -> Note:
     as_numbers = Choice("Count the number in them", {"read_as": {column.name: "number"}})
-    missing_words = {column.name: [*column.options.missing_words.get(column.name, ()), example]}
     beside = listing((quoted(words, 20) for words in sorted(additions)[:3]), joiner="or")
     return note.changed(choices=[as_numbers]).in_doubt(
         f"Some cells have {beside} beside their number. Do they count?",
-        taken=Choice("Treat them as missing", {"missing_words": missing_words}),
+        taken=_as_missing(column, example),
     )
+
+
+def _doubt_about_units(column: _Column, example: str, units: Sequence[str]) -> Note:
+    """Ask before going on without the cells. Counting 500 g as 500 beside 2 kg is no reading."""
+    mixture = f"units ({listing(units)}), which are not converted"
+    return column.note(f"{quoted(column.name)} mixes {mixture}.").in_doubt(
+        f"Some cells have different {mixture}. Give the file one unit, or go on without them?",
+        taken=_as_missing(column, example),
+        needs_consent=True,
+    )
+
+
+def _as_missing(column: _Column, example: str) -> Choice:
+    words = [*column.options.missing_words.get(column.name, ()), example]
+    return Choice("Treat them as missing", {"missing_words": {column.name: words}})
 
 
 def _on_infinities(column: _Column, positions: Ints) -> list[Note]:

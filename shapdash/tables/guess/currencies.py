@@ -46,7 +46,8 @@ def guess_currencies(
         f"them in the file, or say which count as {first}."
     )
     as_one = Choice("Count them all alike", {"read_as": {name: "number"}})
-    return missing, [note.changed(choices=[only_first]).in_doubt(question, as_one)]
+    note = note.changed(choices=[only_first])
+    return missing, [note.in_doubt(question, as_one, needs_consent=True)]
 
 
 def _by_currency(cells: Cells, marked: Sequence[str]) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from shapdash.columns import number_columns
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.tables.apply import apply_layout
-from shapdash.tables.cells.cover_sheets import is_cover_name, is_summary_name, visible_sheets
+from shapdash.tables.cells.cover_sheets import is_cover_name, is_summary_name
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.spreadsheets import sheet_names
 from shapdash.tables.file_table import (
@@ -104,7 +104,8 @@ class Workbook:
     @cached_property
     def _columns(self) -> dict[str, list[str]]:
         """The columns of each sheet that is in view and holds a table."""
-        names = [name for name in visible_sheets(self.data) if not is_cover_name(name)]
+        visible = sheet_names(self.data, visible_only=True)
+        names = [name for name in visible if not is_cover_name(name)]
         columns, cells = {}, 0
         for name in names:
             try:

@@ -26,7 +26,7 @@ from shapdash.tables.stack.part_column import PartColumn, plan_part_columns
 from shapdash.tables.stack.part_notes import PartNote, renamed, stack_notes
 from shapdash.tables.stack.part_options import titles_named
 from shapdash.tables.stack.parts import Part, Parts
-from shapdash.tables.stack.signs import as_percents, currency_notes
+from shapdash.tables.stack.percents import as_percents
 from shapdash.words import count, find_name, name_key, quoted, quoted_listing
 
 
@@ -146,11 +146,10 @@ def _joint_grid(parts: Parts, layouts: Sequence[Layout], columns: Sequence[Joint
 
     cells, value_labels, weight = [], {}, None
     notes: list[Note] = []
-    titles = [part.place.title for part in members]
     for joint in columns:
         pieces = [piece(joint, place) for place in range(len(members))]
-        pieces, made = as_percents(joint.name, pieces, titles)
-        notes += made + currency_notes(joint.name, pieces, titles)
+        pieces, made = as_percents(joint.name, pieces, [part.place.title for part in members])
+        notes += made
         joined, labels = join_pieces(pieces, heights)
         cells.append(joined)
         if labels:

@@ -134,6 +134,7 @@ def read_table(page: Page[ChangeSetup]) -> Table:
     panel = FilePanel(draft, upload, page.places)
     table = panel.read(MEASUREMENTS)
     draft.setup = replace(draft.setup, data=upload.origin)
+    page.follow_renames(table)
     if upload.is_unknown:
         upload.is_unknown = False
         _judge_newcomer(draft, table)
@@ -165,7 +166,7 @@ def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
     else:
         draft.setup = draft.setup.afresh(draft.setup.data)
         draft.notice = Text(
-            f"This file has no {quoted_listing(absent)}, so your choices of columns were cleared. "
+            f"This file has no {quoted_listing(absent)}, so your choices were cleared. "
             "Undo brings them back, with the earlier file.",
             "note",
         )

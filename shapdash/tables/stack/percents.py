@@ -1,4 +1,4 @@
-"""A column whose per cent or currency signs differ between the files or sheets."""
+"""A column that has per cent signs in some of the files or sheets, and none in the others."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,9 @@ from shapdash.notes import Note
 from shapdash.tables.apply import to_numbers
 from shapdash.tables.cells.grid import Cells
 from shapdash.tables.layout import Conversion
-from shapdash.tables.signs import currency_in
 from shapdash.tables.stack.joining import Piece
 from shapdash.tables.text import TEXT, has_character
-from shapdash.words import listing, quoted
-
-_GLANCE = 200
+from shapdash.words import quoted
 
 
 def as_percents(
@@ -46,21 +43,6 @@ def as_percents(
         )
         notes.append(Note(sentence, "values", column=name, matters=True))
     return changed, notes
-
-
-def currency_notes(name: str, pieces: Sequence[Piece | None], titles: Sequence[str]) -> list[Note]:
-    """Warn if each part has a currency of its own, which no choice of rows can mend."""
-    currencies = {
-        currency_in(piece.cells.written[:_GLANCE]): title
-        for piece, title in zip(pieces, titles, strict=True)
-        if piece and piece.conversion.marks
-    }
-    currencies.pop("", None)
-    if len(currencies) < 2:
-        return []
-    where = listing(f"{sign} in {quoted(title)}" for sign, title in currencies.items())
-    sentence = f"{quoted(name)} is in {where}. Nothing is converted."
-    return [Note(sentence, "warning", column=name, matters=True)]
 
 
 def _typical(values: Floats) -> float:
