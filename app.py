@@ -4,6 +4,7 @@ import streamlit as st
 
 from shapdash.analyses import home, lesson
 from shapdash.analyses.base import analyses
+from shapdash.ui.guard import GUARD
 from shapdash.ui.site import set_up_page, warm_up_kernels
 from shapdash.ui.tab_storage import sync_storage
 
@@ -18,7 +19,7 @@ def main() -> None:
 
 
 # As an App, a first visit to /voting comes through here too, instead of straight to pages/.
-app = st.App(main)
+app = st.App(main, middleware=[GUARD])
 
 if __name__ == "__main__":
     main()
