@@ -1,4 +1,4 @@
-"""The empty deck: a plain 16:9 one, or the user's own template without its slides."""
+"""The empty deck: a plain 16:9 one, or the design of the user's own template."""
 
 import io
 import zipfile
@@ -11,19 +11,17 @@ from typing import Any, NamedTuple
 from lxml import etree
 from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.exc import PythonPptxError
 from pptx.util import Inches
 
 from shapdash import limits
 from shapdash.errors import InputError
-from shapdash.tables.cells.sizes import check_unpacked
+from shapdash.reports.slides.design import design_of
 
-_TYPES, _LINKS = "[Content_Types].xml", "_rels/.rels"
-_MAIN = b"presentationml.%b.main+xml"
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 _CONTENTS = (PP_PLACEHOLDER.OBJECT, PP_PLACEHOLDER.BODY)
 _FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _FIRST_LEVEL = "a:lvl1pPr/a:defRPr/a:solidFill"
-_PROPERTIES = b"/%b/2006/relationships/metadata/core-properties"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, etree.LxmlError, LookupError, ValueError, EOFError)
 _NOT_A_TEMPLATE = "This is not a PowerPoint template. Use a .potx or .pptx file, without macros."
 
@@ -76,26 +74,24 @@ class Blank:
 
 
 def open_blank(template: bytes | None) -> Blank:
-    """Open the user's template without its slides, or else a plain 16:9 deck."""
+    """Open the design of the user's template, or else a plain 16:9 deck."""
     if template is None:
         return _blank(_plain(), Counter(), is_own=False)
     if len(template) > limits.TEMPLATE_BYTES:
         raise InputError(f"A template can be at most {limits.TEMPLATE_BYTES // 10**6} MB.")
     try:
-        presentation = Presentation(_as_presentation(template))
-        later = list(presentation.slides)[1:]  # the first is usually a cover
-        uses = Counter(slide.slide_layout.part.partname for slide in later)
-        _remove_slides(presentation)
-        return _blank(presentation, uses, is_own=True)
+        design = design_of(template)
+        return _blank(Presentation(design.file), design.uses, is_own=True)
     except InputError:
         raise
-    except (*_DAMAGE, RuntimeError, AttributeError, TypeError) as error:
+    except (*_DAMAGE, PythonPptxError, RuntimeError, AttributeError, TypeError) as error:
         raise InputError(_NOT_A_TEMPLATE) from error
 
 
 def _plain() -> Any:
     """Make a 16:9 deck. The library's own is 4:3, with a large centred title."""
-    presentation: Any = Presentation()
+    Presentation().save(own := io.BytesIO())  # with a thumbnail and a printer's settings
+    presentation: Any = Presentation(design_of(own.getvalue()).file)
     stretch = Inches(13.333) / presentation.slide_width
     presentation.slide_width, presentation.slide_height = 12_192_000, 6_858_000
     master = presentation.slide_master
@@ -109,36 +105,6 @@ def _plain() -> Any:
     style.set("algn", "l")
     style.find("{*}defRPr").attrib.update({"sz": "2600", "b": "1"})
     return presentation
-
-
-def _as_presentation(template: bytes) -> io.BytesIO:
-    """Relabel a .potx as a .pptx. It differs in one declared type, which the library refuses."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(template)) as source, zipfile.ZipFile(out, "w") as copy:
-        check_unpacked(sum(entry.file_size for entry in source.infolist()))
-        types = source.read(_TYPES)
-        for kind in (b"template", b"slideshow"):
-            types = types.replace(_MAIN % kind, _MAIN % b"presentation")
-        if _MAIN % b"presentation" not in types:
-            raise InputError(_NOT_A_TEMPLATE)
-        # LibreOffice misnames this link, and the deck would get two parts of one name.
-        links = source.read(_LINKS).replace(
-            _PROPERTIES % b"officedocument", _PROPERTIES % b"package"
-        )
-        mended = {_TYPES: types, _LINKS: links}
-        for name in dict.fromkeys(source.namelist()):
-            copy.writestr(name, mended.get(name) or source.read(name))
-    return out
-
-
-def _remove_slides(presentation: Any) -> None:
-    root = presentation.element
-    for slide in root.xpath("p:sldIdLst/p:sldId"):
-        presentation.part.drop_rel(slide.rId)
-        slide.getparent().remove(slide)
-    # Sections and custom shows list slides too, and PowerPoint would offer to repair the file.
-    for part in root.xpath("p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"):
-        part.getparent().remove(part)
 
 
 def _best_layout(presentation: Any, uses: Counter[str], *, is_own: bool) -> _Layout:
