@@ -17,6 +17,7 @@ GROUPS = (
     "explaining",
     "boosters",
     "browser",
+    "crowds",
     "accuracy",
 )
 

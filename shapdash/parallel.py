@@ -33,7 +33,7 @@ def stoppable(check: Callable[[], None]) -> Iterator[None]:
 
 
 def checkpoint() -> None:
-    """Lets work be stopped inside a step that is too deep to report progress."""
+    """Lets work be stopped or paused inside a step that is too deep to report progress."""
     check = getattr(_worker, "check", None)
     if check:
         check()
@@ -110,6 +110,7 @@ def _run(
 ) -> Answer | _Refusal:
     _worker.busy, _worker.check = True, check
     try:
+        checkpoint()  # joblib hands out tasks even while their job is paused
         with one_blas_thread():
             return function(task)
     except InputError as error:

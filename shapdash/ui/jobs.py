@@ -15,6 +15,7 @@ from shapdash.ui.session import session
 
 _QUIET_SECONDS = 0.5
 _POLL_SECONDS = 0.15
+_IN_LINE = "The server is busy. This starts as soon as there is room."
 
 
 class Stopped(InputError):
@@ -23,11 +24,11 @@ class Stopped(InputError):
     is_interruption = True
 
 
-def _connection() -> Callable[[], bool]:
-    """Make a function that tells, on any thread, whether this tab is still open."""
+def _start(key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
     context = get_script_run_ctx()
     assert context is not None
-    return partial(st.runtime.get_instance().is_active_session, context.session_id)
+    is_connected = partial(st.runtime.get_instance().is_active_session, context.session_id)
+    return Job(key, work, is_connected, context.session_id)
 
 
 def _find_or_start(purpose: str, key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
@@ -36,7 +37,7 @@ def _find_or_start(purpose: str, key: object, work: Callable[[Progress], Answer]
     if job is None or job.key != key or (job.unwanted and not job.is_stopped):
         forget(purpose)
         jobs.stop_unfinished(session().page)
-        job = jobs[purpose] = Job(key, work, _connection())
+        job = jobs[purpose] = _start(key, work)
     job.page = session().page
     return job
 
@@ -68,7 +69,8 @@ def compute(
             bar = st.empty()
             st.button("Cancel", f"cancel-{purpose}", on_click=_stop, args=(purpose, cancel))
         while not wait([job.outcome], _POLL_SECONDS).done:
-            bar.progress(job.done, f"{label} {job.time_left()}".strip())
+            words = _IN_LINE if job.is_in_line else f"{label} {job.time_left()}".strip()
+            bar.progress(job.done, words)
         place.empty()
     answer: Answer | InputError = job.outcome.result()
     if isinstance(answer, InputError):

@@ -5,8 +5,6 @@ import time
 from concurrent.futures import CancelledError, wait
 from types import SimpleNamespace
 
-import pytest
-
 from shapdash.notes import Choice
 from shapdash.parallel import checkpoint, fan_out
 from shapdash.tables.questions import Question
@@ -41,23 +39,7 @@ def test_a_job_outlives_a_dropped_connection_but_not_its_tab(monkeypatch):
     assert isinstance(job.outcome.exception(PATIENCE), CancelledError) and job.unwanted
 
 
-def test_jobs_wait_for_a_slot_and_one_replaced_meanwhile_never_starts(monkeypatch):
-    monkeypatch.setattr(jobs, "_slots", threading.BoundedSemaphore(1))
-    running, ran = threading.Event(), []
-    first = start(lambda progress: running.set() or endless(progress))
-    assert running.wait(PATIENCE)
-    replaced, wanted = (start(lambda _, name=name: ran.append(name)) for name in "ab")
-    assert not wait([replaced.outcome, wanted.outcome], 0.1).done
-    first.unwanted = replaced.unwanted = True
-    wait([replaced.outcome, wanted.outcome], PATIENCE)
-    assert ran == ["b"]
-
-
-def test_a_failure_frees_its_slot_and_a_question_keeps_its_choices(monkeypatch):
-    monkeypatch.setattr(jobs, "_slots", threading.BoundedSemaphore(1))
-    with pytest.raises(ZeroDivisionError):
-        start(lambda _: 1 / 0).outcome.result(PATIENCE)
-
+def test_a_question_keeps_its_choices():
     def ask(_):
         raise Question("Which?", (Choice("This", {"sheet": "A"}),))
 
