@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,22 @@ from shapdash.words import name_key, quoted
 Pair = tuple[Hashable, Hashable]
 
 
-def _words(name: Hashable) -> list[str]:
+def words_of(name: Hashable) -> list[str]:
+    """Split a header into its words and numbers."""
     return re.findall(r"[^\W\d_]{4,}(?=\d{4})|[^\W_]+|%", value_label(name))
+
+
+@lru_cache(maxsize=4096)
+def _is_date(label: str) -> bool:
+    return read_dates(pd.Series([label], dtype="str")) is not None
 
 
 def shared_and_own(before: Hashable, after: Hashable) -> tuple[str, str, str]:
     """The words that two headers share, and those of each alone."""
     labels = value_label(before), value_label(after)
-    if read_dates(pd.Series([labels[0]], dtype="str")):  # Oct-24 and Nov-24 share no measure
+    if _is_date(labels[0]):  # Oct-24 and Nov-24 share no measure
         return "", *labels
-    first, second = _words(before), _words(after)
+    first, second = words_of(before), words_of(after)
     common = set(map(name_key, first)) & set(map(name_key, second))
     own = [" ".join(w for w in words if name_key(w) not in common) for words in (first, second)]
     shared = " ".join(word for word in first if name_key(word) in common and not word.isdigit())
@@ -36,7 +43,7 @@ def measures(columns: Iterable[Hashable], before: object, after: object) -> dict
     found: list[dict[str, tuple[str, Hashable]]] = [{}, {}]
     for column in columns:
         for stems, period in zip(found, (before, after), strict=True):
-            own, words = set(map(name_key, _words(period))), _words(column)
+            own, words = set(map(name_key, words_of(period))), words_of(column)
             rest = " ".join(word for word in words if name_key(word) not in own)
             if own and own <= set(map(name_key, words)):
                 stems.setdefault(name_key(rest), (rest, column))
@@ -60,10 +67,10 @@ def stacked(
 
 def factor_column(data: pd.DataFrame, formula: str, barred: Sequence[Hashable]) -> Hashable | None:
     """The column whose cells name the formula's factors, as in a table of Factor, Before, After."""
-    text = f" {' '.join(map(name_key, _words(formula)))} "
+    text = f" {' '.join(map(name_key, words_of(formula)))} "
     named: Mapping[Hashable, int] = {
         name: sum(
-            f" {' '.join(map(name_key, _words(cell)))} " in text
+            f" {' '.join(map(name_key, words_of(cell)))} " in text
             for cell in column.iloc[:2000].dropna().unique()
         )
         for name, column in data.items()

@@ -136,8 +136,9 @@ def test_a_whole_beside_overlapping_groups_is_never_added_to_them(name):
     data = long(table.sort_index()).assign(Code=lambda rows: rows["Item"].str.upper() + "_")
     asked = question(data)
     assert len(str(asked)) < 1_000 and asked.choices[0].label == f"Only {name}"
-    first, last = (sd.attribute_mix(data, **asked.choices[n].options) for n in (0, -1))
-    assert (first.change, last.change) == (change(table.loc[[name]]), change(table))
+    found = [sd.attribute_mix(data, **choice.options).change for choice in asked.choices]
+    assert found == [change(table.loc[[name]]), change(plain)]
+    assert question(data, has_totals={"Item": True}).text == asked.text
 
 
 def test_a_total_row_among_averages_is_asked_about():
@@ -201,3 +202,67 @@ def test_items_that_share_a_price_do_not_add_up_by_chance():
         prices = np.repeat(rng.choice([2, 5, 9.99, 20], 50), 2)
         data = data.assign(Units=data["Sales"], Sales=data["Sales"] * prices)
         assert len(sd.attribute_mix(data).by_item) == 50
+
+
+@pytest.mark.parametrize("states", [50, 400])
+def test_a_total_of_all_but_one_small_item_is_not_lost_to_a_rough_sum(states):
+    plain = items([f"s{n}" for n in range(states)], years=range(2001, 2025), size=1e6).round()
+    plain.loc["s7"] = (plain.sum() * np.linspace(0.008, 0.012, 24)).round()
+    table = with_sums(plain, Nation=plain.index.drop("s7")).sample(frac=1, random_state=0)
+    table.loc["s7", :2010] = np.nan
+    assert sd.attribute_mix(long(table)).change == change(plain)
+
+
+def test_totals_that_the_user_speaks_of_and_that_are_not_found():
+    table = with_sums(PLAIN, W="abcde")
+    table.loc["W"] *= [1.2, 1.3]
+    choices = question(long(table), has_totals={"Item": True}).choices
+    found = [sd.attribute_mix(long(table), **choice.options).change for choice in choices]
+    assert found == [change(table), change(PLAIN), change(table.loc[["W"]])]
+    notes = sd.attribute_mix(long(items(range(40))), by="Item", has_totals={"Item": True}).notes
+    assert any("none is left out" in note for note in notes)
+
+
+def countries_and_groups(whole):
+    """Groups of many countries, of which only those that are made of groups can be proven."""
+    plain = items([f"c{n}" for n in range(240)], years=range(2019, 2025), size=1e6).round()
+    names = plain.index
+    groups = {"A": names[:60], "B": names[60:170], "AB": names[:170], "C": names[170:200]}
+    groups |= {"ABC": names[:200], "D": names[::3], "E": names[5::2], whole: names}
+    return with_sums(plain, **groups).sample(frac=1, random_state=1)
+
+
+@pytest.mark.parametrize("whole", ["WLD", "X01"])
+def test_overlapping_groups_under_codes_are_asked_about(whole):
+    table = countries_and_groups(whole)
+    first = question(wide(table)).choices[0]
+    assert sd.attribute_mix(wide(table), **first.options).change == change(table.loc[[whole]])
+
+
+def test_no_reply_and_no_option_adds_up_groups_that_overlap_within_the_world():
+    table = countries_and_groups("World")
+    for choice in question(long(table), has_totals={"Item": True}).choices:
+        assert sd.attribute_mix(long(table), **choice.options).change == change(
+            table.loc[["World"]]
+        )
+
+
+def test_a_few_former_unions_among_countries_raise_no_question():
+    plain = items([f"c{n}" for n in range(100)], years=range(2015, 2025), size=1e6).round()
+    plain.loc["c0"] *= 50
+    table = with_sums(plain, U=["c3", "c40"], V=["c9", "c70"]).sample(frac=1, random_state=0)
+    assert sd.attribute_mix(long(table)).change == change(plain)
+
+
+def test_a_period_with_nothing_but_its_total_is_asked_about():
+    table = with_sums(items("abcdefg", years=range(2010, 2025)), Total="abcdefg")
+    data = long(table).query("Year < 2024 or Item == 'Total'")
+    first = question(data).choices[0]
+    assert sd.attribute_mix(data, **first.options).change == change(table.loc[["Total"]])
+
+
+def test_a_remark_on_the_last_periods_is_no_total():
+    plain = items("abcdefg", years=range(1960, 2025))
+    data = long(plain).assign(Remark=lambda rows: rows["Item"].map({"a": "x", "b": "y"}))
+    data.loc[data["Year"] > 2022, "Remark"] = "projected"
+    assert sd.attribute_mix(data).change == change(plain)

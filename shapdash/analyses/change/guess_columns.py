@@ -3,16 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from shapdash.analyses.change.guess_periods import RATE, likely_period, with_year
 from shapdash.analyses.change.priced import priced_pair
 from shapdash.analyses.change.ratings import is_among_ratings
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change import side_by_side
-from shapdash.lexicon import has_word
+from shapdash.lexicon import has_word, in_words, is_word
 
 _SUM = ("amount", "profit", "cost")
 _ASIDE = ("extra_charge", "tax")
+_SAMPLE_ROWS = 20_000
+_NEARLY_EMPTY = 0.05
+"""Of the rows. A column with fewer figures holds remarks on some of them."""
 
 
 def with_columns_chosen(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
@@ -59,17 +64,43 @@ def measure_columns(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     return [name for name in numbers if name not in (setup.period, setup.year)]
 
 
+def possible_amounts(setup: ChangeSetup, table: ChangeTable) -> list[str]:
+    """List the numbers that could be worth explaining. Those that say when or where are not."""
+    taken = {*setup.columns, *table.weights}
+    names = [name for name in measure_columns(setup, table) if name not in taken]
+    figures = [
+        name for name in _figures(names, table) if not has_word(name, "day", "month", "year")
+    ]
+    return figures or names
+
+
+def _figures(names: list[str], table: ChangeTable) -> list[str]:
+    """Pass over coordinates, and columns that are nearly empty beside others that are not."""
+    places = [name for name in names if is_word(name, "coordinate")]
+    if places:
+        names = [name for name in names if name not in places and in_words(name) != "long"]
+    least = _NEARLY_EMPTY * len(table.frame)
+    return [name for name in names if table.frame[name].count() >= least] or names
+
+
+def _evident_amount(setup: ChangeSetup, table: ChangeTable) -> str | None:
+    """Go by the names, or else by a steady price, or else take the only figure that there is."""
+    measures = measure_columns(setup, table)
+    numbers = [name for name in measures if name not in setup.volumes]
+    candidates = _figures(list(dict.fromkeys([*numbers, *table.outcomes])), table)
+    named = _likely_amount(name for name in candidates if not has_word(name, "trials"))
+    if named is not None:
+        return named
+    priced = _priced(setup, table, numbers, measures)
+    if priced:
+        return priced[0]
+    possible = possible_amounts(setup, table)
+    return possible[0] if len(possible) == 1 and possible[0] in candidates else None
+
+
 def _with_measures(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     if setup.amount is None and not setup.is_side_by_side:
-        numbers = [name for name in measure_columns(setup, table) if name not in setup.volumes]
-        candidates = dict.fromkeys([*numbers, *table.outcomes])
-        amount = _likely_amount(name for name in candidates if not has_word(name, "trials"))
-        if amount is None:
-            amount, _ = _priced(setup, table, numbers, measure_columns(setup, table)) or (
-                None,
-                None,
-            )
-        setup = replace(setup, amount=amount)
+        setup = replace(setup, amount=_evident_amount(setup, table))
     if len(set(setup.amounts)) < (2 if setup.is_side_by_side else 1):
         return setup
     if None not in (setup.volume, setup.is_rate, setup.per_unit):
@@ -136,10 +167,10 @@ def _likely_items(setup: ChangeSetup, table: ChangeTable) -> tuple[str, ...]:
     worded = [name for name in usable if name not in table.numbers]
     coded = [n for n in usable if n in worded or has_word(n, "code") or "sku" in n.lower()]
     if setup.method == "records":
-        recurring = (n for n in worded if setup.is_side_by_side or table.kinds[n] == "category")
+        recurring = (n for n in worded if setup.is_side_by_side or _recurs(n, setup, table))
         named = _first_named(worded, "product") or _first_named(coded, "product", "segment")
         found = named or next(recurring, None)
-        return (found,) if found else ()
+        return (_name_for(found, worded, table),) if found else ()
 
     keys = _row_keys(setup, table, worded)
     items: list[str] = []
@@ -150,6 +181,33 @@ def _likely_items(setup: ChangeSetup, table: ChangeTable) -> tuple[str, ...]:
             break
         items.append(name)
     return tuple(items)
+
+
+def _recurs(name: str, setup: ChangeSetup, table: ChangeTable) -> bool:
+    """Tell whether a column is a category, or names many items that each have a row a period."""
+    if table.kinds[name] == "category":
+        return True
+    if not setup.period or setup.period == name:
+        return False
+    rows = table.frame[[name, *filter(None, [setup.year, setup.period])]].iloc[:_SAMPLE_ROWS]
+    if table.kinds[setup.period] == "date" or rows[name].isna().any():
+        return False
+    return 2 * rows[name].nunique() <= len(rows) and not rows.duplicated().any()
+
+
+def _name_for(code: str, worded: list[str], table: ChangeTable) -> str:
+    """Prefer a column of names to the codes beside it, if both tell the same items apart."""
+    if not has_word(code, "code"):
+        return code
+    headers = list(table.frame)
+    place = headers.index(code)
+    for name in [*headers[place + 1 : place + 2], *headers[max(place - 1, 0) : place]]:
+        if name not in worded or has_word(name, "code"):
+            continue
+        says_so = has_word(name, "name") or in_words(name) in in_words(code)
+        if says_so and np.array_equal(table.items([name])[0], table.items([code])[0]):
+            return name
+    return code
 
 
 def _row_keys(setup: ChangeSetup, table: ChangeTable, worded: list[str]) -> list[str]:

@@ -1,10 +1,15 @@
 """A first choice of the periods: their column, their length, and which two are compared."""
 
+import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
 from shapdash import lexicon
+from shapdash.analyses.change.period_headers import is_period_or_date, names_period
 from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
-from shapdash.analyses.change.table import ChangeTable, names_period
+from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.periods import is_planned
 from shapdash.dates import MONTHS_IN, read_period
 from shapdash.errors import InputError
@@ -15,6 +20,8 @@ RATE = ("price", "rate", "average", "per_cent")
 _PERIOD_CONCEPTS = ("period", "scenario", "date", "year", "quarter", "month", "week")
 """The likeliest name for a column of periods comes first."""
 _MOST_SCENARIOS = 4
+_GLANCE = 50
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
 
 def likely_period(table: ChangeTable) -> str | None:
@@ -24,7 +31,7 @@ def likely_period(table: ChangeTable) -> str | None:
         if _holds_scenarios(table, name):
             return name
     sides = {name for pair in table.paired.values() for name in pair}
-    if any(map(is_planned, sides)):
+    if any(map(is_planned, sides)) or _are_the_figures(sides, table):
         return SIDE_BY_SIDE
 
     dated = [name for name in varied if table.kinds[name] == "date"]
@@ -35,22 +42,63 @@ def likely_period(table: ChangeTable) -> str | None:
 
     plain = [name for name in varied if not lexicon.has_word(name, *RATE) and name not in sides]
     if sides:  # the labels of a pivot table's rows may stand under the word Year
-        plain = [n for n in plain if n in table.numbers or table.levels(n) < len(table.frame)]
+        plain = [n for n in plain if n in table.numbers or _may_be_periods(table, n)]
     for concept in _PERIOD_CONCEPTS:
         for name in plain:
             if lexicon.has_word(name, concept):
                 return name
-    return SIDE_BY_SIDE if sides else None
+    if sides:
+        return SIDE_BY_SIDE
+    worded = (name for name in varied if name not in table.numbers)
+    return next((name for name in worded if all(map(names_period, _glance(table, name)))), None)
+
+
+def _are_the_figures(sides: set[str], table: ChangeTable) -> bool:
+    """Tell whether columns that are headed by years hold the amounts, and no other column does.
+
+    A date beside them then says something else, such as when a customer came.
+    """
+
+    def is_amount(name: str) -> bool:
+        is_sum = lexicon.has_word(name, "sales", "amount", "profit", "cost")
+        return is_sum and not lexicon.has_word(name, *RATE)
+
+    has_amounts = any(not measure or is_amount(measure) for measure in table.paired)
+    if not has_amounts or not all(map(_YEAR.search, sides)):
+        return False
+    # A bare Total sums the years.
+    others = [n for n in table.numbers if not (_YEAR.search(n) or lexicon.is_word(n, "total"))]
+    return not any(map(is_amount, others))
+
+
+def _glance(table: ChangeTable, name: str) -> list[str]:
+    """Write out a column's first few values."""
+    cells = table.frame[name].array
+    return [str(cell) for cell in cells[np.flatnonzero(~pd.isna(cells))[:_GLANCE]].tolist()]
+
+
+def _may_be_periods(table: ChangeTable, name: str) -> bool:
+    """Tell whether a column's words recur, and are few or look like periods."""
+    if not table.frame[name].duplicated().any():
+        return False
+    labels = _glance(table, name)
+    is_timed = all(is_period_or_date(label) or re.search(r"\d", label) for label in labels)
+    return is_timed or table.levels(name) <= _MOST_SCENARIOS
 
 
 def _holds_scenarios(table: ChangeTable, name: str) -> bool:
     """Tell whether a column's few values are such as Budget and Actual."""
     if table.kinds[name] != "category" or table.levels(name) > _MOST_SCENARIOS:
         return False
-    return all(names_period(str(value)) for value in table.frame[name].dropna().iloc[:50])
+    return all(map(names_period, _glance(table, name)))
 
 
 def _has_dates(table: ChangeTable, name: str) -> bool:
+    # Every reading of a question comes this way, and most columns of words fail at a glance.
+    if not any(
+        len(cell) >= len("Jan24") and re.search(r"\d", cell) for cell in _glance(table, name)
+    ):
+        return False
     try:
         return table.dates(name, "") is not None
     except InputError:

@@ -9,6 +9,7 @@ from shapdash.analyses.change.formula_doubts import with_formula_settled
 from shapdash.analyses.change.guess_columns import with_columns_chosen
 from shapdash.analyses.change.guess_periods import with_periods_chosen
 from shapdash.analyses.change.item_doubts import item_doubts
+from shapdash.analyses.change.measures import check_one_measure
 from shapdash.analyses.change.ratings import with_answers_scored
 from shapdash.analyses.change.records import columns_of, records_of
 from shapdash.analyses.change.setup import ChangeSetup
@@ -72,6 +73,7 @@ def _checked(
     guesses = _guess_notes(own, chosen)
     chosen, table, scoring = with_answers_scored(chosen, table, whole)
     chosen = with_periods_chosen(chosen, table)
+    check_one_measure(own, chosen, table)
     check_one_currency(chosen, table)
     chosen, table, totals = without_totals(chosen, table, whole, source)
     chosen, about_formula = with_formula_settled(chosen, table)

@@ -11,6 +11,7 @@ from shapdash.change.formula import parse_formula, required_formula
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS
+from shapdash.notes import Options
 from shapdash.options import ANSWER, VIEW, option
 from shapdash.saved.setup import Document, damaged, unsaved
 from shapdash.saved.table_choices import TableChoices
@@ -141,6 +142,21 @@ class ChangeSetup(TableChoices):
         if self.method == "records":
             names += self.volumes
         return list(dict.fromkeys(filter(None, [*names, *(self.by or ())])))
+
+    @property
+    def columns_vouched_for(self) -> list[str]:
+        """The columns of which the user has said which values are to be added up."""
+        return [
+            *(name for name, values in self.only.items() if values),
+            *(name for name, values in self.without.items() if not values),
+            *(name for name, has_any in self.has_totals.items() if not has_any),
+        ]
+
+    def all_ordinary(self, column: str) -> Options:
+        """Say that a column's values can all be added up, in a way that adds to this setup."""
+        if self.without.get(column) or column in self.has_totals:
+            return {"has_totals": {column: False}}
+        return {"without": {column: []}}
 
     def named_as(self, frame: pd.DataFrame) -> Self:
         """Spell its columns as the table does, and see whether the periods are two of them."""

@@ -4,30 +4,27 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from shapdash import lexicon
+from shapdash.analyses.change.period_headers import latest_pairs
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Bools, Ints
-from shapdash.change import side_by_side
-from shapdash.change.periods import Periods, by_date, by_value, in_time, period_column
+from shapdash.change.periods import Periods, by_date, by_value, period_column
 from shapdash.change.rows import code_items, is_yes_or_no
 from shapdash.columns import attach_descriptions, is_numeric, label_of, only_columns
-from shapdash.dates import AmbiguousDates, Dates, month_number, read_dates
+from shapdash.dates import AmbiguousDates, Dates, read_dates
 from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
 from shapdash.tables.signs import currency_in, percent_cells, read_percent_text, signs_of
 from shapdash.tables.table import Table
 from shapdash.tables.text import TEXT
-from shapdash.words import name_key, quoted_listing
+from shapdash.words import quoted_listing
 
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
-_NUMBERED_PERIOD = re.compile(r"(fy ?)?(19|20)\d\d|fy ?\d\d|[qh][1-4]( \d+)?", re.IGNORECASE)
-_MOST_PAIRED = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,16 +79,7 @@ class ChangeTable(Table):
     @cached_property
     def paired(self) -> dict[str, tuple[str, str]]:
         """For the last two periods that are named in headers, each measure's two columns."""
-        labels: dict[str, str] = {}
-        for first, second in combinations(self.numbers[:_MOST_PAIRED], 2):
-            _, *own = side_by_side.shared_and_own(first, second)
-            if all(map(_is_period_or_date, own)):
-                labels |= {name_key(label): label for label in own}
-        if not labels:
-            return {}
-        *_, before, after = in_time(list(labels.values()))
-        found = side_by_side.measures(self.numbers, before, after)
-        return {stem: (str(pair[0]), str(pair[1])) for stem, pair in found.items()}
+        return latest_pairs(self.numbers)
 
     def currency(self, name: str) -> str:
         """Find a column's currency in its cells or its header, as in "€" or "thousand €"."""
@@ -147,19 +135,6 @@ class ChangeTable(Table):
         if not names:
             return []
         return [Note(f"In {quoted_listing(names)}, a cell such as 12% counts as 0.12.", "per cent")]
-
-
-def names_period(label: str) -> bool:
-    """Tell whether a label is one such as Budget, Last year, FY24 or Q1."""
-    is_word = lexicon.is_word(label, "planned", "actual", "earlier", "later")
-    return is_word or bool(_NUMBERED_PERIOD.fullmatch(label))
-
-
-def _is_period_or_date(label: str) -> bool:
-    if names_period(label) or month_number(label):
-        return True
-    has_digits = any(map(str.isdigit, label))
-    return has_digits and read_dates(pd.Series([label], dtype="str")) is not None
 
 
 def _settled(dates: Dates, setup: ChangeSetup) -> Dates:

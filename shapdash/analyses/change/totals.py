@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon
-from shapdash.analyses.change.records import records_of
+from shapdash.analyses.change.records import compared, has_factor_rows, records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.analyses.change.total_columns import (
@@ -18,7 +18,13 @@ from shapdash.analyses.change.total_columns import (
 from shapdash.arrays import Bools
 from shapdash.change.rows import BLANK, item_label
 from shapdash.change.sums.candidates import NEARLY
-from shapdash.change.sums.find import Totals, find_totals, is_summed_repeatedly, main_parts
+from shapdash.change.sums.find import (
+    Totals,
+    find_totals,
+    is_summed_repeatedly,
+    main_parts,
+    may_hide_groups,
+)
 from shapdash.change.sums.grid import COMPARED, ItemGrid
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note, Options
@@ -30,6 +36,9 @@ from shapdash.words import listing, quoted, quoted_listing, shortened, verb
 
 _MOST_NAMED = 4
 _MOST_IN_REPLY = 6
+_MOST_PARTS_IN_REPLY = 26
+_COUNTED_TWICE = 1.9
+"""So many times the whole is no longer the whole and a few items outside it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +73,23 @@ def without_totals(
         questions, earlier = {}, table
         for name in names:
             column = _examined(name, setup, table, whole)
-            question = None if name in setup.has_totals else _about_the_whole(column, setup)
+            question = _about_the_whole(column, setup)
             places = _counted_twice(column, setup)
             if question is None and not places:
+                if name in setup.has_totals:
+                    notes.append(_none_found(column))
                 continue
             codes, values = table.items([name])
-            suspects = places if question is None else [*places, _whole_of(column)]
+            whole_place = _whole_of(column) if question else None
+            suspects = places if whole_place is None else [*places, whole_place]
             is_total = values.isin(column.figures.values[suspects])[codes]
             if name not in setup.has_totals and _were_kept(table.frame.index[is_total], source):
                 setup = setup.with_options({"has_totals": {name: False}})
             elif question:
                 questions[name] = question
+            elif _empties_a_period(is_total, setup, table):
+                if column.totals.is_proven or column.grid.is_named[places].any():
+                    questions[name] = _about_a_lone_total(column, places, setup)
             else:
                 table = table.with_rows(~is_total)
                 notes.append(_note(column, places, setup))
@@ -84,6 +99,44 @@ def without_totals(
     if questions:
         raise questions[names[0]]
     return setup, table, notes
+
+
+def _empties_a_period(is_total: Bools, setup: ChangeSetup, table: ChangeTable) -> bool:
+    """Tell whether these rows are all that one of the compared periods has."""
+    records = records_of(setup, table)
+    if setup.is_side_by_side or has_factor_rows(records):
+        return False
+    left = records.rows.periods.codes[~is_total]
+    return not all((left == place).any() for place in compared(setup, records))
+
+
+def _about_a_lone_total(column: _Column, places: list[int], setup: ChangeSetup) -> Question:
+    """Ask what to compare, if one of the periods has a total and none of its parts."""
+    largest = max(places, key=lambda place: column.grid.values[place, COMPARED].sum())
+    return Question(
+        f"In {quoted(column.name)}: {quoted(column.labels([largest])[0])} looks like a total, and "
+        "one of the two periods has nothing but totals. Which do you want?",
+        (
+            _only(column, [largest]),
+            Choice("They are ordinary items", setup.all_ordinary(column.name)),
+        ),
+    )
+
+
+def _none_found(column: _Column) -> Note:
+    """Say that the totals of which the user spoke were not found, and doubt any large value."""
+    text = f"No value of {quoted(column.name)} adds up others, so none is left out as a total."
+    note = Note(text, "assumption", column=column.name, matters=True)
+    sizes = np.where(column.is_present, column.grid.values[:, COMPARED].sum(axis=1), 0)
+    largest = int(sizes.argmax())
+    if column.totals.parts or sizes[largest] < sizes.sum() / 3:
+        return note
+    label = column.labels([largest])[0]
+    leave_out = {"without": column.filter_values([largest]), "has_totals": {column.name: False}}
+    choices = [Choice(f"Leave out {shortened(label, 30)}", leave_out), _only(column, [largest])]
+    question = f"No value adds up others. Is the largest, {quoted(label)}, the total that you mean?"
+    none = Choice("There is no total", {"has_totals": {column.name: False}})
+    return note.changed(choices=choices).in_doubt(question, none)
 
 
 def _were_kept(rows: pd.Index, source: Table) -> bool:
@@ -96,10 +149,7 @@ def _were_kept(rows: pd.Index, source: Table) -> bool:
 
 def _distinct_columns(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     """List the columns that the user has not settled. A code goes with the name beside it."""
-    settled = [name for name, values in setup.only.items() if values]
-    settled += [name for name, values in setup.without.items() if not values]
-    settled += [name for name, has_any in setup.has_totals.items() if not has_any]
-    seen = [table.items([name])[0] for name in settled if name in table.frame]
+    seen = [table.items([name])[0] for name in setup.columns_vouched_for if name in table.frame]
     names = []
     for name in columns_to_check(setup, table, records_of(setup, table)):
         codes, values = table.items([name])
@@ -168,7 +218,7 @@ def _note(column: _Column, places: list[int], setup: ChangeSetup) -> Note:
     """Say which totals were left out, with a doubt unless they are proven or the user said so."""
     labels, number = column.labels(places), len(places)
     named = quoted_listing(labels, _MOST_NAMED)
-    keep = Choice(verb(number, "Keep it", "Keep them"), _all_ordinary(column, setup))
+    keep = Choice(verb(number, "Keep it", "Keep them"), setup.all_ordinary(column.name))
     note = Note(
         f"Left out of {quoted(column.name)} as {verb(number, 'a total', 'totals')} of other rows: "
         f"{named}.",
@@ -203,15 +253,8 @@ def _bottom_line(column: _Column) -> list[Choice]:
 
 
 def _only(column: _Column, places: list[int]) -> Choice:
-    label = listing(shortened(label, 30) for label in column.labels(places))
+    label = listing((shortened(label, 30) for label in column.labels(places)), _MOST_NAMED)
     return Choice(f"Only {label}", {"only": column.filter_values(places)})
-
-
-def _all_ordinary(column: _Column, setup: ChangeSetup) -> Options:
-    """Say that a column has no totals. An empty `without` cannot, if it has values already."""
-    if setup.without.get(column.name) or column.name in setup.has_totals:
-        return {"has_totals": {column.name: False}}
-    return {"without": {column.name: []}}
 
 
 def _whole_of(column: _Column) -> int | None:
@@ -227,36 +270,85 @@ def _whole_of(column: _Column) -> int | None:
 
 def _about_the_whole(column: _Column, setup: ChangeSetup) -> Question | None:
     """Ask what to add up, if a value holds all the others and they do not simply sum to it."""
-    whole = None if _is_average_of_rows(setup) else _whole_of(column)
+    if _is_average_of_rows(setup):
+        return None
+    whole = _whole_of(column)
     if whole is None:
+        return None if column.name in setup.has_totals else _about_hidden_groups(column)
+    times = _times_over(column, whole)
+    if times > 1 + NEARLY:
+        return _about_overlap(column, whole, setup)
+    is_settled = whole in column.totals.parts or column.name in setup.has_totals
+    if is_settled or not column.is_present[whole]:
         return None
-    totals, values = column.totals, column.grid.values[:, COMPARED]
-    is_ordinary = column.is_present.copy()
-    is_ordinary[[whole, *totals.parts]] = False
-    is_known = values[whole] != 0
-    overlaps = values[is_ordinary][:, is_known].sum() > (1 + NEARLY) * values[whole].sum()
-    if not overlaps and (whole in totals.parts or not column.is_present[whole]):
-        return None
-
     name = quoted(column.labels([whole])[0])
-    only_whole = [_only(column, [whole])] if column.is_present[whole] else []
-    add_all = Choice("They are ordinary items", _all_ordinary(column, setup))
-    if not overlaps:
-        rest = Choice("Only the others", {"without": column.filter_values([whole])})
-        question = (
-            f"{name} looks like a total, but the others do not add up to it. Which do you want?"
-        )
-        return Question(f"In {quoted(column.name)}: {question}", (*only_whole, rest, add_all))
-    parts = main_parts(column.grid, whole)
-    choices = [*only_whole]
-    if parts is not None and column.is_present[parts].all():
-        choices.append(_only(column, parts.tolist()))
-    if whole in totals.parts:
-        choices.append(Choice("Leave out the totals", {"has_totals": {column.name: True}}))
-    if parts is None or len(choices) < 2:  # else its parts prove that the values overlap
-        choices.append(add_all)
-    question = (
-        f"{name} looks like a total, and the others add up to more, so some of them overlap. "
-        "Which do you want? A filter can keep any others."
+    return Question(
+        f"In {quoted(column.name)}: {name} looks like a total, but the others do not add up to it. "
+        "Which do you want?",
+        (
+            _only(column, [whole]),
+            Choice("Only the others", {"without": column.filter_values([whole])}),
+            Choice("They are ordinary items", setup.all_ordinary(column.name)),
+        ),
     )
-    return Question(f"In {quoted(column.name)}: {question}", tuple(choices))
+
+
+def _times_over(column: _Column, whole: int) -> float:
+    """Divide the sum of the values that are no known totals by the whole."""
+    values = column.grid.values[:, COMPARED]
+    is_ordinary = column.is_present.copy()
+    is_ordinary[[whole, *column.totals.parts]] = False
+    size = values[whole].sum()
+    return float(values[is_ordinary][:, values[whole] != 0].sum() / size) if size > 0 else 0.0
+
+
+def _about_overlap(column: _Column, whole: int, setup: ChangeSetup) -> Question | None:
+    """Offer only what may be right, if the values come to more than their whole."""
+    label, totals = column.labels([whole])[0], column.totals
+    # Items can lie outside a Total, but not outside the world.
+    must_overlap = lexicon.is_word(label, "world") or _times_over(column, whole) > _COUNTED_TWICE
+    if column.name in setup.has_totals and not must_overlap:
+        return None
+    choices = [_only(column, [whole])] if column.is_present[whole] else []
+    parts = totals.parts[whole] if whole in totals.parts else main_parts(column.grid, whole)
+    if parts is not None and column.is_present[parts].all():
+        choices += _only_the_parts(column, parts.tolist(), label)
+    if whole in totals.parts and not must_overlap:
+        choices.append(Choice("Leave out the totals", {"has_totals": {column.name: True}}))
+    is_disproved = parts is not None or totals.is_proven
+    if not (is_disproved and column.is_present[whole]):  # else the filter may have mended it
+        choices.append(Choice("They are ordinary items", setup.all_ordinary(column.name)))
+    return Question(
+        f"In {quoted(column.name)}: {quoted(label)} looks like a total, and the others add up to "
+        "more, so some of them overlap. Which do you want? A filter can keep any others.",
+        tuple(choices),
+    )
+
+
+def _only_the_parts(column: _Column, parts: list[int], whole: str) -> list[Choice]:
+    """Offer the values that make up the whole, by the shorter of the two lists."""
+    others = np.setdiff1d(np.flatnonzero(column.is_present), parts).tolist()
+    if len(parts) <= _MOST_PARTS_IN_REPLY:
+        return [_only(column, parts)]
+    if len(others) > _MOST_PARTS_IN_REPLY:
+        return []
+    label = f"Only the {len(parts):,} that make up {shortened(whole, 30)}"
+    return [Choice(label, {"without": column.filter_values(others)})]
+
+
+def _about_hidden_groups(column: _Column) -> Question | None:
+    """Ask whether the largest value holds all the others, if some of them are sums of groups."""
+    largest = int(column.grid.values[:, COMPARED].sum(axis=1).argmax())
+    if (
+        not may_hide_groups(column.grid, column.totals)
+        or _times_over(column, largest) <= 1 + NEARLY
+    ):
+        return None
+    named = quoted_listing(column.labels(list(column.totals.parts)), 3)
+    only_largest = [_only(column, [largest])] if column.is_present[largest] else []
+    return Question(
+        f"In {quoted(column.name)}: {named} are sums of other values, so more may be groups that "
+        f"overlap, with {quoted(column.labels([largest])[0])} as their total. Which do you want? A "
+        "filter can keep any others.",
+        (*only_largest, Choice("There are no other groups", {"has_totals": {column.name: True}})),
+    )

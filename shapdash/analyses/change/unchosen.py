@@ -3,7 +3,13 @@
 from dataclasses import replace
 from itertools import combinations
 
-from shapdash.analyses.change.guess_columns import measure_columns, with_columns_chosen
+import numpy as np
+
+from shapdash.analyses.change.guess_columns import (
+    measure_columns,
+    possible_amounts,
+    with_columns_chosen,
+)
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.errors import InputError
@@ -15,6 +21,7 @@ from shapdash.words import shortened
 _MOST_REPLIES = 4
 _MOST_PERIODS = 60
 _LONGEST_LABEL = 60
+_SAMPLE_ROWS = 2_000
 _FEW_VALUES = 20
 """A column of so few numbers may hold codes, and is offered after the measurements."""
 
@@ -73,10 +80,9 @@ def _sides(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
 
 def _amounts(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
     """Offer the columns of numbers, each with the volume and the figure that would go with it."""
-    taken = {*setup.columns, *table.weights}
-    names = [name for name in measure_columns(setup, table) if name not in taken]
-    names = [name for name in names if not has_word(name, "day", "month", "year")] or names
+    names = possible_amounts(setup, table)
     names.sort(key=lambda name: (not has_word(name, "overall"), table.levels(name) <= _FEW_VALUES))
+    names = list(dict.fromkeys([*_sums_of_the_rest(names, table), *names]))
     choices = []
     for name in names[: _MOST_REPLIES + 1]:
         chosen = with_columns_chosen(replace(setup, amount=name), table)
@@ -89,3 +95,12 @@ def _amounts(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
         options = {"amount": name} | {option: value for option, value in rest.items() if value}
         choices.append(Choice(shortened(table.titled(name), _LONGEST_LABEL), options))
     return choices
+
+
+def _sums_of_the_rest(names: list[str], table: ChangeTable) -> list[str]:
+    """Find a column that adds up the others in nearly every row, whatever it is called."""
+    if len(names) < 3:
+        return []
+    values = table.frame[names].iloc[:_SAMPLE_ROWS].astype(float).fillna(0).to_numpy()
+    is_sum = np.isclose(2 * values, values.sum(axis=1, keepdims=True), rtol=0.01)
+    return [name for name, share in zip(names, is_sum.mean(axis=0), strict=True) if share > 0.9]

@@ -141,10 +141,15 @@ def _whole_periods(setup: ChangeSetup, table: ChangeTable, filled: list[Bools]) 
         return []
     choices = []
     periods = table.periods(setup)
-    place = periods.find(setup.before)
-    if not periods.grain and place > 0 and filled[1].sum() < filled[0].sum():
-        before, after = periods.labels[place - 1 : place + 1]
-        choices.append(Choice(listing([before, after]), {"before": before, "after": after}))
+    if not periods.grain:
+        pair = periods.pair(setup.before, setup.after)
+        short = pair[1] if filled[1].sum() < filled[0].sum() else pair[0]
+        rows = np.bincount(periods.codes[periods.codes >= 0])
+        full = np.flatnonzero(2 * rows[: pair[1] + 1] >= rows[list(pair)].max())
+        labels = [periods.labels[place] for place in full if place != short]
+        if len(labels) > 1:
+            *_, before, after = labels
+            choices.append(Choice(listing([before, after]), {"before": before, "after": after}))
     dated = [setup.period] if periods.grain else [n for n, k in table.kinds.items() if k == "date"]
     for name in dated[:1]:
         by_date = replace(setup, period=name, year=setup.year if periods.grain else None)

@@ -15,6 +15,8 @@ _MOST_GRAND_TOTALS = 3
 _LARGER_THAN_TWO_NEIGHBOURS = 0.25
 """The share of ordinary items that are, and so could equal a run by chance."""
 _MOST_SUBSETS = 25_000
+_LARGEST = 54
+"""The most items of which every three can be tried."""
 _MOST_MATCHES = 20
 """An item that more subsets add up to says nothing."""
 _MOST_FITTED_ITEMS, _MOST_FITS, _FEWEST_FITTED_CELLS = 400, 60, 6
@@ -67,7 +69,7 @@ def _nearest(ordered: np.ndarray, wanted: np.ndarray) -> Ints:
 def of_subsets(grid: ItemGrid) -> Iterator[Claim]:
     """Find items that sum a few others from anywhere in the table, or all but a few."""
     values, items = grid.values[:, COMPARED], len(grid.values)
-    if math.comb(items, 2) > _MOST_SUBSETS or values.min() < 0:
+    if items > _MOST_SUBSETS or values.min() < 0:
         return
     everything = np.arange(items)
     for subsets in small_subsets(items):
@@ -90,6 +92,16 @@ def of_subsets(grid: ItemGrid) -> Iterator[Claim]:
                 for subset in fits[(fits != total).all(axis=1)]:
                     members = np.delete(everything, [total, *subset]) if is_rest else subset
                     yield Claim(total, members, _subset_tries(items, size))
+
+
+def of_largest(grid: ItemGrid) -> Iterator[Claim]:
+    """Among too many items to try, find sums of the largest, as groups of groups are."""
+    if len(grid.values) <= _LARGEST or grid.rows_per_cell != 1:
+        return
+    largest = np.sort(np.argsort(-grid.values[:, COMPARED].sum(axis=1))[:_LARGEST])
+    for claim in of_subsets(grid.among(largest)):
+        if 2 * len(claim.parts) < _LARGEST:  # all but a few of the largest is no group
+            yield Claim(largest[claim.total], largest[claim.parts], claim.tries)
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.change.sums.candidates import NEARLY
 from shapdash.change.sums.grid import COMPARED, Claim, ItemGrid, membership
 
@@ -31,8 +31,8 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
     values, is_named = grid.values[totals], grid.is_named[totals]
     is_known = values != 0
     misses = np.where(is_known, np.abs(members @ grid.values - values), 0.0)
-    share_missed = _worst(misses / np.where(is_known, np.abs(values), 1.0))
-    units_missed = _worst(misses / grid.units)
+    share_missed = _worst(misses / np.where(is_known, np.abs(values), 1.0), is_known)
+    units_missed = _worst(misses / grid.units, is_known)
     is_rounded = units_missed <= grid.rounding(members.sum(axis=1))
     steps = np.maximum(grid.steps, grid.common_steps(members, totals)[:, None])
     windows = steps + 2 * np.where(
@@ -67,6 +67,7 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
     return np.where(is_false, np.inf, expected)
 
 
-def _worst(misses: Floats) -> Floats:
-    """Take each row's largest miss, but forgive one cell in ten: long series have slips."""
-    return np.asarray(np.quantile(misses, 0.9, axis=1, method="higher"))
+def _worst(misses: Floats, is_known: Bools) -> Floats:
+    """Take each row's largest miss, but forgive one known cell in ten: long series have slips."""
+    forgiven = np.maximum(is_known.sum(axis=1) - 1, 0) // 10
+    return np.asarray(np.sort(misses, axis=1)[np.arange(len(misses)), -1 - forgiven])

@@ -1,5 +1,6 @@
 """Which items are totals, and whether the arithmetic proves it."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ _WORTH_ASKING, _PROVEN = 0.02, 1e-4
 """The chance that ordinary items would add up so well."""
 _MOST_TIMES_OVER = 4
 _MANY_RUNS = 10
+_FEW_COVERED = 0.25
 _MOST_CREDIT = 5
 """Of the totals found at lower levels, so many make one at the next level likelier."""
 _LARGEST_PARTS, _MANY_CELLS, _MOST_MISSED = 24, 10, 0.01
@@ -63,26 +65,35 @@ def find_totals(grid: ItemGrid) -> Totals:
 
 def _next_level(grid: ItemGrid, earlier: int) -> tuple[list[Claim], Floats]:
     """Accept the likeliest claims. Totals mostly stand by their parts, so those are tried first."""
-    for searches in (
-        (candidates.of_all_others, candidates.of_runs),
-        (candidates.of_subsets, candidates.of_fits),
-    ):
-        claims = _on_the_usual_side([claim for search in searches for claim in search(grid)])
-        if not claims:
-            continue
-        expected = coincidences(claims, grid)
-        order = np.argsort(expected, kind="stable")
-        _, firsts = np.unique([claims[place].total for place in order], return_index=True)
-        order = order[np.sort(firsts)]  # the best claim for each total
-        # Benjamini and Hochberg's (1995) rule: each total that is found makes the next likelier.
-        found = earlier + np.arange(1, len(order) + 1)
-        passing = np.flatnonzero(expected[order] <= _MOST_FALSE * found)
-        if len(passing):
-            order = order[: passing[-1] + 1]
-            order = order[_are_consistent([claims[place] for place in order], grid)]
-        if len(passing) and len(order):
-            return [claims[place] for place in order], expected[order]
-    return [], np.empty(0)
+    plain = [*candidates.of_all_others(grid), *candidates.of_runs(grid)]
+    claims, expected = _accepted(plain, grid, earlier)
+    if claims and expected.min() <= _PROVEN:
+        return claims, expected
+    # What is roughly the sum of all the others may be exactly that of all but one.
+    searches = candidates.of_subsets, candidates.of_largest, candidates.of_fits
+    scattered, chances = _accepted([c for search in searches for c in search(grid)], grid, earlier)
+    if scattered and (not claims or chances.min() <= _PROVEN):
+        return scattered, chances
+    return claims, expected
+
+
+def _accepted(claims: list[Claim], grid: ItemGrid, earlier: int) -> tuple[list[Claim], Floats]:
+    """Keep the claims that chance does not explain, each with its expected coincidences."""
+    claims = _on_the_usual_side(claims)
+    if not claims:
+        return [], np.empty(0)
+    expected = coincidences(claims, grid)
+    order = np.argsort(expected, kind="stable")
+    _, firsts = np.unique([claims[place].total for place in order], return_index=True)
+    order = order[np.sort(firsts)]  # the best claim for each total
+    # Benjamini and Hochberg's (1995) rule: each total that is found makes the next likelier.
+    found = earlier + np.arange(1, len(order) + 1)
+    passing = np.flatnonzero(expected[order] <= _MOST_FALSE * found)
+    if not len(passing):
+        return [], np.empty(0)
+    order = order[: passing[-1] + 1]
+    order = order[_are_consistent([claims[place] for place in order], grid)]
+    return [claims[place] for place in order], expected[order]
 
 
 def _on_the_usual_side(claims: list[Claim]) -> list[Claim]:
@@ -136,6 +147,21 @@ def is_summed_repeatedly(grid: ItemGrid) -> bool:
     return bool(coincidences([claim], repeated)[0] <= _PROVEN)
 
 
+def may_hide_groups(grid: ItemGrid, totals: Totals) -> bool:
+    """Tell whether the totals look like the few provable ones among many overlapping groups.
+
+    A group of a hundred countries cannot be found from a few periods, but two groups that make a
+    third can. Such totals are among the largest items, and yet account for few of the others.
+    """
+    sizes = grid.values[:, COMPARED].sum(axis=1)
+    if not totals.is_proven or np.sum(sizes[list(totals.parts)] >= sizes.max() / 2) < 2:
+        return False
+    ordinary = np.setdiff1d(np.flatnonzero(sizes), list(totals.parts))
+    is_covered = np.isin(ordinary, np.concatenate(list(totals.parts.values())))
+    are_runs = all(np.ptp([total, *parts]) == len(parts) for total, parts in totals.parts.items())
+    return bool(not are_runs and is_covered.mean() < _FEW_COVERED)
+
+
 def main_parts(grid: ItemGrid, whole: int) -> Ints | None:
     """Find the fewest large items that nearly make up the whole in each of many periods."""
     known = grid.values[:, grid.values[whole] != 0]
@@ -145,6 +171,7 @@ def main_parts(grid: ItemGrid, whole: int) -> Ints | None:
     largest = largest[largest != whole]
     for subsets in candidates.small_subsets(len(largest))[1:]:
         misses = np.abs(known[largest[subsets]].sum(axis=1) / known[whole] - 1).max(axis=1)
-        if misses.min() <= _MOST_MISSED:
+        # Among thousands of subsets, one of smooth series comes close by chance.
+        if misses.min() <= _MOST_MISSED * math.comb(len(largest), 2) / len(subsets):
             return np.sort(largest[subsets[misses.argmin()]])
     return None
