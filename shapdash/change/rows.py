@@ -59,7 +59,8 @@ def item_label(item: object) -> str:
 
 def is_yes_or_no(column: pd.Series) -> bool:
     if column.dtype.kind == "b" or is_numeric(column):
-        return bool(column.dropna().isin([0, 1]).all())
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
     words = {name_key(word) for word in column.iloc[:2000].dropna().unique()}
     return bool(words) and words <= YES_WORDS | NO_WORDS
 

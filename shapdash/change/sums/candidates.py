@@ -74,9 +74,10 @@ def of_subsets(grid: ItemGrid) -> Iterator[Claim]:
     everything = np.arange(items)
     for subsets in small_subsets(items):
         size = subsets.shape[1]
-        sums = values[subsets].sum(axis=1)
+        # `take` is several times as fast as indexing, and this runs for every reading.
+        sums = values.take(subsets.T, axis=0).sum(axis=0)
         order = np.argsort(sums[:, 0])
-        subsets, sums = subsets[order], sums[order]
+        subsets, sums = subsets.take(order, axis=0), sums.take(order, axis=0)
         for is_rest, wanted in ((False, values), (True, values.sum(axis=0) - 2 * values)):
             parts = items - 1 - size if is_rest else size
             if parts < 2:
