@@ -52,7 +52,8 @@ def own_choices(now: VotingSetup, read: VotingSetup) -> VotingSetup:
 def replacing(now: VotingSetup, new: VotingSetup) -> tuple[VotingSetup, str]:
     """Put another file's game in place of the current one, and say what was kept."""
     known = len(_ids(now) & _ids(new))
-    if now.is_example and 2 * known < len(new.members):
+    has_own_quota = now.example == NEW and now.rules[0].quota != MAJORITY  # see `starting_from`
+    if now.is_example and not has_own_quota and 2 * known < len(new.members):
         return new, ""
     setup, kept, dropped = _carried(now, new, now.rules)
     same_unit = name_key(now.rules[0].name) == name_key(new.rules[0].name)
