@@ -138,7 +138,8 @@ def _source_controls(page: Page[AnyTable]) -> Any:
         draft.notice = notice
 
     step = latest_file()
-    name = origin.file_name
+    # A setup that was just opened still names the file that it was saved with.
+    name = draft.upload.name if draft.upload and origin.file_name else origin.file_name
     if not name and step:
         name = step.setup.data.file_name
     if not name and draft.upload:

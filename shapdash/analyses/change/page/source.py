@@ -8,13 +8,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.analyses.change import examples
+from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS, load_example
 from shapdash.notes import Note
 from shapdash.reports.blocks import Text
-from shapdash.tables.file_table import MEASUREMENTS
+from shapdash.tables.file_table import MEASUREMENTS, FileTable
+from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.file_panel import FilePanel
@@ -44,19 +46,22 @@ def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
     if way == "records":
         titles = {name: example.title for name, example in RECORDS.items()}
     step = draft.history.latest(lambda earlier: earlier.needs_file)
-    name = setup.data.file_name
+    # A setup that was just opened still names the file that it was saved with.
+    origin = draft.upload.origin if draft.upload and setup.needs_file else setup.data
+    name = origin.file_name
     if not name and step:
         name = step.setup.data.file_name
     if name:
         titles[_UPLOAD] = name
     leader = _leader_with_file()
-    if leader and leader.setup.data.digest != setup.data.digest:
+    if leader and leader.setup.data.digest != origin.digest:
         titles[_SHARED] = f"{leader.setup.data.file_name}, from {leader.name.capitalize()}"
     chosen = _TYPED if setup.method == "typed" else (setup.data.example or _UPLOAD)
     if len(titles) > 1:
         page.controls.pick_one("Data", titles, Binding(chosen, lambda c: _choose_data(draft, c)))
     place = st.container()
-    page.controls.uploader("Or upload your own", lambda: _arrive(draft))
+    is_from_home = draft.name in session().handed
+    page.controls.uploader("Or upload your own", lambda: _arrive(draft, is_from_home))
     return place
 
 
@@ -107,15 +112,18 @@ def _choose_data(draft: Draft[ChangeSetup], choice: str) -> None:
             draft.restore(step)
 
 
-def _arrive(draft: Draft[ChangeSetup]) -> None:
+def _arrive(draft: Draft[ChangeSetup], is_from_home: bool) -> None:
     upload = draft.upload
     if upload is None:
         return
     setup, notice = draft.setup, draft.notice
     if not setup.needs_file:
         setup = examples.without_example(setup).afresh(upload.origin)
+        upload.is_unknown = True
     elif upload.is_unknown:
         setup = replace(setup, day_first=None)  # another file may come from another country
+    if is_from_home and not setup.formula.strip():
+        setup = replace(setup, method="records")  # which is what Home took it for
     draft.load(replace(setup, data=upload.origin))
     draft.notice = notice
 
@@ -136,8 +144,12 @@ def read_table(page: Page[ChangeSetup]) -> Table:
     draft.setup = replace(draft.setup, data=upload.origin)
     page.follow_renames(table)
     if upload.is_unknown:
-        upload.is_unknown = False
+        method = draft.setup.method
         _judge_newcomer(draft, table)
+        _set_unfit_formula_aside(page, table)
+        if draft.setup.method != method:
+            st.rerun()  # the way in is drawn already
+        upload.is_unknown = False
         leader = _leader_with_file()
         if leader and leader.setup.data.digest == upload.digest:
             draft.setup = draft.setup.with_answers_of(leader.setup)
@@ -170,3 +182,24 @@ def _judge_newcomer(draft: Draft[ChangeSetup], table: Table) -> None:
             "Undo brings them back, with the earlier file.",
             "note",
         )
+
+
+def _set_unfit_formula_aside(page: Page[ChangeSetup], table: FileTable) -> None:
+    """Open sales records from their records, if the formula was written for other numbers."""
+    setup = page.setup
+    if setup.method != "formula" or not setup.formula.strip():
+        return
+    try:
+        ANALYSIS.resolve(setup, table, page.run_step)
+    except Question:
+        return
+    except InputError as error:
+        if error.is_interruption:
+            raise
+        found = page.run_step("Looking for records…", table, lambda _: ANALYSIS.recognise(table))
+        if found and found.confidence > 0:
+            page.draft.load(
+                replace(setup.afresh(setup.data), method="records"),
+                "Your formula does not fit this file, so the change is split by volume, mix and "
+                f"rate. The formula is kept under {quoted(_WAYS['formula'])}.",
+            )
