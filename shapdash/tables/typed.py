@@ -14,30 +14,54 @@ from shapdash.tables.text import TEXT, tidy
 from shapdash.voting.quota import plain_digits
 from shapdash.words import quoted
 
+_DOUBTFUL = re.compile(r"(\d)[.,](\d{3})")
+
+
+class TypedColumn:
+    """A grid's column, in which a cell keeps the value that it was first read as.
+
+    A new cell such as 1,500 follows the decimal mark that the others show, or else a point.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[str, float] = {}
+
+    def read(self, typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[str]]:
+        """Give the cells' values, NaN where empty or unreadable, and notes."""
+        texts = [text or "" for text in typed.values()]
+        cells = Cells(tidy(pa.array(list(typed.values()), TEXT)))
+        votes = count_votes(cells)
+        mark = likelier(votes)
+        likely = cells.numbers(mark + OTHER_MARK[mark]).tolist()
+        unlikely = cells.numbers(OTHER_MARK[mark] + mark).tolist()
+        values, notes = {}, []
+        for text, first, second in zip(texts, likely, unlikely, strict=True):
+            value = values[text] = self._known.get(
+                text, first if math.isfinite(first) else math.nan
+            )
+            is_plain = value == first and mark == "." and ("." not in text or votes["."])
+            if math.isfinite(value) and first != second and not is_plain:
+                other = second if value == first else first
+                notes.append(
+                    f"{quoted(text)} is read as {as_typed(value, grouped=False)}. If it means "
+                    f"{as_typed(other, grouped=False)}, type that."
+                )
+        self._known = values
+        return {row: values[text] for row, text in zip(typed, texts, strict=True)}, notes[-1:]
+
 
 def read_typed(typed: Mapping[int, str | None]) -> tuple[dict[int, float], list[str]]:
-    """The values of a column's typed cells, NaN where empty or unreadable, and notes.
+    """Read cells that were all typed at once."""
+    return TypedColumn().read(typed)
 
-    A cell such as 1,500 follows the decimal mark that the others show, or else a point.
-    """
-    cells = Cells(tidy(pa.array(list(typed.values()), TEXT)))
-    votes = count_votes(cells)
-    mark = likelier(votes)
-    values = cells.numbers(mark + OTHER_MARK[mark]).tolist()
-    others = cells.numbers(OTHER_MARK[mark] + mark).tolist()
 
-    def is_doubtful(text: str) -> bool:
-        """Typing 2,5 below it turns 12,500 into 12.5, which must not pass unseen."""
-        return mark == "," or ("." in text and not votes["."])
-
-    notes = [
-        f"{quoted(text)} is read as {as_typed(value, grouped=False)}. If it means "
-        f"{as_typed(other, grouped=False)}, type that."
-        for text, value, other in zip(typed.values(), values, others, strict=True)
-        if math.isfinite(value) and value != other and is_doubtful(text or "")
-    ]
-    finite = (value if math.isfinite(value) else math.nan for value in values)
-    return dict(zip(typed, finite, strict=True)), notes[:1]
+def beyond_doubt(text: str, value: float) -> str:
+    """Rewrite a cell such as €1,300 so that it reads as `value`, whatever stands beside it."""
+    whole = _DOUBTFUL.sub(r"\1\2", text)
+    if read_figure(whole) == value:
+        return whole
+    # Any other number of decimals than three will do.
+    return _DOUBTFUL.sub(lambda m: m[0][:-1] if m[0].endswith("0") else f"{m[0]}0", text)
 
 
 def read_number(text: str) -> tuple[float, list[str]]:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from copy import deepcopy
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -12,14 +13,15 @@ from shapdash.errors import InputError
 from shapdash.options import declared
 from shapdash.tables.stack.files import File
 from shapdash.tables.stack.names import periods_among, without_extension
-from shapdash.tables.typed import as_typed, not_a_number, read_typed
+from shapdash.tables.typed import TypedColumn, as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
-from shapdash.ui.session import has_widget, session, widget_value
+from shapdash.ui.session import has_widget, session, set_widget, widget_value
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 from shapdash.words import quoted
 
+Taken = TypeVar("Taken")
 Options = Collection[Any]
 """A mapping gives each option's title."""
 _NONE = "\0"
@@ -35,6 +37,51 @@ class Controls:
 
     def __init__(self, draft: Draft[Any]) -> None:
         self.draft = draft
+        self._edits: dict[str, Callable[[], None]] = {}
+        """By key, what takes the text of each box or grid into the setup, if it has changed."""
+
+    def take_edits(self) -> None:
+        """Take in what was typed, before a click acts.
+
+        A click outside a box also commits its text, and the two can arrive together. Streamlit
+        would call them back in the order of the page, but the typing came first.
+        """
+        edits, self._edits = self._edits, {}
+        for take in edits.values():
+            take()
+
+    def button(
+        self, label: str, act: Callable[[], object], key: str | None = None, **more: Any
+    ) -> None:
+        """Draw a button. `act` must start from the setup as it is when clicked, not as drawn."""
+
+        def clicked() -> None:
+            self.take_edits()
+            act()
+
+        st.button(label, key, on_click=clicked, **more)
+
+    def grid_edits(self, key: str, take: Callable[[dict[int, Any]], Taken]) -> Taken:
+        """Pass a grid's edited rows to `take`: now, and again before a click that replaces it."""
+        drawn = deepcopy(widget_value(key, {}).get("edited_rows", {}))
+
+        def take_later() -> None:
+            rows = widget_value(key, {}).get("edited_rows")
+            if rows and rows != drawn:
+                take(rows)
+
+        self._edits[key] = take_later
+        return take(drawn)
+
+    def typed_column(self, key: str, place: int = 0) -> TypedColumn:
+        """Give the reader of a grid's column. It lasts as long as the page's grid has this key."""
+        name = f"{self.draft.name}-typed-columns"
+        grid, columns = widget_value(name, ("", {}))
+        if grid != key:
+            columns = {}
+            set_widget(name, (key, columns))
+        column: TypedColumn = columns.setdefault(place, TypedColumn())
+        return column
 
     def grid_seed(self, key: str) -> Any:
         """Give the setup that a grid starts from.
@@ -75,7 +122,13 @@ class Controls:
                 shown = value
                 bound.choose(value)
 
-        widget(literal(label), key=name, on_change=changed, **more)
+        def called_back() -> None:
+            self.take_edits()
+            changed()
+
+        if widget is st.text_input:
+            self._edits[name] = changed
+        widget(literal(label), key=name, on_change=called_back, **more)
 
     def pick_one(
         self,
@@ -155,6 +208,7 @@ class Controls:
                     value, _ = _read_number(typed, label, low, high)
                     bound.choose(value)
 
+        self._edits[name] = changed
         with st.container(gap="xxsmall"):
             text = st.text_input(literal(label), plain, key=name, on_change=changed, **more)
             if text != plain:
@@ -171,6 +225,7 @@ class Controls:
         key = f"uploader-{draft.uploader_key}"
 
         def arrive() -> None:
+            self.take_edits()
             listed = widget_value(key) or []
             dropped = [file for file in listed if file.file_id not in draft.uploader_files]
             draft.uploader_files = frozenset(file.file_id for file in listed)

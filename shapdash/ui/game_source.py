@@ -75,6 +75,7 @@ def example_picker(
             set_aside.bring_back(draft, title, page.open_setup)
         elif title and title in titles:
             example, notice = start(title, draft.setup)
+            draft.history.record(draft.step)  # an edit may have arrived with this click
             if not draft.setup.is_example:
                 set_aside.keep(draft)
                 notice += " Your game is kept at the top of the list under Start from."

@@ -148,3 +148,13 @@ def test_eight_tabs_get_their_own_answers_and_memory_levels_off(server, request)
     # Undo keeps three files. Each turn brings 40 MB of files and tables, so keeping them all would
     # add 80 MB over the last two.
     assert memory[4] - memory[2] < 50, memory
+
+
+def test_a_value_typed_without_enter_stays_in_its_row(open_tab):
+    tab = open_tab("model").says("Body mass index")
+    bmi = tab.page.get_by_role("textbox", name="bmi")
+    bmi.fill("44")
+    tab.page.get_by_test_id("stNumberInputStepUp").click()
+    expect(bmi).to_have_value("21.6")
+    tab.page.get_by_test_id("stNumberInputStepDown").click()
+    expect(bmi).to_have_value("44")

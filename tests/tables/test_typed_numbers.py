@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapdash as sd
-from shapdash.tables.typed import as_typed, read_number, read_typed
+from shapdash.tables.typed import TypedColumn, as_typed, beyond_doubt, read_number, read_typed
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,24 @@ def test_the_other_cells_settle_the_mark_or_a_note_says_how_it_was_read():
     assert values == {0: 1.5, 1: 2.5} and "“1,500” is read as 1.5" in notes[0]
     values, notes = read_typed({0: "1.500", 1: ""})
     assert values[0] == 1.5 and math.isnan(values[1]) and "If it means 1500" in notes[0]
+
+
+def test_a_cell_keeps_its_value_until_it_is_typed_anew():
+    column = TypedColumn()
+    column.read({0: "1,300"})
+    assert column.read({0: "1,300", 1: "80,5", 2: "2.500"})[0] == {0: 1300, 1: 80.5, 2: 2500}
+    assert column.read({0: "2.500"})[0] == {0: 2500}
+    assert column.read({0: "1,300", 1: "80,5"})[0] == {0: 1.3, 1: 80.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "plain"),
+    [("€1,300", 1300, "€1300"), ("(1.300)", -1.3, "(1.30)"), ("1,234%", 1.234, "1,2340%")],
+)
+def test_a_rewritten_cell_reads_the_same_beside_either_mark(text, value, plain):
+    assert beyond_doubt(text, value) == plain
+    for other in ("2.5", "2,5"):
+        assert read_typed({0: plain, 1: other, 2: other})[0][0] == value
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))

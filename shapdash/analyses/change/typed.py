@@ -2,6 +2,8 @@
 
 import math
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,10 +17,11 @@ from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.tables.signs import currency_in
 from shapdash.tables.text import TEXT
-from shapdash.tables.typed import not_a_number, read_typed
-from shapdash.words import close_match, quoted, quoted_listing, suggestion
+from shapdash.tables.typed import beyond_doubt, not_a_number, read_typed
+from shapdash.words import close_match, name_key, quoted, quoted_listing, suggestion
 
 _POINT_AND_THREE_DIGITS = re.compile(r"\D*[1-9]\d{0,2}\.\d{3}[^\d%]*")
+_SIDES = ("before", "after")
 
 
 class Unfilled(InputError):
@@ -54,6 +57,44 @@ def typed_table(setup: ChangeSetup) -> ChangeTable:
     name = "Made-up numbers" if examples.has_example_numbers(setup) else "Typed numbers"
     notes = tuple(Note(remark, "values") for remark in remarks)
     return ChangeTable(pd.DataFrame(columns), name, notes, currencies=currencies, percents=percents)
+
+
+def keeping_values(
+    earlier: ChangeSetup, edited: ChangeSetup
+) -> tuple[ChangeSetup, list[tuple[str, str]]]:
+    """Rewrite the cells that an edit elsewhere would give another value, as 80,5 would 1,300.
+
+    Returns the setup, and each rewritten cell's old and new text.
+    """
+    rewritten: list[tuple[str, str]] = []
+    if edited == earlier:
+        return edited, rewritten
+    known = _readings(earlier)
+    while True:  # a rewritten cell has a say in the decimal mark too
+        now = _readings(edited)
+        moved = [cell for cell in now if cell in known and now[cell] != known[cell]]
+        if not moved:
+            return edited, rewritten
+        for cell in moved:
+            key, side, text = cell
+            plain = beyond_doubt(text, known.pop(cell))
+            factor = next(factor for factor in edited.factors if name_key(factor.name) == key)
+            edited = edited.with_factors([replace(factor, **{side: plain})])
+            rewritten.append((text, plain))
+
+
+def _readings(setup: ChangeSetup) -> dict[tuple[str, str, str], float]:
+    """Read each cell by its factor, side and text. One outside the formula is read alone."""
+    in_use: set[str] = set()
+    with suppress(InputError):
+        in_use = set(map(name_key, parse_formula(setup.formula).names))
+    cells = [(name_key(f.name), side, getattr(f, side)) for f in setup.factors for side in _SIDES]
+    together = [cell for cell in cells if cell[0] in in_use]
+    readings: dict[tuple[str, str, str], float] = {}
+    for group in (together, *([cell] for cell in cells if cell not in together)):
+        values, _ = read_typed({place: text for place, (_, _, text) in enumerate(group)})
+        readings |= {group[at]: value for at, value in values.items() if not math.isnan(value)}
+    return readings
 
 
 def _check_filled(setup: ChangeSetup, factors: list[Factor]) -> None:

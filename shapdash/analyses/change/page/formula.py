@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -9,12 +10,11 @@ import streamlit as st
 from shapdash import limits
 from shapdash.analyses.change import examples
 from shapdash.analyses.change.setup import ChangeSetup, Factor
-from shapdash.analyses.change.typed import Unfilled, typed_table
+from shapdash.analyses.change.typed import Unfilled, keeping_values, typed_table
 from shapdash.change.formula import parse_formula
 from shapdash.ui import show
-from shapdash.ui.draft import Binding
+from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting
-from shapdash.ui.session import widget_value
 from shapdash.ui.text import literal
 from shapdash.words import name_key, quoted
 
@@ -26,7 +26,9 @@ def formula_box(page: Page[ChangeSetup]) -> None:
     page.controls.draw(
         st.text_input,
         "Formula",
-        Binding(page.setup.formula, lambda text: page.draft.edit(formula=text)),
+        Binding(
+            page.setup.formula, lambda text: _edit(page.draft, replace(page.setup, formula=text))
+        ),
         placeholder="Revenue = Units * Price",
         max_chars=limits.FORMULA_CHARACTERS,
         help=literal(
@@ -58,11 +60,16 @@ def _grid(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
     labels = page.setup.labels
     key = draft.key("grid", hash((names, labels)))
     seeded = list(map(page.controls.grid_seed(key).factor, names))
-    factors = list(seeded)
-    for row, cells in widget_value(key, {}).get("edited_rows", {}).items():
-        texts = {side: str(cell or "").strip() for side, cell in cells.items()}
-        factors[int(row)] = replace(seeded[int(row)], **texts)
-    draft.change(lambda setup: setup.with_factors(factors))
+
+    def take(rows: dict[int, Any]) -> bool:
+        factors = list(seeded)
+        for row, cells in rows.items():
+            texts = {side: str(cell or "").strip() for side, cell in cells.items()}
+            factors[int(row)] = replace(seeded[int(row)], **texts)
+        return _edit(draft, draft.setup.with_factors(factors))
+
+    if page.controls.grid_edits(key, take):
+        st.rerun()
     side = partial(st.column_config.TextColumn, alignment="right", width=80)
     st.container(key="coalitions").data_editor(
         pd.DataFrame(seeded, dtype="str").replace("", None),
@@ -79,6 +86,18 @@ def _grid(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
     )
 
 
+def _edit(draft: Draft[ChangeSetup], edited: ChangeSetup) -> bool:
+    """Take an edit, and tell whether other cells had to be rewritten, which renews the grid."""
+    kept, rewritten = keeping_values(draft.setup, edited)
+    if not rewritten:
+        draft.change(lambda _: edited)
+        return False
+    old, new = rewritten[0]
+    others = " So are the others like it." if len(rewritten) > 1 else ""
+    draft.load(kept, f"{quoted(old)} is now written {new}, so that it keeps its value.{others}")
+    return True
+
+
 def _offer_values(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
     """Offer a new name the values of a former factor. Only the user knows if it was renamed."""
     setup = page.setup
@@ -88,9 +107,13 @@ def _offer_values(page: Page[ChangeSetup], names: tuple[str, ...]) -> None:
         return
     former = [factor for factor in setup.factors if name_key(factor.name) not in keys]
     for factor in former[-3:]:
-        renamed = [Factor(factor.name), replace(factor, name=empty[0])]
-        st.button(
+        page.controls.button(
             literal(f"Give {quoted(empty[0])} the values of {quoted(factor.name)}"),
-            on_click=page.draft.load,
-            args=(setup.with_factors(renamed),),
+            partial(_hand_over, page.draft, factor, empty[0]),
         )
+
+
+def _hand_over(draft: Draft[ChangeSetup], former: Factor, name: str) -> None:
+    renamed = draft.setup.with_factors([Factor(former.name), replace(former, name=name)])
+    if not _edit(draft, renamed):
+        draft.load(renamed)

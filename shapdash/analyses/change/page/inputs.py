@@ -22,7 +22,7 @@ from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import guesses
-from shapdash.ui.draft import Binding, Draft
+from shapdash.ui.draft import Binding
 from shapdash.ui.frame import Page, Waiting
 from shapdash.ui.row_filter import choose_filter
 from shapdash.words import quoted_listing
@@ -44,10 +44,11 @@ def edit(page: Page[ChangeSetup]) -> Table | None:
     source = read_table(page)
     whole = whole_table(source, page.run_step)
     if gone(page.setup, whole):
-        afresh = page.setup.afresh(page.setup.data)
-        page.places.remedies.button(
-            "Start afresh with this file", on_click=draft.load, args=(afresh,)
-        )
+        with page.places.remedies:
+            page.controls.button(
+                "Start afresh with this file",
+                lambda: draft.load(draft.setup.afresh(draft.setup.data)),
+            )
     with page.checking():  # a filter that leaves no rows must stay within reach
         _choose_columns(page, filtered_table(page.setup, whole, page.run_step))
     with st.expander("Filter", icon=":material/filter_alt:"):
@@ -145,8 +146,13 @@ def _choose_periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTa
             bound = Binding(shown.every, lambda length: choose(every=length))
             pick("Compare", {length: _LENGTHS[length] for length in offered}, bound)
     if labels:
-        # Choosing one period fixes the other too.
-        fix = partial(choose, every=shown.every, before=shown.before, after=shown.after)
+        periods = {"every": shown.every, "before": shown.before, "after": shown.after}
+
+        def fix(**chosen: str) -> None:
+            """Choosing one period fixes the other too. Both choices can arrive in one run."""
+            periods.update(chosen)
+            choose(**periods)
+
         with _row():
             pick("Before", labels, Binding(shown.before, lambda label: fix(before=label)))
             pick("After", labels, Binding(shown.after, lambda label: fix(after=label)))
@@ -170,27 +176,29 @@ def _order_of_dates(shown: ChangeSetup, table: ChangeTable) -> Note | None:
 def _choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft, pick = page.draft, page.controls.pick_one
     before, after = shown.before, shown.after
+    sides = [before, after]  # shared by the callbacks, since two choices can arrive in one run
+
+    def choose_side(side: int, name: str) -> None:
+        sides[side] = name
+        draft.change(lambda setup: setup.with_sides(*sides))
+
     with _row():
-        bound = Binding(before, lambda name: draft.change(lambda s: s.with_sides(name, after)))
-        pick("Before", table.numbers, bound, placeholder=_CHOOSE)
-        bound = Binding(after, lambda name: draft.change(lambda s: s.with_sides(before, name)))
-        pick("After", table.numbers, bound, placeholder=_CHOOSE)
+        pick("Before", table.numbers, Binding(before, partial(choose_side, 0)), placeholder=_CHOOSE)
+        pick("After", table.numbers, Binding(after, partial(choose_side, 1)), placeholder=_CHOOSE)
     if shown.method != "records":
         return
     volumes = _COUNT_ROWS | {name: name for name in table.numbers}
-    earlier, later = (*(shown.volume or ()), "", "")[:2]
-    choose = partial(_choose_volumes, draft, before, after)
+    chosen = [*(shown.volume or ()), "", ""][:2]
+
+    def choose_volume(side: int, name: str) -> None:
+        """Set the volumes and the two columns that they go with, be those only a guess so far."""
+        chosen[side] = name
+        volume = tuple(chosen) if any(chosen) else ()
+        draft.edit(period=SIDE_BY_SIDE, before=sides[0], after=sides[1], volume=volume)
+
     with _row():
-        pick("Volume before", volumes, Binding(earlier, lambda name: choose(name, later)))
-        pick("Volume after", volumes, Binding(later, lambda name: choose(earlier, name)))
-
-
-def _choose_volumes(
-    draft: Draft[ChangeSetup], before: str | None, after: str | None, *volumes: str
-) -> None:
-    """Set the volumes and the two columns that they go with, be those only a guess so far."""
-    volume = volumes if any(volumes) else ()
-    draft.edit(period=SIDE_BY_SIDE, before=before, after=after, volume=volume)
+        pick("Volume before", volumes, Binding(chosen[0], partial(choose_volume, 0)))
+        pick("Volume after", volumes, Binding(chosen[1], partial(choose_volume, 1)))
 
 
 def _choose_items(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:

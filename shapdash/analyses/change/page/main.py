@@ -13,7 +13,7 @@ from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.unchosen import Unchosen
 from shapdash.reports.report import Section
 from shapdash.ui import show
-from shapdash.ui.draft import Binding
+from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting, open_page
 
 
@@ -53,13 +53,16 @@ def _choose_names_and_unit(page: Page[ChangeSetup], bridge: Bridge) -> None:
         )
         if bridge.setup.method == "typed":
             before, after = bridge.setup.labels
-            draw("Earlier period", Binding(before, lambda t: _relabel(page, t.strip(), after)))
-            draw("Later period", Binding(after, lambda t: _relabel(page, before, t.strip())))
+            draw("Earlier period", Binding(before, lambda t: _relabel(draft, 0, t)))
+            draw("Later period", Binding(after, lambda t: _relabel(draft, 1, t)))
 
 
-def _relabel(page: Page[ChangeSetup], before: str, after: str) -> None:
+def _relabel(draft: Draft[ChangeSetup], side: int, text: str) -> None:
+    labels = list(draft.setup.labels)
+    labels[side] = text.strip()
+    before, after = labels
     if before and after and before.casefold() != after.casefold():
-        page.draft.edit(labels=(before, after))
+        draft.edit(labels=(before, after))
 
 
 def _items_tab(page: Page[ChangeSetup], bridge: Bridge, section: Section) -> None:

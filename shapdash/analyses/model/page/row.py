@@ -77,10 +77,10 @@ def _edit_row(page: Page[ModelSetup], view: ModelView) -> list[str]:
                 if not row[name].equals(own[name]):
                     was = literal(format_cell(own[name].iloc[0], name))
                     st.caption(f":orange[:material/edit: Changed from {was}]")
-    st.button(
+    page.controls.button(
         "Back to its own values",
+        lambda: draft.load(replace(draft.setup, changes={})),
         disabled=not (setup.changes or refusals),
-        on_click=lambda: draft.load(replace(draft.setup, changes={})),
     )
     return refusals
 
@@ -90,7 +90,9 @@ def _value_control(
 ) -> None:
     """Draw a box for a number, or a picker for a category. An emptied box is a missing value."""
     value = cell.iloc[0]
-    bound = Binding(None if pd.isna(value) else value, partial(_change, page.draft, name))
+    bound = Binding(
+        None if pd.isna(value) else value, partial(_change, page.draft, page.setup.row, name)
+    )
     if is_numeric(column):
         page.controls.number_box(name, bound, -_LARGEST, _LARGEST, key, placeholder="Missing")
     else:
@@ -98,5 +100,8 @@ def _value_control(
         page.controls.pick_one(name, levels, bound, key, none="(missing)")
 
 
-def _change(draft: Draft[ModelSetup], name: str, value: float | str | None) -> None:
-    draft.edit(changes={**draft.setup.changes, name: value})
+def _change(draft: Draft[ModelSetup], row: int, name: str, value: float | str | None) -> None:
+    """Change the row that the control was drawn for, even if another is on its way."""
+    own = draft.setup.with_row(row)
+    changed = replace(own, changes={**own.changes, name: value})
+    draft.change(lambda now: changed.with_row(now.row))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,9 @@ from shapdash.analyses.team.setup import WORDS, TeamSetup
 from shapdash.errors import InputError
 from shapdash.games.roster import all_labels
 from shapdash.games.subsets import smallest_first
-from shapdash.tables.typed import as_typed, read_typed
+from shapdash.tables.typed import TypedColumn, as_typed
 from shapdash.ui import show
 from shapdash.ui.frame import Page
-from shapdash.ui.session import widget_value
 from shapdash.words import number
 
 _ROWS_IN_VIEW = 8
@@ -27,13 +27,17 @@ def edit_values(page: Page[TeamSetup]) -> None:
     key = draft.key("grid", hash((page.setup.players, page.setup.kind)))
     seed = page.controls.grid_seed(key)
     order = smallest_first(len(page.setup.players)).tolist()
+    column = page.controls.typed_column(key)
+
+    def take(rows: dict[int, Any]) -> list[str]:
+        typed = {int(row): edit["value"] for row, edit in rows.items() if "value" in edit}
+        texts = {seed.masks[order[row]]: text for row, text in typed.items()}
+        cells, notes = _edited(seed.cells, texts, column)
+        draft.edit(cells=cells)
+        return notes
+
     # The edits are read before the grid is drawn, so that it can show what they imply.
-    edits = widget_value(key, {}).get("edited_rows", {})
-    texts = {
-        seed.masks[order[int(row)]]: edit["value"] for row, edit in edits.items() if "value" in edit
-    }
-    cells, notes = _edited(seed.cells, texts)
-    draft.edit(cells=cells)
+    notes = page.controls.grid_edits(key, take)
 
     setup = page.setup
     # Values are typed as text, since a column of numbers discards 12,500 without a word.
@@ -65,11 +69,11 @@ def edit_values(page: Page[TeamSetup]) -> None:
 
 
 def _edited(
-    seeded: Mapping[int, float | str], typed: dict[int, object]
+    seeded: Mapping[int, float | str], typed: dict[int, object], column: TypedColumn
 ) -> tuple[dict[int, float | str], list[str]]:
     """Lay the typed cells over the grid's first ones. Text that is no number stays as text."""
     texts = {mask: "" if cell is None else str(cell).strip() for mask, cell in typed.items()}
-    values, notes = read_typed(texts)
+    values, notes = column.read(texts)
     cells = {mask: cell for mask, cell in seeded.items() if mask not in texts}
     for mask, value in values.items():
         if texts[mask] not in ("", "?"):

@@ -1,12 +1,12 @@
 """Adding, renaming and removing players, each as an act of its own."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
-from shapdash.analyses.team.setup import TeamSetup
+from shapdash.analyses.team.setup import Player, TeamSetup
 from shapdash.errors import InputError
 from shapdash.reports.blocks import Text
 from shapdash.ui.draft import Binding, Draft
@@ -21,7 +21,7 @@ def edit_players(page: Page[TeamSetup]) -> None:
         page.controls.draw(
             st.multiselect,
             "Players",
-            Binding(list(setup.names), partial(_change_list, draft)),
+            Binding(list(setup.names), partial(_change_list, draft, setup.players)),
             hash(setup.names),  # a list from before a rename must never reach the callback
             options=setup.names,
             accept_new_options=True,
@@ -38,8 +38,12 @@ def edit_players(page: Page[TeamSetup]) -> None:
                 )
 
 
-def _change_list(draft: Draft[TeamSetup], entries: list[str]) -> None:
+def _change_list(draft: Draft[TeamSetup], drawn: Sequence[Player], entries: list[str]) -> None:
     """Remove and add players to match the list. One entry may hold several new names."""
+    names = {player.id: player.name for player in draft.setup.players}
+    # A rename can arrive with the click, and the list then still has the old name.
+    renamed = {player.name: names.get(player.id, player.name) for player in drawn}
+    entries = [renamed.get(entry, entry) for entry in entries]
 
     def change(setup: TeamSetup) -> TeamSetup:
         typed = [entry for entry in entries if entry not in setup.names]

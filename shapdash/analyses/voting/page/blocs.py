@@ -1,6 +1,7 @@
 """Putting members into named blocs."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -22,15 +23,24 @@ def edit_blocs(page: Page[VotingSetup]) -> None:
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
                 page.controls.draw(st.text_input, "Bloc", _name(draft, place), place)
-                rest = replace(page.setup, blocs=blocs[:place] + blocs[place + 1 :])
-                key = draft.key("dissolve", place)
-                st.button("Dissolve", key, on_click=draft.load, args=(rest,))
+                key = draft.key("dissolve", place, len(blocs))  # a double click takes only one
+                page.controls.button("Dissolve", partial(_dissolve, draft, place), key)
             offered = {member: name for member, name in names.items() if member not in taken}
             page.controls.pick_many(
                 "Its members", offered, _members(draft, place), place, placeholder="Choose members"
             )
+    page.controls.button("Add a bloc", partial(_add, draft), icon=":material/add:")
+
+
+def _add(draft: Draft[VotingSetup]) -> None:
+    blocs = draft.setup.blocs
     new: Bloc = Group(free_name("Bloc", [bloc.name for bloc in blocs], len(blocs) + 1), ())
-    st.button("Add a bloc", icon=":material/add:", on_click=lambda: draft.edit(blocs=(*blocs, new)))
+    draft.edit(blocs=(*blocs, new))
+
+
+def _dissolve(draft: Draft[VotingSetup], place: int) -> None:
+    blocs = draft.setup.blocs
+    draft.edit(blocs=blocs[:place] + blocs[place + 1 :])
 
 
 def _edit(draft: Draft[VotingSetup], place: int, **fields: Any) -> None:

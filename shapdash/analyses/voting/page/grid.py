@@ -13,7 +13,7 @@ from shapdash.analyses.voting.imports import identified
 from shapdash.analyses.voting.reading.members import NO_SEATS
 from shapdash.analyses.voting.setup import Member, VotingSetup
 from shapdash.saved.setup import tidy_number
-from shapdash.tables.typed import as_typed, read_typed
+from shapdash.tables.typed import TypedColumn, as_typed
 from shapdash.ui import show
 from shapdash.ui.frame import Page
 
@@ -33,7 +33,8 @@ def edit_members(page: Page[VotingSetup]) -> None:
 
     rules, notes = [], []
     for place, (rule, seeded) in enumerate(zip(now.rules, seed.rules, strict=True), 1):
-        weights, remarks = _read([row[place] for row in rows], seeded.weights)
+        column = page.controls.typed_column(key, place)
+        weights, remarks = _read([row[place] for row in rows], seeded.weights, column)
         rules.append(replace(rule, weights=weights))
         notes += remarks
     members = _identify(seed, now, ids, [row[0] for row in rows])
@@ -99,11 +100,13 @@ def _as_cell(weight: Weight) -> str | None:
     return weight if isinstance(weight, str) else as_typed(weight) or None
 
 
-def _read(cells: list[str], seeded: tuple[Weight, ...]) -> tuple[tuple[Weight, ...], list[str]]:
+def _read(
+    cells: list[str], seeded: tuple[Weight, ...], column: TypedColumn
+) -> tuple[tuple[Weight, ...], list[str]]:
     """Read one rule's column. A cell as it was seeded keeps its weight; a bad one, its text."""
     known: dict[str, Weight] = dict.fromkeys(NO_SEATS, 0)
     known |= {_as_cell(weight) or "": weight for weight in (*seeded, None)}
-    typed, notes = read_typed({row: text for row, text in enumerate(cells) if text not in known})
+    typed, notes = column.read({row: text for row, text in enumerate(cells) if text not in known})
     read = {
         row: cells[row] if math.isnan(value) else tidy_number(value) for row, value in typed.items()
     }
