@@ -176,7 +176,9 @@ def _short_years(name: str, pairs: list[tuple[str, _Cell]]) -> list[Note]:
         day = cell.day_first
         if day and day == (cell.month_first or day) and not re.search(r"\d{4}", text):
             meant = f"{day:%B %Y}" if cell.grain else f"{day.day} {day:%B %Y}"
-            return [Note(f"In {quoted(name)}, {text} is read as {meant}.", "values", column=name)]
+            example = f"{text} is read as {meant}"
+            note = Note(f"In {quoted(name)}, {example}.", "values", column=name)
+            return [note.quoting(example, "years are written with two digits")]
     return []
 
 

@@ -59,6 +59,7 @@ class Note(str):
         choices: The ways to correct it.
         doubt: The other readings, if the data left them open. An analysis tries them, and asks
             unless they give the same finding.
+        without_cells: If it quotes single cells, its wording for an export that has no rows.
 
     >>> note = Note("Row 7 is left out.", "left out", rows=[7])
     >>> note, note.kind, note.rows
@@ -71,6 +72,7 @@ class Note(str):
     matters: bool
     choices: tuple[Choice, ...]
     doubt: Doubt | None
+    without_cells: str
 
     def __new__(
         cls,
@@ -82,6 +84,7 @@ class Note(str):
         matters: bool = False,
         choices: Iterable[Choice] = (),
         doubt: Doubt | None = None,
+        without_cells: str = "",
     ) -> Self:
         note = super().__new__(cls, text)
         note.kind = kind
@@ -90,11 +93,19 @@ class Note(str):
         note.matters = bool(matters)
         note.choices = tuple(choices)
         note.doubt = doubt
+        note.without_cells = without_cells
         return note
 
     def changed(self, text: str | None = None, **facts: Any) -> "Note":
         """Return a copy with other words or facts."""
+        if text and self.without_cells and self in text:  # words around it go around both wordings
+            facts = {"without_cells": text.replace(self, self.without_cells)} | facts
         return Note(str(self) if text is None else text, **(vars(self) | facts))
+
+    def quoting(self, cells: str, instead: str = "") -> "Note":
+        """Return a copy that knows which of its words show single cells, and what can stand in."""
+        before, found, after = self.rpartition(cells) if cells else ("", "", "")
+        return self.changed(without_cells=before + instead + after) if found else self
 
     def in_doubt(self, question: str, taken: Choice, *, needs_consent: bool = False) -> "Note":
         """Return a copy whose `choices` are open readings. `taken` confirms the one in effect.

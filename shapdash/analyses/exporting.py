@@ -25,7 +25,11 @@ def chart(result: object) -> "Figure":
 
 
 def export(
-    result: object, path: str | os.PathLike[str], *, template: str | os.PathLike[str] | None = None
+    result: object,
+    path: str | os.PathLike[str],
+    *,
+    template: str | os.PathLike[str] | None = None,
+    include_rows: bool = False,
 ) -> None:
     """Write the result's report, as its page would.
 
@@ -33,13 +37,14 @@ def export(
         result: From any of the analyses.
         path: Its ending decides: .html, .xlsx or .pptx.
         template: For slides, your own .potx or .pptx file.
+        include_rows: Also write what is about single rows, such as their IDs and SHAP values.
     """
     from shapdash.reports.files import write_report
 
     own = None if template is None else load_bytes(template)
     if template is not None and Path(path).exists() and Path(path).samefile(template):
         raise InputError("The deck would overwrite its template. Choose another name.")
-    write_report(_report_on(result), Path(path), own)
+    write_report(_report_on(result), Path(path), own, include_rows=include_rows)
 
 
 def _report_on(result: object) -> "Report":

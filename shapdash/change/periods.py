@@ -113,6 +113,7 @@ def by_date(name: str, dates: Dates, grain: Grain, day_first: bool | None) -> Pe
         others = coverage.gaps(dates.swapped[known], grain, numbers)
         gaps = {place: "it has rows for part of the year" for place in gaps if place in others}
     examples = f", such as {quoted(dates.unread[0])}" if dates.unread else ""
+    undated = _left_out(codes, f"no date in {quoted(name)}{examples}")
     return Periods(
         name,
         codes,
@@ -122,7 +123,7 @@ def by_date(name: str, dates: Dates, grain: Grain, day_first: bool | None) -> Pe
             place: warning(f"{labels[place]} looks incomplete: {gap}.", name)
             for place, gap in gaps.items()
         },
-        (*dates.notes, *_left_out(codes, f"no date in {quoted(name)}{examples}")),
+        (*dates.notes, *(note.quoting(examples) for note in undated)),
     )
 
 

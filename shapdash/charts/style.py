@@ -6,6 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from shapdash.display import displayed
 from shapdash.words import shortened
 
 # After Okabe and Ito, and Tol: distinct with colour blindness, and on white or near black.
@@ -24,7 +25,7 @@ _LONGEST_LABEL = 30
 
 def text(value: object) -> str:
     """Escape users' text, since Plotly reads tags in labels."""
-    return html.escape(str(value), quote=False)
+    return html.escape(displayed(value), quote=False)
 
 
 def label(value: object, longest: int = _LONGEST_LABEL) -> str:

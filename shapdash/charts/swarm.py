@@ -97,6 +97,13 @@ def beeswarm(
     )
 
 
+def unlink_dots(chart: go.Figure) -> None:
+    """Take the rows' numbers and cells off a beeswarm, and the order that would tell its rows."""
+    for trace in chart.data:
+        order = np.argsort(trace.x)
+        trace.update(x=trace.x[order], y=trace.y[order], hovertext=None, hoverinfo="skip")
+
+
 def _colour_key() -> dict[str, object]:
     """Make a trace with no visible dot, which is there only for its colour bar."""
     bar = {

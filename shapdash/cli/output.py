@@ -22,6 +22,8 @@ def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> Non
     """Print the report in the format asked for. `options` are those that the command has."""
     if given.template and not given.output:
         raise InputError("A template is for slides. Add --output deck.pptx.")
+    if given.include_rows and not given.output:
+        raise InputError("--include-rows is for a report. Add --output report.xlsx.")
     if given.output:
         _write_report(given, report)
     _use_utf8()
@@ -77,7 +79,8 @@ def _write_report(given: Namespace, report: Report) -> None:
     inputs = filter(Path.exists, filter(None, (*given.files, given.template)))
     if given.output.exists() and any(map(given.output.samefile, inputs)):
         raise InputError("The report would overwrite the input file. Choose another name.")
-    write_report(report, given.output, given.template and load_bytes(given.template))
+    template = given.template and load_bytes(given.template)
+    write_report(report, given.output, template, include_rows=given.include_rows)
 
 
 def _printable(text: str) -> str:

@@ -69,6 +69,11 @@ def _add_shared(command: argparse.ArgumentParser) -> None:
         help="also write a report: .html, .xlsx or .pptx",
     )
     add("--template", type=Path, metavar="FILE", help="your own .potx or .pptx, for the slides")
+    add(
+        "--include-rows",
+        action="store_true",
+        help="let that report show single rows, with their IDs and cells",
+    )
 
 
 def _report_path(text: str) -> Path:

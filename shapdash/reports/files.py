@@ -11,11 +11,11 @@ from shapdash.words import listing, quoted
 SUFFIXES = (".html", ".xlsx", ".pptx")
 
 
-def to_deck(report: Report, template: bytes | None = None) -> bytes:
+def to_deck(report: Report, template: bytes | None = None, *, include_rows: bool = False) -> bytes:
     """Write the report as a .pptx file, in the user's template if there is one."""
     from shapdash.reports.slides import to_slides  # python-pptx is slow to load
 
-    return to_slides(report, template)
+    return to_slides(report, template, include_rows=include_rows)
 
 
 def check_template(template: bytes) -> None:
@@ -33,16 +33,18 @@ def check_path(path: Path, *, has_template: bool = False) -> None:
         raise InputError("A template is for slides, so the report's name must end in .pptx.")
 
 
-def write_report(report: Report, path: Path, template: bytes | None = None) -> None:
+def write_report(
+    report: Report, path: Path, template: bytes | None = None, *, include_rows: bool = False
+) -> None:
     """Save the report in the format that the path's suffix names."""
     check_path(path, has_template=template is not None)
     suffix = path.suffix.lower()
     if suffix == ".html":
-        content = to_html(report)
+        content = to_html(report, include_rows=include_rows)
     elif suffix == ".xlsx":
-        content = to_workbook(report)
+        content = to_workbook(report, include_rows=include_rows)
     else:
-        content = to_deck(report, template)
+        content = to_deck(report, template, include_rows=include_rows)
     try:
         path.write_bytes(content)
     except OSError as error:

@@ -8,8 +8,10 @@ import plotly.io as pio
 from jinja2 import Environment, Template
 from plotly.offline import get_plotlyjs
 
+from shapdash.display import displayed
 from shapdash.reports.blocks import Chart, Sheet, slug
 from shapdash.reports.report import Report
+from shapdash.reports.rows import as_exported
 
 _MOST_ROWS = 1_000
 
@@ -32,11 +34,18 @@ def chart_config(chart: Chart) -> dict[str, object]:
 @cache
 def _template() -> Template:
     source = (files(__package__) / "report.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
+    options = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_shown)
+    return options.from_string(source)
 
 
-def to_html(report: Report) -> bytes:
+def _shown(value: object) -> object:
+    """Prepare whatever the template writes, apart from its own markup and scripts."""
+    return value if hasattr(value, "__html__") else displayed(value)
+
+
+def to_html(report: Report, *, include_rows: bool = False) -> bytes:
     """Write the report as a page that holds Plotly itself, and so works offline."""
+    report = as_exported(report, include_rows=include_rows)
     sections = report.contents()
     plots = [
         {**json.loads(pio.to_json(block.figure)), "config": chart_config(block)}

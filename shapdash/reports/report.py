@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Generic, TypeVar
 
+from shapdash.display import displayed
 from shapdash.errors import InputError
 from shapdash.notes import Note, warnings_among, warnings_first, without_warnings
 from shapdash.parallel import Progress
@@ -43,6 +44,7 @@ class Section:
         key: Changes whenever the blocks would, given the same answer from `work`.
         build: Gives the blocks, skipping any None. It is passed the answer of `work`, if any.
         work: What is slow enough to need a progress bar.
+        without_rows: Stands in for `build` in an export, if that would show single rows.
     """
 
     def __init__(
@@ -51,11 +53,13 @@ class Section:
         key: object,
         build: Callable[..., Iterable[Block | None]],
         work: Lazy[Any] | None = None,
+        without_rows: Callable[..., Iterable[Block | None]] | None = None,
     ) -> None:
         self.title = title
         self.key = key
         self.build = build
         self.work = work
+        self.without_rows = without_rows
         self._blocks = Lazy(key, lambda _: _built(build, work))
 
     @property
@@ -74,7 +78,7 @@ class Section:
             return self
         if self.key == earlier.key:
             return earlier
-        return Section(self.title, self.key, self.build, earlier.work)
+        return Section(self.title, self.key, self.build, earlier.work, self.without_rows)
 
 
 def _is_hint(block: Block) -> bool:
@@ -118,6 +122,12 @@ class Report:
     notes: Sequence[Note] = ()
     closing_notes: Sequence[Note] = ()
     """For a reader who does not have the page: how the file was read, and general cautions."""
+    single_rows: Sequence[str] = ()
+    """What its sections go without in an export, such as "the table of each row's values"."""
+    chosen_rows: str = ""
+    """Says which rows an export holds all the same."""
+    finding_without_rows: str = ""
+    """Stands in for a finding that names single rows."""
 
     @property
     def summary(self) -> str:
@@ -168,7 +178,7 @@ class Report:
             notes.insert(0, f"The first {_NOTEBOOK_ROWS} rows.")
         items = "".join(f"<li>{escape(note)}</li>" for note in notes)
         # The two classes keep MathJax from reading "$5 and $6" as a formula.
-        return (
+        return displayed(
             f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.summary)}</b></p>'
             f"{table}<ul>{items}</ul></div>"
         )

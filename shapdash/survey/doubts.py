@@ -101,7 +101,7 @@ def _outsiders(name: Hashable, scoring: Scoring) -> Iterator[Note]:
     rows = sum(scoring.counts[answer] for answer in scoring.outsiders)
     if not readings or (not scoring.given and rows >= _COMMON * sum(scoring.counts.values())):
         readings.append(_reading("Use no order", name, kinds="category"))
-    yield _doubt(
+    note = _doubt(
         name,
         _set_aside(name, scoring, scoring.outsiders, "that is not on the scale"),
         f"The scale from {quoted(order[0], 30)} to {quoted(order[-1], 30)} has no place for "
@@ -109,6 +109,7 @@ def _outsiders(name: Hashable, scoring: Scoring) -> Iterator[Note]:
         _reading("No answer", name, not_answered=odd),
         *readings,
     )
+    yield note.quoting(quoted_listing(map(scoring.title, scoring.outsiders), 3), "“…”")
 
 
 def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[str]]]:

@@ -12,6 +12,7 @@ from shapdash.reports.blocks import slug
 from shapdash.reports.files import check_template, to_deck
 from shapdash.reports.html import to_html
 from shapdash.reports.report import Report, Section
+from shapdash.reports.rows import CHOICE, single_rows_in
 from shapdash.reports.workbook import to_workbook
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
@@ -34,12 +35,13 @@ def export_control(report: Report | None) -> None:
         return
     files = menu.container()
     with menu:
+        include_rows = _rows_control(report)
         _template_control()
         st.caption("For a picture of any chart, point at it and press the camera.")
         st.expander("The same result in Python").code(report.code(), height=220)
     with files, show.errors():
         _finish_slow_sections(report)
-        _download_buttons(report)
+        _download_buttons(report, include_rows=include_rows)
 
 
 def _finish_slow_sections(report: Report) -> None:
@@ -50,7 +52,7 @@ def _finish_slow_sections(report: Report) -> None:
             compute(f"export-{slug(section.title)}", work, partial(_finish, section), work.label)
 
 
-def _download_buttons(report: Report) -> None:
+def _download_buttons(report: Report, *, include_rows: bool) -> None:
     template = session().template
     to_slides = partial(to_deck, template=template[1] if template else None)
     for label, write, extension, mime in (
@@ -58,9 +60,19 @@ def _download_buttons(report: Report) -> None:
         ("Report (HTML)", to_html, "html", "text/html"),
         ("Workbook (Excel)", to_workbook, "xlsx", _WORKBOOK),
     ):
-        content = partial(write, report)
+        content = partial(write, report, include_rows=include_rows)
         name = f"{slug(report.title)}.{extension}"
         st.download_button(label, content, name, mime, on_click="ignore", width="stretch")
+
+
+def _rows_control(report: Report) -> bool:
+    """Ask whether single rows go in, if it has any. A tick lasts only while the menu is open."""
+    rows = single_rows_in(report)
+    if not rows:
+        return False
+    is_ticked = st.checkbox(CHOICE, key="export-rows", help=f"Adds {rows}.")
+    show.caption("" if is_ticked else report.chosen_rows)
+    return is_ticked
 
 
 def _template_control() -> None:

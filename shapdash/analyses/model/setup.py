@@ -131,11 +131,11 @@ class ModelSetup(TableSetup):
         )
 
     def with_data(self, data: Origin) -> Self:
-        """Move to a table. In another file, an edited row's number belongs to another record."""
+        """Move to a table. In another file, a chosen row's number belongs to another record."""
         setup = super().with_data(data)
         if data.is_same_table(self.data):
             return setup
-        return replace(setup, changes={}, other_changes={})
+        return replace(setup, row=1, changes={}, other_changes={})
 
     def with_kind(self, kind: Kind) -> Self:
         """Choose the kind. A model's file is no table of values, but waits while one is trained."""
@@ -159,6 +159,12 @@ class ModelSetup(TableSetup):
     def own_row(self, features: pd.DataFrame) -> pd.DataFrame:
         """Pick the chosen row as the table has it, or the nearest one if it has no such row."""
         return features.iloc[[min(features.index.searchsorted(self.row), len(features) - 1)]]
+
+    def has_chosen_row(self, features: pd.DataFrame) -> bool:
+        """Tell whether the user chose the row that is shown. The first is there unasked."""
+        if self.row == 1:
+            return bool(self.changes) or len(features) == 1
+        return self.row in features.index
 
     def changed_row(self, features: pd.DataFrame) -> pd.DataFrame:
         """Pick the chosen row, with the user's changes."""

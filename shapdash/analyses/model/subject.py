@@ -20,7 +20,7 @@ from shapdash.survey.questions import short_titles
 from shapdash.tables.read import read_table
 from shapdash.tables.shap_values import match_values
 from shapdash.tables.table import Table
-from shapdash.words import quoted, quoted_listing
+from shapdash.words import count, quoted, quoted_listing
 
 if TYPE_CHECKING:
     from shapdash.explain.training import Score
@@ -198,7 +198,8 @@ def _features(table: pd.DataFrame, trained: pd.DataFrame) -> tuple[pd.DataFrame,
             sentence = f"The model has not seen {quoted_listing(new)} in {quoted(name)}"
             if column.isna().all():
                 raise InputError(f"{sentence}. It knows {quoted_listing(known)}. {_MISREAD}")
-            warnings.append(warning(f"{sentence}, and takes that for missing.", name))
+            note = warning(f"{sentence}, and takes that for missing.", name)
+            warnings.append(note.quoting(quoted_listing(new), count(len(new), "value")))
     return pd.DataFrame(features), tuple(warnings)
 
 

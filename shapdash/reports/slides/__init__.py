@@ -20,8 +20,10 @@ from shapdash.charts.content import (
 )
 from shapdash.reports.blocks import Block, Chart, Sheet, Text
 from shapdash.reports.report import Report
+from shapdash.reports.rows import as_exported
 from shapdash.reports.slides import tables
 from shapdash.reports.slides.charts import TRUNCATED, Painter, waterfall_floor
+from shapdash.reports.slides.direction import keep_left_to_right
 from shapdash.reports.slides.findings import chart_finding, sheet_finding
 from shapdash.reports.slides.fitting import clean, fitted, height_of
 from shapdash.reports.slides.template import Box, open_blank
@@ -33,11 +35,14 @@ _SENTENCE_END = re.compile(r"(?<=[^A-Z\s][.?!])(?<!\bSt\.)(?<!\b[DM]r\.)\s+(?=[^
 _TITLE_LETTERS = 200
 
 
-def to_slides(report: Report, template: bytes | None = None) -> bytes:
+def to_slides(
+    report: Report, template: bytes | None = None, *, include_rows: bool = False
+) -> bytes:
     """Write the report as a .pptx file.
 
     `template` is a .potx or .pptx file, whose size, layout, fonts and colours are used.
     """
+    report = as_exported(report, include_rows=include_rows)
     deck = _Deck(report, template)
     for place, (_, blocks) in enumerate(report.contents()):
         words = [report.finding, *report.warnings] if place == 0 else []
@@ -219,6 +224,7 @@ class _Deck:
         presentation = self._blank.presentation
         for slide in presentation.slides:
             self._blank.colour_text(slide)
+            keep_left_to_right(slide)
         about = presentation.core_properties
         about.title = clean(self._report.title)[:250]
         about.comments = "Made with shapdash."

@@ -10,6 +10,8 @@ from typing import Any
 from pptx.chart.data import CategoryChartData, XyChartData
 from xlsxwriter import Workbook
 
+from shapdash.reports.cell_text import cell_text, fits_a_format
+
 _LABEL = re.compile(r"([+−]?)(\D*?)([\d,]+)(?:\.(\d+))?(%?)(\D*)")
 
 
@@ -18,8 +20,12 @@ def _sheet(out: io.BytesIO) -> Iterator[Any]:
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with Workbook(out, options) as book:
         sheet = book.add_worksheet()
-        sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell))  # also {=A1}
+        sheet.add_write_handler(str, _write_text)  # the options do not cover {=A1}
         yield sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:
+    return sheet.write_string(row, column, cell_text(text), *style)
 
 
 class Categories(CategoryChartData):
@@ -64,7 +70,7 @@ def number_format(values: Sequence[float], labels: Sequence[str]) -> str | None:
         if not label:
             continue
         found = _LABEL.fullmatch(label)
-        if not found or '"' in label:
+        if not found or not fits_a_format(found[2] + found[6]):
             return None
         _, prefix, whole, decimals, percent, suffix = found.groups("")
         digits = f"{abs(value) * (100 if percent else 1):,.{len(decimals)}f}"

@@ -1,20 +1,22 @@
 """How much room text needs. A file cannot ask the program that will open it, so this errs wide."""
 
-import re
 import unicodedata
 
 from pptx.util import Pt
 
+from shapdash.display import writable
 from shapdash.words import shortened
 
 _WIDTH = 0.52
 """Of an average letter, in ems."""
 _LINE = 1.2
+MOST_LETTERS = 2_000
+"""More than any box holds. Cutting to this first saves measuring the rest."""
 
 
 def clean(text: object) -> str:
     """Put text on one line, without the control characters that XML cannot hold."""
-    return " ".join(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())
+    return " ".join(writable(text).split())
 
 
 def width_of(text: str, size: float) -> float:
@@ -44,6 +46,7 @@ def height_of(text: str, size: float, width: float) -> int:
 
 def fitted(text: str, sizes: range, width: float, height: float) -> tuple[str, int]:
     """Give the text and the first of `sizes` at which it fits. Past the last, it is cut."""
+    text = shortened(text, MOST_LETTERS)
     for size in sizes:
         if height_of(text, size, width) <= height:
             return text, size

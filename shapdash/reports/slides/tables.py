@@ -11,7 +11,7 @@ from pptx.util import Pt
 
 from shapdash.charts.content import SquareContent
 from shapdash.reports.blocks import Sheet
-from shapdash.reports.slides.fitting import clean, fitted, height_of, width_of
+from shapdash.reports.slides.fitting import MOST_LETTERS, clean, fitted, height_of, width_of
 from shapdash.reports.slides.template import Box
 from shapdash.words import shortened
 
@@ -79,7 +79,8 @@ def pages(sheet: Sheet, box: Box) -> Iterator[Cells]:
     """Cut a sheet into tables that each fit the box, and each repeat the header."""
     text = sheet.as_text(_MOST_ROWS).iloc[:, :MOST_COLUMNS]
     text = text.loc[:, [(column != "").any() or not len(text) for _, column in text.items()]]
-    rows = [list(map(clean, row)) for row in (text.columns, *text.to_numpy().tolist())]
+    lines = (text.columns, *text.to_numpy().tolist())
+    rows = [[shortened(clean(cell), MOST_LETTERS) for cell in line] for line in lines]
     numbers = [sheet.format_of(name) is not None for name in text]
     whole = _laid_out(rows, numbers, box, 16 if len(rows) < 9 else 13)
     header, *body = whole.rows

@@ -20,7 +20,7 @@ from shapdash.tables.guess.scales import NON_ANSWER
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import MARK_NAMES, OTHER_MARK, is_missing_word, look_numeric
 from shapdash.tables.text import flags, has_character, matches
-from shapdash.words import listing, number, quoted, row_listing
+from shapdash.words import count, listing, number, quoted, row_listing
 
 _PLAIN_GAP = rf"{NON_ANSWER}|(?i:^(blank|empty)$)|^[^\w]+$|^[(\[]\w[)\]]$"
 """Words and signs that nobody would take for an amount or a category."""
@@ -90,12 +90,13 @@ def _own_marks(column: _Column, evidence: Evidence, mark: str) -> tuple[str, lis
         )
     strays = np.flatnonzero(np.isnan(cells.numbers(own)) & ~np.isnan(cells.numbers(marks)))
     if len(strays):
+        shown = column.cells_at(strays)
         sentence = (
-            f"{name} mixes decimal marks. It is read with a {MARK_NAMES[own]}, except "
-            f"{column.cells_at(strays)}."
+            f"{name} mixes decimal marks. It is read with a {MARK_NAMES[own]}, except {shown}."
         )
         undo = Choice("Count those as missing", {"decimal": own})
-        notes.append(column.note(sentence, undo, at=strays))
+        note = column.note(sentence, undo, at=strays)
+        notes.append(note.quoting(shown, count(len(strays), "cell")))
     return marks, notes
 
 
@@ -117,16 +118,20 @@ def _on_marked(column: _Column, evidence: Evidence, values: dict[str, float]) ->
     flagged = next((cell for cell in values if factors[cell] == 1), None)
     abbreviated = next((cell for cell in values if factors[cell] != 1), None)
     if flagged:
-        sentence = f"In {name}, marks after a number are ignored: {_reading(flagged, values)}."
-        notes.append(column.note(sentence))
+        example = f": {_reading(flagged, values)}"
+        sentence = f"In {name}, marks after a number are ignored{example}."
+        notes.append(column.note(sentence).quoting(example))
     elif has_character(column.cells.written, "["):
         written = column.cells.written
         cited = written.filter(matches(written, r"\[\w{1,2}\]$"))
         for cell in cited.filter(look_numeric(cited))[:1].to_pylist():
-            notes.append(column.note(f"In {name}, references are ignored, as in {quoted(cell)}."))
+            example = f", as in {quoted(cell)}"
+            sentence = f"In {name}, references are ignored{example}."
+            notes.append(column.note(sentence).quoting(example))
     if abbreviated:
-        sentence = f"In {name}, short forms are read in full: {_reading(abbreviated, values)}."
-        notes.append(column.note(sentence, column.as_category).changed(matters=False))
+        example = f": {_reading(abbreviated, values)}"
+        note = column.note(f"In {name}, short forms are read in full{example}.", column.as_category)
+        notes.append(note.quoting(example).changed(matters=False))
     return notes
 
 
@@ -159,7 +164,9 @@ def _with_words(
         values = {}
     if values and column.is_stated:
         conversion = replace(conversion, scale_points={**conversion.scale_points, **values})
-        notes.append(column.note(f"In {quoted(name)}, {_reading(next(iter(values)), values)}."))
+        example = _reading(next(iter(values)), values)
+        note = column.note(f"In {quoted(name)}, {example}.")
+        notes.append(note.quoting(example, "words beside a number are ignored"))
         is_word &= ~_is_among(text, tuple(values))
         values = {}
     if not is_word.any():
@@ -168,6 +175,7 @@ def _with_words(
     shown = column.cells_at(unread[is_word])
     sentence = f"{quoted(name)} is read as numbers. Counted as missing: {shown}."
     note = column.note(sentence, column.as_category, at=unread[is_word])
+    note = note.quoting(shown, count(int(is_word.sum()), "cell"))
     if values:
         note = _doubt_about_amounts(note, column, next(iter(values)), amounts.additions)
     elif matches(text.filter(is_word).unique(), _PLAIN_GAP).all():

@@ -105,9 +105,8 @@ def _spellings(
         sentence = f"In {quoted(name)}, {usual} and {rare} are kept apart, since both are frequent."
         undo = Choice("Merge them", {"merge_spellings": {name: True}})
         return {}, [Note(sentence, "values", matters=True, choices=[undo], column=name)]
-    sentence = (
-        f"In {quoted(name)}, spellings that differ only in form are merged, such as {rare} into "
-        f"{usual}."
-    )
+    example = f", such as {rare} into {usual}"
+    sentence = f"In {quoted(name)}, spellings that differ only in form are merged{example}."
     undo = Choice("Keep them apart", {"merge_spellings": {name: False}})
-    return merged, [Note(sentence, "values", matters=stated is None, choices=[undo], column=name)]
+    note = Note(sentence, "values", matters=stated is None, choices=[undo], column=name)
+    return merged, [note.quoting(example)]

@@ -64,13 +64,14 @@ def choose_mark(
     mark = likelier(signs, mark)
     other = OTHER_MARK[mark]
     meanings = {m: Choice(_meaning(cell.numbers(m)[0]), {"decimal": m}) for m in signs}
+    example = f"{quoted(cell.text[0])} is read as {cell.numbers(mark)[0]:.12g},"
     note = Note(
-        f"The decimal mark is ambiguous in {quoted_listing(examples)}: {quoted(cell.text[0])} "
-        f"is read as {cell.numbers(mark)[0]:.12g}, with a {MARK_NAMES[mark]}.",
+        f"The decimal mark is ambiguous in {quoted_listing(examples)}: {example} with a "
+        f"{MARK_NAMES[mark]}.",
         "values",
         choices=[meanings[other]],
         column=next(iter(examples)) if len(examples) == 1 else None,
-    )
+    ).quoting(example, "numbers are read")
     if signs[mark] - signs[other] >= CLEAR_LEAD:
         return mark, [note]
     return mark, [note.in_doubt(f"What does {quoted(cell.text[0])} mean?", meanings[mark])]

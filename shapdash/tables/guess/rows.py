@@ -40,23 +40,27 @@ class RowChoices:
         """The positions of the filled rows that are not left out so far."""
         return self.grid.filled_rows(self.left_out)
 
-    def leave_out(self, numbers: Ints, sentence: str, *, matters: bool = False) -> list[int]:
-        """Leave out those of the rows that the user does not keep, and return them."""
+    def leave_out(
+        self, numbers: Ints, sentence: str, *, matters: bool = False, cells: str = ""
+    ) -> list[int]:
+        """Leave out those of the rows that the user does not keep, and return them.
+
+        `cells` is any part of the sentence that quotes them.
+        """
         rows = sorted(set(numbers.tolist()) - set(self.options.keep_rows))
         if rows:
             undo = keep_rows("Keep it" if len(rows) == 1 else "Keep them", *rows)
             choices = [undo] if len(rows) <= _MOST_ROWS_IN_A_CHOICE else []
             self.left_out |= frozenset(rows)
-            self.notes.append(
-                Note(sentence, "left out", rows=rows, matters=matters, choices=choices)
-            )
+            note = Note(sentence, "left out", rows=rows, matters=matters, choices=choices)
+            self.notes.append(note.quoting(cells))
         return rows
 
     def leave_out_in_doubt(
-        self, numbers: Ints, sentence: str, question: str, replies: tuple[str, str]
+        self, numbers: Ints, sentence: str, question: str, replies: tuple[str, str], cells: str = ""
     ) -> list[int]:
         """Do the same for rows that may be data. `replies` are for leaving out and for keeping."""
-        rows = self.leave_out(numbers, sentence, matters=True)
+        rows = self.leave_out(numbers, sentence, matters=True, cells=cells)
         if 0 < len(rows) <= _MOST_ROWS_IN_A_CHOICE:
             note = self.notes[-1].changed(choices=[keep_rows(replies[1], *rows)])
             self.notes[-1] = note.in_doubt(question, skip_rows(replies[0], *rows))
@@ -108,18 +112,17 @@ def _find_header(rows: RowChoices) -> None:
     above = filled[grid.rows[filled] < first]
     if len(above):
         start = next(cell for cell in grid.row(above[0]) if cell)
-        sentence = (
-            f"Skipped {count(len(above), 'row')} above the table, starting with {quoted(start)}."
-        )
+        cells = f", starting with {quoted(start)}"
+        sentence = f"Skipped {count(len(above), 'row')} above the table{cells}."
         # With no header to mark where the table starts, a line with a number may be its first row.
         is_adjacent = len(above) == 1 and grid.rows[above[0]] == first - 1
         if not rows.header and is_adjacent and _ENDS_IN_A_FIGURE.search(start):
             question = f"Is {quoted(start)} in row {first - 1:,} a title?"
             replies = "It is a title", "It is a row of the table"
-            rows.leave_out_in_doubt(grid.rows[above], sentence, question, replies)
+            rows.leave_out_in_doubt(grid.rows[above], sentence, question, replies, cells)
         else:
             has_figure = not rows.header and re.search(r"\d", start)
-            rows.leave_out(grid.rows[above], sentence, matters=bool(has_figure))
+            rows.leave_out(grid.rows[above], sentence, matters=bool(has_figure), cells=cells)
     if not rows.header:
         rows.names = [*grid.fallback_names] or rows.names
         if stated is None:
@@ -214,15 +217,16 @@ def _find_footnotes(rows: RowChoices) -> None:
     if remarks:
         found = bottom.take(slice(-remarks, None))
         first = [cell for cell in found.row(0) if cell]
-        sentence = f"Skipped the footnote from row {found.rows[0]:,}: {quoted(first[0])}."
+        cells = f": {quoted(first[0])}"
+        sentence = f"Skipped the footnote from row {found.rows[0]:,}{cells}."
         apart = found.rows[0] > bottom.rows[-remarks - 1] + 1
         could_be_data = len(first) == len(found.columns) and ":" not in first[0] and not apart
         if could_be_data:
             question = f"Is {quoted(first[0])} in row {found.rows[0]:,} a footnote?"
             replies = "It is a footnote", "It is a row of the table"
-            rows.leave_out_in_doubt(found.rows, sentence, question, replies)
+            rows.leave_out_in_doubt(found.rows, sentence, question, replies, cells)
         else:
-            rows.leave_out(found.rows, sentence)
+            rows.leave_out(found.rows, sentence, cells=cells)
 
 
 def _check_lengths(rows: RowChoices, body: Grid) -> None:

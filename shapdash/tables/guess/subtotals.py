@@ -57,13 +57,14 @@ def leave_out_subtotals(
         if 3 * proofs >= len(values):  # prices and percentages do not add up
             if is_confirmed:
                 _confirm_grand_total(rows)
+            example = f", such as {quoted(names[0])} in row {heads.rows[0]:,}"
             sentence = (
                 f"Skipped {len(names):,} subtotals of the rows {'below' if step > 0 else 'above'} "
-                f"them, such as {quoted(names[0])} in row {heads.rows[0]:,}."
+                f"them{example}."
             )
             if worded == [0] and not is_named:
                 sentence += " To use their names, give those a column."
-            return rows.leave_out(heads.rows, sentence, matters=True)
+            return rows.leave_out(heads.rows, sentence, matters=True, cells=example)
     return _doubt_rough_subtotals(rows, body, values, grand_total)
 
 

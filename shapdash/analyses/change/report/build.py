@@ -1,10 +1,12 @@
 """Putting the report on a change together."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from shapdash.analyses.change.report import sections, summary
+from shapdash.analyses.change.report import people, sections, summary
 from shapdash.analyses.change.report.code import python_for
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.run import ChangeResult
@@ -29,20 +31,30 @@ def build_report(result: ChangeResult) -> Report:
     """Build the report, with only the tabs that its data can fill."""
     resolved = result.resolved
     bridge = Bridge(result)
-    key = resolved.key, bridge.name, bridge.unit
+    are_people = people.are_people(bridge)
+    unnamed = Bridge(result, names_items=False)
+
+    def section(
+        title: str, build: Callable[..., Iterable[Block | None]], work: Lazy[Any] | None = None
+    ) -> Section:
+        key = resolved.key, bridge.name, bridge.unit
+        without_rows = partial(build, unnamed) if are_people else None
+        return Section(title, key, partial(build, bridge), work, without_rows)
+
     tabs = []
     if bridge.has_items:
-        tabs.append(Section(ITEMS, key, partial(_items, bridge)))
-    tabs.append(Section(ORDERS, key, partial(sections.order_blocks, bridge)))
+        tabs.append(section(ITEMS, _items))
+    tabs.append(section(ORDERS, sections.order_blocks))
     if len(result.records.rows.periods.labels) > 2:
         work = partial(sections.each_period, result.records)
         steps = Lazy(resolved.key, work, "Splitting each period…")
-        tabs.append(Section(PERIODS, key, partial(sections.period_blocks, bridge), steps))
-    tabs.append(Section(TABLE, key, partial(_tables, bridge)))
+        tabs.append(section(PERIODS, sections.period_blocks, steps))
+    tabs.append(section(TABLE, _tables))
+    marked = partial(people.with_names_marked, bridge=bridge) if are_people else list
     return Report(
         title=f"Why {bridge.name if bridge.name != 'The result' else 'the result'} changed",
-        finding=f"{summary.finding(bridge)} {summary.paradox(bridge)}".strip(),
-        overview=Section("", key, lambda: [summary.main_chart(bridge)]),
+        finding=_finding(bridge),
+        overview=section("", lambda shown: [summary.main_chart(shown)]),
         sections=tabs,
         settings={
             "Data": resolved.table.name,
@@ -53,11 +65,17 @@ def build_report(result: ChangeResult) -> Report:
         },
         base=_base(bridge),
         method=_METHOD,
-        notes=result.notes,
-        closing_notes=resolved.table.notes,
+        notes=marked(result.notes),
+        closing_notes=marked(resolved.table.notes),
+        single_rows=["each item's name and figures"] if are_people else [],
+        finding_without_rows=_finding(unnamed) if are_people else "",
         code=partial(python_for, result),
         printout=lambda _: _printout(bridge),
     )
+
+
+def _finding(bridge: Bridge) -> str:
+    return f"{summary.finding(bridge)} {summary.paradox(bridge)}".strip()
 
 
 def _base(bridge: Bridge) -> str:
@@ -76,11 +94,13 @@ def _base(bridge: Bridge) -> str:
 
 def _items(bridge: Bridge) -> list[Block]:
     """Draw a chart and its table for each factor."""
-    return [block for name in bridge.titles for block in sections.item_blocks(bridge, name)]
+    factors = bridge.titles if bridge.names_items else ()
+    return [block for name in factors for block in sections.item_blocks(bridge, name)]
 
 
 def _tables(bridge: Bridge) -> list[Block | None]:
-    return [summary.main_sheet(bridge), sections.every_item(bridge) if bridge.has_items else None]
+    lists_items = bridge.has_items and bridge.names_items
+    return [summary.main_sheet(bridge), sections.every_item(bridge) if lists_items else None]
 
 
 def _printout(bridge: Bridge) -> Printout:

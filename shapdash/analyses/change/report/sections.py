@@ -18,6 +18,7 @@ from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart
 from shapdash.charts.stacks import stacked_columns
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.parallel import Progress, report
 from shapdash.reports.blocks import (
     PLAIN,
@@ -172,7 +173,7 @@ class Steps:
     """The splits between neighbouring periods, and notes on any left out or incomplete."""
 
     splits: list[ChangeAttribution]
-    notes: list[str]
+    notes: list[Note]
 
 
 def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Steps:
@@ -181,12 +182,14 @@ def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Ste
     steps = Steps([], [])
     places = range(max(1, len(periods.labels) - _MOST_STEPS), len(periods.labels))
     if places[0] > 1:
-        steps.notes.append(f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes.")
+        sentence = f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes."
+        steps.notes.append(Note(sentence, "left out"))
     for place in places:
         try:
             steps.splits.append(records.split((place - 1, place), with_notes=False))
         except InputError as error:
-            steps.notes.append(f"No split for {periods.labels[place]}. {error}")
+            note = Note(f"No split for {periods.labels[place]}. {error}", "left out")
+            steps.notes.append(note.quoting(f" {error}"))  # which may name an item
         report(progress, (place + 1 - places[0]) / len(places))
     steps.notes.extend(note for place, note in periods.incomplete.items() if place >= places[0] - 1)
     return steps
@@ -222,4 +225,5 @@ def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
             key_column=frame.columns[-2],
             superlative="the largest change from the period before",
         )
-    yield from (Text(note, "note") for note in steps.notes)
+    for note in steps.notes:
+        yield Text(note if bridge.names_items else note.without_cells or note, "note")

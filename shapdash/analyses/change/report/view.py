@@ -35,6 +35,8 @@ class Bridge:
     """A change as its report shows it."""
 
     split: ChangeResult
+    names_items: bool = True
+    """Whether its finding and waterfall may name single items."""
 
     @property
     def setup(self) -> ChangeSetup:
@@ -107,6 +109,8 @@ class Bridge:
     @property
     def is_by_item(self) -> bool:
         """Whether the items are the story: a row for each and no volume, as in a budget."""
+        if not self.names_items:
+            return False
         is_plain = self.setup.method == "records" and not (
             self.setup.volumes or self.setup.per_unit
         )

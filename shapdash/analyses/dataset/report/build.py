@@ -51,8 +51,11 @@ def build_report(result: DatasetResult) -> Report:
     setup, table = resolved.setup, resolved.table
     key = resolved.key, view.as_shares
 
-    def columns() -> list[Block]:
-        described = codebook(table, columns_in_use(setup, table))
+    in_use = list(columns_in_use(setup, table))
+    has_strays = any(table.scorings[name].outsiders for name in in_use)
+
+    def columns(*, with_strays: bool = True) -> list[Block]:
+        described = codebook(table, in_use, with_strays=with_strays)
         return [sheet(COLUMNS, "Column", described, is_detail=True)]
 
     def priorities() -> list[Block]:
@@ -71,13 +74,14 @@ def build_report(result: DatasetResult) -> Report:
             _segments(result, view),
             Section("Priorities", key, priorities),
             Section(GAPS, key, partial(_gaps, view)),
-            Section(COLUMNS, key, columns),
+            Section(COLUMNS, key, columns, without_rows=partial(columns, with_strays=False)),
         ],
         settings={"Data": table.name, **setup.settings(), **summary.describe_fit(view)},
         base=view.base,
         method=_METHOD,
         notes=result.notes,
         closing_notes=[*table.notes, summary.NOT_CAUSAL],
+        single_rows=["answers that are off their scale"] if has_strays else [],
         code=partial(_code, setup),
         printout=partial(printout, result, view),
     )

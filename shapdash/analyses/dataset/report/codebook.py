@@ -9,22 +9,29 @@ from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, options_in
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scoring import TICK_BOXES, Scoring
+from shapdash.words import count
 
 STEP = " < "
 _MOST_BARS = 12
 _PICTURED_ROWS = 20_000
 
 
-def codebook(table: ScoredTable, names: Iterable[str]) -> pd.DataFrame:
-    """Describe how each of these columns was scored, in a row for each."""
+def codebook(table: ScoredTable, names: Iterable[str], *, with_strays: bool = True) -> pd.DataFrame:
+    """Describe how each of these columns was scored, in a row for each.
+
+    Strays are answers that are off the scale, such as a comment that one person typed.
+    """
     rows = {}
     for name in names:
         scoring = table.scorings[name]
+        strays = () if with_strays else scoring.outsiders
+        missing = [scoring.title(answer) for answer in scoring.missing if answer not in strays]
+        missing += [count(len(strays), "other answer")] if strays else []
         rows[name] = (
             table.columns[name].label,
             scoring.kind,
             STEP.join(map(scoring.title, scoring.points)),
-            "; ".join(map(scoring.title, scoring.missing)),
+            "; ".join(missing),
             int(table.frame[name].count()),
         )
     headers = ["Label", "Kind", "Scale, low to high", "Not answered", "Answers"]

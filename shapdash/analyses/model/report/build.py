@@ -4,12 +4,14 @@ from collections.abc import Hashable
 from functools import partial
 
 from shapdash.analyses.model.report import sections, summary
+from shapdash.analyses.model.report.dependence import dependence_chart
 from shapdash.analyses.model.report.groups import group_blocks
 from shapdash.analyses.model.report.pairs import find_pairs, pair_blocks
 from shapdash.analyses.model.report.view import ModelView, view_of
 from shapdash.analyses.model.resolve import ResolvedModel
 from shapdash.analyses.model.run import ModelResult
 from shapdash.analyses.model.setup import MODELS, ModelSetup
+from shapdash.charts.averages import FEWEST_ROWS
 from shapdash.charts.swarm import format_cell
 from shapdash.explain.result import Explanation
 from shapdash.explain.shap import shap_values
@@ -41,28 +43,32 @@ def build_report(result: ModelResult) -> Report:
         "Comparing pairs…",
     )
 
-    def overall() -> list[Block]:
-        dependence = sections.dependence_chart(view, examined)
+    def swarm(*, by_row: bool = True) -> list[Block]:
+        return [summary.swarm_chart(view, by_row=by_row)]
+
+    def overall(*, by_row: bool = True) -> list[Block | None]:
+        dependence = dependence_chart(view, examined, by_row=by_row)
         return [sections.importance_chart(view), dependence, sections.importance_sheet(view)]
 
-    def groups() -> list[Block]:
+    def groups(fewest: int = 1) -> list[Block]:
         if table is None or setup.group not in table.frame:
             return []
-        return list(group_blocks(view, table.frame[setup.group]))
+        return list(group_blocks(view, table.frame[setup.group], fewest))
 
     def values() -> list[Block]:
         return [sections.values_sheet(view, table.frame[ids] if table and ids else None)]
 
+    interactions = partial(pair_blocks, wanted=setup.pair)
     return Report(
         title=f"How the model predicts {view.target}".strip(),
         finding=summary.finding(view),
-        overview=Section("", key, lambda: [summary.swarm_chart(view)]),
+        overview=Section("", key, swarm, without_rows=partial(swarm, by_row=False)),
         sections=[
             _row_section(resolved, view),
-            Section(OVERALL, (key, examined), overall),
-            Section(PAIRS, setup.pair, lambda found: pair_blocks(found, setup.pair), pairs),
-            Section(GROUPS, (key, setup.group), groups),
-            Section(TABLE, (key, ids), values),
+            Section(OVERALL, (key, examined), overall, without_rows=partial(overall, by_row=False)),
+            Section(PAIRS, setup.pair, interactions, pairs, partial(interactions, by_row=False)),
+            Section(GROUPS, (key, setup.group), groups, without_rows=partial(groups, FEWEST_ROWS)),
+            Section(TABLE, (key, ids), values, without_rows=list),
         ],
         settings={
             "Data": table.name if table else "",
@@ -77,6 +83,8 @@ def build_report(result: ModelResult) -> Report:
         method=summary.METHOD,
         notes=resolved.notes,
         closing_notes=[*result.notes, *(table.notes if table else ()), summary.NOT_CAUSAL],
+        single_rows=("each row's ID and SHAP values", "the cells behind the charts"),
+        chosen_rows=_chosen_row(setup, view),
         code=partial(_code, resolved, view),
         printout=partial(_printout, setup, view),
     )
@@ -94,6 +102,13 @@ def id_column(setup: ModelSetup, table: Table | None) -> str | None:
     if setup.row_id is None:
         return next((name for name, kind in table.kinds.items() if kind == "ID"), None)
     return setup.row_id if setup.row_id in table.frame else None
+
+
+def _chosen_row(setup: ModelSetup, view: ModelView) -> str:
+    features = view.subject.features
+    if not setup.has_chosen_row(features):
+        return ""
+    return f"Row {setup.own_row(features).index[0]} is included, since it was chosen."
 
 
 def _row_section(resolved: ResolvedModel, view: ModelView) -> Section:
@@ -125,7 +140,11 @@ def _row_section(resolved: ResolvedModel, view: ModelView) -> Section:
         ]
 
     key = (subject, arguments, row.index[0], setup.changes)
-    return Section(ROW, view.format, build, Lazy(key, work, "Explaining the row…"))
+    explaining = Lazy(key, work, "Explaining the row…")
+    is_chosen = setup.has_chosen_row(subject.features)
+    return Section(
+        ROW, (view.format, is_chosen), build, explaining, None if is_chosen else lambda _: []
+    )
 
 
 def _code(resolved: ResolvedModel, view: ModelView) -> str:

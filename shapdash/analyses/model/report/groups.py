@@ -9,18 +9,29 @@ from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart
 from shapdash.charts.swarm import format_cell
 from shapdash.reports.blocks import Block, Chart, Sheet, Text, sheet, shown_part
+from shapdash.words import count
 
 _MOST_BARS = 32
 _FEW_ROWS = 20
 
 
-def group_blocks(view: ModelView, column: pd.Series) -> Iterator[Block]:
-    """Compare the effects between the values of `column`, which covers every row of the table."""
+def group_blocks(view: ModelView, column: pd.Series, fewest: int = 1) -> Iterator[Block]:
+    """Compare the effects between the values of `column`, which covers every row of the table.
+
+    A group of under `fewest` rows is left out.
+    """
     explained = view.explanation
     cells = column.iloc[explained.values.index - 1].set_axis(explained.values.index)
     labels = cells.map(lambda cell: format_cell(cell, column.name))
     order = labels[cells.sort_values(kind="stable").index].unique()
     sizes = labels.value_counts()[order]
+    small = int((sizes < fewest).sum())
+    sizes = sizes[sizes >= fewest]
+    order = sizes.index
+    if small:
+        yield Text(f"Left out for having under {fewest} rows: {count(small, 'group')}.", "note")
+    if sizes.empty:
+        return
     means = explained.values.groupby(labels).mean().loc[order, view.order]
     importances = explained.values.abs().groupby(labels).mean().loc[order, view.order]
     yield from _charts(view, column.name, sizes, importances, means)

@@ -1,16 +1,16 @@
 """Which columns act together."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shapdash.analyses.model.report.dependence import dependence_chart
 from shapdash.analyses.model.report.view import ModelView
 from shapdash.charts.heat_map import heat_map
-from shapdash.charts.swarm import dependence
 from shapdash.columns import is_numeric
 from shapdash.explain.shap import shap_values
 from shapdash.parallel import Progress
@@ -82,7 +82,9 @@ def find_pairs(view: ModelView, arguments: dict[str, Any], progress: Progress) -
     return Pairs(ModelView(subject, explained, len(sample)))
 
 
-def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]:
+def pair_blocks(
+    pairs: Pairs | None, wanted: tuple[str, ...], *, by_row: bool = True
+) -> Iterator[Block]:
     """Describe the strongest pairs, and plot how the wanted one acts."""
     if pairs is None:
         yield Text(
@@ -102,20 +104,13 @@ def pair_blocks(pairs: Pairs | None, wanted: tuple[str, ...]) -> Iterator[Block]
         heat_map(pairs.strength.loc[names, names].rename(index=view.title), view.format.text),
         f"{shown_part(len(names), len(view.order), 'columns')}{basis}",
     )
-    figure = dependence(
-        view.rows[name].rename(view.title(name)),
-        view.explanation.values[name],
-        view.axis_title,
-        view.rows[partner],
-    )
-    figure.update_yaxes(tickformat=view.ticks)
-    yield Chart(
-        f"How {view.title(name)} acts, by {view.title(partner)}",
-        figure,
-        "Where the colours part, the effect of one depends on the other.",
-        f"The effect of {view.title(name)} depends on {view.title(partner)}, by "
-        f"{view.change(pairs.strength.loc[name, partner])} on average",
-    )
+    chart = dependence_chart(view, name, partner, by_row=by_row)
+    if chart:
+        finding = (
+            f"The effect of {view.title(name)} depends on {view.title(partner)}, by "
+            f"{view.change(pairs.strength.loc[name, partner])} on average"
+        )
+        yield replace(chart, finding=finding)
     yield _strongest_sheet(pairs)
 
 

@@ -9,7 +9,7 @@ from shapdash.analyses.model.report.summary import MOST_SHOWN, basis
 from shapdash.analyses.model.report.view import ModelView
 from shapdash.charts import style
 from shapdash.charts.bars import Bars, bar_chart, ranked
-from shapdash.charts.swarm import MISSING, dependence, format_cell
+from shapdash.charts.swarm import MISSING, format_cell
 from shapdash.charts.waterfall import waterfall
 from shapdash.explain.result import Explanation
 from shapdash.reports.blocks import CODE, Chart, Format, Sheet, free_header, sheet, shown_part
@@ -29,21 +29,6 @@ def importance_chart(view: ModelView) -> Chart:
     )
     return Chart(
         "Which columns matter most", figure, shown_part(len(names), len(view.order), "columns")
-    )
-
-
-def dependence_chart(view: ModelView, name: Hashable) -> Chart:
-    """Plot one column's SHAP values against its own values."""
-    effects = view.explanation.values[name]
-    title = view.title(name)
-    figure = dependence(view.rows[name].rename(title), effects, view.axis_title)
-    figure.update_yaxes(tickformat=view.ticks)
-    return Chart(
-        f"How {title} acts",
-        figure,
-        "Scatter at one value means that its effect depends on other columns.",
-        f"The effect of {title} runs from {view.format.text(effects.min())} to "
-        f"{view.format.text(effects.max())}",
     )
 
 

@@ -4,7 +4,7 @@ from shapdash.analyses.model.report.view import ModelView
 from shapdash.analyses.model.subject import Subject
 from shapdash.charts.content import BarContent, Series, with_content
 from shapdash.charts.style import BLUE
-from shapdash.charts.swarm import beeswarm
+from shapdash.charts.swarm import beeswarm, unlink_dots
 from shapdash.explain.result import Explanation
 from shapdash.notes import Note
 from shapdash.reports.blocks import Chart, shown_part
@@ -74,7 +74,7 @@ def score_line(subject: Subject) -> str:
     )
 
 
-def swarm_chart(view: ModelView) -> Chart:
+def swarm_chart(view: ModelView, *, by_row: bool = True) -> Chart:
     """Draw the beeswarm of the top columns, from a sample if there would be too many dots."""
     names = view.order[:MOST_SHOWN]
     rows = view.rows
@@ -87,6 +87,8 @@ def swarm_chart(view: ModelView) -> Chart:
         view.axis_title,
         view.titles(names),
     )
+    if not by_row:
+        unlink_dots(figure)
     figure.update_xaxes(tickformat=view.ticks)
     sizes = view.importance[names].tolist()
     bars = Series("Average effect", sizes, [BLUE] * len(sizes), list(map(view.format.text, sizes)))

@@ -13,6 +13,7 @@ from shapdash.analyses.team.page.players import edit_players
 from shapdash.analyses.team.reading.records import Records, template
 from shapdash.analyses.team.resolve import records_in
 from shapdash.analyses.team.setup import CREDITS, CURRENCIES, WORDS, TeamSetup
+from shapdash.display import displayed
 from shapdash.glossary import defined
 from shapdash.reports.blocks import Sheet
 from shapdash.ui import show
@@ -73,7 +74,7 @@ def _records(page: Page[TeamSetup]) -> None:
     records = records_in(setup, table, page.run_step)
     names = records.roster.names
     size = count(len(records.masks), "row")
-    st.text(f"{size} for {count(len(names), 'player')}: {listing(names, 12)}.")
+    st.text(displayed(f"{size} for {count(len(names), 'player')}: {listing(names, 12)}."))
     about_baseline = defined("Baseline")
     if records.is_log:
         if setup.data.example:  # a file has a preview of its own

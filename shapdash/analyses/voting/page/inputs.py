@@ -13,6 +13,7 @@ from shapdash.analyses.voting.imports import starting_from
 from shapdash.analyses.voting.page import importing as page_import
 from shapdash.analyses.voting.page.grid import edit_members
 from shapdash.analyses.voting.setup import VotingSetup
+from shapdash.display import displayed
 from shapdash.errors import InputError
 from shapdash.glossary import defined
 from shapdash.notes import Choice
@@ -214,4 +215,4 @@ def _refusals(page: Page[VotingSetup]) -> None:
         help=MEANING,
     )
     if pairs:
-        st.text("\n".join(f"{names[first]} ✕ {names[second]}" for first, second in pairs))
+        st.text("\n".join(displayed(f"{names[one]} ✕ {names[other]}") for one, other in pairs))
