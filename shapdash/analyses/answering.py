@@ -13,7 +13,7 @@ from typing import Any
 
 from shapdash.analyses.base import Outcome, Runner, analysis_of, run_now
 from shapdash.analyses.figures import Figures, agree
-from shapdash.errors import InputError
+from shapdash.errors import InputError, refusing_broken_text
 from shapdash.examples import load_example
 from shapdash.notes import Choice, Doubt, Note
 from shapdash.options import declared
@@ -29,6 +29,7 @@ _MOST_QUESTIONS = 3
 """Later doubts wait for the replies, which may well settle them."""
 
 
+@refusing_broken_text()
 def answer(setup: Setup, table: Table | None = None, progress: Progress = None) -> Any:
     """Settle a setup and run it. Without a table, its example is loaded, if it names one."""
     analysis = analysis_of(setup)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shapdash.analyses.base import Result
-from shapdash.errors import InputError
+from shapdash.errors import InputError, refusing_broken_text
 from shapdash.tables.cells.source import load_bytes
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def chart(result: object) -> "Figure":
     return _report_on(result).main_chart.figure
 
 
+@refusing_broken_text()
 def export(
     result: object,
     path: str | os.PathLike[str],

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from shapdash.errors import InputError
+from shapdash.errors import InputError, refusing_broken_text
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     try:
         options = build_parser(arguments).parse_args(arguments)
-        options.run(options)
+        with refusing_broken_text():
+            options.run(options)
     except InputError as error:
         print(f"shapdash: {' '.join(str(error).split())}", file=sys.stderr)
         return 2

@@ -122,6 +122,8 @@ class Report:
     notes: Sequence[Note] = ()
     closing_notes: Sequence[Note] = ()
     """For a reader who does not have the page: how the file was read, and general cautions."""
+    unasked: Sequence[str] = ()
+    """The sections whose scenario nobody chose. They fill a tab, but are in no export."""
     single_rows: Sequence[str] = ()
     """What its sections go without in an export, such as "the table of each row's values"."""
     chosen_rows: str = ""
@@ -196,6 +198,8 @@ class Report:
         """List what an export holds: each section that has something to show, with its title."""
         contents = []
         for section in (self.overview, *self.sections):
+            if section.title in self.unasked:
+                continue
             blocks = [block for block in section.blocks if not _is_hint(block)]
             if blocks:
                 contents.append((section.title, blocks))

@@ -1,12 +1,15 @@
 """Single rows, IDs and cells reach an export only when the user chooses them."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pptx
 import pytest
 
 import shapdash as sd
+from shapdash.analyses.model.analysis import ANALYSIS
 from shapdash.analyses.model.setup import ModelSetup
 from shapdash.charts.averages import average_effects
 from shapdash.cli import main
@@ -185,6 +188,21 @@ def test_products_and_a_games_members_are_the_subject():
     ):
         text = all_text(to_workbook(report))
         assert name in text and NOTICE not in text and not single_rows_in(report)
+
+
+def test_a_what_if_is_exported_only_once_it_is_chosen():
+    setup = voting_setup({"Ann": 3, "Bo": 2, "Cy": 2, "Di": 1})
+    asked = replace(setup, scenarios=replace(setup.scenarios, what_if="move"))
+    for write in (to_html, to_workbook, to_deck):
+        assert "Suppose that" not in all_text(write(report_of(setup)))
+        assert "Suppose that" in all_text(write(report_of(asked)))
+
+
+def test_lines_with_gaps_have_equally_many_points_on_a_slide():
+    deck = pptx.Presentation(io.BytesIO(to_deck(report_of(ANALYSIS.example()))))
+    charts = [shape.chart for slide in deck.slides for shape in slide.shapes if shape.has_chart]
+    assert [series.name for series in charts[-1].series] == ["Low", "Middle", "High"]
+    assert len({len(series.values) for series in charts[-1].series}) == 1
 
 
 def test_the_flag_needs_a_report(folder, capsys):

@@ -13,7 +13,7 @@ from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
 from shapdash.change import side_by_side
 from shapdash.change.periods import value_label
 from shapdash.columns import check_table, find_column
-from shapdash.errors import InputError
+from shapdash.errors import InputError, refusing_broken_text
 from shapdash.parallel import Progress
 from shapdash.survey.choices import AnswerKind
 from shapdash.tables.table import Table
@@ -200,6 +200,7 @@ def _stated(keywords: dict[str, Any]) -> ChangeSetup:
     return ChangeSetup.from_keywords(keywords, list(map(_header, keywords["data"].columns)))
 
 
+@refusing_broken_text()
 def _table_of(data: pd.DataFrame) -> Table:
     """Wrap the frame, with text for any header that is a number or a date, as a pivot's are."""
     return Table.of(data.set_axis([_header(name) for name in data.columns], axis=1))

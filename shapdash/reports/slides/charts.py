@@ -113,12 +113,13 @@ class Painter:
         """Draw dots or lines, thinned if they are many, on the axes of the Plotly figure."""
         data = Points()
         shown = [series for series in content.series if len(series.x)]
-        for series in shown:
+        thinned = list(map(_thinned, shown))
+        longest = max(map(len, thinned), default=0)
+        for series, points in zip(shown, thinned, strict=True):
             added = data.add_series(shortened(clean(series.name), 36))
-            step = 1 + len(series.x) // _MOST_POINTS
-            for x, y in zip(cells(series.x[::step]), cells(series.values[::step]), strict=True):
-                if x is not None and y is not None:
-                    added.add_data_point(x, y)
+            # LibreOffice loses a series that is shorter than a later one, so its end is repeated.
+            for x, y in points + points[-1:] * (longest - len(points)):
+                added.add_data_point(x, y)
         if content.is_joined:
             chart = self._add_chart(XL_CHART_TYPE.XY_SCATTER_LINES_NO_MARKERS, data, 13)
         else:
@@ -237,6 +238,12 @@ class Painter:
             chart.legend.position = XL_LEGEND_POSITION.TOP
             chart.legend.include_in_layout = False
             chart.legend.font.size = Pt(13)
+
+
+def _thinned(series: Series) -> list[tuple[float, float]]:
+    step = 1 + len(series.x) // _MOST_POINTS
+    points = zip(cells(series.x[::step]), cells(series.values[::step]), strict=True)
+    return [(x, y) for x, y in points if x is not None and y is not None]
 
 
 def waterfall_floor(content: WaterfallContent) -> float:

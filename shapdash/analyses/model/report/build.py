@@ -83,7 +83,7 @@ def build_report(result: ModelResult) -> Report:
         method=summary.METHOD,
         notes=resolved.notes,
         closing_notes=[*result.notes, *(table.notes if table else ()), summary.NOT_CAUSAL],
-        single_rows=("each row's ID and SHAP values", "the cells behind the charts"),
+        single_rows=("the table of single rows with their IDs", "the cells behind the charts"),
         chosen_rows=_chosen_row(setup, view),
         code=partial(_code, resolved, view),
         printout=partial(_printout, setup, view),

@@ -43,9 +43,10 @@ def build_report(result: VotingResult) -> Report:
     setup, game, key = resolved.setup, view.game, resolved.key
     chosen = scenarios_of(setup, view)
     coalition = chosen.coalition or ()
-    # A scenario that nobody chose fills a tab, but is no slide.
-    is_built = setup.scenarios.coalition is not None
-    is_asked = setup.scenarios.merging is not None or setup.scenarios.what_if == "move"
+    is_asked = {
+        COALITION: setup.scenarios.coalition is not None,
+        WHAT_IF: setup.scenarios.merging is not None or setup.scenarios.what_if == "move",
+    }
     # The page has a switch for the further indices. Flags and keywords get all that were counted.
     all_indices = setup.all_indices
     if setup.is_stated:
@@ -55,8 +56,7 @@ def build_report(result: VotingResult) -> Report:
         return [summary.main_sheet(view, all_indices=all_indices), sections.everyone_chart(view)]
 
     def built_coalition() -> list[Block]:
-        seating = replace(sections.seating_chart(view, coalition), is_detail=not is_built)
-        return [sections.verdict(view, coalition), seating]
+        return [sections.verdict(view, coalition), sections.seating_chart(view, coalition)]
 
     curves = Lazy(
         key,
@@ -70,9 +70,9 @@ def build_report(result: VotingResult) -> Report:
         sections=[
             Section(TABLE, (key, all_indices), table),
             Section(BLOCS, key, partial(blocs.bloc_blocks, view)),
-            Section(COALITION, (key, coalition, is_built), built_coalition),
+            Section(COALITION, (key, coalition), built_coalition),
             _winning(view, chosen),
-            _what_if(view, chosen, is_asked),
+            _what_if(view, chosen),
             Section("Other quotas", (), lambda c: [sections.quota_chart(view, c)], curves),
         ],
         settings={
@@ -86,6 +86,7 @@ def build_report(result: VotingResult) -> Report:
         method=_METHOD,
         notes=view.power.notes,
         closing_notes=resolved.notes,
+        unasked=[title for title in is_asked if not is_asked[title]],
         code=partial(_code, setup, view),
         printout=partial(_printout, view),
     )
@@ -138,7 +139,7 @@ def _winning(view: PowerView, chosen: Scenarios[str]) -> Section:
     return Section(WINNING, (), build, work)
 
 
-def _what_if(view: PowerView, chosen: Scenarios[str], is_asked: bool) -> Section:
+def _what_if(view: PowerView, chosen: Scenarios[str]) -> Section:
     game = view.game
     names = list(chosen.merging or ())
     amount = chosen.amount or 0
@@ -169,11 +170,11 @@ def _what_if(view: PowerView, chosen: Scenarios[str], is_asked: bool) -> Section
                 view.power, after, "That takes", "Nobody's power changes."
             )
         estimated = " These are estimates." if not after.exact else ""
-        chart = replace(sections.change_chart(before, after), is_detail=not is_asked)
+        chart = sections.change_chart(before, after)
         return [Text(f"{change} {effect}{estimated}"), chart]
 
     key = (game, names) if is_merger else (game, giver, taker, amount)
-    return Section(WHAT_IF, is_asked, build, Lazy(key, count_again, "Counting again…"))
+    return Section(WHAT_IF, (), build, Lazy(key, count_again, "Counting again…"))
 
 
 def _code(setup: VotingSetup, view: PowerView) -> str:
