@@ -53,6 +53,12 @@ _DATE = re.compile(
 )
 _ID_WORDS = frozenset({"uuid", "guid", "key", "#"})
 _ID_NAMES = frozenset({"respondent", "case", "record", "row", "caseid", "respid", "userid"})
+_CODE_WORDS = frozenset({"code", "cod", "cd"})
+_NO_NAME = re.compile(r"Column 1|Unnamed: 0|\.\.\.1|")
+"""What this reader, pandas and R call a first column with a blank header."""
+_FEW_VALUES = 20
+_UNBROKEN = 0.9
+_MOST_THINNED = 3
 _SAMPLE_ROWS = 2_000
 
 
@@ -162,13 +168,31 @@ def _numeric_kind(column: pd.Series, sample: np.ndarray) -> Kind:
     )
     if is_date_name(column.name) and dated.all():
         return "date"
-    if sample[0] in (0, 1) and (np.diff(sample) == 1).all() and len(sample) >= 5:
+    if _counts_rows(column, sample):
         return "row number"
+    # Codes have one width, which tells "dist_cod" from a measurement of COD.
+    is_one_width = sample.min() >= 1000 and len(f"{sample.min():.0f}") == len(f"{sample.max():.0f}")
+    is_code = len(words) > 1 and words[-1] in _CODE_WORDS and is_one_width
+    if is_code and len(np.unique(sample)) > _FEW_VALUES:
+        return "ID"
     if _is_id_name(column.name):
         distinct = len(np.unique(sample))
-        if distinct == len(sample) or (words[-1:] == ["id"] and distinct > 20):
+        if distinct == len(sample) or (words[-1:] == ["id"] and distinct > _FEW_VALUES):
             return "ID"
     return "number"
+
+
+def _counts_rows(column: pd.Series, numbers: np.ndarray) -> bool:
+    """Tell whether whole numbers count the rows, of which some may have been deleted since."""
+    steps = np.diff(numbers)
+    is_counting = steps.min() == 1 and np.mean(steps == 1) >= _UNBROKEN
+    if is_counting and numbers[0] in (0, 1) and len(numbers) >= 5:
+        return True
+    if len(numbers) <= _FEW_VALUES or not _NO_NAME.fullmatch(str(column.name)):
+        return False
+    # A saved index may have been filtered or sorted. A measurement this dense would repeat.
+    is_dense = numbers.min() >= 0 and numbers.max() <= _MOST_THINNED * len(column)
+    return bool(is_dense and len(np.unique(numbers)) == len(numbers))
 
 
 def is_date_name(name: Hashable) -> bool:

@@ -73,6 +73,9 @@ def stray_codes(codes: Floats, title: Hashable) -> list[int]:
     # So are 8 and 9 after a gap, where the scale stops at 4, 5 or 7.
     low = points[points < 8]
     is_short = len(low) > 2 and low[0] >= 1 and low[-1] in (4, 5, 7) and points[-1] <= 9
-    if is_short and (low[-1] < 7 or 8 not in points):
+    # Both together are proof enough for a scale of three, and beside a 0 for "not asked".
+    is_whole = low[low != 0].tolist() in ([1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4, 5])
+    has_both = is_whole and points[len(low) :].tolist() == [8, 9]
+    if has_both or (is_short and (low[-1] < 7 or 8 not in points)):
         points = low
     return [int(code) for code in codes if code not in points] if is_rating(points) else []

@@ -37,6 +37,10 @@ def judge_categories(design: Design, people: Ints | None, r2: float = 1.0) -> di
     sources = np.array(design.sources)
     owners = np.repeat(np.arange(-1, len(design.players)), [design.controls, *design.widths])
     is_level = (np.bincount(sources) > 1)[sources[:-1]]
+    for number in np.flatnonzero(np.array(design.widths) > 1):
+        own = owners == number
+        if not is_level[own].any() and _are_indicators(design, own):
+            is_level |= own
     judged = {}
     for number in np.unique(owners[is_level & (owners >= 0)]):
         checkpoint()
@@ -59,6 +63,15 @@ def judge_categories(design: Design, people: Ints | None, r2: float = 1.0) -> di
                 break
         judged[design.players[number]] = Luck(wins, chance <= _SIGNIFICANCE)
     return judged
+
+
+def _are_indicators(design: Design, own: Bools) -> bool:
+    """Tell whether a group's columns each have two values, as a category's levels do."""
+    for place in np.flatnonzero(own):
+        rows = _rows_with(design, np.array([design.sources[place]]))
+        if len(pd.unique(design.matrix[rows, place])) > 2:
+            return False
+    return True
 
 
 def may_win_by_chance(levels: int, rows: float, r2: float = 1.0) -> bool:

@@ -17,6 +17,8 @@ from shapdash.regression.rows import is_absent
 from shapdash.words import count, quoted, quoted_listing, verb
 
 Model = Literal["linear", "logistic"]
+_LEAST_UNPOOLED = 0.5
+"""Of the rows. If the commonest levels hold fewer, the column is text rather than a category."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class _Coded:
     levels: list[Hashable] | None = None
     options: Bools | None = None
     """For a multi-select, which options each level holds."""
+    note: Note | None = None
 
     @property
     def width(self) -> int:
@@ -120,6 +123,7 @@ def build_design(
             )
         )
     notes += _category_notes(coded)
+    notes += [column.note for column in coded.values() if column.note]
     numeric = [width[p] == 1 and coded[roles.players[p][0]].levels is None for p in players]
     controls = sum(coded[name].width for name in roles.controls)
     widths = [width[player] for player in players]
@@ -175,15 +179,44 @@ def _code(column: pd.Series, as_category: bool) -> _Coded:
         )
     codes, levels = pd.factorize(column)
     if len(levels) > limits.CATEGORIES:
-        raise InputError(
-            f"{quoted(column.name)} has {len(levels):,} different values, and a category can have "
-            f"at most {limits.CATEGORIES}. Leave it out, or merge its values."
-        )
+        return _pooled(column.name, codes, list(levels))
     if len(levels) == 2:
         high = positive_level(levels)
         ordered = sorted(levels, key=lambda level: level == high)
         return _Coded((codes == list(levels).index(high)).astype(int), ordered)
     return _Coded(codes, list(levels))
+
+
+def can_be_pooled(sizes: Ints) -> bool:
+    """Tell whether levels of these sizes are too many, but mostly in the commonest."""
+    if len(sizes) <= limits.CATEGORIES:
+        return False
+    return bool(sizes[_are_common(sizes)].sum() >= _LEAST_UNPOOLED * sizes.sum())
+
+
+def _are_common(sizes: Ints) -> Bools:
+    """Levels of one size go together, so that the order of the rows does not matter."""
+    return np.asarray(sizes > np.sort(sizes)[-limits.CATEGORIES])
+
+
+def _pooled(name: Hashable, codes: Ints, levels: list[Hashable]) -> _Coded:
+    """Keep as many of the commonest levels as the limit allows, and make one of the rest."""
+    sizes = np.bincount(codes[codes >= 0])
+    is_common = _are_common(sizes)
+    if not can_be_pooled(sizes):
+        raise InputError(
+            f"{quoted(name)} has {len(levels):,} different values, and a category can have "
+            f"at most {limits.CATEGORIES}. Leave it out, or merge its values."
+        )
+    new_codes = np.where(is_common, np.cumsum(is_common), 0)
+    common = [levels[place] for place in np.flatnonzero(is_common)]
+    note = Note(
+        f"{quoted(name)} has {len(levels):,} different values. The {len(levels) - len(common):,} "
+        f"rarest, in {count(int(sizes[~is_common].sum()), 'row')}, count as one.",
+        "assumption",
+        column=name,
+    )
+    return _Coded(np.where(codes < 0, -1, new_codes[codes]), ["(the rest)", *common], note=note)
 
 
 def _code_options(column: pd.Series, separator: str) -> _Coded:

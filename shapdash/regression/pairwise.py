@@ -12,7 +12,7 @@ from shapdash.regression.design import Design
 from shapdash.regression.draws import Counts, cross_products
 from shapdash.regression.factor import roots_of_products, triangle_of
 from shapdash.regression.linear import LinearFit
-from shapdash.regression.repair import LARGE_REPAIR, faulty_direction, repair
+from shapdash.regression.repair import LARGE_REPAIR, explained_in, faulty_direction, repair
 from shapdash.words import count, listing, quoted
 
 FEWEST_TOGETHER = 3
@@ -20,6 +20,7 @@ _ENOUGH_TOGETHER = 30
 _STRAY_PART = 0.1
 """Of the rarer column's rows. So few are those who strayed from a survey's routing."""
 _MOST_NOISE = 0.1
+_COMPLETE = 0.99
 _ROUNDING = 1e-10
 _CHUNK_ROWS = 2048
 
@@ -57,14 +58,25 @@ class PairwiseFit(LinearFit):
         gaps = (1 - self._answered.mean(axis=0)) + _ROUNDING
         gaps[-1] = 0.0  # the target stays
         kept = np.ones(len(self._source), dtype=bool)
+        least_r2 = self._r2_of_complete_columns()
         names: list[Hashable] = []
         while True:
-            direction = faulty_direction(self._found[0][np.ix_(kept, kept)], self._noise)
+            direction = faulty_direction(self._found[0][np.ix_(kept, kept)], self._noise, least_r2)
             if direction is None:
                 return names
             blame = np.bincount(self._source[kept], direction**2, len(gaps)) * gaps
             names.append(self.design.names[blame.argmax()])
             kept &= self._source != blame.argmax()
+
+    def _r2_of_complete_columns(self) -> float:
+        """Give the R² of just those that have a value in nearly every row with the target."""
+        is_complete = (self._answered[self._answered[:, -1]].mean(axis=0) >= _COMPLETE)[
+            self._source
+        ]
+        if is_complete.sum() < 2:
+            return 0.0
+        own = self._found[0][np.ix_(is_complete, is_complete)]
+        return explained_in(repair(own[None], self._noise)[0])
 
     def _orthonormal(self, matrix: Floats) -> Floats:
         columns = np.array(matrix, order="C")

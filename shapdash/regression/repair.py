@@ -10,7 +10,8 @@ from shapdash.arrays import Floats
 LARGE_REPAIR = 0.05
 """A change to a correlation."""
 _FLATTERING = 0.03
-"""In R²."""
+_LOST = 0.01
+"""Both in R²."""
 _ROUNDING = 1e-10
 
 
@@ -22,12 +23,22 @@ def repair(matrices: Floats, noise: float) -> Floats:
     return repaired
 
 
-def faulty_direction(matrix: Floats, noise: float) -> Floats | None:
-    """Find a mix of columns whose correlations are far from fitting together, or flatter R²."""
+def explained_in(matrix: Floats) -> float:
+    """Give the R² that a valid matrix implies."""
+    links = matrix[-1, :-1]
+    return float(links @ np.linalg.pinv(matrix[:-1, :-1], _ROUNDING, hermitian=True) @ links)
+
+
+def faulty_direction(matrix: Floats, noise: float, least_r2: float) -> Floats | None:
+    """Find a mix of columns whose correlations are far from fitting together, or distort R².
+
+    `least_r2` is what some of the columns are known to explain. More columns cannot explain less.
+    """
     if len(matrix) < 3:
         return None
     repaired = repair(matrix[None], noise)[0]
-    if np.abs(repaired - matrix).max() > LARGE_REPAIR:
+    change = np.abs(repaired - matrix).max()
+    if change > LARGE_REPAIR or (change and explained_in(repaired) < least_r2 - _LOST):
         return np.asarray(np.linalg.eigh(matrix)[1][:, 0])
     values, vectors = np.linalg.eigh(repaired[:-1, :-1])
     is_thin = (values > _ROUNDING) & (values < noise)

@@ -110,7 +110,7 @@ class TableSetup(TableChoices):
         used = set(self.columns)
         if len(used) == len(table.frame.columns):
             return []
-        notes = table.follow_ups(self.target) | table.unsuitable
+        notes = table.follow_ups(self.target) | table.unsuitable_for(self.target)
         return [note for name, note in notes.items() if name not in used]
 
     @classmethod

@@ -39,15 +39,27 @@ def without_codes(scorings: Mapping[Any, Scoring], evidence: Evidence) -> dict[A
         for battery in batteries:
             codes = _codes_in(name, scoring, battery, evidence)
             if codes:
-                changed[name] = replace(
-                    scoring,
-                    missing=(*scoring.missing, *codes),
-                    points={a: n for a, n in scoring.points.items() if a not in codes},
-                    suspects=codes,
-                    battery_codes=tuple(sorted(battery.codes)),
-                )
+                changed[name] = _without(scoring, codes, battery.codes)
                 break
-    return {**scorings, **changed}
+
+    # Who was not asked a module has a 0 in all its questions, on whatever scale.
+    now = {**scorings, **changed}
+    skipped = [name for name in evidence.ratings if 0 in now[name].missing]
+    for name, scoring in open_ratings.items():
+        is_open = 0 in scoring.points and 0 not in {*scoring.kept, *explained(name, scoring)}
+        if is_open and name not in changed and evidence.shares_zeros(name, skipped):
+            now[name] = _without(scoring, (0,), frozenset({0}))
+    return now
+
+
+def _without(scoring: Scoring, codes: tuple[Any, ...], battery_codes: frozenset[float]) -> Scoring:
+    return replace(
+        scoring,
+        missing=(*scoring.missing, *codes),
+        points={answer: n for answer, n in scoring.points.items() if answer not in codes},
+        suspects=codes,
+        battery_codes=tuple(sorted(battery_codes)),
+    )
 
 
 def _batteries(scorings: Mapping[Any, Scoring], evidence: Evidence) -> list[_Battery]:

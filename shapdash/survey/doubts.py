@@ -4,14 +4,17 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from shapdash import lexicon
 from shapdash.notes import Choice, Note
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring, is_unused
+from shapdash.survey.vocabulary import step_on
 from shapdash.tables.questions import Question
 from shapdash.tables.values import answer_text
 from shapdash.words import count, listing, quoted, quoted_listing, shortened, verb
 
 _SHOWN_OR_NOT = (("Not shown", "routed tick box"), ("Shown: a blank means no", "tick box"))
+_PERIODS = ("day", "week", "month", "year")
 _MOST_GAPS = 2
 _COMMON = 0.05
 """Of the rows. A rarer answer does not put in doubt that the others are a scale."""
@@ -128,6 +131,19 @@ def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[st
     def between(below: str, above: str) -> str:
         return f"Between {quoted(below, 24)} and {quoted(above, 24)}"
 
+    # "Four times a month" belongs next to the other answers that speak of months.
+    near = [place for place, point in enumerate(order) if _periods(point) & _periods(odd[0])]
+    if near:
+        for place in range(near[0], near[-1] + 2):
+            if 0 < place < len(order):
+                label = between(order[place - 1], order[place])
+            else:
+                label = (
+                    f"Above {quoted(order[-1], 30)}" if place else f"Below {quoted(order[0], 30)}"
+                )
+            yield label, [*order[:place], *odd, *order[place:]]
+        return
+
     gaps = [place for place in range(1, len(order) - 1) if is_unused(order[place])]
     for place in gaps[:_MOST_GAPS]:
         yield (
@@ -138,8 +154,22 @@ def _placements(order: list[str], odd: list[str]) -> Iterator[tuple[str, list[st
         middle = len(order) // 2
         yield between(order[middle - 1], order[middle]), [*order[:middle], *odd, *order[middle:]]
     top, bottom = order.index(used[-1]), order.index(used[0])
-    yield f"Above {quoted(used[-1], 30)}", [*order[: top + 1], *odd, *order[top + 2 :]]
-    yield f"Below {quoted(used[0], 30)}", [*order[: max(bottom - 1, 0)], *odd, *order[bottom:]]
+    if not _is_absolute(used[-1]):
+        yield f"Above {quoted(used[-1], 30)}", [*order[: top + 1], *odd, *order[top + 2 :]]
+    if not _is_absolute(used[0]):
+        yield f"Below {quoted(used[0], 30)}", [*order[: max(bottom - 1, 0)], *odd, *order[bottom:]]
+
+
+def _periods(answer: str) -> set[str]:
+    """Collect the periods that an answer speaks of, as "Daily" does of days."""
+    step = step_on("calendar", answer) or ""
+    words = f"{answer} {step.replace('_', ' ').replace('daily', 'day').removesuffix('ly')}"
+    return {period for period in _PERIODS if lexicon.has_word(words, period)}
+
+
+def _is_absolute(point: str) -> bool:
+    """Tell whether nothing can lie beyond a point, as with "Never"."""
+    return step_on("frequency", point) in ("never", "always")
 
 
 def _in_known_order(points: list[str], odd: list[str]) -> list[str]:

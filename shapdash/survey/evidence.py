@@ -31,6 +31,8 @@ CARRIES_ON = -2.0
 _CLEAR_BESIDE_OTHERS = 0.7
 """Enough of a turn where another rating stops short of the code, and so shows the scale."""
 _CLEAR_TOGETHER = 2.6
+_SAME_ROWS = 0.75
+"""The correlation between having a code in one column, and in another."""
 _WITNESSES = 3
 _WITNESSES_TRIED = 15
 _ENOUGH_ROWS = 30_000
@@ -101,6 +103,14 @@ class Evidence:
         if (name, split) not in self._turns:
             self._turns[name, split] = self._pooled_turn(name, split)
         return self._turns[name, split]
+
+    def shares_zeros(self, name: Hashable, others: Collection[Hashable]) -> bool:
+        """Tell whether a rating is 0 in much the same rows as one of the others."""
+
+        def zeros(column: Hashable) -> Floats:
+            return _standardised((self._samples[column] == 0).astype(float))
+
+        return any(zeros(name) @ zeros(other) > _SAME_ROWS for other in others)
 
     def _pooled_turn(self, name: Hashable, split: Split) -> Turn | None:
         values = self._samples[name]

@@ -7,6 +7,8 @@ from shapdash.columns import options_in
 
 SEPARATORS = (";", "|", ",")
 _SAMPLE_CELLS = 2_000
+_STRAY = 0.02
+"""Of the cells. So few lists are slips among single answers."""
 
 
 def list_separator(column: pd.Series) -> str:
@@ -14,7 +16,8 @@ def list_separator(column: pd.Series) -> str:
     sample = column.dropna().iloc[:_SAMPLE_CELLS]
     cells = [str(cell) for cell in sample.unique()]
     for separator in SEPARATORS:
-        if not any(separator in cell for cell in cells):
+        marked = [cell for cell in cells if separator in cell]
+        if not marked or sample.astype(str).isin(marked).mean() < _STRAY:
             continue
         lists = [options for cell in cells if (options := options_in(cell, separator))]
         first = {options[0] for options in lists}

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from shapdash.arrays import Bools
 from shapdash.columns import Column, only_columns
 from shapdash.survey.questions import question_text, short_titles
 from shapdash.survey.scoring import Scoring
@@ -41,6 +42,15 @@ class ScoredTable(Table):
     def question(self, name: str) -> str:
         """Give a column's whole question, or else its name."""
         return question_text(name, self.columns[name].label)
+
+    def non_answers(self, name: str) -> dict[Any, str]:
+        """List the values that a column had in the file but lost as no answer, each in words."""
+        scoring = self.scorings[name]
+        return {answer: scoring.title(answer) for answer in scoring.missing}
+
+    def had_one_of(self, name: str, non_answers: list[Any]) -> Bools:
+        """Mark the rows in which a column had one of those."""
+        return self.unscored[name].isin(non_answers).to_numpy(dtype=bool)
 
     def narrowed(self, names: Collection[str | None]) -> "ScoredTable":
         """Keep only the named columns."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -55,6 +55,17 @@ def _in_settings(by_column: Values) -> str:
     )
 
 
+class Condition(NamedTuple):
+    """What a filter asks of one column."""
+
+    column: str
+    values: list[Any]
+    """As the table has them."""
+    non_answers: list[Any]
+    """As the file had them, before scoring made them gaps."""
+    is_kept: bool
+
+
 @dataclass(frozen=True)
 class RowFilter:
     """The rows that the user wants. A column for which no values are chosen keeps every row."""
@@ -70,20 +81,23 @@ class RowFilter:
         conditions = [*self.only.items(), *self.without.items()]
         return list(dict.fromkeys(name for name, values in conditions if values))
 
-    def conditions(self, table: Table) -> Iterator[tuple[str, list[Any], bool]]:
+    def conditions(self, table: Table) -> Iterator[Condition]:
         """List each column with its values as the table has them, and whether those are kept."""
         for name, wanted in self.only.items():
             if wanted:
-                yield name, _values(table, name, wanted, must_exist=True), True
+                yield _condition(table, name, wanted, is_kept=True, must_exist=True)
         for name, unwanted in self.without.items():
             if unwanted:
-                yield name, _values(table, name, unwanted, must_exist=self.is_stated), False
+                yield _condition(table, name, unwanted, is_kept=False, must_exist=self.is_stated)
 
     def passing(self, table: Table) -> Bools:
         """Mark the rows that pass. At least one has to."""
         passes = np.ones(len(table.frame), dtype=bool)
-        for name, values, is_kept in self.conditions(table):
-            passes &= table.frame[name].isin(values).to_numpy() == is_kept
+        for name, values, non_answers, is_kept in self.conditions(table):
+            matches = table.frame[name].isin(values).to_numpy()
+            if non_answers:
+                matches = matches | table.had_one_of(name, non_answers)
+            passes &= matches == is_kept
         if self.columns and not passes.any():
             raise InputError(f"No row passes the whole filter: {self.in_words(table)}.")
         return passes
@@ -115,27 +129,33 @@ class RowFilter:
         return "; ".join(conditions)
 
 
-def _values(table: Table, name: str, wanted: Sequence[str], *, must_exist: bool) -> list[Any]:
+def _condition(
+    table: Table, name: str, wanted: Sequence[str], *, is_kept: bool, must_exist: bool
+) -> Condition:
     if name not in table.frame:
         raise InputError(f"There is no column {quoted(name)} to filter by.")
     titles = table.filter_options(name)
     by_name = values_by_name(titles)
-    values = []
+    set_aside = values_by_name(table.non_answers(name))
+    values, non_answers = [], []
     for answer, key in zip(wanted, answer_keys(wanted), strict=True):
-        if key not in by_name and must_exist:
+        if key in by_name:
+            values += by_name[key]
+        elif key in set_aside:
+            non_answers += set_aside[key]
+        elif must_exist:
             raise InputError(
                 f"The filter asks for {quoted(answer)}, which no row has in {quoted(name)}. "
                 f"{suggestion(answer, titles.values())}"
             )
-        values += by_name.get(key, [])
     separator = table.separator(name)
     if separator:  # an option counts, whatever else was ticked with it
         values = [cell for cell in table.values(name) if {*values} & {*options_in(cell, separator)}]
-    return values
+    return Condition(name, values, non_answers, is_kept)
 
 
 def _titles(table: Table, name: str, wanted: Sequence[str]) -> list[str]:
-    titles = table.filter_options(name)
+    titles = table.non_answers(name) | table.filter_options(name)
     by_name = values_by_name(titles)
     return [
         titles[by_name[key][0]] if key in by_name else str(answer)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shapdash import limits
@@ -109,6 +110,14 @@ class Table:
         options = {option for cell in self.values(name) for option in options_in(cell, separator)}
         return {option: option for option in sorted(options)}
 
+    def non_answers(self, name: str) -> dict[Any, str]:
+        """List the values that a column had in the file but lost as no answer, each in words."""
+        return {}
+
+    def had_one_of(self, name: str, non_answers: list[Any]) -> Bools:
+        """Mark the rows in which a column had one of those."""
+        return np.zeros(len(self.frame), dtype=bool)
+
     def with_rows(self, kept: Bools, note: Note) -> "Table":
         """Keep some of the rows, under their own index, and say why."""
         frame = self.frame[kept]
@@ -181,11 +190,29 @@ class Table:
     @cached_property
     def unsuitable(self) -> dict[Any, Note]:
         """The columns that make no sense as predictors, each with a note that says why."""
-        filled = self._filled
+        return self._unsuitable(self._nearly_empty)
+
+    def unsuitable_for(self, target: str | None) -> dict[Any, Note]:
+        """Give those for one target. What was asked along with it is not nearly empty."""
+        if target not in self.frame or self._filled[target] in (0, len(self.frame)):
+            return self.unsuitable
+        if target not in self._by_target:
+            asked = self.frame.loc[self.frame[target].notna(), self._nearly_empty]
+            is_sparse = asked.count() < _NEARLY_EMPTY * len(asked)
+            self._by_target[target] = self._unsuitable(asked.columns[is_sparse])
+        return self._by_target[target]
+
+    @cached_property
+    def _by_target(self) -> dict[str | None, dict[Any, Note]]:
+        return {}
+
+    @property
+    def _nearly_empty(self) -> pd.Index:
+        return self._filled.index[self._filled < _NEARLY_EMPTY * len(self.frame)]
+
+    def _unsuitable(self, nearly_empty: pd.Index) -> dict[Any, Note]:
         reasons = {
-            **dict.fromkeys(
-                filled.index[filled < _NEARLY_EMPTY * len(self.frame)], "it is nearly empty"
-            ),
+            **dict.fromkeys(nearly_empty, "it is nearly empty"),
             **dict.fromkeys(self.tool_records, "it is the survey tool's own record"),
             **dict.fromkeys(self.weights, "it looks like survey weights"),
         }
@@ -235,5 +262,5 @@ class Table:
         others = tuple(name for name in self.kinds if name != target)
         if len(others) == 1 and self.kinds[others[0]] == "row number":
             return others  # a trend over time
-        barred = {*self.unsuitable, *self.follow_ups(target), *self.set_aside}
+        barred = {*self.unsuitable_for(target), *self.follow_ups(target), *self.set_aside}
         return tuple(name for name in others if name not in barred)

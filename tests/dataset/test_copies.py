@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.dataset.made_up import DRIVERS, drivers, question, r2, said, survey
+from tests.dataset.made_up import DRIVERS, drivers, question, r2, rated, said, survey
 
 DATA = survey()
 RNG = np.random.default_rng(1)
@@ -79,3 +79,34 @@ def test_near_misses_keep_every_predictor(data):
 
 def test_the_only_predictor_stays():
     assert drivers(r2(DATA[["Overall"]].assign(V9=DATA["Overall"] * 2))) == ["V9"]
+
+
+@pytest.mark.parametrize("is_average", [False, True])
+def test_the_items_of_a_total_are_asked_about_with_their_reversed_forms_and_subtotals(is_average):
+    rng = np.random.default_rng(2)
+    items = pd.DataFrame(
+        {f"s{n}": rated(DATA["Staff"] - 3 + rng.normal(size=400)) for n in range(6)}
+    )
+    total = (items.sum(axis=1) / 6).round(1) if is_average else items.sum(axis=1)
+    data = DATA.join(items).assign(Overall=total, Part=items["s0"] + items["s1"] + items["s2"])
+    data = data.assign(s5=6 - items["s5"], s5r=items["s5"])
+    leave_out, keep = question(data).choices
+    assert drivers(r2(data, **leave_out.options)) == DRIVERS
+    assert drivers(r2(data, **keep.options)) == [*DRIVERS, *items]
+    assert r2(data, list(items)).r2 > 0.99
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "stays"),
+    [
+        ("Nr of entry", np.delete(np.arange(1, 402), 77), False),
+        ("Column 1", RNG.permutation(700)[:400], False),
+        ("Unnamed: 0", np.sort(RNG.permutation(700)[:400]), False),
+        ("dist_cod", 61_000 + RNG.permutation(9_000)[:400], False),
+        ("postal_code", 10_000 + RNG.integers(90, size=400), False),
+        ("Effluent COD", RNG.integers(200, 3_000, 400), True),
+        ("Column 1", AGES, True),
+    ],
+)
+def test_row_numbers_with_gaps_and_codes_are_no_drivers(name, values, stays):
+    assert (name in drivers(r2(DATA.assign(**{name: values})))) == stays

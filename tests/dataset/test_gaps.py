@@ -4,6 +4,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import shapdash as sd
+from shapdash.analyses.answering import answer
+from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.tables.table import Table
 from tests.dataset.made_up import DRIVERS, drivers, question, r2, said, survey
 from tests.oracles import correlated
 
@@ -95,3 +98,68 @@ def test_logistic_regression_asks_where_the_gaps_matter():
 def test_predictors_and_changes_to_the_default_ones_are_not_given_together():
     with pytest.raises(sd.InputError, match="not both"):
         r2(DATA, DRIVERS, exclude="Room")
+
+
+def test_a_module_for_a_few_is_judged_among_those_who_have_the_target():
+    data = DATA.reindex(range(4000)).assign(Age=RNG.integers(18, 80, 4000), Rare=OTHER[:30])
+    result = r2(data)
+    assert drivers(result) == [*DRIVERS, "Age"] and said(result).count("nearly empty") == 1
+    document = {"version": 2, "data": {"file_name": "a.csv"}, "target": "Overall"}
+    assert drivers(answer(DatasetSetup.from_document(document), Table(data))) == ["Age"]
+
+
+def coded_module():
+    """0 is "not asked", and 8 and 9 are no answer, on scales of three lengths."""
+    asked = survey(1500).assign(Room=lambda d: d["Room"].clip(upper=3))
+    asked = asked.assign(Overall=asked["Overall"].clip(upper=4))
+    codes = np.random.default_rng(0).choice([0, 8, 9], asked.shape, p=[0.96, 0.02, 0.02])
+    return asked.mask(codes > 0), asked.mask(codes > 0, codes).reindex(range(9000), fill_value=0)
+
+
+def test_codes_of_a_module_are_set_aside_on_all_its_scales():
+    clean, data = coded_module()
+    scored = sd.score_answers(data, not_answered={"Overall": [0]})
+    assert scored.count().tolist() == clean.count().tolist()
+
+
+def test_a_filter_can_name_codes_that_are_no_answer():
+    clean, data = coded_module()
+    result = r2(data, not_answered=[0], without={"Overall": [0, 8, 9]})
+    assert f"keeps {clean['Overall'].count():,} of 9,000" in said(result)
+    result = r2(data, ["Staff"], not_answered=[0], only={"Room": [1, 9]})
+    assert f"keeps {data['Room'].isin([1, 9]).sum()} of" in said(result)
+
+
+def test_version_2_keeps_the_8_and_9_beside_a_0():
+    _, data = coded_module()
+    document = {"version": 2, "data": {"file_name": "a.csv"}, "target": "Overall", "survey": True}
+    result = answer(DatasetSetup.from_document(document | {"predictors": DRIVERS}), Table(data))
+    assert result.r2 == pytest.approx(r2(data, DRIVERS, survey=False).r2)
+
+
+def test_a_repair_that_loses_what_the_complete_columns_explain_is_asked_about():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(600, 1)) + rng.normal(size=(600, 5))).add_prefix("x")
+    data["Overall"] = data.sum(axis=1)
+    data["Extra"] = (data["x0"] + rng.normal(size=600)).where(rng.random(600) < 0.4)
+    data.loc[0, ["x1", "Overall"]] -= 60
+    data.loc[0, "Extra"] = np.nan
+    repaired = r2(data, missing="pairwise")
+    assert repaired.r2 < 0.98 and not repaired.warnings
+    _, fewer, whole_rows = question(data).choices
+    assert r2(data, **fewer.options).r2 == pytest.approx(1)
+    assert r2(data, **whole_rows.options).r2 == pytest.approx(1)
+
+
+def test_gaps_from_an_unknown_answer_raise_only_the_question_about_that():
+    words = {1: "Never", 2: "Monthly", 3: "Five times a month", 4: "Weekly", 5: "Daily"}
+    data = DATA.assign(Staff=DATA["Staff"].map(words), Overall=DATA["Overall"] > 3)
+    data.loc[:40, "Staff"] = words[3]
+    asked = question(data, model="logistic")
+    assert not asked.further
+    assert [choice.label for choice in asked.choices] == [
+        "No answer",
+        "Between “Never” and “Monthly”",
+        "Between “Monthly” and “Weekly”",
+        "Use no order",
+    ]

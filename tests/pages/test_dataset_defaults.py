@@ -48,3 +48,12 @@ def test_a_survey_past_the_limit_lets_the_user_pick_fewer(visit):
     details = page.draft("dataset").result.details
     assert details["rating"].to_dict() == {"Item 3": True, "Item 400": True}
     assert len(page.widget("multiselect", PREDICTORS).options) == 510
+
+
+def test_a_category_in_columns_stays_one_when_predictors_are_picked_until_it_is_split(visit):
+    levels = pd.get_dummies(RNG.choice(["a", "b", "c"], 400), prefix="plan", dtype=int)
+    page = opened(visit, DATA.join(levels))
+    page.set("multiselect", PREDICTORS, ["Staff", *levels])
+    assert list(page.draft("dataset").result.table.index) == ["Staff", "plan"]
+    page.choose("Keep them apart")
+    assert list(page.draft("dataset").result.table.index) == ["Staff", *levels]

@@ -6,6 +6,9 @@ import pyreadstat
 import pytest
 
 import shapdash as sd
+from shapdash.survey.choices import AnswerChoices
+from shapdash.survey.columns import score_columns
+from shapdash.survey.version_2 import version_2_choices
 from tests.survey.test_scales import SCALES, scored
 from tests.surveys import plain_shares, question, ratings, shares
 
@@ -122,3 +125,21 @@ def test_labelled_ends_turn_a_scale_and_its_note_leads_back(tmp_path):
     assert turned["q0"].tolist() == numbers["q0"].tolist()
     back = next(note for note in turned.attrs["notes"] if "Turned round" in note).choices[0]
     assert sd.score_answers(data, **back.options)["q0"].tolist() == backwards["q0"].tolist()
+
+
+def test_twice_a_month_has_its_place_except_in_version_2():
+    words = ["Rarely", "Monthly", "Twice a month", "Weekly", "Daily"]
+    assert scored(words) == [1, 2, 3, 4, 5]
+    scorings = score_columns(pd.DataFrame({"Q": words * 3}), AnswerChoices())
+    assert version_2_choices(scorings)["kinds"] == {"Q": "category"}
+
+
+def test_no_place_is_offered_below_never():
+    _, data = in_words(["Never", "Rarely", "Sometimes", "Often", "Religiously"])
+    labels = [choice.label.split()[0] for choice in question(data).choices]
+    assert "Above" in labels and "Below" not in labels
+
+
+def test_one_list_among_many_single_answers_makes_no_multi_select():
+    data = pd.DataFrame({"Layout": ["3-3-3", "2-4-2", "3-3"] * 40 + ["3-3-3 ; 2-4-2"]})
+    assert sd.score_answers(data).attrs["multi_select"] == {}

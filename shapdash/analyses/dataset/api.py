@@ -29,6 +29,7 @@ def attribute_r2(
     exclude: Names = (),
     categorical: Names = (),
     groups: Mapping[Hashable, Names] | None = None,
+    apart: Names = (),
     controls: Names = (),
     weights: Hashable | None = None,
     person: Hashable | None = None,
@@ -59,12 +60,14 @@ def attribute_r2(
         target: The column to explain. Only one that is called y or target can go unnamed.
         predictors: By default every other column but row numbers, IDs, dates, free text, survey
             weights and a survey tool's own records; copies of the target or of another column;
-            questions that were routed by the target; and categories of many levels that do no
-            better than chance. The notes name each that is left out.
+            the target's other states; questions that were routed by the target; and categories of
+            many levels that do no better than chance. The notes name each that is left out.
         include: Columns to add to those default predictors.
         exclude: Columns to take from them.
         categorical: Numeric codes to read as categories.
-        groups: Named sets of columns that play as one.
+        groups: Named sets of columns that play as one. Unless `predictors` are given, so do 0/1
+            columns that are the levels of one category.
+        apart: Such columns that are to play by themselves.
         controls: Columns that are always in the model and get no share.
         weights: The column of survey weights, or "" for none. By default, the one that the file
             declares or, unless `predictors` are given, one that the data shows to be weights.

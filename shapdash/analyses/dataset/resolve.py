@@ -9,6 +9,7 @@ import pandas as pd
 from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.dataset.defaults.clues import Clues, clues_in
 from shapdash.analyses.dataset.defaults.gaps import routing_limits, usual_missing
+from shapdash.analyses.dataset.defaults.one_hot import usual_groups
 from shapdash.analyses.dataset.needed_columns import score_for
 from shapdash.analyses.dataset.setup import DatasetSetup
 from shapdash.analyses.scoring import ScoredTable, answer_notes, without_lists
@@ -18,6 +19,7 @@ from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.options import Group
 from shapdash.regression.analysis import Method
+from shapdash.regression.design import can_be_pooled
 from shapdash.regression.roles import Roles, assign_roles, check_count
 from shapdash.regression.rows import Missing
 from shapdash.survey import targets
@@ -118,8 +120,14 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
             " ".join(["There are no predictors. Choose at least one column.", *left_out[:3]])
         )
     notes += left_out
+    if setup.screen and not (is_named and setup.is_stated):
+        groups, about_groups = memo_of(scored).recall(
+            "one-hot", setup.key(), partial(_one_hot_groups, setup, rows)
+        )
+        setup = replace(setup, groups=(*setup.groups, *groups))
+        notes += about_groups
 
-    work = partial(_settle_gaps, setup, rows, is_named=is_named)
+    work = partial(_settle_gaps, setup, scored, rows, passes, is_named=is_named)
     missing, about_gaps = memo_of(scored).recall("gaps", (setup.key(), is_named), work)
     notes += about_gaps
     setup = replace(
@@ -133,8 +141,15 @@ def resolve(setup: DatasetSetup, table: Table | None, runner: Runner = run_now) 
     )
 
 
+def _one_hot_groups(setup: DatasetSetup, rows: pd.DataFrame) -> tuple[list[Group[str]], list[Note]]:
+    """Group the predictors that are one category's levels, unless the user has placed them."""
+    placed = {*setup.grouped, *setup.apart}
+    free = [name for name in setup.predictors or () if name not in placed]
+    return usual_groups(rows, free, taken={*rows.columns, *(group.name for group in setup.groups)})
+
+
 def _settle_gaps(
-    setup: DatasetSetup, rows: pd.DataFrame, *, is_named: bool
+    setup: DatasetSetup, table: ScoredTable, rows: pd.DataFrame, passes: Bools, *, is_named: bool
 ) -> tuple[Missing, list[Note]]:
     """Decide what is done about missing values, unless the user has."""
     assert setup.target is not None
@@ -142,7 +157,14 @@ def _settle_gaps(
     limits = routing_limits(rows, setup.target, list(setup.predictors or ()))
     if setup.missing is not None:
         return setup.missing, limits
-    missing, notes = usual_missing(rows, roles, setup.model, may_leave_out=not is_named)
+    unplaced: dict[Hashable, Bools] = {
+        name: table.had_one_of(name, list(scoring.outsiders))[passes]
+        for name, scoring in table.scorings.items()
+        if scoring.outsiders and setup.survey
+    }
+    missing, notes = usual_missing(
+        rows, roles, setup.model, unplaced=unplaced, may_leave_out=not is_named
+    )
     return missing, [*limits, *notes]
 
 
@@ -178,9 +200,23 @@ def _roles(setup: DatasetSetup, rows: pd.DataFrame) -> Roles:
 def _left_out(setup: DatasetSetup, table: Table, clues: Clues) -> list[Note]:
     """Say why each column of an unsuitable kind is not in use."""
     by_column = {note.column: note for note in setup.left_out(table)}
+    for name, kind in table.kinds.items():
+        if kind == "free text" and name in by_column:
+            offer = memo_of(table).recall(("pooling", name), None, partial(_pooling, table, name))
+            by_column[name] = offer or by_column[name]
     by_column.update(clues.no_predictors(is_weighted=setup.weight_column is not None).items())
     used = set(setup.columns)
     return [note for name, note in by_column.items() if name not in used]
+
+
+def _pooling(table: Table, name: str) -> Note | None:
+    """Offer a column of text as a category, if a few of its many values fill most rows."""
+    sizes = table.frame[name].value_counts().to_numpy()
+    if not can_be_pooled(sizes[sizes > 0]):
+        return None
+    sentence = f"{quoted(name)} is left out: it has {(sizes > 0).sum():,} different values."
+    add = Choice("Add it, with the rarest as one", {"include": [name]})
+    return Note(sentence, "left out", column=name, choices=[add])
 
 
 def _check_stated(setup: DatasetSetup) -> None:

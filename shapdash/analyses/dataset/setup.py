@@ -64,6 +64,13 @@ class DatasetSetup(TableSetup):
         metavar="NAME=A,B",
         label="Groups",
     )
+    apart: tuple[str, ...] = option(
+        (),
+        ANSWER,
+        "0/1 columns that play by themselves, although they are one category's levels",
+        column="a predictor",
+        takes_several=True,
+    )
     controls: tuple[str, ...] = option(
         (),
         ANSWER,
@@ -110,7 +117,10 @@ class DatasetSetup(TableSetup):
     )
 
     screen: bool = option(
-        True, ANSWER, "leave out previews, and default predictors that would mislead", flag=None
+        True,
+        ANSWER,
+        "leave out previews and misleading predictors, and group a category's columns",
+        flag=None,
     )
 
     model: Model = option("linear", ANSWER, "logistic is for a target with two values")
@@ -229,6 +239,9 @@ class DatasetSetup(TableSetup):
         if self.count_if_too_wide(table):
             return (), []
         search = self.present_in(table)._predictor_search()
+        if not self.screen:  # as in version 2, a column has to be full enough among all rows
+            sparse = table.unsuitable.keys() - table.unsuitable_for(self.target).keys()
+            search = replace(search, unwanted=search.unwanted | (sparse - search.wanted))
         if not self.screen or search.target is None or not isinstance(table, ScoredTable):
             return search.plain(table), []
         with suppress(InputError):  # `resolve` says what is wrong with the target's form
@@ -307,6 +320,8 @@ class DatasetSetup(TableSetup):
         restated = {*choices.get("kinds", ()), *choices.get("scales", ())}
         categorical = tuple(name for name in self.categorical if name not in restated)
         setup = TableSetup.with_options(replace(self, categorical=categorical), choices)
+        if "apart" in choices:
+            setup = replace(setup, apart=tuple(dict.fromkeys([*self.apart, *setup.apart])))
         added = setup.include if "include" in choices else ()
         removed = setup.exclude if "exclude" in choices else ()
 

@@ -35,13 +35,18 @@ def scoring_code(setup: ModelSetup, table: Table) -> list[str]:
     keywords: dict[str, object] = {name: dict(value) for name, value in choices.items() if value}
     if not (setup.survey and setup.is_trained):
         keywords["automatic"] = False
-    return [f"data = {call('sd.score_answers', 'data', **keywords)}"]
+    scoring = f"data = {call('sd.score_answers', 'data', **keywords)}"
+    if any(condition.non_answers for condition in setup.row_filter.conditions(table)):
+        return ["as_read = data", scoring]
+    return [scoring]
 
 
 def filter_code(setup: ModelSetup, table: Table) -> list[str]:
     """Write the lines that keep only the filter's rows of `data`."""
     lines = []
-    for column, values, is_kept in setup.row_filter.conditions(table):
+    for column, values, non_answers, is_kept in setup.row_filter.conditions(table):
         rows = f"data[{column!r}].isin({literal(values)})"
+        if non_answers:
+            rows = f"({rows} | as_read.loc[data.index, {column!r}].isin({literal(non_answers)}))"
         lines.append(f"data = data[{rows if is_kept else '~' + rows}]")
     return lines

@@ -1,8 +1,11 @@
 """What is done about missing values, and the questions that a survey put only to some."""
 
+from collections.abc import Hashable, Mapping
+
 import numpy as np
 import pandas as pd
 
+from shapdash import limits
 from shapdash.arrays import Bools
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
@@ -71,29 +74,42 @@ def routing_limits(rows: pd.DataFrame, target: str, names: list[str]) -> list[No
 
 
 def usual_missing(
-    rows: pd.DataFrame, roles: Roles, model: Model, *, may_leave_out: bool
+    rows: pd.DataFrame,
+    roles: Roles,
+    model: Model,
+    *,
+    unplaced: Mapping[Hashable, Bools],
+    may_leave_out: bool,
 ) -> tuple[Missing, list[Note]]:
     """Drop the rows with gaps, unless that costs over a fifth of them. Then go pairwise.
 
-    `may_leave_out` says that the predictors are not the user's own choice.
+    Args:
+        unplaced: By column, the gaps that are answers still waiting for a place on their scale.
+        may_leave_out: Whether the predictors are not the user's own choice.
     """
     usable = ~is_absent(rows[roles.target])
     if roles.weights is not None:
         usable &= ~is_absent(rows[roles.weights])
-    is_whole = usable.copy()
+    is_whole, could_be_whole = usable.copy(), usable.copy()
     for name in roles.inputs:
-        is_whole &= ~is_absent(rows[name])
+        is_present = ~is_absent(rows[name])
+        is_whole &= is_present
+        could_be_whole &= is_present | unplaced.get(name, False)
     total, whole = int(usable.sum()), int(is_whole.sum())
     if whole == total:
         return "drop", []
     model_columns = sum(
-        1 if is_numeric(rows[name]) and name not in roles.categorical else rows[name].nunique() - 1
+        1
+        if is_numeric(rows[name]) and name not in roles.categorical
+        else min(rows[name].nunique(), limits.CATEGORIES) - 1
         for name in roles.inputs
     )
     costs_much = total - whole > MANY_LOST * total or whole < model_columns + 2
     if not costs_much or model_columns + 2 > total:
         return "drop", []
 
+    # The doubt about such answers is then the one to ask, and its readings try whole rows.
+    is_waiting = could_be_whole.sum() >= max((1 - MANY_LOST) * total, model_columns + 2)
     lost = f"{total - whole:,} of {count(total, 'row')}"
     drop = Choice(f"Use only the {count(whole, 'complete row')}", {"missing": "drop"})
     others = [drop] if whole >= model_columns + 2 else []
@@ -101,22 +117,22 @@ def usual_missing(
         fill = Choice("Fill the gaps with typical answers", {"missing": "fill"})
         note = Note(f"Leaving out the rows with gaps would cost {lost}.", "method", choices=others)
         question = f"A logistic regression needs whole rows, and {lost} have gaps. What is best?"
-        return "fill", [note.in_doubt(question, fill)]
+        return "fill", [note if is_waiting else note.in_doubt(question, fill)]
 
     note = Note(
         f"Every answer is used (pairwise), as leaving out the rows with gaps would cost {lost}.",
         "method",
         choices=others,
     )
-    contradicting = _contradicting(rows, roles)
+    contradicting = [] if is_waiting else _contradicting(rows, roles)
     if not contradicting:
         return "pairwise", [note]
     if may_leave_out:
         label = f"Leave out {quoted_listing(contradicting, 2)}"
         others = [Choice(label, {"missing": "pairwise", "exclude": contradicting}), *others]
     question = (
-        "Different people answered different questions, and their answers do not fit together. "
-        "Which should count?"
+        "The columns have gaps in different rows, and their correlations do not fit together. "
+        "Which values should count?"
     )
     every_answer = Choice("Use every answer", {"missing": "pairwise"})
     return "pairwise", [note.changed(choices=others).in_doubt(question, every_answer)]

@@ -52,7 +52,7 @@ class PredictorSearch:
         with suppress(InputError):  # `resolve` says what is wrong with the filter
             part = self.row_filter.apply(table)
         names = self.plain(part, clues_in(table))
-        reasons = part.follow_ups(self.target) | part.unsuitable
+        reasons = part.follow_ups(self.target) | part.unsuitable_for(self.target)
         notes = [reasons[n] for n in self.plain(table) if n not in names and n in reasons]
         if not 0 < len(names) <= limits.PREDICTORS:
             return names, notes

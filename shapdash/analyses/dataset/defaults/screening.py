@@ -8,6 +8,8 @@ import pandas as pd
 
 from shapdash.analyses.dataset.defaults.copies import Copy, find_copies
 from shapdash.analyses.dataset.defaults.gaps import routed_by_target
+from shapdash.analyses.dataset.defaults.one_hot import other_states
+from shapdash.analyses.dataset.defaults.scale_items import items_of, made_from
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
@@ -55,9 +57,22 @@ def screen(
 
     # The same answers twice from one person are no further evidence of a rule.
     distinct = rows if roles.person is None else rows[~rows.duplicated([target, *kept])]
+    candidates = list(kept)
+    states, are_alike = other_states(distinct, target, kept)
+    states = leave_out(states)
+    notes += _state_notes(states, are_alike)
+
     copies = find_copies(distinct, target, kept)
     gone = leave_out(copy.name for copy in copies)
     notes += _copy_notes([copy for copy in copies if copy.name in gone])
+
+    items = items_of(distinct, target, kept)
+    if leave_out(items):
+        # Without the items, their reversed forms and subtotals would no longer count as copies.
+        derived = made_from(distinct, items, [name for name in candidates if name not in items])
+        own = [name for name in items if name not in named]
+        also_out = leave_out(name for name in derived if name in kept)
+        notes.append(_items_doubt(own, also_out, [name for name in derived if name in gone]))
 
     rest = replace(roles, players={name: [name] for name in kept})
     lucky = leave_out(_no_better_than_chance(rows, in_its_form, rest))
@@ -101,13 +116,44 @@ def _doubt(copies: list[Copy], what: str) -> Note:
     names = [copy.name for copy in copies]
     listed, several = quoted_listing(names, 3), len(names)
     note = _note(names, verb(several, copies[0].reason, f"they nearly repeat {what}"))[0]
-    keep = Choice(verb(several, "A driver: keep it", "Drivers: keep them"), {"include": names})
-    leave_out = Choice(verb(several, "Leave it out", "Leave them out"), {"exclude": names})
     question = verb(
         several,
         f"Is {listed} a driver of its own, or does it only restate {what}?",
         f"Are {listed} drivers of their own, or do they only restate {what}?",
     )
+    return _kept_or_not(note, question, names, names)
+
+
+def _state_notes(names: list[str], are_alike: bool) -> list[Note]:
+    """Note the target's other states. Unless they are named like it, they are in doubt."""
+    several = len(names)
+    reason = verb(several, "it is another state", "they are other states")
+    notes = _note(names, f"{reason} of the target, and never 1 along with it", matters=True)
+    if are_alike or not names:
+        return notes
+    question = (
+        f"No row has a 1 in both the target and {quoted_listing(names, 3)}. "
+        + verb(several, "Is that a driver, or another state", "Are those drivers, or other states")
+        + " of the same thing?"
+    )
+    return [_kept_or_not(notes[0], question, names, names)]
+
+
+def _items_doubt(items: list[str], also_out: list[str], copies: list[str]) -> Note:
+    """Doubt the items. Their `copies` are out for being that, even if the items stay."""
+    names = [*items, *also_out]
+    note = _note(names, "the target is their total or average")[0]
+    question = (
+        f"The target is the total or average of {quoted_listing(items, 3)}. Should its own items "
+        "count as drivers?"
+    )
+    return _kept_or_not(note, question, names, [*names, *copies])
+
+
+def _kept_or_not(note: Note, question: str, kept: list[str], excluded: list[str]) -> Note:
+    several = len(kept)
+    keep = Choice(verb(several, "A driver: keep it", "Drivers: keep them"), {"include": kept})
+    leave_out = Choice(verb(several, "Leave it out", "Leave them out"), {"exclude": excluded})
     return note.changed(choices=[keep]).in_doubt(question, leave_out)
 
 
