@@ -5,7 +5,11 @@ from pandas.testing import assert_frame_equal
 
 import shapdash as sd
 from shapdash.analyses.answering import answer
+from shapdash.analyses.base import run_now
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.model.preparation import filter_code, scoring_code
+from shapdash.analyses.model.setup import ModelSetup
+from shapdash.analyses.scoring import scored_table
 from shapdash.tables.table import Table
 from tests.dataset.made_up import DRIVERS, drivers, question, r2, said, survey
 from tests.oracles import correlated
@@ -163,3 +167,14 @@ def test_gaps_from_an_unknown_answer_raise_only_the_question_about_that():
         "Between “Monthly” and “Weekly”",
         "Use no order",
     ]
+
+
+def test_a_models_exported_code_filters_by_such_codes_too():
+    _, data = coded_module()
+    setup = ModelSetup(
+        kind="forest", target="Overall", predictors=("Staff",), without={"Room": ("1", "9")}
+    )
+    table = scored_table(setup, Table(data), run_now)
+    names = {"sd": sd, "data": data}
+    exec("\n".join([*scoring_code(setup, table), *filter_code(setup, table)]), names)
+    assert names["data"].index.equals(data.index[~data["Room"].isin([1, 9])])

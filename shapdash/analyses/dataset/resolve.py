@@ -214,8 +214,11 @@ def _pooling(table: Table, name: str) -> Note | None:
     sizes = table.frame[name].value_counts().to_numpy()
     if not can_be_pooled(sizes[sizes > 0]):
         return None
-    sentence = f"{quoted(name)} is left out: it has {(sizes > 0).sum():,} different values."
-    add = Choice("Add it, with the rarest as one", {"include": [name]})
+    sentence = (
+        f"{quoted(name)} is left out: it has {(sizes > 0).sum():,} different values. If you "
+        "include it, the rarest count as one."
+    )
+    add = Choice("Add it", {"include": [name]})
     return Note(sentence, "left out", column=name, choices=[add])
 
 

@@ -145,7 +145,7 @@ def usual_groups(
             f"{quoted(title)}."
         )
         apart = Choice("Keep them apart", {"apart": names})
-        notes.append(Note(sentence, "role", choices=[apart]))
+        notes.append(Note(sentence, "role", matters=True, choices=[apart]))
     return groups, notes
 
 
