@@ -13,7 +13,7 @@ from shapdash.arrays import Floats
 from shapdash.columns import NO_WORDS, YES_WORDS, is_numeric
 from shapdash.notes import Choice, Note
 from shapdash.options import Group
-from shapdash.words import listing, name_key, quoted, quoted_listing, shortened
+from shapdash.words import listing, name_key, quoted_listing, shortened, verb
 
 _GLANCE = 200
 _ENOUGH_ROWS = 20_000
@@ -129,7 +129,7 @@ def usual_groups(
             used.update(run)
             sets.append(("", run))
 
-    groups, notes, taken = [], [], set(taken)
+    groups, taken = [], set(taken)
     for stem, names in sets:
         title = (
             stem
@@ -140,13 +140,20 @@ def usual_groups(
             title += " (levels)"
         taken.add(title)
         groups.append(Group(title, tuple(names)))
-        sentence = (
-            f"{quoted_listing(names, 3)} are the levels of one category, so they play as one: "
-            f"{quoted(title)}."
-        )
-        apart = Choice("Keep them apart", {"apart": names})
-        notes.append(Note(sentence, "role", matters=True, choices=[apart]))
-    return groups, notes
+    return groups, [_groups_note(groups)] if groups else []
+
+
+def _groups_note(groups: list[Group[str]]) -> Note:
+    """Say it once, since a file may have all its categories in this form."""
+    columns = [name for group in groups for name in group.members]
+    titles = quoted_listing([group.name for group in groups], 3)
+    sentence = verb(
+        len(groups),
+        f"{quoted_listing(columns, 3)} are one category's levels, so they play as one: {titles}.",
+        f"The 0/1 columns of each category play as one: {titles}.",
+    )
+    apart = Choice("Keep them apart", {"apart": columns})
+    return Note(sentence, "role", matters=True, choices=[apart])
 
 
 def other_states(
