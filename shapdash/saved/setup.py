@@ -13,13 +13,14 @@ import pandas as pd
 from shapdash import options
 from shapdash.columns import find_column
 from shapdash.errors import InputError
+from shapdash.examples import RECORDS, TABLES
 from shapdash.notes import Note, Options
 from shapdash.options import ANSWER, PREPARATION, VIEW, Affects, Option, Rename, declared
 from shapdash.tables.file_table import FIRST_TABLE, ReadOptions
 from shapdash.tables.origin import Origin
 from shapdash.tables.questions import combine
 from shapdash.tables.table import Table
-from shapdash.words import name_key
+from shapdash.words import listing, name_key
 
 VERSION = 3
 """Of the saved form. docs/saved-setups.md says how the earlier ones differ."""
@@ -78,6 +79,17 @@ class Setup:
     def attachment_name(self) -> str:
         """The name of the further file that it needs, if any."""
         return ""
+
+    @property
+    def attachment_digest(self) -> str:
+        """The fingerprint of that file."""
+        return ""
+
+    @property
+    def title(self) -> str:
+        """A few words by which the user knows it among their recent work."""
+        example = (TABLES | RECORDS).get(self.data.example)
+        return example.title if example else self.data.file_name
 
     def with_data(self, data: Origin) -> Self:
         """Move to the same table, or to a later version of it."""
@@ -217,6 +229,13 @@ class GameSetup(Setup):
     def figures(self) -> tuple[object, object]:
         """The names and numbers, and whatever else a source vouches for."""
         raise NotImplementedError
+
+    @property
+    def title(self) -> str:
+        """The example that it is, its first members, or else its file."""
+        if self.is_example:
+            return self.example
+        return listing(self.names, 3) or self.data.file_name or "no names yet"
 
     def as_loaded(self) -> Self:
         """Take its present figures as the original ones."""

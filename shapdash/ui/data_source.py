@@ -1,18 +1,15 @@
 """The table that the analyses of a table share: an example, or the user's upload."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.examples import TABLES, load_example
 from shapdash.glossary import defined
 from shapdash.reports.blocks import Text
-from shapdash.saved import formats
 from shapdash.saved.table_setup import TableSetup, target_question
 from shapdash.tables.file_table import MEASUREMENTS
 from shapdash.tables.origin import Origin
@@ -29,7 +26,6 @@ from shapdash.words import quoted
 
 AnyTable = TypeVar("AnyTable", bound=TableSetup)
 _UPLOAD = "upload"
-_LEADER = "table-leader"
 
 
 def choose_table(page: Page[AnyTable], as_shown: Callable[[Table], Table] | None = None) -> Table:
@@ -43,7 +39,7 @@ def choose_table(page: Page[AnyTable], as_shown: Callable[[Table], Table] | None
     # Each page keeps its own first example until the user has chosen a table.
     is_chosen = draft.setup.data != draft.first.data or session().table_leader is not None
     if draft.setup.needs_file or (draft.is_touched and is_chosen):
-        _lead(draft)
+        session().table_leader = draft
     if draft.setup.data.example:
         with about:
             table = _example(page, draft.setup.data)
@@ -61,10 +57,9 @@ def choose_table(page: Page[AnyTable], as_shown: Callable[[Table], Table] | None
 def _follow_leader(draft: Draft[Any]) -> None:
     """Take over the table as it was last set up on another page, with its target and predictors."""
     leader = session().table_leader
-    theirs = leader.setup if leader else _leader_before_reload(draft)
-    if theirs is None or leader is draft:
+    if leader is None or leader is draft:
         return
-    setup = draft.setup
+    setup, theirs = draft.setup, leader.setup
     if draft.is_touched and not draft.history.is_at(draft.step):
         draft.history.record(draft.step)  # so that Undo reaches what a reload brought back
     if not setup.data.is_same_table(theirs.data):
@@ -79,25 +74,8 @@ def _follow_leader(draft: Draft[Any]) -> None:
     setup = setup.with_answers_of(theirs)
     if setup != draft.setup:
         draft.load(setup)
-    draft.attach(leader.upload if leader else None)
-    _lead(draft)
-
-
-def _lead(draft: Draft[Any]) -> None:
-    """Make this the page whose table the others follow, also after a reload."""
-    state = session()
-    state.table_leader = draft
-    state.stored[_LEADER] = draft.name
-
-
-def _leader_before_reload(draft: Draft[Any]) -> TableSetup | None:
-    stored = session().stored
-    name = stored.get(_LEADER, draft.name)
-    if name == draft.name or not stored.get(name):
-        return None
-    with suppress(InputError):  # that page will say what is wrong with it
-        return TableSetup.from_document(formats.from_token(stored[name], limits.SAVED_BYTES))
-    return None
+    draft.attach(leader.upload)
+    session().table_leader = draft
 
 
 def _earlier_setup(draft: Draft[AnyTable], origin: Origin) -> AnyTable | None:

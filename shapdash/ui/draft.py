@@ -14,6 +14,7 @@ from shapdash.notes import Choice
 from shapdash.options import declared
 from shapdash.reports.blocks import Text
 from shapdash.reports.report import Report
+from shapdash.saved.kept import KeptWork
 from shapdash.saved.table_setup import TableSetup
 from shapdash.ui.history import History, Imported, Step
 from shapdash.ui.job import JobBoard
@@ -66,8 +67,9 @@ class Draft(Generic[AnySetup]):
     is_touched: bool = False
     notice: Text | None = None
     """About the last thing that was loaded. The next edit clears it."""
-    packed: tuple[AnySetup | None, str] = (None, "")
-    """The last setup that could be saved, and its token for a link."""
+    work_key: str = field(default_factory=new_key)
+    packed: tuple[object, KeptWork] | None = None
+    """What was last packed for the browser, and its packed form."""
     resolved: tuple[object, AnySetup] | None = None
     """The key of the setup that was last resolved, and what that made of it."""
     result: Any = None
@@ -81,10 +83,24 @@ class Draft(Generic[AnySetup]):
         return "table" if isinstance(self.setup, TableSetup) else self.name
 
     @property
-    def to_save(self) -> AnySetup | None:
-        """The last setup that could be saved. Whoever saves it accepts the columns on screen."""
-        setup = self.packed[0]
-        return setup and self.with_guessed_columns(setup)
+    def to_save(self) -> AnySetup:
+        """The setup as it is saved. Whoever saves it accepts the columns on screen."""
+        return self.with_guessed_columns(self.setup)
+
+    @property
+    def has_own_work(self) -> bool:
+        """Whether the setup is any other than the one that the page opens on."""
+        return self.setup != self.first
+
+    @property
+    def work_id(self) -> str:
+        """Its ID among the browser's recent work. Each table that it is used on has its own."""
+        data = self.setup.data
+        return f"{self.work_key}-{data.example or data.digest[:8]}"
+
+    def begin_other_work(self) -> None:
+        """Take a new ID, so that what comes next does not overwrite what the browser has kept."""
+        self.work_key = new_key()
 
     def with_guessed_columns(self, setup: AnySetup) -> AnySetup:
         """Add the columns that were chosen for this setup's file, if it has been resolved."""
@@ -191,8 +207,9 @@ class Draft(Generic[AnySetup]):
     def open(self, setup: AnySetup) -> None:
         """Load a saved setup. If it needs a file, it is applied to the one that is here."""
         upload = self.upload
+        self.begin_other_work()
         self.load(setup)
-        self.imported = None
+        self.imported = self.result = self.report = None
         self.attach(None)
         if upload and setup.needs_file:
             self.receive(Upload.of(upload.files))

@@ -17,7 +17,6 @@ from shapdash.analyses.base import (
     Outcome,
     Resolved,
     Result,
-    open_setup,
 )
 from shapdash.errors import InputError
 from shapdash.glossary import defined
@@ -26,10 +25,12 @@ from shapdash.parallel import Progress
 from shapdash.reports.blocks import Block, Text, slug
 from shapdash.reports.report import Report, Section
 from shapdash.saved.formats import from_json
+from shapdash.saved.setup import GameSetup
 from shapdash.saved.table_choices import TableChoices
 from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import guesses, sharing, show
+from shapdash.ui.browser import keep_in_browser
 from shapdash.ui.controls import Controls
 from shapdash.ui.draft import Draft
 from shapdash.ui.export import export_control
@@ -50,7 +51,6 @@ class Page(Generic[AnySetup]):
         self.analysis = analysis
         self.draft = draft
         self.controls = Controls(draft)
-        self.open_setup = partial(open_setup, wanted=analysis)
         self.actions = show.heading(analysis.link.title, defined(*analysis.link.terms))
         self.inputs, self.answer = show.first_screen()
         self._notice = self.answer.container()
@@ -80,7 +80,7 @@ class Page(Generic[AnySetup]):
 
     @contextmanager
     def editing(self) -> Iterator[None]:
-        """Wrap the inputs. The setup, as they leave it, becomes a step and the page's address."""
+        """Wrap the inputs. The setup, as they leave it, becomes a step for Undo."""
         draft = self.draft
         with self.inputs:
             with self.checking():
@@ -88,11 +88,11 @@ class Page(Generic[AnySetup]):
             while self.after_edits:
                 self.after_edits.pop()()
             draft.history.record(draft.step)
-            unsaved = sharing.keep_address(draft)
         with self.actions:
             self._undo_and_redo()
             file_name = f"{slug(self.analysis.link.title)}.json"
-            sharing.sharing_control(draft, self.open_setup, file_name, unsaved)
+            sharing.sharing_control(draft, file_name)
+        keep_in_browser("edited")  # before the work, which may be long
         if draft.notice:
             with self._notice:
                 show.text(draft.notice)
@@ -122,7 +122,6 @@ class Page(Generic[AnySetup]):
         setup = replace(self.setup, attachment=attachment)
         resolved = settle(setup, table, self.run_step)
         self.draft.resolved = self.setup.key(), resolved.accepted()
-        sharing.keep_guesses(self.draft)
         return resolved
 
     def follow_renames(self, table: Table) -> None:
@@ -200,7 +199,7 @@ class Page(Generic[AnySetup]):
         history.record(draft.step)
         if buttons != (history.can_move(-1), history.can_move(1)):
             st.rerun()
-        sharing.keep_address(draft)
+        keep_in_browser("fragment")
         setup = result.resolved.setup.with_view_of(draft.setup)
         return self.report(replace(result, resolved=replace(result.resolved, setup=setup)))
 
@@ -220,16 +219,13 @@ class Page(Generic[AnySetup]):
 def open_page(analysis: Analysis[AnySetup, Any, Any]) -> Iterator[Page[AnySetup]]:
     """Start a run of the page. A question, or bad input, takes the place of the finding."""
     state = session()
-    if analysis.name not in state.drafts:
-        setup = analysis.example()
-        state.drafts[analysis.name] = Draft(analysis.name, setup, setup, setup, state.jobs)
-    draft: Draft[Any] = state.drafts[analysis.name]
-    opener = partial(open_setup, wanted=analysis)
-    sharing.open_address(draft, opener)
-    sharing.recall_guesses(draft, opener)
+    draft = state.draft_of(analysis)
+    if isinstance(draft.setup, GameSetup):
+        state.latest_game = analysis.name
+    sharing.open_link(draft)
     saved = state.handed.pop(f"{analysis.name}-setup", None)
     if saved:
-        sharing.open_saved(draft, opener, partial(from_json, saved.data))
+        sharing.open_saved(draft, partial(from_json, saved.data))
     page = Page(analysis, draft)
     try:
         yield page

@@ -68,11 +68,11 @@ def example_picker(
     draft, setup = page.draft, page.setup
 
     current = None if setup.is_example else set_aside.title_of(setup)
-    own = [title for title in set_aside.titles(draft) if title != current]
+    own = [title for title in set_aside.titles(draft, titles) if title != current]
 
     def choose(title: str | None) -> None:
         if title and title in own:
-            set_aside.bring_back(draft, title, page.open_setup)
+            set_aside.bring_back(draft, title)
         elif title and title in titles:
             example, notice = start(title, draft.setup)
             draft.history.record(draft.step)  # an edit may have arrived with this click

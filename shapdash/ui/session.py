@@ -1,30 +1,53 @@
 """All that a browser tab's session holds. No other module touches `st.session_state`."""
 
+import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from shapdash.ui.draft import Draft
+from shapdash.analyses.base import AnyAnalysis
+from shapdash.saved.kept import KeptWork
+from shapdash.ui.draft import Draft, new_key
 from shapdash.ui.job import JobBoard
 from shapdash.ui.uploads import Upload
 
+held: dict[str, "Session"] = {}
+"""Every tab's state, by the ID of Streamlit's session. `release.py` lets go of the closed ones."""
 
-@dataclass
+
+def new_token() -> str:
+    """Make the secret by which a tab finds its state again."""
+    return secrets.token_urlsafe(24)
+
+
+@dataclass(eq=False)
 class Session:
-    """The state of one browser tab, shared by all its pages."""
+    """The state of one browser tab, shared by all its pages. It outlasts a reload."""
 
+    token: str = field(default_factory=new_token, repr=False)
+    connection: str = ""
+    """The ID of the Streamlit session that it now belongs to. A reload begins another."""
+    has_heard_browser: bool = False
+    is_forgetting: bool = False
+    """Whether the browser has yet to clear what it keeps."""
     page: str = ""
     """The title of the one on screen."""
     drafts: dict[str, Draft[Any]] = field(default_factory=dict)
     """By analysis."""
     table_leader: Draft[Any] | None = None
     """Where a table was last chosen. Other analyses of a table follow it."""
+    latest_game: str = ""
+    """The analysis of the game that was last on screen."""
     jobs: JobBoard = field(default_factory=JobBoard)
-    addresses: set[int] = field(default_factory=set)
-    """A hash of each that this tab has had, since a quick second edit brings the older one."""
-    stored: dict[str, str] = field(default_factory=dict)
-    """What the browser keeps for this tab: setups by analysis, games set aside, and the leader."""
+    opened_link: int | None = None
+    """A hash of the last one, which a browser may send again after it has left the address."""
+    opened_project: str = ""
+    """The ID of the last one that was dropped on Home."""
+    drop_zone_key: str = field(default_factory=new_key)
+    recent: dict[str, KeptWork] = field(default_factory=dict)
+    """What the browser keeps, of this tab and its others, by ID."""
     template: tuple[str, bytes] | None = None
     """The name and content of the user's PowerPoint template."""
     handed: dict[str, Upload] = field(default_factory=dict)
@@ -32,11 +55,40 @@ class Session:
     is_narrow: bool = False
     """Whether the window is as narrow as a phone's."""
 
+    def draft_of(self, analysis: AnyAnalysis) -> Draft[Any]:
+        """Give a page's draft, which begins as its example."""
+        if analysis.name not in self.drafts:
+            setup = analysis.example()
+            self.drafts[analysis.name] = Draft(analysis.name, setup, setup, setup, self.jobs)
+        return self.drafts[analysis.name]
+
 
 def session() -> Session:
-    """Give this tab's state, which is made on first use."""
-    state: Session = st.session_state.setdefault("session", Session())
+    """Give this tab's state. It is made on first use, and again if another tab has taken it."""
+    state: Session | None = st.session_state.get("session")
+    if state is None or state.connection != _connection():
+        state = Session()
+        set_session(state)
     return state
+
+
+def set_session(state: Session) -> None:
+    """Make this the state of the tab whose script is running."""
+    state.connection = _connection()
+    st.session_state["session"] = held[state.connection] = state
+
+
+def _connection() -> str:
+    context = get_script_run_ctx()
+    assert context is not None
+    return context.session_id
+
+
+def release_uploaded_files() -> None:
+    """Free Streamlit's own copies of all that this tab has uploaded."""
+    context = get_script_run_ctx()
+    assert context is not None
+    context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def has_widget(key: str) -> bool:

@@ -1,51 +1,52 @@
-"""The user's own games that an example has replaced. The browser keeps them over a reload."""
+"""The user's own earlier games, which a game's page offers beside its examples."""
 
+from collections.abc import Collection
 from typing import Any
 
-from shapdash import limits
-from shapdash.saved import formats
+from shapdash.saved.kept import KeptWork
 from shapdash.saved.setup import GameSetup
+from shapdash.ui import kept_work
 from shapdash.ui.draft import Draft
 from shapdash.ui.session import session
-from shapdash.ui.sharing import Opener, open_saved
-from shapdash.words import listing
 
 _MOST_GAMES = 5
+_YOURS = "Yours: "
 
 
 def title_of(setup: GameSetup) -> str:
-    """Name a game for the picker, by its first members or else its file."""
-    return f"Yours: {listing(setup.names, 3) or setup.data.file_name or 'no names yet'}"
+    """Name a game for the picker."""
+    return _YOURS + setup.title
 
 
-def titles(draft: Draft[Any]) -> list[str]:
-    """List the games that this page has set aside, the latest first."""
-    prefix = _key(draft, "")
-    kept = (key for key, token in session().stored.items() if token and key.startswith(prefix))
-    return [key.removeprefix(prefix) for key in kept][::-1]
+def titles(draft: Draft[Any], examples: Collection[str]) -> list[str]:
+    """List this page's recent games that are no examples, the latest first."""
+    own = [title for title, work in _games(draft).items() if work.title not in examples]
+    return own[:_MOST_GAMES]
+
+
+def _games(draft: Draft[Any]) -> dict[str, KeptWork]:
+    games: dict[str, KeptWork] = {}
+    state = session()
+    current = state.recent.get(draft.work_id)
+    for work in kept_work.recent_work(state):
+        if work.page == draft.name and work != current:
+            games.setdefault(_YOURS + work.title, work)
+    return games
 
 
 def keep(draft: Draft[Any]) -> None:
-    """Set the page's game aside, in place of any earlier one with the same title."""
-    stored = session().stored
-    key = _key(draft, title_of(draft.setup))
-    stored.pop(key, None)  # so that it moves to the end, as the latest
-    stored[key] = draft.packed[1]
-    stored.update({_key(draft, title): "" for title in titles(draft)[_MOST_GAMES:]})
+    """Leave the page's game among the recent work, whatever is loaded next."""
+    kept_work.pack(session(), draft)
+    draft.begin_other_work()
 
 
-def bring_back(draft: Draft[Any], title: str, opener: Opener) -> None:
+def bring_back(draft: Draft[Any], title: str) -> None:
     """Load a game that was set aside: from Undo's steps if it is there, as they hold its file."""
-    token = session().stored[_key(draft, title)]
-    if not draft.setup.is_example:
-        keep(draft)
+    work = _games(draft).get(title)
+    keep(draft)
     step = draft.history.latest(lambda setup: not setup.is_example and title_of(setup) == title)
     if step:
         draft.restore(step)
-    else:
+    elif work:
         draft.attach(None)
-        open_saved(draft, opener, lambda: formats.from_token(token, limits.SAVED_BYTES))
-
-
-def _key(draft: Draft[Any], title: str) -> str:
-    return f"{draft.name}/{title}"
+        kept_work.open_work(session(), work)

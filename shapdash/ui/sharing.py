@@ -1,150 +1,104 @@
-"""Saving a setup, opening it again, and keeping it in the page's address."""
+"""Saving a setup or making a link to it, and opening either."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from shapdash import limits
+from shapdash.analyses.base import analysis_of, open_setup
 from shapdash.errors import InputError
 from shapdash.reports.blocks import Text
 from shapdash.saved import formats
+from shapdash.saved.project import SUFFIX, is_project
 from shapdash.saved.setup import Document, Setup
+from shapdash.saved.table_setup import TableSetup
+from shapdash.ui import projects
 from shapdash.ui.draft import Draft
 from shapdash.ui.session import session, widget_value
-from shapdash.ui.text import literal
 
-Opener = Callable[[Document], Setup]
 _PARAMETER = "game"
-_NOT_KEPT = "not-kept"
-_TOO_LARGE = Text(
-    "Your setup was too large for the address, so this is an example. Open the file that you "
-    "saved, or import yours again.",
-    "error",
-)
+_WIDTH = 340
 
 
-def open_saved(draft: Draft[Any], opener: Opener, read: Callable[[], Document]) -> None:
+def open_saved(draft: Draft[Any], read: Callable[[], Document]) -> None:
     """Open the setup that `read` gives. Whatever is wrong with it, the current one stays."""
     try:
-        draft.open(opener(read()))
+        setup = open_setup(read(), analysis_of(draft.setup))
     except InputError as error:
-        draft.notice = Text(f"{error} What you had is unchanged.", "error")
-
-
-def open_address(draft: Draft[Any], opener: Opener) -> None:
-    """Load the setup in the address, once; or else the one that the tab held before a reload."""
-    token = st.query_params.get(_PARAMETER)
-    state = session()
-    if token is not None and hash(token) not in state.addresses:
-        state.addresses.add(hash(token))
-        if token == _NOT_KEPT:
-            draft.notice = _TOO_LARGE
-        else:
-            open_saved(draft, opener, lambda: formats.from_token(token))
-    stored = state.stored.get(draft.name)
-    if stored and not draft.is_touched:
-        notice = draft.notice
-        state.stored[draft.name] = ""
-        open_saved(draft, opener, lambda: formats.from_token(stored, limits.SAVED_BYTES))
-        if not draft.notice and notice is not _TOO_LARGE:
-            draft.notice = notice
-
-
-def keep_address(draft: Draft[Any]) -> str:
-    """Put the setup in the address and the tab's storage, so that a reload brings it back.
-
-    Returns why it cannot be saved, if it cannot. The last one that could be then stays.
-    """
-    state = session()
-    obstacle = ""
-    if draft.packed[0] != draft.setup:
-        try:
-            draft.packed = draft.setup, formats.to_token(draft.setup)
-        except InputError as error:
-            obstacle = str(error)
-    saved, token = draft.packed
-    if saved == draft.first:
-        token = ""
-    if draft.is_touched:
-        state.stored[draft.name] = token
-    if len(token) > limits.LINK_CHARACTERS:
-        token = _NOT_KEPT
-        st.caption("This is too large for the page's address. Save it as a file to keep it.")
-    if not token:
-        st.query_params.pop(_PARAMETER, None)
-    elif st.query_params.get(_PARAMETER) != token:
-        state.addresses.add(hash(token))
-        st.query_params[_PARAMETER] = token
-    return obstacle
-
-
-def keep_guesses(draft: Draft[Any]) -> None:
-    """Keep the columns that were guessed in the tab's storage, apart from the user's choices."""
-    in_use = draft.with_guessed_columns(draft.setup)
-    token = ""
-    if in_use != draft.setup:
-        with suppress(InputError):  # `keep_address` has said why it cannot be saved
-            token = formats.to_token(in_use)
-    session().stored[f"{draft.name}-guesses"] = token
-
-
-def recall_guesses(draft: Draft[Any], opener: Opener) -> None:
-    """Bring those back after a reload, so that a later file still gets the same analysis."""
-    token = session().stored.get(f"{draft.name}-guesses")
-    if draft.resolved or not token:
+        _refuse(draft, error)
         return
-    with suppress(InputError):
-        in_use = opener(formats.from_token(token, limits.SAVED_BYTES))
-        if draft.setup.with_columns_of(in_use).key() == in_use.key():
-            draft.resolved = draft.setup.key(), in_use
+    if draft.is_touched:
+        draft.history.record(draft.step)  # a new tab's kept work is no step yet
+    draft.open(setup)
+    if isinstance(setup, TableSetup):
+        session().table_leader = draft
 
 
-def sharing_control(draft: Draft[Any], opener: Opener, file_name: str, obstacle: str) -> None:
-    """Draw the control that saves the setup, and that opens a saved one."""
-    setup = draft.to_save
+def _refuse(draft: Draft[Any], error: InputError) -> None:
+    draft.notice = Text(f"{error} What you had is unchanged.", "error")
+
+
+def open_link(draft: Draft[Any]) -> None:
+    """Load any setup in the address, and take it out of there."""
+    token = st.query_params.pop(_PARAMETER, None)
+    state = session()
+    if token is not None and hash(token) != state.opened_link:
+        state.opened_link = hash(token)
+        open_saved(draft, partial(formats.from_token, token))
+
+
+def sharing_control(draft: Draft[Any], file_name: str) -> None:
+    """Draw the menu that saves and opens. A link is made only while it is open."""
     key = f"{draft.name}-saved"
 
     def arrive() -> None:
         file = widget_value(key)
         if file:
-            open_saved(draft, opener, lambda: formats.from_json(file.getvalue()))
+            _open_file(draft, file.getvalue())
 
-    # Opening it runs the page, which a fragment's edits do not.
-    with st.popover("Save or share", icon=":material/share:", key="share", on_change="rerun"):
-        if obstacle or setup is None:
-            st.caption(literal(f"Mend this before you save: {obstacle}"), width=340)
-        else:
-            token = draft.packed[1] if setup is draft.packed[0] else formats.to_token(setup)
-            _offer_file_and_link(setup, token, file_name)
+    menu = st.popover("Save or share", icon=":material/share:", key="share", on_change="rerun")
+    with menu:
+        if menu.open:
+            _offer_file_and_link(draft.to_save, file_name)
+            projects.project_controls()
         st.file_uploader(
-            "Open a saved setup",
-            "json",
-            key=key,
-            on_change=arrive,
-            max_upload_size=limits.SAVED_BYTES // 10**6,
+            "Open a saved setup or project", ["json", SUFFIX], key=key, on_change=arrive
         )
 
 
-def _offer_file_and_link(setup: Setup, token: str, file_name: str) -> None:
+def _open_file(draft: Draft[Any], data: bytes) -> None:
+    if not is_project(data):
+        open_saved(draft, partial(formats.from_json, data))
+        return
+    try:
+        project = projects.checked_project(data)
+    except InputError as error:
+        _refuse(draft, error)
+        return
+    projects.open_project(session(), project)
+    draft.notice = Text(projects.opened(project), "note")
+
+
+def _offer_file_and_link(setup: Setup, file_name: str) -> None:
     st.download_button(
-        "Save as a file",
-        lambda: formats.to_json(setup),
+        "Save this page as a file",
+        partial(formats.to_json, setup),
         file_name,
         "application/json",
         on_click="ignore",
         width="stretch",
     )
+    token = formats.to_token(setup)
     if len(token) > limits.LINK_CHARACTERS:
-        st.caption("This is too large for a link.", width=340)
-    else:
-        st.markdown("Or copy this link")
-        link = f"{st.context.url or ''}?{_PARAMETER}={token}"
-        st.container(key="link", width=340).code(link, language=None)
+        st.caption("This is too large for a link.", width=_WIDTH)
+        return
+    st.markdown("Or copy this link")
+    link = f"{st.context.url or ''}?{_PARAMETER}={token}"
+    st.container(key="link", width=_WIDTH).code(link, language=None)
     if setup.needs_file:
-        st.caption(
-            "Both hold your choices, and not the data. Open either with this file or a later one, "
-            "to repeat the analysis.",
-            width=340,
-        )
+        about = "Both hold your choices, and not the data. Open them with this file or a later one."
+    else:
+        about = "Both hold the names and numbers on this page."
+    st.caption(about, width=_WIDTH)

@@ -38,7 +38,7 @@ _STYLE = """<style>
 .picture i { height: 13px; min-width: 2px; border-radius: 2px; }
 .picture b { text-align: right; font-weight: 500; }
 .js-plotly-plot .errorbar path { stroke: currentColor !important; }
-[data-testid=stLayoutWrapper]:has(> :is(.st-key-preload, .st-key-storage)) {
+[data-testid=stLayoutWrapper]:has(> :is(.st-key-preload, [class*=st-key-unseen])) {
     position: absolute; visibility: hidden;
 }
 /* It would cover the controls above the grid. */

@@ -117,6 +117,11 @@ class ChangeSetup(TableChoices):
         return self.method != "typed" and bool(self.data.file_name)
 
     @property
+    def title(self) -> str:
+        """Its typed formula, or else its table."""
+        return (self.formula or "A formula") if self.method == "typed" else super().title
+
+    @property
     def is_side_by_side(self) -> bool:
         """Whether `before` and `after` are columns."""
         return self.period == SIDE_BY_SIDE

@@ -6,13 +6,16 @@ import streamlit as st
 
 from shapdash.analyses import lesson
 from shapdash.analyses.answering import answer
-from shapdash.analyses.base import PageLink, analyses
+from shapdash.analyses.base import PageLink, analyses, analysis_of
 from shapdash.analyses.home.picture import picture
+from shapdash.analyses.home.recent import draw_recent_work
 from shapdash.analyses.home.recognition import Offer, offers_for
 from shapdash.parallel import Progress
+from shapdash.saved.project import is_project
 from shapdash.tables.stack.files import File
 from shapdash.tables.stack.matching import Unrelated
-from shapdash.ui import show
+from shapdash.ui import projects, show
+from shapdash.ui.browser import keep_in_browser
 from shapdash.ui.jobs import compute, is_ready
 from shapdash.ui.session import session
 from shapdash.ui.site import MARK, preload_charts
@@ -35,6 +38,8 @@ def draw() -> None:
         )
     with right:
         _drop_zone()
+    keep_in_browser("home", lists_recent=True)
+    draw_recent_work()
     places = {}
     with st.grid(3, min_column_width=280):
         for analysis in analyses():
@@ -45,7 +50,7 @@ def draw() -> None:
             with st.container(height=92, border=False, vertical_alignment="center"):
                 st.latex(lesson.IN_WORDS)
             _invite(lesson.LINK)
-    st.caption("Each picture is the answer now on that page. It starts as an example.")
+    st.caption("Each picture is an example, until you have been to its page.")
     preload_charts()
     for analysis, place in places.items():  # last, since the first visitor waits for them
         draft = session().drafts.get(analysis.name)
@@ -76,13 +81,18 @@ def _invite(link: PageLink) -> None:
 
 
 def _drop_zone() -> None:
-    label = "Drop any file: a survey, seats, a match log, sales records, a model or a saved setup"
+    label = "Drop any file: a survey, seats, a match log, sales records, a model or a project"
     about = "Several files with the same columns are stacked, such as one for each year."
-    dropped = st.file_uploader(label, accept_multiple_files=True, help=about)
+    state = session()
+    box = f"home-files-{state.drop_zone_key}"
+    dropped = st.file_uploader(label, accept_multiple_files=True, help=about, key=box)
     if not dropped:
         return
     with show.errors():
         files = [File(file.name, file.getvalue()) for file in dropped]
+        if is_project(files[-1].data):
+            _open_project(dropped[-1].file_id, files[-1].data)
+            return
         key = [file.file_id for file in dropped]
         upload, (best, *others) = compute("home-file", key, partial(_take, files), "Reading…")
         upload = Upload.of(upload.files)  # a page adds its own choices to it
@@ -106,6 +116,20 @@ def _drop_zone() -> None:
                 st.caption("Or open it on", width="content")
             for offer in others:
                 _offer(offer, upload, offer[0].link.title)
+
+
+def _open_project(file_id: str, data: bytes) -> None:
+    """Open a project as soon as it is dropped, and only once."""
+    state = session()
+    project = compute("home-project", file_id, lambda _: projects.checked_project(data), "Opening…")
+    if state.opened_project != file_id:
+        state.opened_project = file_id
+        projects.open_project(state, project)
+    st.markdown(literal(projects.opened(project)))
+    with st.container(horizontal=True):
+        for page in project.pages:
+            link = analysis_of(page.setup).link
+            st.page_link(link.script, label=f"**{link.title}**", icon=link.icon)
 
 
 def _take(files: list[File], progress: Progress) -> tuple[Upload, list[Offer]]:

@@ -1,6 +1,7 @@
 """The five steps of the How it works page."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from shapdash.analyses.lesson import LINK, games, models
 from shapdash.analyses.lesson.games import Lesson
 from shapdash.analyses.team.analysis import ANALYSIS as TEAM
 from shapdash.analyses.team.report.sections import steps_sheet
+from shapdash.analyses.team.run import TeamResult
 from shapdash.analyses.team.setup import WORDS
 from shapdash.analyses.voting.analysis import ANALYSIS as VOTING
 from shapdash.analyses.voting.report.view import view_of
@@ -17,7 +19,9 @@ from shapdash.analyses.voting.run import VotingResult
 from shapdash.errors import InputError
 from shapdash.games.game import Game
 from shapdash.reports.blocks import Format
+from shapdash.tables.questions import Question
 from shapdash.ui import show
+from shapdash.ui.draft import Draft
 from shapdash.ui.jobs import compute
 from shapdash.ui.session import has_widget, session, set_widget, widget_value
 from shapdash.ui.text import literal
@@ -45,32 +49,48 @@ def draw() -> None:
 
 def _choose_lesson() -> tuple[Lesson, str]:
     """Take the game from another page, with a remark if it was replaced or is estimated."""
-    source = st.segmented_control(
+    state = session()
+    source = VOTING if state.latest_game == VOTING.name else TEAM
+    key = f"lesson-source-{source.name}"
+
+    def choose() -> None:
+        state.latest_game = _SOURCES[widget_value(key)]
+
+    st.segmented_control(
         "Game",
         list(_SOURCES),
-        default=TEAM.link.title,
+        default=source.link.title,
         required=True,
-        key="lesson-source",
-        persist_state="session",
+        key=key,
+        on_change=choose,
         label_visibility="collapsed",
     )
-    is_team = source == TEAM.link.title
-    remark = ""
-    draft = session().drafts.get(_SOURCES[source])
-    if draft:
-        try:
-            if draft.result is None:
-                raise InputError("It has no answer yet.")
-            lesson = _of_team(draft.result.resolved.game) if is_team else _of_voting(draft.result)
-            return lesson, "" if lesson.game.exact else "Some of this game's values are estimates."
-        except InputError as error:
-            remark = (
-                f"The game on the {source} page cannot be used, so this is its first example. "
-                f"{error}"
-            )
-    if is_team:
-        return _of_team(answer(TEAM.example()).resolved.game), remark
-    return _of_voting(answer(VOTING.example())), remark
+    try:
+        lesson = _lesson_of(state.draft_of(source))
+    except InputError as error:
+        reason = error.text if isinstance(error, Question) else error
+        return _of_result(answer(source.example())), (
+            f"The game on the {source.link.title} page cannot be used, so this is its first "
+            f"example. {reason}"
+        )
+    return lesson, "" if lesson.game.exact else "Some of this game's values are estimates."
+
+
+def _lesson_of(draft: Draft[Any]) -> Lesson:
+    """Take the page's answer, or work it out if the page has not been opened since."""
+    if draft.result is not None:
+        return _of_result(draft.result)
+    if draft.setup.needs_file:
+        raise InputError("It has no answer yet.")
+    setup = draft.setup
+    _check_size(len(setup.names))
+    return _of_result(compute("lesson-game", setup.key(), partial(answer, setup, None), "Working…"))
+
+
+def _of_result(result: TeamResult | VotingResult) -> Lesson:
+    if isinstance(result, VotingResult):
+        return _of_voting(result)
+    return _of_team(result.resolved.game)
 
 
 def _of_team(game: Game) -> Lesson:

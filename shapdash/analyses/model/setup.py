@@ -116,6 +116,11 @@ class ModelSetup(TableSetup):
         return "" if self.is_trained else self.file_name
 
     @property
+    def attachment_digest(self) -> str:
+        """The fingerprint of that file."""
+        return "" if self.is_trained else self.file_digest
+
+    @property
     def needs_target(self) -> bool:
         """Whether there is a model to train. One from a file has no use for a target."""
         return self.is_trained

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self, cast
 
@@ -220,28 +220,35 @@ class TeamSetup(GameSetup):
             self, cells=cells, example="", source="", data=Origin(), original=(None, None)
         )
 
-    def coalitions(self) -> list[tuple[tuple[str, ...], float]]:
-        """The known coalitions, smallest first."""
-        values, names = self.values.tolist(), self.names
-        return [
-            (tuple(n for i, n in enumerate(names) if mask >> i & 1), tidy_number(values[mask]))
-            for mask in smallest_first(len(names)).tolist()
-            if not math.isnan(values[mask])
-        ]
+    def coalitions(self) -> list[tuple[tuple[str, ...], Any]]:
+        """List the cells that are filled in, the smallest coalition first. A typo stays text."""
+        filled = []
+        for mask in smallest_first(len(self.names)).tolist():
+            members = tuple(name for i, name in enumerate(self.names) if mask >> i & 1)
+            cell = self.table[mask]
+            if cell is not None:
+                filled.append((members, cell if isinstance(cell, str) else tidy_number(cell)))
+        return filled
 
     def to_document(self) -> Document:
         """Write its saved form, with the table by the players' names."""
         document = super().to_document() | self.saved_source()
         if self.pool is not None:
             document["pool"] = tidy_number(self.pool)
-        table = _SavedTable(self.names, [_SavedCoalition(*known) for known in self.coalitions()])
+        table = _SavedTable(self.names, [])
+        for players, cell in self.coalitions():
+            if isinstance(cell, str):
+                table.unreadable.append(_UnreadableCell(players, cell))
+            else:
+                table.coalitions.append(_SavedCoalition(players, cell))
         return document | msgspec.to_builtins(table)
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
         """Open a saved form, and check that its parts fit together."""
         setup, table = super().from_document(document), validated(document, _SavedTable)
-        if any(name not in table.players for c in table.coalitions for name in c.players):
+        listed = [c.players for c in table.coalitions] + [c.players for c in table.unreadable]
+        if any(name not in table.players for players in listed for name in players):
             raise damaged("a coalition names someone who is not among the players")
         if setup.currency not in CURRENCIES:
             raise damaged(f"the currency should be one of {', '.join(CURRENCIES)}")
@@ -253,7 +260,12 @@ class TeamSetup(GameSetup):
             raise damaged("a typed table should name no example table")
         roster = Roster(table.players, limits.TYPED_PLAYERS)
         values = tabulate(((c.players, c.value) for c in table.coalitions), roster)
-        return setup.with_table(roster.names, values)
+        setup = setup.with_table(roster.names, values)
+        typos = {
+            sum(1 << table.players.index(name) for name in set(cell.players)): cell.text
+            for cell in table.unreadable
+        }
+        return replace(setup, cells={**setup.cells, **typos})
 
     @classmethod
     def upgraded(cls, document: Document) -> Document:
@@ -288,6 +300,13 @@ class _SavedCoalition:
 
 
 @dataclass
+class _UnreadableCell:
+    players: tuple[str, ...]
+    text: str
+
+
+@dataclass
 class _SavedTable:
     players: Annotated[tuple[str, ...], msgspec.Meta(max_length=limits.TYPED_PLAYERS)]
     coalitions: list[_SavedCoalition]
+    unreadable: list[_UnreadableCell] = field(default_factory=list)

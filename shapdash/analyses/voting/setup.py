@@ -303,7 +303,13 @@ class VotingSetup(GameSetup):
                 yield Note(sentence, "role", matters=True, choices=[offer])
 
     def to_document(self) -> Document:
-        """Write its saved form: the settled game, by the members' names."""
+        """Write its saved form: the settled game, or else the grid as it was typed."""
+        try:
+            return self._settled_document()
+        except InputError:
+            return self._unfinished_document()
+
+    def _settled_document(self) -> Document:
         game, labels = self.settled.game, self.settled.labels
         if len(set(game.members)) < len(game.members):
             raise InputError("Two members have the same name.")
@@ -313,13 +319,25 @@ class VotingSetup(GameSetup):
             _SavedRule(name=r.name, join=r.join, quota=r.quota, weights=cast(Any, r.weights))
             for r in game.rules
         ]
-        grid = msgspec.to_builtins(_SavedGrid(game.members, rules))
-        return options | self.saved_source() | grid
+        grid = _SavedGrid(game.members, rules)
+        _check_saved(named, grid)
+        return options | self.saved_source() | msgspec.to_builtins(grid)
+
+    def _unfinished_document(self) -> Document:
+        """Refer to members by their places, since names may be empty or the same."""
+        places: dict[Any, Reference] = {m.id: place for place, m in enumerate(self.members)}
+        by_place = self._referring(places.__getitem__)
+        options = Setup.to_document(replace(by_place, scenarios=self.scenarios.mapped(places)))
+        unconfirmed = [place for place, m in enumerate(self.members) if not m.is_confirmed]
+        grid = _UnfinishedGrid(self.names, list(self.rules), unconfirmed)
+        return options | self.saved_source() | {"unfinished": msgspec.to_builtins(grid)}
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
         """Open a saved form, and check that its parts fit together."""
         named = super().from_document(document)
+        if "unfinished" in document:
+            return named._with_unfinished(validated(document["unfinished"], _UnfinishedGrid))
         grid = validated(document, _SavedGrid)
         _check_saved(named, grid)
         rules = [RuleSetup(r.name, r.weights, str(r.quota), r.join) for r in grid.rules]
@@ -330,6 +348,12 @@ class VotingSetup(GameSetup):
         ids: dict[Reference, Reference] = {FREE_FLOAT: _FLOAT_ID}
         ids |= {name: ref for ref, name in (*enumerate(grid.members), *voters.items())}
         return replace(setup, scenarios=named.scenarios.mapped(ids))
+
+    def _with_unfinished(self, grid: "_UnfinishedGrid") -> Self:
+        _check_lengths(grid)
+        unconfirmed = set(grid.unconfirmed)
+        members = (Member(i, name, i not in unconfirmed) for i, name in enumerate(grid.members))
+        return self.with_members(members, grid.rules).as_loaded()
 
     @classmethod
     def upgraded(cls, document: Document) -> Document:
@@ -348,8 +372,7 @@ def _check_saved(named: VotingSetup, grid: "_SavedGrid") -> None:
     members = set(grid.members)
     if len(members) < len(grid.members):
         raise damaged("two members have the same name")
-    if any(len(rule.weights) != len(members) for rule in grid.rules):
-        raise damaged("each rule should have one weight for each member")
+    _check_lengths(grid)
     if not all(set(pair) <= members for pair in named.refusals):
         raise damaged("each refusal should be a pair of members")
     if named.free_float < 0:
@@ -359,6 +382,11 @@ def _check_saved(named: VotingSetup, grid: "_SavedGrid") -> None:
         raise damaged("blocs and separate rows should name members, and none in two blocs")
     if len({name_key(bloc.name) for bloc in named.blocs} - {""}) < len(named.blocs):
         raise damaged("each bloc should have a name of its own")
+
+
+def _check_lengths(grid: "_SavedGrid | _UnfinishedGrid") -> None:
+    if any(len(rule.weights) != len(grid.members) for rule in grid.rules):
+        raise damaged("each rule should have one weight for each member")
 
 
 def _check_quota(rule: RuleSetup, position: int, free_float: float) -> None:
@@ -386,3 +414,12 @@ class _SavedOrigin:
 class _SavedGrid:
     members: Annotated[tuple[str, ...], msgspec.Meta(max_length=2 * limits.MEMBERS)]
     rules: Annotated[list[_SavedRule], msgspec.Meta(min_length=1, max_length=limits.RULES)]
+
+
+@dataclass
+class _UnfinishedGrid:
+    """A grid that holds a typo, or is no game yet for another reason."""
+
+    members: Annotated[tuple[str, ...], msgspec.Meta(max_length=2 * limits.MEMBERS)]
+    rules: Annotated[list[RuleSetup], msgspec.Meta(min_length=1, max_length=limits.RULES)]
+    unconfirmed: list[int]

@@ -1,0 +1,78 @@
+"""What only the browser can do: keep the setups, and tell its width. `browser.js` is its half."""
+
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from shapdash.saved.kept import BrowserReport
+from shapdash.ui.kept_work import pack_tab
+from shapdash.ui.resuming import resume
+from shapdash.ui.session import (
+    Session,
+    release_uploaded_files,
+    session,
+    set_session,
+    widget_value,
+)
+
+_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
+_LISTENER = "browser-listener"
+_revisions = count()
+
+
+def meet_browser() -> bool:
+    """Listen to the browser, before the page. Tell whether the page can be drawn yet.
+
+    A browser first says what it has kept, so that no example is shown in place of the user's work.
+    """
+    state = session()
+    is_browser = st.context.timezone_offset is not None  # a test's client sends none
+    is_waiting = is_browser and not state.has_heard_browser
+    data = {"is_listening": True, "is_forgetting": state.is_forgetting, "token": state.token}
+    # The setups go now too, in case the server stops while the page reads a file.
+    _draw(_LISTENER, data if is_waiting else data | _setups(state), on_report_change=_take_report)
+    return not is_waiting
+
+
+def keep_in_browser(place: str, *, lists_recent: bool = False) -> None:
+    """Send the setups as they now stand. With `lists_recent`, hear of other tabs' work too."""
+    _draw(f"browser-{place}", {"lists_recent": lists_recent, **_setups(session())})
+
+
+def _setups(state: Session) -> dict[str, Any]:
+    return {"tab": msgspec.to_builtins(pack_tab(state)), "revision": next(_revisions)}
+
+
+def _draw(key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    component = st.components.v2.component("browser", js=_SCRIPT)
+    with st.container(key=f"unseen-{key}"):
+        component(key=key, data=data, **callbacks)
+
+
+def _take_report() -> None:
+    sent = widget_value(_LISTENER, {}).get("report")
+    if sent is None:
+        return
+    try:
+        report = msgspec.convert(sent, BrowserReport)
+    except msgspec.ValidationError:  # the page must open whatever the storage holds
+        report = BrowserReport()
+    if not session().has_heard_browser:
+        set_session(resume(report))
+    state = session()
+    state.has_heard_browser, state.is_forgetting = True, False
+    state.is_narrow = report.is_narrow
+    if report.recent is not None:
+        state.recent = report.recent
+
+
+def forget_everything() -> None:
+    """Drop this tab's setups, files and template, and all the work that the browser keeps."""
+    state = session()
+    for purpose in list(state.jobs):
+        state.jobs.forget(purpose)
+    release_uploaded_files()
+    set_session(Session(has_heard_browser=True, is_forgetting=True, is_narrow=state.is_narrow))
