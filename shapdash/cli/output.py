@@ -18,14 +18,19 @@ from shapdash.tables.guard import to_csv
 from shapdash.tables.questions import Question
 
 
-def emit(given: Namespace, report: Report, options: Mapping[str, Option]) -> None:
-    """Print the report in the format asked for. `options` are those that the command has."""
+def emit(
+    given: Namespace, report: Report, options: Mapping[str, Option], template: bytes | None = None
+) -> None:
+    """Print the report in the format asked for.
+
+    `options` are those that the command has, and `template` is a project's own.
+    """
     if given.template and not given.output:
         raise InputError("A template is for slides. Add --output deck.pptx.")
     if given.include_rows and not given.output:
         raise InputError("--include-rows is for a report. Add --output report.xlsx.")
     if given.output:
-        _write_report(given, report)
+        _write_report(given, report, template)
     _use_utf8()
 
     printout = report.printout(report)
@@ -75,11 +80,14 @@ def _use_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-def _write_report(given: Namespace, report: Report) -> None:
+def _write_report(given: Namespace, report: Report, template: bytes | None) -> None:
     inputs = filter(Path.exists, filter(None, (*given.files, given.template)))
     if given.output.exists() and any(map(given.output.samefile, inputs)):
         raise InputError("The report would overwrite the input file. Choose another name.")
-    template = given.template and load_bytes(given.template)
+    if given.template:
+        template = load_bytes(given.template)
+    elif given.output.suffix.lower() != ".pptx":
+        template = None
     write_report(report, given.output, template, include_rows=given.include_rows)
 
 

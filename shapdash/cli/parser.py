@@ -11,7 +11,8 @@ from shapdash import __version__
 from shapdash.analyses.base import analyses
 from shapdash.cli.flags import add_flags
 from shapdash.cli.reading import options_about_game
-from shapdash.cli.running import open_saved, run_flags, run_saved
+from shapdash.cli.repeating import chosen_pages, open_saved, run_saved
+from shapdash.cli.running import run_flags
 from shapdash.errors import InputError
 from shapdash.options import declared
 from shapdash.reports.files import SUFFIXES
@@ -39,16 +40,28 @@ def build_parser(arguments: Sequence[str] = ()) -> argparse.ArgumentParser:
         add_flags(command, declared(analysis.setup_type).values())
         add_flags(command, options_about_game(analysis.setup_type.FILE_OPTIONS))
         _add_shared(command)
-    command = _add_command(commands, "run", "repeat an analysis that was saved in the dashboard")
-    command.set_defaults(run=run_saved)
-    command.add_argument("setup", type=Path, metavar="SETUP.json")
-    command.add_argument("files", type=Path, nargs="*", metavar="DATA", help=_FILES)
-    if len(arguments) > 1 and arguments[0] == "run" and not arguments[1].startswith("-"):
-        setup = open_saved(Path(arguments[1]))
-        add_flags(command, (replace(o, is_required=False) for o in declared(type(setup)).values()))
-        add_flags(command, options_about_game(setup.FILE_OPTIONS))
-    _add_shared(command)
+    _add_run(commands, arguments)
     return parser
+
+
+def _add_run(commands: Any, arguments: Sequence[str]) -> None:
+    command = _add_command(commands, "run", "repeat an analysis that was saved in the dashboard")
+    command.add_argument("setup", type=Path, metavar="SETUP", help="a saved setup, or a project")
+    command.add_argument("files", type=Path, nargs="*", metavar="DATA", help=_FILES)
+    addresses = [analysis.link.address for analysis in analyses()]
+    command.add_argument("--page", choices=addresses, help="one of a project's pages")
+    project = None
+    if len(arguments) > 1 and arguments[0] == "run" and not arguments[1].startswith("-"):
+        project = open_saved(Path(arguments[1]))
+        page_only = _Parser(prog="shapdash run", add_help=False, allow_abbrev=False)
+        page_only.add_argument("--page")
+        first, *others = chosen_pages(project, page_only.parse_known_args(arguments)[0].page)
+        if not others:
+            options = declared(type(first.setup)).values()
+            add_flags(command, (replace(option, is_required=False) for option in options))
+            add_flags(command, options_about_game(first.setup.FILE_OPTIONS))
+    command.set_defaults(run=partial(run_saved, project))
+    _add_shared(command)
 
 
 def _add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:

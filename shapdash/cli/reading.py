@@ -1,6 +1,7 @@
 """Reading the files that a command was given."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shapdash.analyses.base import AnyAnalysis
@@ -10,7 +11,7 @@ from shapdash.tables.file_table import FileTable, ReadOptions
 from shapdash.tables.origin import Origin, applies_to, joint_digest, waiting_notes
 from shapdash.tables.questions import combine, combined
 from shapdash.tables.read import columns_of, table_from_parts
-from shapdash.tables.stack.files import load_files
+from shapdash.tables.stack.files import File
 from shapdash.tables.stack.parts import read_parts
 
 
@@ -20,14 +21,13 @@ def options_about_game(file_options: type[ReadOptions]) -> list[Option]:
 
 
 def read_file(
-    given: Namespace, analysis: AnyAnalysis, saved: Origin | None = None
+    files: Sequence[File], given: Namespace, analysis: AnyAnalysis, saved: Origin | None = None
 ) -> tuple[FileTable, Origin]:
     """Read the files as one table, with any saved choices about them. Flags override those."""
     file_options, content = analysis.setup_type.FILE_OPTIONS, analysis.content
     stated = keywords_from(given, declared(ReadOptions).values())
     if len(stated.get("sheet", ())) == 1:  # as Python callers write it
         stated["sheet"] = stated["sheet"][0]
-    files = load_files(given.files)
     digest = joint_digest(files) if saved else ""
     choices = saved.choices_for(digest, file_options) if saved else []
     notes = saved.notes_for(digest) if saved else []

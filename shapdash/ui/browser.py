@@ -74,5 +74,8 @@ def forget_everything() -> None:
     state = session()
     for purpose in list(state.jobs):
         state.jobs.forget(purpose)
+    for draft in state.drafts.values():  # Streamlit keeps old callbacks, and those keep the drafts
+        draft.forget()
+    state.template, state.handed = None, {}
     release_uploaded_files()
     set_session(Session(has_heard_browser=True, is_forgetting=True, is_narrow=state.is_narrow))

@@ -1,13 +1,10 @@
 """The setup that a page is editing, with its file and its history."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Generic, NamedTuple
 from uuid import uuid4
-
-import pyarrow as pa
 
 from shapdash.analyses.base import AnySetup
 from shapdash.notes import Choice
@@ -18,6 +15,7 @@ from shapdash.saved.kept import KeptWork
 from shapdash.saved.table_setup import TableSetup
 from shapdash.ui.history import History, Imported, Step
 from shapdash.ui.job import JobBoard
+from shapdash.ui.memory import return_memory
 from shapdash.ui.uploads import Upload
 
 _WORTH_COLLECTING = 1_000_000
@@ -163,8 +161,7 @@ class Draft(Generic[AnySetup]):
             for step in ("cells", "names", "table"):
                 self.jobs.forget(f"{self.slot}-{step}")
         if is_large:
-            gc.collect()  # past runs hold earlier tables in cycles, and no run collects them
-            pa.default_memory_pool().release_unused()
+            return_memory()
 
     def receive(self, upload: Upload | None, *, from_uploader: bool = False) -> None:
         """Take a file from the user. If the setup awaited one, it is read as that one was."""
@@ -227,6 +224,13 @@ class Draft(Generic[AnySetup]):
         self.attach(step.upload)
         if step.upload:
             step.upload.restore(step.choices)
+
+    def forget(self) -> None:
+        """Let go of all that the user has brought, with no way back."""
+        self.load(self.first)
+        self.attach(None)
+        self.seed, self.history, self.attachments = self.first, History(), {}
+        self.imported = self.packed = self.resolved = self.result = self.report = None
 
     def move(self, by: int) -> None:
         """Undo with -1, or redo with 1."""

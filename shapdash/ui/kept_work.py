@@ -22,7 +22,7 @@ _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 def pack_tab(state: Session) -> KeptTab:
     """Pack every page that the user has changed."""
-    drafts = [draft for draft in state.drafts.values() if draft.is_touched]
+    drafts = [draft for draft in state.drafts.values() if draft.is_touched or draft.upload]
     pages = {draft.work_id: pack(state, draft) for draft in drafts}
     leader = state.table_leader.name if state.table_leader else ""
     return KeptTab(state.token, pages, leader, state.latest_game)

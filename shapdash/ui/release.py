@@ -4,17 +4,14 @@ Streamlit drops a closed tab's session only when another visitor comes.
 """
 
 import asyncio
-import ctypes
-import gc
-import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-import pyarrow as pa
 import streamlit as st
 
-from shapdash.ui.session import held
+from shapdash.ui.memory import return_memory
+from shapdash.ui.session import close, held
 
 _POLL_SECONDS = 2
 _MARGIN_SECONDS = 10
@@ -49,15 +46,6 @@ def _release_expired(last_seen: dict[str, float]) -> bool:
             last_seen[connection] = now
     expired = [connection for connection, seen in last_seen.items() if now - seen > patience]
     for connection in expired:
-        del held[connection], last_seen[connection]
-        runtime.close_session(connection)
+        del last_seen[connection]
+        close(connection)
     return bool(expired)
-
-
-def return_memory() -> None:
-    """Free the tables that past runs hold in cycles, and give the space back to the system."""
-    gc.collect()
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # only glibc has it
-            ctypes.CDLL(None).malloc_trim(0)

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from shapdash.analyses.base import AnyAnalysis
 from shapdash.saved.kept import KeptWork
@@ -76,6 +77,21 @@ def set_session(state: Session) -> None:
     """Make this the state of the tab whose script is running."""
     state.connection = _connection()
     st.session_state["session"] = held[state.connection] = state
+
+
+def close(connection: str) -> None:
+    """End a closed tab's session, on the server's event loop.
+
+    It is emptied too, since Streamlit's loop holds on to the last one that it served. Nothing
+    public does that; tests/browser/test_release.py shows whether this still does.
+    """
+    del held[connection]
+    runtime = st.runtime.get_instance()
+    found = runtime._session_mgr.get_session_info(connection)
+    runtime.close_session(connection)
+    if found:
+        found.session._session_state = SessionState()
+        found.session._fragment_storage.clear()
 
 
 def _connection() -> str:

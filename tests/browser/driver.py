@@ -76,11 +76,16 @@ def chromium(*flags):
 class Tab:
     """A page in a fresh browser profile. Requests to other hosts are recorded, and never sent."""
 
-    def __init__(self, browser, address, size=(1440, 900), theme="light"):
-        self.context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]},
-            color_scheme=theme,
-            reduced_motion="reduce",
+    def __init__(self, browser, address, size=(1440, 900), theme="light", beside=None):
+        """With `beside`, it is a further tab of that one's profile."""
+        self.context = (
+            beside.context
+            if beside
+            else browser.new_context(
+                viewport={"width": size[0], "height": size[1]},
+                color_scheme=theme,
+                reduced_motion="reduce",
+            )
         )
         self.outside = []
         self.context.on("request", self._note)
@@ -100,7 +105,7 @@ class Tab:
 
     def park(self, base):
         self.page.goto(f"{base}/_stcore/health")
-        self.page.evaluate("sessionStorage.clear()")
+        self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
 
     def settle(self):
         """After an action that may not have started the script yet."""

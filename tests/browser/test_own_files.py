@@ -55,16 +55,3 @@ def test_a_long_read_can_be_cancelled(open_tab, tmp_path):
     tab.page.get_by_role("button", name="Cancel", exact=True).click()
     tab.says("Room comfort")
     expect(tab.page.get_by_text("long.txt")).to_have_count(0)
-
-
-def test_a_reload_keeps_a_typed_game_and_asks_for_a_file_again(open_tab):
-    tab = open_tab("voting").says("50.0%")
-    tab.type_cell(0, 0.3, "Reds")
-    tab.says("Reds").page.reload()
-    tab.says("Reds").page.get_by_role("link", name="Dataset").click()
-    tab.says("Room comfort").upload("mine.csv", (SAMPLES / "region_na.csv").read_bytes())
-    tab.button("Overall").click()
-    tab.says("of the variation in Overall.").page.reload()
-    expect(tab.page.get_by_text("Upload “mine.csv” again")).to_be_visible()
-    tab.settle().page.get_by_role("link", name="Voting power").click()
-    tab.says("Reds")  # which the address did not hold

@@ -66,7 +66,7 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab, s
     tab.says("Zoë & Co gets the most")
     tab.button("Save or share").click()
     link = tab.page.locator(".st-key-link code").inner_text().strip()
-    saved = tab.download(tab.button("Save as a file")).path().read_bytes()
+    saved = tab.download(tab.button("Save this page as a file")).path().read_bytes()
 
     def afresh(address):
         tab.park(server[0])
@@ -76,7 +76,7 @@ def test_a_link_and_a_saved_file_restore_the_game_in_a_fresh_browser(open_tab, s
     expect(afresh(link[:-9]).says("Sterling").page.get_by_text("cut short")).to_be_visible()
     other = afresh(f"{server[0]}/team-bonus").says("Sterling")
     other.button("Save or share").click()
-    other.page.get_by_text("Open a saved setup").wait_for()
+    other.page.get_by_text("Open a saved setup or project").wait_for()
     other.upload("team.json", saved)
     other.says("Zoë & Co gets the most")
 

@@ -1,11 +1,17 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
+import msgspec
 import pytest
 from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest, local_script_runner
 
+from shapdash.saved.kept import BrowserReport
 from shapdash.ui import site
+from shapdash.ui.kept_work import pack_tab
+from shapdash.ui.resuming import resume
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -17,8 +23,10 @@ def plain(markdown):
 class Visit:
     """One browser tab's session, which fails the test on any traceback."""
 
-    def __init__(self, page, **query):
+    def __init__(self, page, state=None, **query):
         self.app = AppTest.from_file(str(APP), default_timeout=120)
+        if state:
+            self.app.session_state["session"] = state
         self.resent = {}
         self.app.query_params.update(query)
         self.go(page)
@@ -79,8 +87,32 @@ class Visit:
         }
         return self.open(self.app.data_editor[0].key, changes)
 
+    @property
+    def session(self):
+        return self.app.session_state["session"]
+
     def draft(self, name):
-        return self.app.session_state["session"].drafts[name]
+        return self.session.drafts[name]
+
+    def link(self):
+        """The query of the link that Save or share gives."""
+        self.open("share")
+        del self.resent["share"]
+        return dict(parse_qsl(urlsplit(self.app.container(key="link").code[0].value).query))
+
+    def after_restart(self, page):
+        """This tab, on a server that has only what the browser kept."""
+        return self._resumed(page, replace(pack_tab(self.session), token=""))
+
+    def next_week(self, page):
+        """A new tab of the same browser."""
+        return self._resumed(page, None)
+
+    def _resumed(self, page, tab):
+        sent = msgspec.json.encode(BrowserReport(tab, self.session.recent))
+        state = resume(msgspec.json.decode(sent, type=BrowserReport))
+        state.connection = self.session.connection
+        return Visit(page, state)
 
     def table(self, key):
         frame = self.app.container(key=key).dataframe[0].value

@@ -141,7 +141,7 @@ def test_a_typed_formula_is_edited_renamed_undone_and_shared(visit):
     assert "Did you mean “Visitors”?" in tab.text
     tab.choose("Give “Vistors” the values of “Visitors”")
     assert tab.within("finding") == finding.replace("Visitors", "Vistors")
-    assert visit("change", **tab.app.query_params).within("finding") == tab.within("finding")
+    assert visit("change", **tab.link()).within("finding") == tab.within("finding")
     assert tab.reproduce().after == pytest.approx(138_000 * 0.031 * 56 - 11_900)
     assert tab.click("Undo").click("Undo").within("finding") == finding
     tab.set("text_input", "Formula", "Visitors / (Basket - 56)")
@@ -173,7 +173,7 @@ def test_a_saved_setup_moves_on_with_next_years_file_and_names_a_lost_column(vis
     tab = upload(visit("change"), SALES).set("selectbox", "Figure to explain", (True, False))
     saved = formats.to_json(tab.draft("change").to_save)
     assert "Tea" not in saved and json.loads(saved)["per_unit"]
-    later = visit("change", **tab.app.query_params)
+    later = visit("change", **tab.link())
     assert "Upload “mine.csv” again" in later.text
     upload(later, SALES + "2026,Tea,1,9\n")
     assert "Revenue per unit rose by 5.50 (157.1%) from 2025 to 2026" in later.within("finding")

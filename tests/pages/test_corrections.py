@@ -120,6 +120,7 @@ def test_numbers_typed_on_the_voting_page(visit):
     assert page.table("power")["Seats"].to_dict() == weights
     assert "“4o” under “Free float” is not" in page.set("text_input", "Free float", "4o").text
     assert page.widget("text_input", "Free float").value == "4o" and not page.within("finding")
+    page.set("text_input", "Free float", "")
     assert "“lots” for “Party B” is not" in page.edit({1: {"rule0": "lots"}}).text
 
 

@@ -5,7 +5,6 @@ import pytest
 from tests.oracles import correlated
 from tests.pages.test_change_page import SALES, upload
 from tests.pages.test_data_pages import shares
-from tests.pages.test_lost_work import reloaded_elsewhere
 
 TARGET, PREDICTORS = "What to explain (target)", "Possible drivers (predictors)"
 CONTROLS = "Always in the model (controls)"
@@ -25,7 +24,7 @@ def test_a_later_file_is_analysed_with_the_columns_that_were_guessed(visit, is_r
     assert "Net sales rose by 2" in upload(visit("change"), LATER_SALES).within("finding")
     page = upload(visit("change"), SALES)
     if is_reloaded:
-        page = reloaded_elsewhere(visit, page, "change")
+        page = page.after_restart("change")
     assert "Revenue rose by 13" in upload(page, LATER_SALES, "later.csv").within("finding")
 
 

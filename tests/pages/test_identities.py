@@ -5,7 +5,6 @@ from dataclasses import replace
 from shapdash.saved import formats
 from tests.pages.conftest import plain
 from tests.pages.test_corrections import LOG, paste
-from tests.pages.test_lost_work import reloaded_elsewhere
 from tests.pages.test_team_page import add, payouts, remove
 from tests.pages.test_voting_page import power
 from tests.setups import voting_setup
@@ -149,7 +148,7 @@ def test_an_edited_example_and_a_reload_leave_the_way_back_open(visit):
     )
     assert MINE in page.widget("selectbox", "Start from").options
     page.resent.clear()
-    page = reloaded_elsewhere(visit, page.set("selectbox", "Start from", "New game"), "voting")
+    page = page.set("selectbox", "Start from", "New game").after_restart("voting")
     latest, earlier = page.widget("selectbox", "Start from").options[:2]
     assert power(page.set("selectbox", "Start from", earlier)) == mine
     assert power(page.set("selectbox", "Start from", latest)) == edited

@@ -19,7 +19,6 @@ from shapdash.saved import formats
 from shapdash.tables.shap_values import match_values
 from shapdash.tables.table import Table
 from tests.pages.test_data_pages import UPLOAD
-from tests.pages.test_lost_work import reloaded
 
 KIND, RNG = "Kind of model", np.random.default_rng(0)
 DATA = pd.DataFrame(
@@ -81,7 +80,7 @@ def test_an_uploaded_model_on_every_tab_and_in_python(visit, booster, tmp_path, 
 
     (tmp_path / "setup.json").write_text(formats.to_json(page.draft("model").setup))
     assert main(["run", "setup.json", "people.csv", "--output", "report.xlsx"]) == 0
-    again = reloaded(visit, page, "model").upload(UPLOAD, "people.csv", as_csv(DATA))
+    again = page.after_restart("model").upload(UPLOAD, "people.csv", as_csv(DATA))
     assert "Upload “model.json” again" in again.text
     assert "pickle" in again.upload("Model file", "model.pkl", b"\x80\x04K.").text
 

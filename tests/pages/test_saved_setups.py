@@ -7,10 +7,9 @@ from shapdash.saved import formats
 from tests.oracles import correlated
 from tests.pages.test_corrections import LOG, upload
 from tests.pages.test_data_pages import UPLOAD, shares
-from tests.pages.test_lost_work import reloaded, reloaded_elsewhere
 from tests.pages.test_team_page import payouts
 
-PREDICTORS, OPEN = "Possible drivers (predictors)", "Open a saved setup"
+PREDICTORS, OPEN = "Possible drivers (predictors)", "Open a saved setup or project"
 MAY, JUNE = (correlated(90, 4, seed=seed).round(3) for seed in (1, 2))
 
 
@@ -33,7 +32,7 @@ def expected(frame, predictors=("x1", "x2", "y")):
 
 
 def test_after_a_reload_the_same_file_gives_the_same_answer(visit):
-    again = reloaded(visit, set_up(visit), "dataset").upload(UPLOAD, "may.csv", as_csv(MAY))
+    again = set_up(visit).after_restart("dataset").upload(UPLOAD, "may.csv", as_csv(MAY))
     assert shares(again) == expected(MAY[3:])
 
 
@@ -42,14 +41,14 @@ def test_after_a_reload_model_still_follows_dataset(visit, has_earlier_file):
     page = visit("dataset")
     if has_earlier_file:
         page.upload(UPLOAD, "april.csv", as_csv(JUNE.add_prefix("old "))).go("model").go("dataset")
-    again = reloaded_elsewhere(visit, set_up(lambda _: page), "model")
+    again = set_up(lambda _: page).after_restart("model")
     assert "Upload “may.csv” again" in again.text and not again.within("finding")
     assert shares(again.upload(UPLOAD, "may.csv", as_csv(MAY)).go("dataset")) == expected(MAY[3:])
 
 
 def test_a_changed_row_is_changed_only_in_its_own_file(visit):
     page = visit("model").upload(UPLOAD, "may.csv", as_csv(MAY)).set("text_input", "x0", "7")
-    again = reloaded(visit, page, "model").upload(UPLOAD, "may.csv", as_csv(MAY))
+    again = page.after_restart("model").upload(UPLOAD, "may.csv", as_csv(MAY))
     assert again.widget("text_input", "x0").value == "7"
     again.upload(UPLOAD, "june.csv", as_csv(JUNE))
     assert float(again.widget("text_input", "x0").value) == JUNE["x0"][0]
@@ -69,7 +68,7 @@ def test_a_later_file_repeats_the_analysis_and_names_what_has_gone(visit, is_fil
 
 
 def test_without_its_target_a_setup_gives_no_answer(visit):
-    page = reloaded(visit, set_up(visit), "dataset")
+    page = set_up(visit).after_restart("dataset")
     page.upload(UPLOAD, "other.csv", as_csv(JUNE.drop(columns="x0")))
     assert "no column “x0”, which this setup uses as its target" in page.text
     assert not page.within("finding")
@@ -95,14 +94,14 @@ def test_undo_and_a_reload_on_the_model_page(visit):
     page = visit("model").set("selectbox", "Kind of model", "linear").set("number_input", "Row", 7)
     before = page.within("row-finding")
     changed = page.set("text_input", "bmi", "40").within("row-finding")
-    assert reloaded(visit, page, "model").within("row-finding") == changed != before
+    assert page.after_restart("model").within("row-finding") == changed != before
     assert page.click("Undo").within("row-finding") == before
 
 
 def test_a_log_is_asked_for_again_and_read_as_before(visit):
     page = upload(visit("team_bonus"), "log_score.csv", LOG).choose("1 for a win")
     mine = payouts(page.set("text_input", "Bonus pool", "900"))
-    again = reloaded(visit, page, "team_bonus")
+    again = page.after_restart("team_bonus")
     assert "Import “log_score.csv” again" in again.text and not again.within("finding")
     assert payouts(upload(again, "log_score.csv", LOG)) == mine
 

@@ -39,7 +39,11 @@ def test_files_that_are_dropped_together_are_stacked_everywhere(visit, monkeypat
 
     saved = to_json(page.draft("change").to_save)
     assert json.loads(saved)["data"]["file_names"] == list(YEARS)
-    later = visit("change").open("share").upload("Open a saved setup", "a.json", saved.encode())
+    later = (
+        visit("change")
+        .open("share")
+        .upload("Open a saved setup or project", "a.json", saved.encode())
+    )
     assert "sales_2024.csv and sales_2025.csv" in later.text
     later.upload_together(UPLOAD, {"sales_2025.csv": csv(LATER), "sales_2026.csv": csv(THIRD)})
     assert change(later) == pytest.approx(THIRD_LESS_LATER)
@@ -103,7 +107,7 @@ def test_only_a_later_copy_of_a_workbook_keeps_its_sheet(visit, is_after_reload)
         first = book({"Sheet1": PRICES, "Sheet2": correlated(40, 3)})
         page = visit("dataset").upload(UPLOAD, "a.xlsx", first)
         page.set("multiselect", "Sheets", ["Sheet2"])
-        return visit("dataset", **page.app.query_params) if is_after_reload else page
+        return visit("dataset", **page.link()) if is_after_reload else page
 
     def sheets_of(**sheets):
         page = opened().upload(UPLOAD, "b.xlsx", book(sheets))

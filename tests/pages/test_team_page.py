@@ -72,7 +72,7 @@ def test_uploads(visit, tmp_path, monkeypatch):
     assert payouts(page) == {"Ann": 6_666.67, "Bo": 3_333.33}
     log = b"Ann,Bo,Sales\n" + b"yes,no,3\nno,yes,1\nyes,yes,6\nno,no,0\nyes,yes,6.5\n" * 4
     page.upload("Upload a table or a log", "log.csv", log)
-    assert "Estimated from 20 rows" in page.text and "and not the data" in page.text
+    assert "Estimated from 20 rows" in page.text and "and not the data" in page.open("share").text
     monkeypatch.chdir(tmp_path)
     (tmp_path / "log.csv").write_bytes(log)
     assert payouts(page) == page.reproduce().table["payout"].to_dict()

@@ -74,7 +74,11 @@ def test_pasting_and_a_bad_upload(visit):
 def test_a_link_restores_a_game_and_a_bad_file_leaves_it(visit):
     page = visit("voting", game=formats.to_token(example("EEC Council, 1958")))
     assert "Luxembourg has no power" in page.text
-    page.upload("Open a saved setup", "game.json", b'{"format": "shapdash-voting", "version": 99}')
+    page.upload(
+        "Open a saved setup or project",
+        "game.json",
+        b'{"format": "shapdash-voting", "version": 99}',
+    )
     assert "newer shapdash" in page.text and "Luxembourg has no power" in page.text
 
 
@@ -99,9 +103,7 @@ def test_blocs_are_built_renamed_with_their_members_and_shared(visit):
     assert page.table("power-by-bloc").loc["Small", "Members"] == "Blues, Party C and Party D"
     owen = {"Party A": 0, "Blues": 1 / 3, "Party C": 1 / 3, "Party D": 1 / 3}
     assert (page.table("power-by-member")["In blocs (Owen)"] / 100).to_dict() == pytest.approx(owen)
-    assert visit("voting", **page.app.query_params).reproduce().table[
-        "owen"
-    ].to_dict() == pytest.approx(owen)
+    assert visit("voting", **page.link()).reproduce().table["owen"].to_dict() == pytest.approx(owen)
     page.resent.pop(page.app.data_editor[0].key)
     assert "As a bloc" not in page.click("Dissolve").text and "As a bloc" in page.click("Undo").text
 
@@ -113,7 +115,7 @@ def test_others_are_offered_to_vote_separately(visit):
     expected = {"A": 1 / 2, "B": 1 / 6, "Others (2, separately)": 1 / 3}
     assert power(page) == pytest.approx(expected) and "who votes as one" not in page.text
     page.open("voting-tab", "Build a coalition").set("multiselect", "Who is in?", ["A", "Others 2"])
-    shared = visit("voting", **page.app.query_params)
+    shared = visit("voting", **page.link())
     assert power(shared) == pytest.approx(expected)
     assert "left: A and Others 2" in shared.open("voting-tab", "Build a coalition").text
 

@@ -8,7 +8,6 @@ from shapdash.analyses import lesson
 from shapdash.analyses.answering import answer
 from shapdash.analyses.base import PageLink, analyses, analysis_of
 from shapdash.analyses.home.picture import picture
-from shapdash.analyses.home.recent import draw_recent_work
 from shapdash.analyses.home.recognition import Offer, offers_for
 from shapdash.parallel import Progress
 from shapdash.saved.project import is_project
@@ -17,6 +16,7 @@ from shapdash.tables.stack.matching import Unrelated
 from shapdash.ui import projects, show
 from shapdash.ui.browser import keep_in_browser
 from shapdash.ui.jobs import compute, is_ready
+from shapdash.ui.recent import draw_recent_work
 from shapdash.ui.session import session
 from shapdash.ui.site import MARK, preload_charts
 from shapdash.ui.text import literal
