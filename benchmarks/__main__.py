@@ -18,6 +18,7 @@ GROUPS = (
     "boosters",
     "browser",
     "crowds",
+    "closing",
     "accuracy",
 )
 

@@ -1,5 +1,6 @@
 """The files that a report can become."""
 
+import io
 from pathlib import Path
 
 from shapdash.errors import InputError
@@ -23,6 +24,17 @@ def check_template(template: bytes) -> None:
     from shapdash.reports.slides.template import open_blank
 
     open_blank(template)
+
+
+def bare_template(template: bytes) -> bytes:
+    """Give a template without anything but its design, since an old deck may serve as one."""
+    from shapdash.reports.slides.template import open_blank
+
+    blank = open_blank(template)
+    blank.presentation.slides.add_slide(blank.layout)  # so that this layout is chosen again
+    file = io.BytesIO()
+    blank.presentation.save(file)
+    return file.getvalue()
 
 
 def check_path(path: Path, *, has_template: bool = False) -> None:

@@ -14,6 +14,8 @@ from shapdash.tables.text import TEXT, tidy
 from shapdash.voting.quota import plain_digits
 from shapdash.words import quoted
 
+_LARGEST = 1e100
+"""A saved setup can hold no larger number."""
 _DOUBTFUL = re.compile(r"(\d)[.,](\d{3})")
 
 
@@ -36,9 +38,8 @@ class TypedColumn:
         unlikely = cells.numbers(OTHER_MARK[mark] + mark).tolist()
         values, notes = {}, []
         for text, first, second in zip(texts, likely, unlikely, strict=True):
-            value = values[text] = self._known.get(
-                text, first if math.isfinite(first) else math.nan
-            )
+            usable = first if abs(first) < _LARGEST else math.nan
+            value = values[text] = self._known.get(text, usable)
             is_plain = value == first and mark == "." and ("." not in text or votes["."])
             if math.isfinite(value) and first != second and not is_plain:
                 other = second if value == first else first

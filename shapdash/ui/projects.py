@@ -1,12 +1,13 @@
 """A tab's work as a project, and a project as a tab's work."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from shapdash.analyses.base import analyses, analysis_of, open_setup
-from shapdash.reports.files import check_template
+from shapdash.reports.files import bare_template, check_template
 from shapdash.saved.project import (
     SUFFIX,
     Project,
@@ -38,6 +39,14 @@ def _with_files(draft: Draft[Any]) -> ProjectPage:
     is_in_use = upload is not None and setup.needs_file and upload.digest == setup.data.digest
     files = upload.files if upload and is_in_use else ()
     return ProjectPage(setup, files, draft.attachments.get(setup.attachment_digest))
+
+
+def project_file(project: Project) -> bytes:
+    """Write the file that the user saves."""
+    template = project.template
+    if template:
+        template = File(template.name, bare_template(template.data))
+    return write_project(replace(project, template=template))
 
 
 def checked_project(data: bytes) -> Project:
@@ -99,7 +108,7 @@ def project_controls() -> None:
         check_size(project)
         st.download_button(
             "Save project (all pages)",
-            partial(write_project, project),
+            partial(project_file, project),
             f"project{SUFFIX}",
             "application/octet-stream",
             on_click="ignore",

@@ -9,8 +9,7 @@ from pptx import Presentation
 
 from shapdash import limits
 from shapdash.cli import main
-from shapdash.saved.project import write_project
-from shapdash.ui.projects import project_of
+from shapdash.ui.projects import project_file, project_of
 from tests.oracles import correlated
 from tests.pages.test_voting_page import power
 
@@ -25,6 +24,7 @@ SALES = {
 def wide_template():
     deck = Presentation()
     deck.slide_width = 13_000_000
+    deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = "Last year's secret"
     deck.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -58,7 +58,7 @@ def worked(visit):
 
 
 def saved(page, with_data=True):
-    return write_project(project_of(page.session, with_data=with_data))
+    return project_file(project_of(page.session, with_data=with_data))
 
 
 def test_dropping_it_on_home_restores_everything(visit, worked):
@@ -76,6 +76,8 @@ def test_the_data_is_left_out_unless_it_is_ticked(visit, worked):
     assert page.open("share").widget("checkbox", "Include the data").value is False
     data = saved(page, with_data=False)
     assert not any(b"Tea" in part or SURVEY[-30:] in part for part in members(data).values())
+    template = members(data)[json.loads(members(data)["project.json"])["template"]["path"]]
+    assert not any(b"secret" in part for part in members(template).values())
     other = drop(visit("home"), data).go("dataset")
     assert "Upload “pay.csv” again" in other.text
     assert other.upload(UPLOAD, "pay.csv", SURVEY).within("finding") == findings["dataset"]

@@ -15,7 +15,7 @@ from shapdash.voting.quota import MAJORITY
 from shapdash.voting.rules import Condition, Rule, rules_of
 from shapdash.words import name_key, quoted
 
-Weight: TypeAlias = float | str | None
+Weight: TypeAlias = int | float | str | None
 """Text is a cell that could not be read. It is kept so that it can be mended."""
 Join: TypeAlias = Literal["and", "or"]
 
