@@ -8,6 +8,11 @@ from contextlib import suppress
 import pyarrow as pa
 
 
+def use_system_allocator() -> None:
+    """Keep Arrow from its own allocator, which holds on to what ended threads have freed."""
+    pa.set_memory_pool(pa.system_memory_pool())
+
+
 def return_memory() -> None:
     """Free the tables that past runs hold in cycles, and give the space back to the system."""
     gc.collect()

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from shapdash.ui.memory import return_memory
+from shapdash.ui.memory import return_memory, use_system_allocator
 from shapdash.ui.session import close, held
 
 _POLL_SECONDS = 2
@@ -21,6 +21,7 @@ _MARGIN_SECONDS = 10
 @asynccontextmanager
 async def releasing_closed_tabs(_: object) -> AsyncIterator[None]:
     """Watch for closed tabs for as long as the server runs."""
+    use_system_allocator()
     watching = asyncio.create_task(_watch())
     yield
     watching.cancel()
