@@ -61,7 +61,7 @@ def _follow_leader(draft: Draft[Any]) -> None:
         return
     setup, theirs = draft.setup, leader.setup
     if draft.is_touched and not draft.history.is_at(draft.step):
-        draft.history.record(draft.step)  # so that Undo reaches what a reload brought back
+        draft.history.record(draft.step)  # so that Undo reaches what the browser had kept
     if not setup.data.is_same_table(theirs.data):
         is_like = setup.needs_file and theirs.needs_file and setup.target == theirs.target
         earlier = _earlier_setup(draft, theirs.data)

@@ -76,7 +76,7 @@ def _rows_control(report: Report) -> bool:
 
 
 def _template_control() -> None:
-    """Take a template, which holds for every page until the tab is closed or reloaded."""
+    """Take a template, which holds for every page until the tab is closed."""
     state = session()
     if state.template:
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -26,7 +26,7 @@ def edit_players(page: Page[TeamSetup]) -> None:
             options=setup.names,
             accept_new_options=True,
             placeholder="Type names, such as Ann, Bo, Cy",
-            help="Type a name to add a player. Until you reload the page, one who was removed "
+            help="Type a name to add a player. Until you close the tab, one who was removed "
             "comes back with their values.",
             wrap=True,
         )
