@@ -1,7 +1,8 @@
 """Sharing the server's memory and cores between everyone's jobs.
 
 Nobody knows how long a job will take, so each starts as a quick one, and is long once it has
-worked for a second. Quick jobs never pause. Long ones take turns at the cores, tab by tab.
+worked for a second. Quick jobs never pause. Long ones stand back for them, and take turns at the
+cores, tab by tab.
 
 Even a paused job holds memory, so there is a fixed number of places. Most can be kept to the end.
 The others are only lent: when all are taken, a long job gives one back, and starts again once it
@@ -19,6 +20,8 @@ from typing import Literal
 
 _QUICK_SECONDS = 1.0
 _TURN_SECONDS = 0.5
+_DRAWING_SECONDS = 0.25
+"""A page is drawn between its quick jobs and after them, which needs a core too."""
 _REVIEW_SECONDS = 0.02
 _LENT_PLACES = 4
 
@@ -52,7 +55,7 @@ class Turns:
         self._tickets: list[Ticket] = []
         self._changed = threading.Condition()
         self._reviewed = clock()
-        self._quick_seen = -math.inf
+        self._rush_began = self._quick_seen = -math.inf
         self._turn_numbers = count(1)
 
     def join(self, tab: str, *, is_long: bool = False) -> Ticket:
@@ -122,14 +125,21 @@ class Turns:
         if borrowers and len(staying) == self._places:
             max(borrowers, key=lambda ticket: ticket.worked).state = "sent back"
 
+    def _turns_at(self, now: float) -> int:
+        """Count the long jobs that may work. Each uses all cores, so they stand back for others."""
+        if now - self._quick_seen > _DRAWING_SECONDS:
+            return self._cores
+        is_brief = now - self._rush_began < _QUICK_SECONDS  # or a stream of quick jobs stops them
+        return 0 if is_brief else max(self._cores // 2, 1)
+
     def _give_turns(self, now: float) -> None:
         active = [ticket for ticket in self._tickets if ticket.state in ("working", "paused")]
         long = [ticket for ticket in active if ticket.is_long]
-        if len(long) < len(active):
+        if any(quick.tab != other.tab for quick in active if not quick.is_long for other in long):
+            if now - self._quick_seen > _DRAWING_SECONDS:
+                self._rush_began = now
             self._quick_seen = now
-        # A page is drawn between its quick jobs and after them, which needs a core too.
-        is_hurried = now - self._quick_seen < _TURN_SECONDS
-        turns = max(self._cores // 2, 1) if is_hurried else self._cores
+        turns = self._turns_at(now)
         chosen = [t for t in long if t.state == "working" and now - t.turn_began < _TURN_SECONDS]
         del chosen[turns:]
 

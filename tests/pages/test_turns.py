@@ -37,12 +37,24 @@ def states(tickets):
     return Counter(ticket.state for ticket in tickets)
 
 
-def test_a_small_job_starts_beside_six_heavy_ones_which_leave_it_a_core():
+def test_a_small_job_starts_beside_six_heavy_ones_which_stand_back_but_not_for_ever():
     server = Server()
     heavy = server.heavy("abcdef")
     assert states(heavy) == {"working": 2, "paused": 4}
-    assert server.join("small").state == "working"
+    small = server.join("small")
+    assert small.state == "working"
+    assert states(heavy) == {"paused": 6}
+    for _ in range(6):
+        server.leave(small)
+        small = server.join("small")
+        server.tick(0.2)
     assert states(heavy) == {"working": 1, "paused": 5}
+
+
+def test_a_tabs_quick_job_does_not_pause_its_own_long_one():
+    server = Server()
+    (own,) = server.heavy("a")
+    assert server.join("a").state == own.state == "working"
 
 
 def test_a_tab_gains_no_time_by_having_more_jobs():
@@ -117,6 +129,7 @@ def test_heavy_jobs_in_every_place_make_room_and_still_give_their_answers(server
         assert not any(job.outcome.done() for job in crowd)
     finally:
         may_end.set()
+        server.tick()
     assert {job.outcome.result(PATIENCE) for job in crowd} == {"heavy"}
     assert len(attempts) > len(crowd)
 
