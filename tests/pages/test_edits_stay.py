@@ -117,6 +117,6 @@ def test_sales_dropped_on_home_open_on_an_answer_whatever_the_formula(visit, typ
 def test_the_data_box_names_the_file_that_an_opened_setup_is_applied_to(visit, name, text):
     saved = to_json(upload(visit(name), text, "may.csv").draft(name).to_save)
     page = upload(visit(name), text + "\n", "june.csv").open("share")
-    page.upload("Open a saved setup", "setup.json", saved.encode())
+    page.upload("Open a saved setup or project", "setup.json", saved.encode())
     options = page.widget("selectbox", "Data").options
     assert "june.csv" in options and "may.csv" not in options
