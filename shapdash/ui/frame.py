@@ -102,15 +102,18 @@ class Page(Generic[AnySetup]):
     def _undo_and_redo(self) -> None:
         draft = self.draft
         for label, by in (("Undo", -1), ("Redo", 1)):
-            st.button(
+            self.controls.button(
                 label,
+                partial(self._move, by),
                 f"{draft.name}-{label}",
-                on_click=draft.move,
-                args=(by,),
                 type="tertiary",
                 icon=f":material/{label.lower()}:",
                 disabled=not draft.history.can_move(by),
             )
+
+    def _move(self, by: int) -> None:
+        self.draft.history.record(self.draft.step)  # anything typed just before is a step too
+        self.draft.move(by)
 
     def run_step(self, label: str, key: object, work: Callable[[Progress], Outcome]) -> Outcome:
         """Run a slow step as a job, whose progress shows where the finding will be."""

@@ -64,14 +64,18 @@ def test_a_duplicated_tab_gets_a_copy(open_tab, server):
     tab.says("Staff")
 
 
-def test_the_first_edit_after_a_restart_counts(browser):
+def test_after_a_restart_the_first_edit_counts_and_a_file_is_asked_for_again(open_tab):
     port = driver.free_port()
     with driver.serve(port=port) as (base, _):
-        tab = driver.Tab(browser, f"{base}/voting").says("50.0%")
-        tab.type_cell(0, 0.3, "Reds")
-        before = tab.says("Reds").settle().page.evaluate("sessionStorage['shapdash-tab']")
+        game, table = open_tab(f"{base}/voting").says("50.0%"), open_tab(f"{base}/dataset")
+        game.type_cell(0, 0.3, "Reds")
+        before = game.says("Reds").settle().page.evaluate("sessionStorage['shapdash-tab']")
+        table.says("Room comfort").upload("long.csv", b"a,b,y\n" + b'1, "2",3\n' * 3_000_000)
+        table.page.get_by_role("button", name="Cancel", exact=True).wait_for()  # it is being read
     with driver.serve(port=port):
-        tab.page.wait_for_function("old => sessionStorage['shapdash-tab'] != old", arg=before)
-        tab.says("Reds").type_cell(1, 0.3, "Blues")
-        tab.says("Blues").says("Reds")
-    tab.context.close()
+        expect(table.page.get_by_text("Upload “long.csv” again")).to_be_visible()
+        game.page.wait_for_function("old => sessionStorage['shapdash-tab'] != old", arg=before)
+        game.says("Reds").type_cell(1, 0.3, "Blues")
+        game.says("Blues").says("Reds")
+        for tab in (game, table):
+            tab.park(base)

@@ -28,9 +28,6 @@ FINDINGS = {
 }
 
 
-_STATE = "data-test-connection-state"
-
-
 @pytest.mark.parametrize("address", FINDINGS)
 def test_each_address_opens_on_a_cold_server_with_the_navigation(address):
     with driver.serve() as (base, _), ExitStack() as stack:
@@ -38,26 +35,6 @@ def test_each_address_opens_on_a_cold_server_with_the_navigation(address):
     assert FINDINGS[address] in plain(tab.text)
     assert tab.navigation.position == tab.navigation.TOP
     assert "Team bonus" in [page.page_name for page in tab.navigation.app_pages]
-
-
-def test_after_a_restart_a_game_is_whole_and_a_file_is_asked_for_again(open_tab):
-    with driver.serve(port=(port := driver.free_port())) as (base, _):
-        game, table = open_tab(f"{base}/voting").says("50.0%"), open_tab(f"{base}/dataset")
-        game.type_cell(0, 0.3, "Reds")
-        game.says("Reds")
-        table.says("Room comfort").upload(
-            "mine.csv", correlated(50, 2).to_csv(index=False).encode()
-        )
-        table.says("variation in y")
-    with driver.serve(port=port):
-        for tab in (game, table):  # once it has reconnected, a click begins a new session
-            expect(tab.page.get_by_test_id("stApp")).to_have_attribute(_STATE, "CONNECTED")
-            tab.button("Undo").click()
-        expect(table.page.get_by_text("Upload “mine.csv” again")).to_be_visible()
-        expect(game.button("Undo")).to_be_disabled()
-        game.says("Reds")
-        for tab in (game, table):
-            tab.park(base)
 
 
 def test_the_wheel_runs_from_any_folder_and_listens_on_localhost_only(tmp_path):

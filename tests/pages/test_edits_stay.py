@@ -120,3 +120,10 @@ def test_the_data_box_names_the_file_that_an_opened_setup_is_applied_to(visit, n
     page.upload("Open a saved setup or project", "setup.json", saved.encode())
     options = page.widget("selectbox", "Data").options
     assert "june.csv" in options and "may.csv" not in options
+
+
+def test_undo_takes_back_only_what_was_typed_just_before(visit):
+    page = visit("team_bonus").set("text_input", "Bonus pool", "900")
+    type_without_enter(page, "Bonus pool", "700").click("Undo")
+    assert page.draft("team").setup.pool == 900
+    assert page.click("Redo").draft("team").setup.pool == 700

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shapdash as sd
+from shapdash.errors import InputError
 from shapdash.tables.typed import TypedColumn, as_typed, beyond_doubt, read_number, read_typed
 
 
@@ -57,6 +58,11 @@ def test_a_rewritten_cell_reads_the_same_beside_either_mark(text, value, plain):
         assert read_typed({0: plain, 1: other, 2: other})[0][0] == value
 
 
-@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_a_number_too_large_to_be_saved_is_not_read():
+    with pytest.raises(InputError):
+        read_number("1e100")
+
+
+@given(st.floats(-1e99, 1e99))
 def test_what_a_box_shows_reads_back(value):
     assert read_number(as_typed(value))[0] == value
