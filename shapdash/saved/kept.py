@@ -1,6 +1,11 @@
 """Work as a browser keeps it. The setups are packed as in a link, so later releases open them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import msgspec
+
+Form = TypeVar("Form")
 
 
 @dataclass(frozen=True)
@@ -41,3 +46,29 @@ class BrowserReport:
     recent: dict[str, KeptWork] | None = None
     """The work of all its tabs, open or closed, by ID. None if its storage is switched off."""
     is_narrow: bool = False
+    must_forget: bool = False
+    """Whether Forget all was pressed in another tab."""
+
+
+def read_report(sent: dict[str, Any]) -> BrowserReport:
+    """Check what a browser sent. An entry that cannot be read costs no other."""
+    tab, recent = sent.get("tab"), sent.get("recent")
+    report = _checked(sent | {"tab": None, "recent": None}, BrowserReport) or BrowserReport()
+    if isinstance(tab, dict):
+        tab = _checked(tab | {"pages": _readable(tab.get("pages"))}, KeptTab)
+        report = replace(report, tab=tab)
+    return replace(report, recent=None if recent is None else _readable(recent))
+
+
+def _readable(entries: object) -> dict[str, KeptWork]:
+    if not isinstance(entries, dict):
+        return {}
+    checked = {key: _checked(entry, KeptWork) for key, entry in entries.items()}
+    return {key: work for key, work in checked.items() if work}
+
+
+def _checked(sent: object, form: type[Form]) -> Form | None:
+    try:
+        return msgspec.convert(sent, form)
+    except msgspec.ValidationError:
+        return None

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
@@ -34,6 +34,8 @@ class ProjectPage:
     setup: Setup
     files: Sequence[File] = ()
     attachment: bytes | None = field(default=None, repr=False)
+    own_choices: Setup | None = None
+    """The setup without the columns that were chosen for the user, if any were."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class _Page(msgspec.Struct, omit_defaults=True):
     setup: str
     files: Annotated[list[_Member], msgspec.Meta(max_length=limits.PARTS)] = []
     attachment: str | None = None
+    own_choices: str | None = None
 
 
 class _Contents(msgspec.Struct, omit_defaults=True):
@@ -103,11 +106,15 @@ def write_project(project: Project) -> bytes:
         members[path] = data
         return path
 
+    def stored_setup(setup: Setup) -> str:
+        return stored("setups", formats.to_json(setup).encode(), ".json")
+
     pages = [
         _Page(
-            stored("setups", formats.to_json(page.setup).encode(), ".json"),
+            stored_setup(page.setup),
             [_Member(file.name, stored("data", file.data)) for file in page.files],
             stored("data", page.attachment) if page.attachment else None,
+            stored_setup(page.own_choices) if page.own_choices else None,
         )
         for page in project.pages
     ]
@@ -170,8 +177,16 @@ class _Reader:
         return self._read[path]
 
 
-def _read_page(page: _Page, reader: _Reader, open_setup: Callable[[Document], Any]) -> ProjectPage:
-    setup: Setup = open_setup(formats.from_json(reader.read(page.setup, limits.SAVED_BYTES)))
+def _read_page(
+    page: _Page, reader: _Reader, open_setup: Callable[[Document], Setup]
+) -> ProjectPage:
+    def read_setup(path: str) -> Setup:
+        return open_setup(formats.from_json(reader.read(path, limits.SAVED_BYTES)))
+
+    setup = read_setup(page.setup)
+    own = read_setup(page.own_choices) if page.own_choices else None
+    if own and (type(own), own.data) != (type(setup), setup.data):
+        raise _damaged("a page's two setups are not about the same table")
     if len({member.path for member in page.files}) < len(page.files):
         raise _damaged("it lists a file twice")
     files = [File(member.name, reader.read(member.path)) for member in page.files]
@@ -180,7 +195,7 @@ def _read_page(page: _Page, reader: _Reader, open_setup: Callable[[Document], An
     attachment = reader.read(page.attachment) if page.attachment else None
     if attachment and digest_of(attachment) != setup.attachment_digest:
         raise _damaged(f"{quoted(setup.attachment_name)} is not as it was saved")
-    return ProjectPage(setup, files, attachment)
+    return ProjectPage(setup, files, attachment, own)
 
 
 @contextmanager

@@ -32,6 +32,14 @@ class TableSetup(TableChoices):
         cleared = self.with_columns(lambda _: None)
         return replace(cleared, data=data, predictors=None, survey=True, scores_as_version_2=False)
 
+    def following(self, leader: "TableSetup") -> Self:
+        """Take over another page's table, with its target, predictors, filter and scoring."""
+        setup = self.with_data(leader.data).with_target(leader.target)
+        shared = replace(
+            setup, predictors=leader.predictors, only=leader.only, without=leader.without
+        )
+        return shared.with_answers_of(leader)
+
     def with_target(self, target: str | None) -> Self:
         """Choose a target, and let go of the choices that were about the earlier one."""
         return replace(self, target=target)

@@ -9,11 +9,6 @@ const phone = matchMedia("(max-width: 640px)");
 const isFirst = !window.shapdash;
 const shared = (window.shapdash ??= { report: () => {}, reported: "", revision: 0 });
 
-function recentWork() {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(WORK));
-    return keys.map((key) => [key.slice(WORK.length), JSON.parse(localStorage.getItem(key))]);
-}
-
 // Storage may be switched off, or full. The page then works without it.
 function attempt(action) {
     try {
@@ -21,6 +16,15 @@ function attempt(action) {
     } catch {
         return null;
     }
+}
+
+const workKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(WORK));
+
+// The ID and content of each entry that can be read, the latest first.
+function recentWork() {
+    const read = (key) => [key.slice(WORK.length), attempt(() => JSON.parse(localStorage[key]))];
+    const entries = workKeys().map(read);
+    return entries.filter(([, work]) => work?.setup).sort(([, a], [, b]) => b.time - a.time);
 }
 
 const keptTab = () => attempt(() => JSON.parse(sessionStorage.getItem(TAB)));
@@ -37,17 +41,19 @@ function keepTab(tab) {
 }
 
 function keepWork(id, work) {
-    localStorage.removeItem(WORK + id);
-    const others = recentWork().sort(([, a], [, b]) => b.time - a.time);
-    const isKept = others.some(([, o]) => o.setup === work.setup && o.guesses === work.guesses);
-    if (!work.title || isKept) return;
-    for (const [old] of others.slice(MOST_KEPT - 1)) localStorage.removeItem(WORK + old);
+    if (!work.title) return localStorage.removeItem(WORK + id);
+    // Each tab has its own copy of what it started from. Those go first when room is needed.
+    const others = recentWork().filter(([other]) => other !== id);
+    const isFirstOfItsKind = ([, kept], place) =>
+        others.findIndex(([, other]) => other.setup === kept.setup) === place;
+    const byWorth = new Set([...others.filter(isFirstOfItsKind), ...others]);
+    for (const [old] of [...byWorth].slice(MOST_KEPT - 1)) localStorage.removeItem(WORK + old);
     localStorage.setItem(WORK + id, JSON.stringify(work));
 }
 
 function forgetAll() {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(WORK));
-    keys.forEach((key) => localStorage.removeItem(key));
+    sessionStorage.removeItem(TAB);
+    workKeys().forEach((key) => localStorage.removeItem(key));
 }
 
 function watchPage() {
@@ -74,6 +80,12 @@ function watchPage() {
     }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
     phone.onchange = () => shared.report();
+    shared.otherTabs = new BroadcastChannel("shapdash-forget");
+    shared.otherTabs.onmessage = () => {
+        attempt(forgetAll);
+        shared.mustForget = true; // until the server has heard, which may be after a reconnection
+        shared.report();
+    };
 }
 
 if (isFirst) watchPage();
@@ -87,14 +99,20 @@ export default ({ data, setTriggerValue }) => {
                 tab: keptTab(),
                 recent: recent && Object.fromEntries(recent),
                 is_narrow: phone.matches,
+                must_forget: Boolean(shared.mustForget),
             });
         };
     }
-    if (data.is_forgetting) attempt(forgetAll);
-    if (data.tab && !(data.tab.token === shared.token && data.revision < shared.revision)) {
+    if (data.forgetting) {
+        attempt(forgetAll);
+        shared.mustForget = false;
+        if (data.forgetting === "first") shared.otherTabs.postMessage(null);
+    }
+    const isStale = data.tab?.token === shared.token && data.revision < shared.revision;
+    if (data.tab && !isStale && !shared.mustForget) {
         Object.assign(shared, { token: data.tab.token, revision: data.revision });
         keepTab(data.tab);
     }
     const hasNews = data.lists_recent && stampOf(attempt(recentWork)) !== shared.reported;
-    if (data.is_listening ? !data.tab || data.is_forgetting : hasNews) shared.report();
+    if (data.is_listening ? !data.tab || data.forgetting : hasNews) shared.report();
 };

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from shapdash.saved.kept import BrowserReport
+from shapdash.saved.kept import read_report
 from shapdash.ui.kept_work import pack_tab
 from shapdash.ui.resuming import resume
 from shapdash.ui.session import (
@@ -31,7 +31,7 @@ def meet_browser() -> bool:
     state = session()
     is_browser = st.context.timezone_offset is not None  # a test's client sends none
     is_waiting = is_browser and not state.has_heard_browser
-    data = {"is_listening": True, "is_forgetting": state.is_forgetting, "token": state.token}
+    data = {"is_listening": True, "forgetting": state.forgetting, "token": state.token}
     # The setups go now too, in case the server stops while the page reads a file.
     _draw(_LISTENER, data if is_waiting else data | _setups(state), on_report_change=_take_report)
     return not is_waiting
@@ -56,20 +56,19 @@ def _take_report() -> None:
     sent = widget_value(_LISTENER, {}).get("report")
     if sent is None:
         return
-    try:
-        report = msgspec.convert(sent, BrowserReport)
-    except msgspec.ValidationError:  # the page must open whatever the storage holds
-        report = BrowserReport()
+    report = read_report(sent)
     if not session().has_heard_browser:
         set_session(resume(report))
     state = session()
-    state.has_heard_browser, state.is_forgetting = True, False
+    state.has_heard_browser, state.forgetting = True, ""
     state.is_narrow = report.is_narrow
     if report.recent is not None:
         state.recent = report.recent
+    if report.must_forget:
+        forget_everything(is_first=False)
 
 
-def forget_everything() -> None:
+def forget_everything(*, is_first: bool = True) -> None:
     """Drop this tab's setups, files and template, and all the work that the browser keeps."""
     state = session()
     for purpose in list(state.jobs):
@@ -78,4 +77,6 @@ def forget_everything() -> None:
         draft.forget()
     state.template, state.handed = None, {}
     release_uploaded_files()
-    set_session(Session(has_heard_browser=True, is_forgetting=True, is_narrow=state.is_narrow))
+    fresh = Session(has_heard_browser=True, is_narrow=state.is_narrow)
+    fresh.forgetting = "first" if is_first else "too"
+    set_session(fresh)

@@ -69,9 +69,7 @@ def _follow_leader(draft: Draft[Any]) -> None:
             setup = earlier
         elif not is_like:
             setup = setup.afresh(theirs.data)
-    setup = setup.with_data(theirs.data).with_target(theirs.target)
-    setup = replace(setup, predictors=theirs.predictors, only=theirs.only, without=theirs.without)
-    setup = setup.with_answers_of(theirs)
+    setup = setup.following(theirs)
     if setup != draft.setup:
         draft.load(setup)
     draft.attach(leader.upload)

@@ -1,6 +1,6 @@
 """The setup that a page is editing, with its file and its history."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Generic, NamedTuple
@@ -13,6 +13,7 @@ from shapdash.reports.blocks import Text
 from shapdash.reports.report import Report
 from shapdash.saved.kept import KeptWork
 from shapdash.saved.table_setup import TableSetup
+from shapdash.tables.stack.files import File
 from shapdash.ui.history import History, Imported, Step
 from shapdash.ui.job import JobBoard
 from shapdash.ui.memory import return_memory
@@ -84,11 +85,6 @@ class Draft(Generic[AnySetup]):
     def to_save(self) -> AnySetup:
         """The setup as it is saved. Whoever saves it accepts the columns on screen."""
         return self.with_guessed_columns(self.setup)
-
-    @property
-    def has_own_work(self) -> bool:
-        """Whether the setup is any other than the one that the page opens on."""
-        return self.setup != self.first
 
     @property
     def work_id(self) -> str:
@@ -210,6 +206,15 @@ class Draft(Generic[AnySetup]):
         self.attach(None)
         if upload and setup.needs_file:
             self.receive(Upload.of(upload.files))
+
+    def open_on(self, setup: AnySetup, files: Sequence[File]) -> None:
+        """Load earlier work with its own files, if they are at hand, and never with others."""
+        if self.history.steps:
+            self.history.record(self.step)
+        self.attach(None)
+        self.open(setup)
+        if files:
+            self.receive(Upload.of(files))
 
     @property
     def step(self) -> Step:

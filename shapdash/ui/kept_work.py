@@ -36,7 +36,7 @@ def pack(state: Session, draft: Draft[Any]) -> KeptWork:
     work = KeptWork(
         draft.name,
         formats.to_token(setup),
-        title=setup.title if draft.has_own_work else "",
+        title="" if setup == draft.first else setup.title,
         guesses="" if in_use == setup else formats.to_token(in_use),
         unread=_unread_file(draft),
         time=time.time(),
@@ -83,9 +83,7 @@ def open_work(state: Session, work: KeptWork) -> None:
     except InputError as error:
         draft.notice = Text(f"The work that this browser kept cannot be opened. {error}", "error")
         return
-    if draft.history.steps:
-        draft.history.record(draft.step)
-    draft.open(setup)
+    draft.open_on(setup, state.files_of(setup))
     if isinstance(setup, TableSetup):
         state.table_leader = draft
     if work.guesses:

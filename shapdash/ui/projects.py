@@ -22,23 +22,30 @@ from shapdash.ui import show
 from shapdash.ui.draft import Draft
 from shapdash.ui.kept_work import pack
 from shapdash.ui.session import Session, session
-from shapdash.ui.uploads import Upload
-from shapdash.words import listing
+from shapdash.ui.text import literal
+from shapdash.words import listing, quoted_listing
 
 
 def project_of(state: Session, *, with_data: bool) -> Project:
-    """Collect the pages that hold the user's own work."""
-    drafts = [draft for draft in state.drafts.values() if draft.has_own_work]
-    drafts.sort(key=lambda draft: draft is state.table_leader)
-    pages = [_with_files(draft) if with_data else ProjectPage(draft.to_save) for draft in drafts]
+    """Collect the pages that hold the user's own work, each as it would be if it were opened."""
+    leader, pages = state.table_leader, []
+    for draft in sorted(state.drafts.values(), key=lambda draft: draft is leader):
+        own, upload = draft.setup, draft.upload
+        if leader and isinstance(own, TableSetup) and draft is not leader:
+            if not own.data.is_same_table(leader.setup.data):
+                continue  # its table has been replaced since
+            own, upload = own.following(leader.setup), leader.upload
+        if own == draft.first:
+            continue
+        setup = draft.with_guessed_columns(own)
+        page = ProjectPage(setup, own_choices=None if own == setup else own)
+        if with_data:
+            is_in_use = upload and setup.needs_file and upload.digest == setup.data.digest
+            files = upload.files if upload and is_in_use else ()
+            attachment = draft.attachments.get(setup.attachment_digest)
+            page = replace(page, files=files, attachment=attachment)
+        pages.append(page)
     return Project(pages, File(*state.template) if state.template else None)
-
-
-def _with_files(draft: Draft[Any]) -> ProjectPage:
-    setup, upload = draft.to_save, draft.upload
-    is_in_use = upload is not None and setup.needs_file and upload.digest == setup.data.digest
-    files = upload.files if upload and is_in_use else ()
-    return ProjectPage(setup, files, draft.attachments.get(setup.attachment_digest))
 
 
 def project_file(project: Project) -> bytes:
@@ -68,19 +75,17 @@ def open_project(state: Session, project: Project) -> None:
         if page or analysis.name in state.drafts:
             draft = state.draft_of(analysis)
             pack(state, draft)
-            _open_page(draft, page or ProjectPage(draft.first))
+            _open_page(state, draft, page or ProjectPage(draft.first))
     tables = [name for name, page in pages.items() if isinstance(page.setup, TableSetup)]
     state.table_leader = state.drafts[tables[-1]] if tables else None
-    state.template = (project.template.name, project.template.data) if project.template else None
+    if project.template:
+        state.template = project.template.name, project.template.data
 
 
-def _open_page(draft: Draft[Any], page: ProjectPage) -> None:
-    if draft.history.steps:
-        draft.history.record(draft.step)
-    draft.attach(None)
-    draft.open(page.setup)
-    if page.files:
-        draft.receive(Upload.of(page.files))
+def _open_page(state: Session, draft: Draft[Any], page: ProjectPage) -> None:
+    draft.open_on(page.own_choices or page.setup, page.files or state.files_of(page.setup))
+    if page.own_choices:
+        draft.resolved = draft.setup.key(), page.setup
     if page.attachment:
         draft.attachments[page.setup.attachment_digest] = page.attachment
 
@@ -90,7 +95,8 @@ def opened(project: Project) -> str:
     parts = [analysis_of(page.setup).link.title for page in project.pages]
     if project.template:
         parts.append("your template")
-    return f"Opened the project: {listing(parts)}." if parts else "The project is empty."
+    what = listing(parts) or "no pages"
+    return f"Opened the project: {what}. Undo on any page brings back what it had."
 
 
 def project_controls() -> None:
@@ -99,10 +105,12 @@ def project_controls() -> None:
     whole = project_of(state, with_data=True)
     button = st.container()
     with_data = False
-    if any(page.files or page.attachment for page in whole.pages):
-        with_data = st.checkbox(
-            "Include the data", help="Whoever gets the project can then read every row of it."
-        )
+    names = [file.name for page in whole.pages for file in page.files]
+    names += [page.setup.attachment_name for page in whole.pages if page.attachment]
+    if names:
+        files = literal(quoted_listing(dict.fromkeys(names), 4))
+        with_data = st.checkbox("Include the data", help="Whoever gets it can then read every row.")
+        st.caption(f"That is {files}.", width=340)
     project = whole if with_data else project_of(state, with_data=False)
     with button, show.errors():
         check_size(project)

@@ -36,7 +36,7 @@ def draw_recent_work() -> None:
             on_click=forget_everything,
             type="tertiary",
             icon=":material/delete:",
-            help="Deletes the setups that this browser keeps, and this tab's files. No Undo.",
+            help="Deletes the setups that this browser keeps, and the work in every open tab.",
         )
 
 

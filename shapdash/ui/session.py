@@ -1,8 +1,9 @@
 """All that a browser tab's session holds. No other module touches `st.session_state`."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -10,6 +11,8 @@ from streamlit.runtime.state import SessionState
 
 from shapdash.analyses.base import AnyAnalysis
 from shapdash.saved.kept import KeptWork
+from shapdash.saved.setup import Setup
+from shapdash.tables.stack.files import File
 from shapdash.ui.draft import Draft, new_key
 from shapdash.ui.job import JobBoard
 from shapdash.ui.uploads import Upload
@@ -31,8 +34,8 @@ class Session:
     connection: str = ""
     """The ID of the Streamlit session that it now belongs to. A reload begins another."""
     has_heard_browser: bool = False
-    is_forgetting: bool = False
-    """Whether the browser has yet to clear what it keeps."""
+    forgetting: Literal["", "first", "too"] = ""
+    """Whether the browser has yet to clear what it keeps. The first tab tells the others to."""
     page: str = ""
     """The title of the one on screen."""
     drafts: dict[str, Draft[Any]] = field(default_factory=dict)
@@ -62,6 +65,16 @@ class Session:
             setup = analysis.example()
             self.drafts[analysis.name] = Draft(analysis.name, setup, setup, setup, self.jobs)
         return self.drafts[analysis.name]
+
+    def files_of(self, setup: Setup) -> Sequence[File]:
+        """Find the very files that a setup was made for, on any page or in its Undo."""
+        if not setup.needs_file:
+            return ()
+        for draft in self.drafts.values():
+            for upload in (draft.upload, *(step.upload for step in draft.history.steps)):
+                if upload and upload.digest == setup.data.digest:
+                    return upload.files
+        return ()
 
 
 def session() -> Session:

@@ -48,5 +48,4 @@ def bring_back(draft: Draft[Any], title: str) -> None:
     if step:
         draft.restore(step)
     elif work:
-        draft.attach(None)
         kept_work.open_work(session(), work)

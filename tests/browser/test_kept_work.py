@@ -44,10 +44,24 @@ def test_two_tabs_keep_their_own_work_until_it_is_forgotten(open_tab, browser, s
     go(first.says("Reds"), "Home").button("Blues, Party B").click()
     go(first.says("Blues"), "Home").button("Reds, Party B").wait_for()
 
+    third = driver.Tab(browser, f"{server[0]}/voting", beside=first).says("Reds")
     first.button("Forget all").click()
+    third.says("Party A").page.close()
     expect(first.page.get_by_text("Recent work")).to_have_count(0)
     stored = first.settle().page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     assert "Reds" not in stored and "Blues" not in stored
+
+
+def test_damaged_entries_cost_no_others(open_tab):
+    tab = open_tab("voting").says("50.0%")
+    tab.page.evaluate(
+        """localStorage['shapdash-work:a'] = 'oops';
+        localStorage['shapdash-work:b'] = '{"setup": 5}'"""
+    )
+    tab.type_cell(0, 0.3, "Reds")
+    tab.says("Reds").settle().page.evaluate("sessionStorage.clear()")  # as in a new tab
+    tab.page.reload()
+    tab.says("Reds")
 
 
 def test_a_duplicated_tab_gets_a_copy(open_tab, server):

@@ -126,3 +126,15 @@ def test_a_replaced_file_is_let_go(visit):
         upload(page, name)
     gc.collect()
     assert first() is None
+
+
+def test_recent_work_opens_with_its_own_file_or_asks_for_it(visit):
+    def sales(later):
+        return f"Year,Item,Revenue\n2024,Tea,10\n2025,Tea,{later}\n".encode()
+
+    page = visit("change").upload("Or upload your own", "north.csv", sales(7))
+    north = page.within("finding")
+    page.upload("Or upload your own", "south.csv", sales(90))
+    later = page.next_week("change").upload("Or upload your own", "south.csv", sales(90))
+    assert page.go("home").choose("north.csv").within("finding") == north
+    assert "Upload “north.csv” again" in later.go("home").choose("north.csv").text

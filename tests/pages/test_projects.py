@@ -3,12 +3,14 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 from pptx import Presentation
 
 from shapdash import limits
 from shapdash.cli import main
+from shapdash.saved.project import write_project
 from shapdash.ui.projects import project_file, project_of
 from tests.oracles import correlated
 from tests.pages.test_voting_page import power
@@ -127,3 +129,28 @@ def test_the_command_takes_it(worked, tmp_path, monkeypatch, capsys):
     partly = run("bare.shapdash", 2)
     assert findings["voting"] in partly.out and "Name “pay.csv”" in partly.err
     assert findings["dataset"] in run("bare.shapdash pay.csv --page dataset").out
+
+
+def test_a_file_that_was_replaced_is_not_in_it(visit):
+    page = visit("dataset").upload(UPLOAD, "pay.csv", SURVEY).go("model").go("dataset")
+    other = correlated(60, 2, 1).to_csv(index=False).encode()
+    parts = members(saved(page.upload(UPLOAD, "cars.csv", other))).values()
+    assert other in parts and not any(part == SURVEY or b"pay.csv" in part for part in parts)
+
+
+def test_model_is_saved_as_it_follows_dataset(visit, tmp_path, capsys):
+    page = visit("dataset").upload(UPLOAD, "pay.csv", SURVEY).go("model").go("dataset")
+    drivers = page.widget("multiselect", "Possible drivers (predictors)")
+    data = saved(page.set("multiselect", drivers.label, drivers.value[1:]))
+    (tmp_path / "a.shapdash").write_bytes(data)
+    assert main(["run", str(tmp_path / "a.shapdash"), "--page", "model"]) == 0
+    finding = page.go("model").within("finding")
+    assert finding in capsys.readouterr().out
+    assert drop(visit("home"), data).go("model").within("finding") == finding
+
+
+def test_without_its_data_it_takes_the_files_that_are_open(worked):
+    page, findings = worked
+    data = write_project(replace(project_of(page.session, with_data=False), template=None))
+    drop(page.go("home"), data)
+    assert page.go("change").within("finding") == findings["change"] and page.session.template

@@ -90,8 +90,11 @@ def _drop_zone() -> None:
         return
     with show.errors():
         files = [File(file.name, file.getvalue()) for file in dropped]
-        if is_project(files[-1].data):
-            _open_project(dropped[-1].file_id, files[-1].data)
+        if len(files) > 1 and any(is_project(file.data) for file in files):
+            st.caption("A project is opened by itself, so only the last file is used.")
+            dropped, files = dropped[-1:], files[-1:]
+        if is_project(files[0].data):
+            _open_project(dropped[0].file_id, files[0].data)
             return
         key = [file.file_id for file in dropped]
         upload, (best, *others) = compute("home-file", key, partial(_take, files), "Reading…")

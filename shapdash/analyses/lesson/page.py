@@ -81,7 +81,7 @@ def _lesson_of(draft: Draft[Any]) -> Lesson:
     if draft.result is not None:
         return _of_result(draft.result)
     if draft.setup.needs_file:
-        raise InputError("It has no answer yet.")
+        raise InputError("It has no answer yet. Open that page first.")
     setup = draft.setup
     _check_size(len(setup.names))
     return _of_result(compute("lesson-game", setup.key(), partial(answer, setup, None), "Working…"))
