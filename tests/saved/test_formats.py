@@ -23,6 +23,7 @@ from shapdash.analyses.voting.scenarios import Scenarios
 from shapdash.limits import LINK_CHARACTERS
 from shapdash.options import Group
 from shapdash.saved import formats
+from shapdash.saved.project import read_project
 from shapdash.tables.origin import Origin
 from tests.setups import opened
 
@@ -220,3 +221,11 @@ def test_a_file_that_an_editor_saved_with_a_byte_order_mark_opens():
     assert (
         opened(text.encode("utf-8-sig")) == opened(text.encode("utf-16")) == sample("team-v1.json")
     )
+
+
+def test_a_version_3_project_opens_whole():
+    voting, change = read_project((SAMPLES / "project-v3.shapdash").read_bytes(), open_setup).pages
+    assert voting.setup.names == ("Reds", "Blues", "Greens") and voting.setup.refusals == ((0, 2),)
+    assert voting.setup.rules == (RuleSetup("Seats", (45, "4o", 15), "2/3"),)
+    assert [file.name for file in change.files] == ["2024.csv", "2025.csv"]
+    assert (change.setup.amount, change.own_choices.amount) == ("Revenue", None)

@@ -77,7 +77,7 @@ class _Candidate:
     def figures(self) -> list[tuple[float, Floats]]:
         """Each of its numbers other than zero, with the other rows' numbers in that column."""
         pairs = ((column[self.position], column[self.others]) for column in self.values.values())
-        return [(own, rest[np.isfinite(rest)]) for own, rest in pairs if np.isfinite(own) and own]
+        return [(own, _without_gaps(rest)) for own, rest in pairs if np.isfinite(own) and own]
 
     def agreements(self, statistic: Callable[[Floats], Any], tolerance: float) -> list[bool]:
         """Tell, for each of its figures, whether it is that statistic of the others."""
@@ -136,6 +136,12 @@ class _Candidate:
             if could_label and not is_own and column.filled[self.others].mean() > 0.9:
                 found.append(bool(cell))
         return found
+
+
+def _without_gaps(numbers: Floats) -> Floats:
+    """Copy a column only if it has gaps, since every large file's first and last rows get here."""
+    is_known = np.isfinite(numbers)
+    return numbers if is_known.all() else numbers[is_known]
 
 
 def leave_out_totals(
