@@ -5,11 +5,11 @@ const WORK = "shapdash-work:"; // in localStorage, a key each, so that no tab ov
 const MOST_KEPT = 30;
 const phone = matchMedia("(max-width: 640px)");
 
-// Streamlit loads this once for each place that it is drawn in, so they share their state here.
+// This is drawn in several places on a page, which share their state here.
 const isFirst = !window.shapdash;
 const shared = (window.shapdash ??= { report: () => {}, reported: "", revision: 0 });
 
-// Storage may be switched off, or full. The page then works without it.
+// Storage may be switched off, or full. The page works without whatever fails here.
 function attempt(action) {
     try {
         return action();
@@ -88,7 +88,7 @@ function watchPage() {
     };
 }
 
-if (isFirst) watchPage();
+if (isFirst) attempt(watchPage); // the page is drawn only once this script has reported
 
 export default ({ data, setTriggerValue }) => {
     if (data.is_listening) {
@@ -106,7 +106,7 @@ export default ({ data, setTriggerValue }) => {
     if (data.forgetting) {
         attempt(forgetAll);
         shared.mustForget = false;
-        if (data.forgetting === "first") shared.otherTabs.postMessage(null);
+        if (data.forgetting === "first") shared.otherTabs?.postMessage(null);
     }
     const isStale = data.tab?.token === shared.token && data.revision < shared.revision;
     if (data.tab && !isStale && !shared.mustForget) {

@@ -31,6 +31,7 @@ def meet_browser() -> bool:
     state = session()
     is_browser = st.context.timezone_offset is not None  # a test's client sends none
     is_waiting = is_browser and not state.has_heard_browser
+    # A new token tells the script of a new session, since it runs only when its data changes.
     data = {"is_listening": True, "forgetting": state.forgetting, "token": state.token}
     # The setups go now too, in case the server stops while the page reads a file.
     _draw(_LISTENER, data if is_waiting else data | _setups(state), on_report_change=_take_report)

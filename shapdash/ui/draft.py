@@ -209,7 +209,7 @@ class Draft(Generic[AnySetup]):
 
     def open_on(self, setup: AnySetup, files: Sequence[File]) -> None:
         """Load earlier work with its own files, if they are at hand, and never with others."""
-        if self.history.steps:
+        if self.history.steps or self.is_touched:
             self.history.record(self.step)
         self.attach(None)
         self.open(setup)
