@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -94,6 +94,13 @@ def read_dates(column: pd.Series) -> Dates | None:
         return None
     dates = _from_text(str(column.name), np.append(merged, -1)[codes], list(cells))
     return dates if len(dates.unread) <= max(2, len(cells) / 5) else None  # weeks begin like months
+
+
+@lru_cache(maxsize=4096)
+def is_date(label: str) -> bool:
+    """Tell whether one label, such as a header, is a date."""
+    has_digits = any(map(str.isdigit, label))
+    return has_digits and read_dates(pd.Series([label], dtype="str")) is not None
 
 
 def _are_mostly_dates(cells: list[str]) -> bool:

@@ -156,8 +156,9 @@ def _open_questions(
         tried = [(choice, _try(setup, table, choice)) for choice in others]
         if not doubt.needs_consent:
             tried = [(choice, outcome) for choice, outcome in tried if not outcome.is_impossible]
+        is_alone_and_unsound = doubt.needs_consent and not tried
         all_agree = all(taken.agrees_with(outcome) for _, outcome in tried)
-        if all_agree and (tried or not doubt.needs_consent):
+        if all_agree and not is_alone_and_unsound:
             continue
         if taken.error and all(outcome.result is None for _, outcome in tried):
             continue  # no reply would help, and the error says what is wrong

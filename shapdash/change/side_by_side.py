@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from shapdash.change.periods import Periods, value_label
 from shapdash.change.rows import PeriodRows, code_items
-from shapdash.dates import read_dates
+from shapdash.dates import is_date
 from shapdash.errors import InputError
 from shapdash.words import name_key, quoted
 
@@ -21,15 +20,10 @@ def words_of(name: Hashable) -> list[str]:
     return re.findall(r"[^\W\d_]{4,}(?=\d{4})|[^\W_]+|%", value_label(name))
 
 
-@lru_cache(maxsize=4096)
-def _is_date(label: str) -> bool:
-    return read_dates(pd.Series([label], dtype="str")) is not None
-
-
 def shared_and_own(before: Hashable, after: Hashable) -> tuple[str, str, str]:
     """The words that two headers share, and those of each alone."""
     labels = value_label(before), value_label(after)
-    if _is_date(labels[0]):  # Oct-24 and Nov-24 share no measure
+    if is_date(labels[0]):  # Oct-24 and Nov-24 share no measure
         return "", *labels
     first, second = words_of(before), words_of(after)
     common = set(map(name_key, first)) & set(map(name_key, second))

@@ -70,9 +70,8 @@ class PairwiseFit(LinearFit):
 
     def _r2_of_complete_columns(self) -> float:
         """Give the R² of just those that have a value in nearly every row with the target."""
-        is_complete = (self._answered[self._answered[:, -1]].mean(axis=0) >= _COMPLETE)[
-            self._source
-        ]
+        with_target = self._answered[self._answered[:, -1]]
+        is_complete = (with_target.mean(axis=0) >= _COMPLETE)[self._source]
         if is_complete.sum() < 2:
             return 0.0
         own = self._found[0][np.ix_(is_complete, is_complete)]

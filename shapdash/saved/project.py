@@ -14,7 +14,7 @@ import msgspec
 from shapdash import limits
 from shapdash.errors import InputError
 from shapdash.saved import formats
-from shapdash.saved.setup import VERSION, Document, Setup
+from shapdash.saved.setup import VERSION, Document, Setup, problem_in
 from shapdash.tables.origin import digest_of, joint_digest
 from shapdash.tables.stack.files import File
 from shapdash.words import quoted
@@ -142,7 +142,7 @@ def read_project(data: bytes, open_setup: Callable[[Document], Setup]) -> Projec
         try:
             contents = msgspec.convert(document, _Contents)
         except msgspec.ValidationError as error:
-            raise _damaged(str(error).replace("`$.", "`").replace("`", "")) from error
+            raise _damaged(problem_in(error)) from error
         pages = [_read_page(page, reader, open_setup) for page in contents.pages]
         template = None
         if contents.template:

@@ -320,7 +320,12 @@ def validated(document: Document, schema: type[Schema]) -> Schema:
     try:
         return msgspec.json.decode(json.dumps(document), type=schema)
     except msgspec.DecodeError as error:
-        raise damaged(str(error).replace("`$.", "`").replace("`", "")) from error
+        raise damaged(problem_in(error)) from error
+
+
+def problem_in(error: msgspec.DecodeError) -> str:
+    """Put a schema's complaint into words, without its markup."""
+    return str(error).replace("`$.", "`").replace("`", "")
 
 
 def damaged(problem: str) -> InputError:

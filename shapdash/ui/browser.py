@@ -12,7 +12,7 @@ from shapdash.ui.kept_work import pack_tab
 from shapdash.ui.resuming import resume
 from shapdash.ui.session import (
     Session,
-    release_uploaded_files,
+    run_context,
     session,
     set_session,
     widget_value,
@@ -77,7 +77,7 @@ def forget_everything(*, is_first: bool = True) -> None:
     for draft in state.drafts.values():  # Streamlit keeps old callbacks, and those keep the drafts
         draft.forget()
     state.template, state.handed = None, {}
-    release_uploaded_files()
+    run_context().uploaded_file_mgr.remove_session_files(state.connection)
     fresh = Session(has_heard_browser=True, is_narrow=state.is_narrow)
     fresh.forgetting = "first" if is_first else "too"
     set_session(fresh)

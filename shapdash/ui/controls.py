@@ -7,7 +7,6 @@ from copy import deepcopy
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
 from shapdash.options import declared
@@ -16,7 +15,7 @@ from shapdash.tables.stack.names import periods_among, without_extension
 from shapdash.tables.typed import TypedColumn, as_typed, not_a_number, read_typed
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft, new_key
-from shapdash.ui.session import has_widget, session, set_widget, widget_value
+from shapdash.ui.session import has_widget, run_context, session, set_widget, widget_value
 from shapdash.ui.text import literal
 from shapdash.ui.uploads import Upload
 from shapdash.words import quoted
@@ -269,8 +268,7 @@ def _continued_by(file: File, draft: Draft[Any]) -> Sequence[File]:
 
 def _release(file_ids: Collection[str]) -> None:
     """Free the files of an uploader that is replaced. Streamlit keeps them until the tab closes."""
-    context = get_script_run_ctx()
-    assert context is not None
+    context = run_context()
     for file_id in file_ids:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 

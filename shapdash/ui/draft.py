@@ -197,23 +197,15 @@ class Draft(Generic[AnySetup]):
         uploads = [self.upload, *(step.upload for step in reversed(steps))]
         return next((earlier for earlier in uploads if earlier and earlier is not upload), None)
 
-    def open(self, setup: AnySetup) -> None:
-        """Load a saved setup. If it needs a file, it is applied to the one that is here."""
-        upload = self.upload
+    def open(self, setup: AnySetup, files: Sequence[File]) -> None:
+        """Load a saved setup, as other work. If it needs a file, it is applied to these."""
+        if self.history.steps or self.is_touched:  # a new tab's kept work is no step yet
+            self.history.record(self.step)
         self.begin_other_work()
         self.load(setup)
         self.imported = self.result = self.report = None
         self.attach(None)
-        if upload and setup.needs_file:
-            self.receive(Upload.of(upload.files))
-
-    def open_on(self, setup: AnySetup, files: Sequence[File]) -> None:
-        """Load earlier work with its own files, if they are at hand, and never with others."""
-        if self.history.steps or self.is_touched:
-            self.history.record(self.step)
-        self.attach(None)
-        self.open(setup)
-        if files:
+        if files and setup.needs_file:
             self.receive(Upload.of(files))
 
     @property

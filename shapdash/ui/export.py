@@ -14,6 +14,7 @@ from shapdash.reports.html import to_html
 from shapdash.reports.report import Report, Section
 from shapdash.reports.rows import CHOICE, single_rows_in
 from shapdash.reports.workbook import to_workbook
+from shapdash.tables.stack.files import File
 from shapdash.ui import show
 from shapdash.ui.jobs import compute
 from shapdash.ui.session import session
@@ -54,7 +55,7 @@ def _finish_slow_sections(report: Report) -> None:
 
 def _download_buttons(report: Report, *, include_rows: bool) -> None:
     template = session().template
-    to_slides = partial(to_deck, template=template[1] if template else None)
+    to_slides = partial(to_deck, template=template.data if template else None)
     for label, write, extension, mime in (
         ("Slides (PowerPoint)", to_slides, "pptx", _DECK),
         ("Report (HTML)", to_html, "html", "text/html"),
@@ -80,7 +81,7 @@ def _template_control() -> None:
     state = session()
     if state.template:
         with st.container(horizontal=True, vertical_alignment="center"):
-            show.caption(f"The slides use {quoted(state.template[0], 30)}.")
+            show.caption(f"The slides use {quoted(state.template.name, 30)}.")
             st.button("Remove", type="tertiary", on_click=setattr, args=(state, "template", None))
         return
     with st.expander("Use your company's template"), show.errors():
@@ -88,7 +89,7 @@ def _template_control() -> None:
         file = st.file_uploader("A .potx or .pptx file", max_upload_size=size)
         if file:
             check_template(file.getvalue())
-            state.template = file.name, file.getvalue()
+            state.template = File(file.name, file.getvalue())
             st.rerun()
 
 

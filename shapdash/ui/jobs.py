@@ -6,12 +6,11 @@ from copy import copy
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from shapdash.errors import InputError
 from shapdash.parallel import Progress
 from shapdash.ui.job import Answer, Job
-from shapdash.ui.session import session
+from shapdash.ui.session import run_context, session
 
 _QUIET_SECONDS = 0.5
 _POLL_SECONDS = 0.15
@@ -25,8 +24,7 @@ class Stopped(InputError):
 
 
 def _start(key: object, work: Callable[[Progress], Answer]) -> Job[Answer]:
-    context = get_script_run_ctx()
-    assert context is not None
+    context = run_context()
     is_connected = partial(st.runtime.get_instance().is_active_session, context.session_id)
     return Job(key, work, is_connected, context.session_id)
 

@@ -30,15 +30,16 @@ def pack_tab(state: Session) -> KeptTab:
 
 def pack(state: Session, draft: Draft[Any]) -> KeptWork:
     """Pack a page's setup unless it is as it was, and list it among the recent work."""
-    setup, in_use, contents = draft.setup, draft.to_save, _contents(draft)
+    contents = _contents(draft)
     if draft.packed and draft.packed[0] == contents:
         return draft.packed[1]
+    _, setup, in_use, unread = contents
     work = KeptWork(
         draft.name,
         formats.to_token(setup),
         title="" if setup == draft.first else setup.title,
         guesses="" if in_use == setup else formats.to_token(in_use),
-        unread=_unread_file(draft),
+        unread=unread,
         time=time.time(),
     )
     draft.packed = contents, work
@@ -49,7 +50,8 @@ def pack(state: Session, draft: Draft[Any]) -> KeptWork:
     return work
 
 
-def _contents(draft: Draft[Any]) -> object:
+def _contents(draft: Draft[Any]) -> tuple[str, Setup, Setup, str]:
+    """Collect all that the packed form depends on."""
     return draft.work_id, draft.setup, draft.to_save, _unread_file(draft)
 
 
@@ -83,7 +85,7 @@ def open_work(state: Session, work: KeptWork) -> None:
     except InputError as error:
         draft.notice = Text(f"The work that this browser kept cannot be opened. {error}", "error")
         return
-    draft.open_on(setup, state.files_of(setup))
+    draft.open(setup, state.files_of(setup))
     if isinstance(setup, TableSetup):
         state.table_leader = draft
     if work.guesses:

@@ -45,7 +45,7 @@ def project_of(state: Session, *, with_data: bool) -> Project:
             attachment = draft.attachments.get(setup.attachment_digest)
             page = replace(page, files=files, attachment=attachment)
         pages.append(page)
-    return Project(pages, File(*state.template) if state.template else None)
+    return Project(pages, state.template)
 
 
 def project_file(project: Project) -> bytes:
@@ -78,12 +78,11 @@ def open_project(state: Session, project: Project) -> None:
             _open_page(state, draft, page or ProjectPage(draft.first))
     tables = [name for name, page in pages.items() if isinstance(page.setup, TableSetup)]
     state.table_leader = state.drafts[tables[-1]] if tables else None
-    if project.template:
-        state.template = project.template.name, project.template.data
+    state.template = project.template or state.template
 
 
 def _open_page(state: Session, draft: Draft[Any], page: ProjectPage) -> None:
-    draft.open_on(page.own_choices or page.setup, page.files or state.files_of(page.setup))
+    draft.open(page.own_choices or page.setup, page.files or state.files_of(page.setup))
     if page.own_choices:
         draft.resolved = draft.setup.key(), page.setup
     if page.attachment:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from shapdash.saved.kept import KeptWork
+from shapdash.saved.table_setup import TableSetup
 from shapdash.ui import kept_work
 from shapdash.ui.browser import forget_everything
 from shapdash.ui.projects import project_controls
@@ -29,8 +30,12 @@ def draw_recent_work() -> None:
                 for place, work in enumerate(recent[_IN_VIEW:], _IN_VIEW):
                     _offer(work, place)
         st.space("stretch")
-        with st.popover("Save project", icon=":material/save:", type="tertiary"):
-            project_controls()
+        menu = st.popover(
+            "Save project", icon=":material/save:", type="tertiary", key="save", on_change="rerun"
+        )
+        if menu.open:
+            with menu:
+                project_controls()
         st.button(
             "Forget all",
             on_click=forget_everything,
@@ -49,6 +54,6 @@ def _offer(work: KeptWork, place: int) -> None:
     draft = state.drafts.get(work.page)
     if draft is None or kept_work.pack(state, draft).setup != work.setup:
         kept_work.open_work(state, work)
-    elif draft.setup.needs_file and state.table_leader and draft.slot == state.table_leader.slot:
-        state.table_leader = draft
+    elif isinstance(draft.setup, TableSetup) and draft.setup.needs_file:
+        state.table_leader = draft  # or its page would move on to another page's table
     st.switch_page(link.script)

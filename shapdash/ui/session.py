@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
 from shapdash.analyses.base import AnyAnalysis
@@ -52,8 +52,8 @@ class Session:
     drop_zone_key: str = field(default_factory=new_key)
     recent: dict[str, KeptWork] = field(default_factory=dict)
     """What the browser keeps, of this tab and its others, by ID."""
-    template: tuple[str, bytes] | None = None
-    """The name and content of the user's PowerPoint template."""
+    template: File | None = None
+    """The user's own, for slides."""
     handed: dict[str, Upload] = field(default_factory=dict)
     """A file that was dropped on Home, by the place on a page that is to take it."""
     is_narrow: bool = False
@@ -80,7 +80,7 @@ class Session:
 def session() -> Session:
     """Give this tab's state. It is made on first use, and again if another tab has taken it."""
     state: Session | None = st.session_state.get("session")
-    if state is None or state.connection != _connection():
+    if state is None or state.connection != run_context().session_id:
         state = Session()
         set_session(state)
     return state
@@ -88,7 +88,7 @@ def session() -> Session:
 
 def set_session(state: Session) -> None:
     """Make this the state of the tab whose script is running."""
-    state.connection = _connection()
+    state.connection = run_context().session_id
     st.session_state["session"] = held[state.connection] = state
 
 
@@ -107,17 +107,11 @@ def close(connection: str) -> None:
         found.session._fragment_storage.clear()
 
 
-def _connection() -> str:
+def run_context() -> ScriptRunContext:
+    """Give Streamlit's record of the running script, with its session's ID and uploaded files."""
     context = get_script_run_ctx()
     assert context is not None
-    return context.session_id
-
-
-def release_uploaded_files() -> None:
-    """Free Streamlit's own copies of all that this tab has uploaded."""
-    context = get_script_run_ctx()
-    assert context is not None
-    context.uploaded_file_mgr.remove_session_files(context.session_id)
+    return context
 
 
 def has_widget(key: str) -> bool:

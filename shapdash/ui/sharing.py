@@ -29,9 +29,7 @@ def open_saved(draft: Draft[Any], read: Callable[[], Document]) -> None:
     except InputError as error:
         _refuse(draft, error)
         return
-    if draft.is_touched:
-        draft.history.record(draft.step)  # a new tab's kept work is no step yet
-    draft.open(setup)
+    draft.open(setup, draft.upload.files if draft.upload else ())
     if isinstance(setup, TableSetup):
         session().table_leader = draft
 

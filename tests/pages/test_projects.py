@@ -11,6 +11,7 @@ from pptx import Presentation
 from shapdash import limits
 from shapdash.cli import main
 from shapdash.saved.project import write_project
+from shapdash.tables.stack.files import File
 from shapdash.ui.projects import project_file, project_of
 from tests.oracles import correlated
 from tests.pages.test_voting_page import power
@@ -54,7 +55,7 @@ def worked(visit):
     findings = {"voting": page.within("finding")}
     findings["dataset"] = page.go("dataset").upload(UPLOAD, "pay.csv", SURVEY).within("finding")
     findings["change"] = page.go("change").upload_together(UPLOAD, SALES).within("finding")
-    page.session.template = "ours.pptx", wide_template()
+    page.session.template = File("ours.pptx", wide_template())
     assert all(findings.values())
     return page, findings
 

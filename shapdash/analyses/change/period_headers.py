@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-import pandas as pd
-
 from shapdash import lexicon
 from shapdash.change import side_by_side
 from shapdash.change.periods import in_time
-from shapdash.dates import month_number, read_dates
+from shapdash.dates import is_date, month_number
 from shapdash.words import name_key
 
 _NUMBERED_PERIOD = re.compile(
@@ -29,10 +27,7 @@ def names_period(label: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_period_or_date(label: str) -> bool:
     """Tell whether a label names a period, a month or a day."""
-    if names_period(label) or month_number(label):
-        return True
-    has_digits = any(map(str.isdigit, label))
-    return has_digits and read_dates(pd.Series([label], dtype="str")) is not None
+    return names_period(label) or bool(month_number(label)) or is_date(label)
 
 
 def latest_pairs(headers: Sequence[str]) -> dict[str, tuple[str, str]]:

@@ -90,7 +90,8 @@ def open_blank(template: bytes | None) -> Blank:
 
 def _plain() -> Any:
     """Make a 16:9 deck. The library's own is 4:3, with a large centred title."""
-    Presentation().save(own := io.BytesIO())  # with a thumbnail and a printer's settings
+    own = io.BytesIO()
+    Presentation().save(own)  # with a thumbnail and a printer's settings
     presentation: Any = Presentation(design_of(own.getvalue()).file)
     stretch = Inches(13.333) / presentation.slide_width
     presentation.slide_width, presentation.slide_height = 12_192_000, 6_858_000
