@@ -97,7 +97,7 @@ def _beside_calamine(job: str, table: pa.Table, coloured_rows: int = 0) -> Row:
 
     def alone() -> object:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return book.get_sheet_by_index(0).to_python()
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
     ours, theirs = timed_in_turns(lambda: sd.read_table(data), alone, rounds=3)
     return faster(job, ours, "python-calamine", theirs, 1 / 1.5)

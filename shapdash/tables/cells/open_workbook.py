@@ -71,7 +71,7 @@ class OpenWorkbook:
             chunks = measure_xlsx(self._archive, sheet, progress)
             hints = [self._xlsx.are_hinted_at(chunk) for chunk in chunks]
             self._has_hints[sheet] = any(hints)
-        return self._book.get_sheet_by_name(sheet)
+        return self._book.get_sheet_by_name(sheet, load_merged_cells=False)
 
     def details(self, sheet: str) -> SheetDetails:
         """Read the details of a sheet that has been loaded."""
