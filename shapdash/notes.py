@@ -17,6 +17,7 @@ NoteKind: TypeAlias = Literal[
     "target",  # what is being explained
     "left out",  # rows or columns that the answer goes without
     "assumption",  # something that the data does not say
+    "span",  # the part of two periods that is compared, which a finding repeats
     "estimate",  # how far a figure is from exact
     "method",  # how to read the answer
     "warning",  # something that puts the answer in doubt

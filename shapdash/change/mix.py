@@ -66,6 +66,12 @@ class MixRecords:
 
         return cls(rows, joined(amounts), joined(volumes) if volumes else None, per_unit, is_rate)
 
+    def figure_terms(self) -> tuple[Floats, Floats | None]:
+        """Give what each record adds to the figure, and to its divisor if it is a ratio."""
+        volumes = np.ones(len(self.amounts)) if self.volumes is None else self.volumes
+        amounts = self.amounts * volumes if self.is_rate else self.amounts
+        return amounts, volumes if self.per_unit else None
+
     def split(self, pair: tuple[int, int], *, with_notes: bool = True) -> ChangeAttribution:
         periods, items = self.rows.periods, self.rows.items
         labels = periods.labels[pair[0]], periods.labels[pair[1]]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon, limits
-from shapdash.arrays import Ints
+from shapdash.arrays import Bools, Ints
 from shapdash.change import coverage
 from shapdash.columns import find_column
 from shapdash.dates import (
@@ -60,6 +60,10 @@ class Periods:
             else f"It has {quoted_listing(self.labels, 12) or 'no values'}."
         )
         raise InputError(f"No row has {quoted(label)} in {quoted(self.column)}. {others}")
+
+    def earlier(self, place: int) -> Bools:
+        """Mark the rows from before a period began."""
+        return (self.codes >= 0) & (self.codes < place)
 
     def pair(self, before: object, after: object) -> tuple[int, int]:
         if (places := (self.find(before), self.find(after)))[0] == places[1]:

@@ -12,7 +12,9 @@ from shapdash.games.subsets import marginal_gains
 from shapdash.notes import Note, warnings_among
 from shapdash.words import count, quoted_listing, verb
 
-VOLUME, MIX, RATE, NEW, LOST = "Volume", "Mix", "Rate", "New", "Lost"
+VOLUME, MIX, RATE = "Volume", "Mix", "Rate"
+DISCOUNT, COST, EXCHANGE_RATE = "Discount", "Cost", "Exchange rate"
+NEW, RETURNING, LOST = "New", "Returning", "Lost"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from shapdash import lexicon
 from shapdash.analyses.base import Analysis, Command, PageLink, Recognised
 from shapdash.analyses.change import examples
-from shapdash.analyses.change.guess_columns import with_columns_chosen
+from shapdash.analyses.change.columns.guess import with_columns_chosen
 from shapdash.analyses.change.resolve import ResolvedChange, resolve
 from shapdash.analyses.change.run import ChangeResult, run
 from shapdash.analyses.change.setup import ChangeSetup

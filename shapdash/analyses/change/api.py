@@ -8,8 +8,9 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from shapdash.analyses.answering import answer
+from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, Comparison, Length
 from shapdash.analyses.change.run import ChangeResult
-from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
+from shapdash.analyses.change.setup import ChangeSetup, CostIs, DiscountIs
 from shapdash.change import side_by_side
 from shapdash.change.periods import value_label
 from shapdash.columns import check_table, find_column
@@ -30,6 +31,7 @@ class _Default(Enum):
 
 
 _FROM_TABLE = _Default.FROM_TABLE
+_LISTS_OF_COLUMNS = {"by", "product", "dimensions", "cost", "discount", "exchange_rate"}
 Answers: TypeAlias = Iterable[object]
 Columns: TypeAlias = Hashable | Sequence[Hashable] | Literal[_Default.FROM_TABLE] | None
 
@@ -44,8 +46,23 @@ def attribute_mix(
     before: object = None,
     after: object = None,
     every: Length | None = None,
+    compare: Comparison | None = None,
+    fiscal_start: int | None = None,
+    like_for_like: bool = True,
     per_unit: bool | None = None,
     is_rate: bool | None = None,
+    cost: Columns = None,
+    discount: Columns = None,
+    exchange_rate: Columns = None,
+    margin: bool = False,
+    cost_is: CostIs | None = None,
+    discount_is: DiscountIs | None = None,
+    before_discount: bool | None = None,
+    product: Columns = _FROM_TABLE,
+    dimensions: Columns = _FROM_TABLE,
+    line: str | None = None,
+    subtract: Sequence[str] | None = None,
+    lower_is_better: bool | None = None,
     day_first: bool | None = None,
     only: Mapping[Any, Answers] | None = None,
     without: Mapping[Any, Answers] | None = None,
@@ -125,6 +142,9 @@ def attribute_change(
     before: object = None,
     after: object = None,
     every: Length | None = None,
+    compare: Comparison | None = None,
+    fiscal_start: int | None = None,
+    like_for_like: bool = True,
     by: Columns = _FROM_TABLE,
     day_first: bool | None = None,
     pooled: bool | None = None,
@@ -178,10 +198,13 @@ def _answer(setup: ChangeSetup, table: Table, progress: Progress = None) -> Chan
 
 def _stated(keywords: dict[str, Any]) -> ChangeSetup:
     """Build the setup from the arguments that both functions have."""
-    period, by = keywords["period"], keywords["by"]
-    keywords |= {"amount": None, "volume": None, "period": None, "by": None}
-    if by is not _FROM_TABLE:
-        keywords["by"] = () if by is None else _names(by)
+    period = keywords["period"]
+    keywords |= {"amount": None, "volume": None, "period": None}
+    for name in keywords.keys() & _LISTS_OF_COLUMNS:
+        if keywords[name] is _FROM_TABLE:
+            keywords[name] = None
+        else:
+            keywords[name] = () if keywords[name] is None else _names(keywords[name])
     if period is None:
         keywords["period"] = SIDE_BY_SIDE
     elif isinstance(period, list | tuple):

@@ -4,20 +4,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from shapdash.analyses.base import Resolved, Runner, run_now
-from shapdash.analyses.change.currencies import check_one_currency
-from shapdash.analyses.change.formula_doubts import with_formula_settled
-from shapdash.analyses.change.guess_columns import with_columns_chosen
-from shapdash.analyses.change.guess_periods import with_periods_chosen
-from shapdash.analyses.change.item_doubts import item_doubts
-from shapdash.analyses.change.measures import check_one_measure
-from shapdash.analyses.change.ratings import with_answers_scored
+from shapdash.analyses.change.amounts.settle import with_amounts_settled
+from shapdash.analyses.change.columns.guess import with_columns_chosen
+from shapdash.analyses.change.columns.item_doubts import item_doubts
+from shapdash.analyses.change.columns.notes import column_notes
+from shapdash.analyses.change.columns.ratings import with_answers_scored
+from shapdash.analyses.change.columns.unchosen import check_chosen
+from shapdash.analyses.change.periods.guess import with_periods_chosen
+from shapdash.analyses.change.periods.unfinished import with_span_settled
 from shapdash.analyses.change.records import columns_of, records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable, change_table
-from shapdash.analyses.change.totals import without_totals
 from shapdash.analyses.change.typed import typed_table
-from shapdash.analyses.change.unchosen import check_chosen
-from shapdash.analyses.change.unfinished import unfinished_notes
 from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.tables.table import Table
@@ -70,21 +68,17 @@ def _checked(
 ) -> ResolvedChange:
     """Settle what the rows leave open. `own` is the user's setup, and `chosen` has its columns."""
     check_chosen(chosen, table)
-    guesses = _guess_notes(own, chosen)
     chosen, table, scoring = with_answers_scored(chosen, table, whole)
     chosen = with_periods_chosen(chosen, table)
-    check_one_measure(own, chosen, table)
-    check_one_currency(chosen, table)
-    chosen, table, totals = without_totals(chosen, table, whole, source)
-    chosen, about_formula = with_formula_settled(chosen, table)
+    chosen, table, about_amounts = with_amounts_settled(own, chosen, table, whole, source)
+    chosen, table, about_span = with_span_settled(own, chosen, table)
     records = records_of(chosen, table)
     notes = (
         *_filter_notes(chosen, whole),
-        *guesses,
+        *column_notes(own, chosen, table),
         *scoring,
-        *totals,
-        *about_formula,
-        *unfinished_notes(own, chosen, table, records),
+        *about_amounts,
+        *about_span,
         *(item_doubts(chosen, table, records, source.reread is not None) if own.by is None else ()),
     )
     in_use = None
@@ -149,18 +143,3 @@ def _check_stated(setup: ChangeSetup) -> None:
         raise InputError(
             "A formula names its own columns. Leave out the amount, the volume and per unit."
         )
-
-
-def _guess_notes(setup: ChangeSetup, chosen: ChangeSetup) -> list[Note]:
-    """Say which columns the user did not choose."""
-    guessed = []
-    if setup.period is None and chosen.period:
-        guessed.append(f"{quoted(chosen.period)} for the periods")
-    if chosen.method == "records":
-        if not setup.amounts and not (setup.before and chosen.is_side_by_side):
-            guessed.append(f"{quoted_listing(chosen.amounts)} for the amount")
-        if setup.volume is None and chosen.volumes:
-            guessed.append(f"{quoted_listing(chosen.volumes)} for the volume")
-    if setup.by is None and chosen.by:
-        guessed.append(f"{quoted_listing(chosen.by)} for the items")
-    return [Note(f"Chosen from the table: {', '.join(guessed)}.", "role")] if guessed else []

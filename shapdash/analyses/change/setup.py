@@ -1,17 +1,19 @@
 """Everything that the user can choose about a change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import pandas as pd
 
+from shapdash.analyses.change.amounts.choices import AmountChoices
+from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, PeriodChoices
+from shapdash.analyses.change.where.choices import WhereChoices
 from shapdash.change.formula import parse_formula, required_formula
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS
-from shapdash.notes import Options
 from shapdash.options import ANSWER, VIEW, option
 from shapdash.saved.setup import Document, damaged, unsaved
 from shapdash.saved.table_choices import TableChoices
@@ -20,9 +22,10 @@ from shapdash.words import name_key
 
 Method = Literal["records", "formula", "typed"]
 """Volume, mix and rate; or a formula of the file's columns; or one of typed factors."""
-Length = Literal["month", "quarter", "year", "value"]
-SIDE_BY_SIDE = ""
-"""In place of a column of periods, where each period has columns of its own."""
+CostIs = Literal["line", "unit", "profit"]
+"""What the line cost; what one unit did; or what was left after the cost."""
+DiscountIs = Literal["line", "unit", "fraction", "percent"]
+"""Money off the line, or off one unit; or a part of the list price, as 0.15 or as 15."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Factor:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChangeSetup(TableChoices):
+class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
     """The options of the Change page, `shapdash change`, `attribute_mix` and `attribute_change`."""
 
     FORMAT = "shapdash-change"
@@ -62,41 +65,36 @@ class ChangeSetup(TableChoices):
     by: tuple[str, ...] | None = option(
         None, ANSWER, "the items; several joined by commas", column="the items"
     )
-    period: str | None = option(
+    product: tuple[str, ...] | None = option(
         None,
         ANSWER,
-        "of periods or dates",
-        column="the period",
-        may_be_empty=True,
-        label="Periods are in",
+        "the finest level of product, at which prices are compared",
+        column="the product",
+        flag_for_none=("--no-product", "compare prices at the level of the items"),
     )
-    year: str | None = option(
-        None,
+    cost: tuple[str, ...] = option(
+        (), ANSWER, "explain the profit after this cost", column="the cost", label="Cost"
+    )
+    cost_is: CostIs | None = option(
+        None, ANSWER, "the cost is for the line or one unit, or the column holds the profit"
+    )
+    discount: tuple[str, ...] = option(
+        (), ANSWER, "split discounts from prices", column="the discount", label="Discount"
+    )
+    discount_is: DiscountIs | None = option(
+        None, ANSWER, "money off the line or one unit, or a part such as 0.15 or 15"
+    )
+    before_discount: bool | None = option(
+        None, ANSWER, "the discount has yet to be taken off the amount"
+    )
+    exchange_rate: tuple[str, ...] = option(
+        (),
         ANSWER,
-        "the years of a period that is a month or a quarter; default: any Year",
-        column="the year",
-        may_be_empty=True,
-        label="Years are in",
+        "multiplies the amount and the discount into the report's currency",
+        column="the exchange rate",
+        label="Exchange rate",
     )
-    before: str | None = option(
-        None, ANSWER, "a value, 2024, 2024-Q1 or 2024-03; or a column", metavar="PERIOD"
-    )
-    after: str | None = option(None, ANSWER, "default: the last whole period", metavar="PERIOD")
-    every: Length | None = option(None, ANSWER, "the length of the default periods")
-    day_first: bool | None = option(None, ANSWER, "whether 01/02/2024 is in February")
-    has_totals: Mapping[str, bool] = option(
-        {},
-        ANSWER,
-        "whether a column's values that look like totals are totals, to be left out",
-        column="a column of totals",
-        metavar="COLUMN=yes",
-    )
-    converted: bool = option(
-        False, ANSWER, "the amounts are in one currency, whatever a column of currencies says"
-    )
-    pooled: bool | None = option(
-        None, ANSWER, "work the formula out on its columns' sums, not for each item"
-    )
+    margin: bool = option(False, ANSWER, "explain the profit as a share of the amount, in points")
 
     name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
     unit: str | None = option(None, VIEW, "such as €, kg or %", metavar="TEXT")
@@ -122,11 +120,6 @@ class ChangeSetup(TableChoices):
         return (self.formula or "A formula") if self.method == "typed" else super().title
 
     @property
-    def is_side_by_side(self) -> bool:
-        """Whether `before` and `after` are columns."""
-        return self.period == SIDE_BY_SIDE
-
-    @property
     def amounts(self) -> tuple[str, ...]:
         """The amount's column, or its two side by side, as far as they are chosen."""
         names = (self.before, self.after) if self.is_side_by_side else (self.amount,)
@@ -145,23 +138,9 @@ class ChangeSetup(TableChoices):
         if self.is_side_by_side or self.method == "records":
             names += self.amounts
         if self.method == "records":
-            names += self.volumes
+            names += [*self.volumes, *self.cost, *self.discount, *self.exchange_rate]
+            names += self.product or ()
         return list(dict.fromkeys(filter(None, [*names, *(self.by or ())])))
-
-    @property
-    def columns_vouched_for(self) -> list[str]:
-        """The columns of which the user has said which values are to be added up."""
-        return [
-            *(name for name, values in self.only.items() if values),
-            *(name for name, values in self.without.items() if not values),
-            *(name for name, has_any in self.has_totals.items() if not has_any),
-        ]
-
-    def all_ordinary(self, column: str) -> Options:
-        """Say that a column's values can all be added up, in a way that adds to this setup."""
-        if self.without.get(column) or column in self.has_totals:
-            return {"has_totals": {column: False}}
-        return {"without": {column: []}}
 
     def named_as(self, frame: pd.DataFrame) -> Self:
         """Spell its columns as the table does, and see whether the periods are two of them."""
@@ -199,9 +178,7 @@ class ChangeSetup(TableChoices):
 
     def with_period(self, period: str, *, was_side_by_side: bool) -> Self:
         """Choose the column of periods. Side by side, the measures are in other columns."""
-        setup = replace(
-            self, period=period, year=None, every=None, day_first=None, before=None, after=None
-        )
+        setup = self.with_period_column(period)
         if setup.is_side_by_side != was_side_by_side:
             setup = replace(setup.with_amount(None), volume=None)
         return replace(setup, by=self.by and tuple(name for name in self.by if name != period))

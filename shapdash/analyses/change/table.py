@@ -1,16 +1,17 @@
 """The table that a change is worked out from, with 5% as 0.05 and its periods remembered."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from shapdash import lexicon
-from shapdash.analyses.change.period_headers import latest_pairs
+from shapdash.analyses.change.periods.headers import latest_pairs
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Bools, Ints
 from shapdash.change.periods import Periods, by_date, by_value, period_column
@@ -24,6 +25,7 @@ from shapdash.tables.table import Table
 from shapdash.tables.text import TEXT
 from shapdash.words import quoted_listing
 
+Found = TypeVar("Found")
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
 
 
@@ -38,6 +40,14 @@ class ChangeTable(Table):
     _dates: dict[object, Dates | None] = field(default_factory=dict)
     _periods: dict[object, Periods] = field(default_factory=dict)
     _items: dict[object, tuple[Ints, pd.Index]] = field(default_factory=dict)
+    _found: dict[Hashable, Any] = field(default_factory=dict)
+
+    def remembered(self, key: Hashable, work: Callable[[], Found]) -> Found:
+        """Work something out about these rows once, however many readings are tried."""
+        if key not in self._found:
+            self._found[key] = work()
+        found: Found = self._found[key]
+        return found
 
     def with_rows(self, kept: Bools, note: Note | None = None) -> "ChangeTable":
         """Keep some of the rows, and any note that says why."""
@@ -52,11 +62,11 @@ class ChangeTable(Table):
         frame = self.frame.copy(deep=False)
         for name, column in columns.items():
             frame[name] = column.array
-        return replace(self, frame=frame, _dates={}, _periods={}, _items={})
+        return replace(self, frame=frame, _dates={}, _periods={}, _items={}, _found={})
 
     def narrowed(self, names: Collection[str]) -> "ChangeTable":
         """Keep only the named columns, and nothing that was worked out from the others."""
-        return replace(self, frame=only_columns(self.frame, names), _items={})
+        return replace(self, frame=only_columns(self.frame, names), _items={}, _found={})
 
     def items(self, by: Sequence[str]) -> tuple[Ints, pd.Index]:
         """Give each row's place among the items that these columns name, and those items."""

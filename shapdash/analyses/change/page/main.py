@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from shapdash.analyses.change.analysis import ANALYSIS
+from shapdash.analyses.change.columns.unchosen import Unchosen
 from shapdash.analyses.change.page.inputs import edit
 from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.unchosen import Unchosen
 from shapdash.reports.report import Section
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft

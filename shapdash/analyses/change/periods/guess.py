@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon
-from shapdash.analyses.change.period_headers import is_period_or_date, names_period
-from shapdash.analyses.change.setup import SIDE_BY_SIDE, ChangeSetup, Length
+from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, Length
+from shapdash.analyses.change.periods.headers import is_period_or_date, names_period
+from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.periods import is_planned
 from shapdash.dates import MONTHS_IN, read_period

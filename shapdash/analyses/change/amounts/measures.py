@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from shapdash.analyses.change.amounts.total_columns import figures_by
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
-from shapdash.analyses.change.total_columns import figures_by
 from shapdash.change import side_by_side
 from shapdash.change.rows import BLANK
 from shapdash.change.sums.find import find_totals

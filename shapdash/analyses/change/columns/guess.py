@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from shapdash.analyses.change.guess_periods import RATE, likely_period, with_year
-from shapdash.analyses.change.priced import priced_pair
-from shapdash.analyses.change.ratings import is_among_ratings
+from shapdash.analyses.change.columns.priced import priced_pair
+from shapdash.analyses.change.columns.ratings import is_among_ratings
+from shapdash.analyses.change.periods.guess import RATE, likely_period, with_year
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change import side_by_side

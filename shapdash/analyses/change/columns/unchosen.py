@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from shapdash.analyses.change.guess_columns import (
+from shapdash.analyses.change.columns.guess import (
     measure_columns,
     possible_amounts,
     with_columns_chosen,

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from shapdash.analyses.change.guess_periods import RATE
+from shapdash.analyses.change.periods.guess import RATE
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable

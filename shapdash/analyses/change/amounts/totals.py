@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon
-from shapdash.analyses.change.records import compared, has_factor_rows, records_of
-from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.analyses.change.table import ChangeTable
-from shapdash.analyses.change.total_columns import (
+from shapdash.analyses.change.amounts.total_columns import (
     WHOLE,
     ValueFigures,
     columns_to_check,
     figures_by,
 )
+from shapdash.analyses.change.records import compared, has_factor_rows, records_of
+from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Bools
 from shapdash.change.rows import BLANK, item_label
 from shapdash.change.sums.candidates import NEARLY

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.change.guess_periods import lengths
-from shapdash.analyses.change.records import Records, compared, for_records
+from shapdash.analyses.change.periods.guess import lengths
+from shapdash.analyses.change.records import Records, compared, for_records, records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Bools
@@ -26,7 +26,14 @@ _MOST_NAMED = 26
 _PLAIN_PART = 0.08
 
 
-def unfinished_notes(
+def with_span_settled(
+    own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable
+) -> tuple[ChangeSetup, ChangeTable, list[Note]]:
+    """Settle which part of the two periods is compared. `own` is the user's setup."""
+    return chosen, table, _unfinished_notes(own, chosen, table, records_of(chosen, table))
+
+
+def _unfinished_notes(
     own: ChangeSetup, setup: ChangeSetup, table: ChangeTable, records: Records
 ) -> list[Note]:
     """Warn of a compared period that looks incomplete. It is a doubt unless the user named it."""

@@ -1,0 +1,1 @@
+"""Which amounts can be added up, and with what sign."""

@@ -1,0 +1,1 @@
+"""Which columns hold the amount, the volume, the cost and the items."""

@@ -1,0 +1,1 @@
+"""Which two periods are compared, and over what span."""
