@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from shapdash.arrays import Bools, Floats, Ints
+from shapdash.change.result import some_items
 from shapdash.change.rows import BLANK, PeriodRows, item_label
 from shapdash.notes import Note, warning
-from shapdash.words import count, quoted
+from shapdash.words import count, quoted, verb
 
 MANY_BLANKS = 0.2
 """Of the rows."""
@@ -70,3 +71,22 @@ def returns(items: pd.Index, codes: Ints, volumes: Floats, label: str) -> list[N
             )
         )
     return notes
+
+
+def odd_volumes(items: pd.Index, amounts: Floats, volumes: Floats, label: str) -> list[Note]:
+    """Note the items whose volume is zero or less. That of an item with no rows is NaN."""
+    is_idle = volumes == 0
+    cases = (
+        (volumes < 0, "a negative volume, as with returns, and so a negative share of it"),
+        (is_idle & (amounts != 0), "an amount but zero volume, so that amount has no rate"),
+        (is_idle & (amounts == 0), "zero volume and amount, which counts as being absent"),
+    )
+    return [
+        Note(
+            f"In {label}, {some_items(items, chosen)} {verb(int(chosen.sum()), 'has', 'have')} "
+            f"{what}. Nothing is dropped.",
+            "method",
+        )
+        for chosen, what in cases
+        if chosen.any()
+    ]

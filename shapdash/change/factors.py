@@ -128,7 +128,8 @@ class FormulaRecords:
                 by_item[name] = sign * figures[side] * only
         notes = []
         if with_notes:
-            notes = caveats.turnover(figures, both) + turnover_notes(items, present, labels)
+            apart = {NEW: present[1] & ~both, LOST: present[0] & ~both}
+            notes = caveats.turnover(figures, both) + turnover_notes(items, apart, labels)
         return ChangeAttribution(
             factor_table(by_item, coalitions),
             float(figures[0].sum()),

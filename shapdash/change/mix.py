@@ -1,245 +1,282 @@
 """Volume, mix and rate, from records. For an average, this is Kitagawa's (1955) decomposition."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from shapdash.arrays import Bools, Floats
+from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import caveats
+from shapdash.change.bridge import BridgeGame, Figure, add_up, ratio, unit_levels
+from shapdash.change.periods import is_planned
 from shapdash.change.result import (
+    COST,
+    DISCOUNT,
+    EXCHANGE_RATE,
     LOST,
     MIX,
     NEW,
     RATE,
+    RETURNING,
     VOLUME,
     ChangeAttribution,
     factor_table,
-    some_items,
     turnover_notes,
 )
-from shapdash.change.rows import PeriodRows, numbers_in
+from shapdash.change.rows import Cells, PeriodRows
+from shapdash.change.steps import MarginMeasures, Steps, revenue_of, steps_of, total_of
 from shapdash.errors import InputError
 from shapdash.notes import Note, warnings_first
-from shapdash.words import count, quoted, verb
+from shapdash.words import count, verb
 
+LEVEL_COLUMNS = {
+    RATE: "price",
+    DISCOUNT: "discount",
+    COST: "unit_cost",
+    EXCHANGE_RATE: "exchange_rate",
+}
+"""In a margin bridge, the column of a result's `values` that holds each factor's level."""
 _CANCELLED = 1e-12
 
 
 class _Sums(NamedTuple):
-    """One period, by item."""
+    """Some groups of records. Each array has a row for each period, and a column for each group."""
 
-    amounts: Floats
+    steps: Steps
     volumes: Floats
-    has_rows: Bools
+    rows: Floats
+
+    def grouped(self, groups: Ints, size: int) -> "_Sums":
+        """Add them up into larger groups."""
+
+        def summed(values: Floats) -> Floats:
+            return np.array([add_up(groups, period, size) for period in values])
+
+        steps = {name: summed(step) for name, step in self.steps.items()}
+        return _Sums(steps, summed(self.volumes), summed(self.rows))
+
+    @property
+    def is_present(self) -> Bools:
+        """Whether each has any amount or volume."""
+        return np.asarray(np.any([self.volumes, *self.steps.values()], axis=0))
 
 
 @dataclass(frozen=True, eq=False)
 class MixRecords:
+    """Records, each with its period, item, product and numbers."""
+
     rows: PeriodRows
+    cells: Cells
     amounts: Floats
+    """As they stand in the table."""
     volumes: Floats | None
-    per_unit: bool
+    """With none, records are counted."""
+    steps: Steps
+    figure: Figure
     is_rate: bool
+    notes: Sequence[Note]
 
     @classmethod
     def of(
         cls,
-        data: pd.DataFrame,
         rows: PeriodRows,
-        amounts: Sequence[Hashable],
-        volumes: Sequence[Hashable],
+        cells: Cells,
+        amounts: Floats,
+        volumes: Floats | None,
+        margin: MarginMeasures,
         *,
-        per_unit: bool,
+        figure: Figure,
         is_rate: bool,
     ) -> "MixRecords":
-        """Take each measure from one column, or from two side by side. No volume counts rows."""
-        twice = set(amounts) & set(volumes)
-        if twice:
-            raise InputError(f"{quoted(twice.pop())} cannot be both the amount and the volume.")
+        """Work out each record's steps. With `is_rate`, the amounts are for one unit."""
+        for_lines = amounts * volumes if is_rate and volumes is not None else amounts
+        steps, notes = steps_of(for_lines, volumes, margin)
+        return cls(rows, cells, amounts, volumes, steps, figure, is_rate, notes)
 
-        def joined(names: Sequence[Hashable]) -> Floats:
-            parts = [numbers_in(data[name]) for name in names]
-            return np.concatenate(parts) if len(parts) > 1 else parts[0]
-
-        return cls(rows, joined(amounts), joined(volumes) if volumes else None, per_unit, is_rate)
+    @property
+    def per_unit(self) -> bool:
+        """Whether the figure is an average."""
+        return self.figure == "average"
 
     def figure_terms(self) -> tuple[Floats, Floats | None]:
         """Give what each record adds to the figure, and to its divisor if it is a ratio."""
-        volumes = np.ones(len(self.amounts)) if self.volumes is None else self.volumes
-        amounts = self.amounts * volumes if self.is_rate else self.amounts
-        return amounts, volumes if self.per_unit else None
+        volumes = self.volumes
+        if volumes is None and self.per_unit:
+            volumes = np.ones(len(self.amounts))
+        return total_of(self.steps), self._divisors(self.steps, volumes)
+
+    def _divisors(self, steps: Steps, volumes: Floats | None) -> Floats | None:
+        if self.figure == "margin":
+            return revenue_of(steps)
+        return volumes if self.per_unit else None
 
     def split(self, pair: tuple[int, int], *, with_notes: bool = True) -> ChangeAttribution:
-        periods, items = self.rows.periods, self.rows.items
+        """Split the change from one period to another."""
+        periods, cells = self.rows.periods, self.cells
         labels = periods.labels[pair[0]], periods.labels[pair[1]]
         masks = [periods.codes == place for place in pair]
-        notes: list[Note] = []
-        old, new = (self._sums(m, label, notes) for m, label in zip(masks, labels, strict=True))
-        present = [(sums.amounts != 0) | (sums.volumes != 0) for sums in (old, new)]
-        both, either = present[0] & present[1], old.has_rows | new.has_rows
-        parts, coalitions = _continuing(old, new, both, labels, self.per_unit)
-        for name, sums, only, sign in ((NEW, new, present[1], 1), (LOST, old, present[0], -1)):
-            if (only := only & ~both).any():
-                parts[name] = sign * self._apart(sums, only, both)
-        by_item = pd.DataFrame({name: part[either] for name, part in parts.items()}, items[either])
+        notes = [*self.notes]
+        by_cell = self._sums(masks, labels, notes)
+        by_item = by_cell.grouped(cells.item_codes, len(self.rows.items))
+        by_product = by_cell.grouped(cells.product_codes, len(cells.products))
+        before, after = self._figures(by_item, labels)
+
+        old, new = by_product.is_present
+        returning = self._sold_earlier(new & ~old, pair)
+        apart = {NEW: new & ~old & ~returning, RETURNING: returning, LOST: old & ~new}
+        continuing = (old & new)[cells.product_codes]
+        parts, coalitions = self._continuing(by_cell, continuing, labels)
+        factors = tuple(parts)
+        for name, products in apart.items():
+            if products.any():
+                gains = self._apart(by_cell, continuing, side=int(name != LOST))
+                parts[name] = gains * products[cells.product_codes]
+
+        is_shown = by_item.rows.sum(axis=0) > 0
+        item_parts = pd.DataFrame(
+            {name: np.bincount(cells.item_codes, part) for name, part in parts.items()},
+            self.rows.items,
+        )[is_shown]
         if with_notes:
-            sizes = [sums.volumes if self.per_unit else sums.amounts for sums in (old, new)]
-            notes += caveats.turnover(sizes, both)
-            notes += caveats.unnamed(self.rows)
-            if self.volumes is not None and np.fmin.reduce(self.volumes) < 0:
-                for mask, label in zip(masks, labels, strict=True):
-                    volumes = np.nan_to_num(self.volumes[mask])
-                    notes += caveats.returns(items, self.rows.codes[mask], volumes, label)
-            notes += turnover_notes(items, present, labels)
-            notes += _odd_volumes(items, old, labels[0]) + _odd_volumes(items, new, labels[1])
+            notes += self._caveats(by_product, masks, labels)
+            notes += turnover_notes(cells.products, apart, labels)
         return ChangeAttribution(
-            factor_table(by_item, coalitions),
-            self._figure(old),
-            self._figure(new),
-            by_item,
-            (_values(old, items)[either], _values(new, items)[either]),
+            factor_table(item_parts, coalitions),
+            before,
+            after,
+            item_parts,
+            (self._values(by_item, 0)[is_shown], self._values(by_item, 1)[is_shown]),
             labels,
-            (MIX, RATE) if self.per_unit else (VOLUME, MIX, RATE),
+            factors,
             warnings_first([*notes, *periods.notes]),
         )
 
-    def _sums(self, mask: Bools, label: str, notes: list[Note]) -> _Sums:
+    def _sums(self, masks: list[Bools], labels: Sequence[str], notes: list[Note]) -> _Sums:
+        """Add up each period's usable records, by cell."""
+        chosen = [self._usable(m, label, notes) for m, label in zip(masks, labels, strict=True)]
+        codes, size = [self.cells.codes[places] for places in chosen], len(self.cells.item_codes)
+
+        def summed(values: Floats) -> Floats:
+            known = (np.nan_to_num(values[places], copy=False) for places in chosen)
+            return np.array([add_up(*period, size) for period in zip(codes, known, strict=True)])
+
+        rows = np.array([np.bincount(part, minlength=size) for part in codes], dtype=float)
+        volumes = rows if self.volumes is None else summed(self.volumes)
+        return _Sums({name: summed(step) for name, step in self.steps.items()}, volumes, rows)
+
+    def _usable(self, mask: Bools, label: str, notes: list[Note]) -> Ints:
+        """Find a period's records that have the numbers which are needed, and note the others."""
         chosen = np.flatnonzero(mask)
-        codes, amounts = self.rows.codes[chosen], self.amounts[chosen]
-        volumes = None if self.volumes is None else self.volumes[chosen]
-        unusable = np.isnan(amounts)
-        # Side by side, two empty cells only say that the item is absent.
-        absent = unusable & (not self.rows.periods.column)
-        if volumes is not None and (lacking := np.isnan(volumes)).any():
-            if self.per_unit or self.is_rate:
-                unusable = unusable | lacking
-            elif rows := int(np.count_nonzero(lacking & ~unusable)):
-                notes.append(
-                    Note(
-                        f"In {label}, {count(rows, 'row')} with an amount "
-                        f"{verb(rows, 'has', 'have')} no volume, which counts as zero.",
-                        "assumption",
-                    )
+        unusable = np.any([np.isnan(step[chosen]) for step in self.steps.values()], axis=0)
+        # Side by side, empty cells only say that the item is absent.
+        is_absent = np.zeros(len(chosen), dtype=bool)
+        if not self.rows.periods.column:
+            is_absent = np.isnan(self.amounts[chosen])
+        if self.volumes is not None:
+            volumes = self.volumes[chosen]
+            lacking = np.isnan(volumes)
+            is_absent &= lacking | (volumes == 0)
+            if self.per_unit:
+                unusable |= lacking
+            uncounted = int(np.count_nonzero(lacking & ~unusable))
+            if uncounted:
+                sentence = (
+                    f"In {label}, {count(uncounted, 'row')} with an amount "
+                    f"{verb(uncounted, 'has', 'have')} no volume, which counts as zero."
                 )
-            volumes = np.nan_to_num(volumes)
-        if volumes is not None:
-            absent &= volumes == 0
-            amounts = amounts * volumes if self.is_rate else amounts
-        if unusable.any():
-            rows = int(np.count_nonzero(unusable & ~absent))
-            if rows:
-                notes.append(
-                    Note(
-                        f"Left out of {label} for an empty cell: {count(rows, 'row')}.", "left out"
-                    )
-                )
-            codes, amounts = codes[~unusable], amounts[~unusable]
-            volumes = None if volumes is None else volumes[~unusable]
-        if not len(codes):
+                notes.append(Note(sentence, "assumption"))
+        left_out = int(np.count_nonzero(unusable & ~is_absent))
+        if left_out:
+            sentence = f"Left out of {label} for an empty cell: {count(left_out, 'row')}."
+            notes.append(Note(sentence, "left out"))
+        if unusable.all():
             raise InputError(f"No row of {label} has the numbers that are needed.")
-        size = len(self.rows.items)
-        counts = np.bincount(codes, minlength=size)
-        totals = counts.astype(float) if volumes is None else _add_up(codes, volumes, size)
-        if self.per_unit and _is_nothing(totals):
-            raise InputError(f"The volume in {label} adds up to zero, so it has no average.")
-        return _Sums(_add_up(codes, amounts, size), totals, counts > 0)
+        return np.asarray(chosen[~unusable])
 
-    def _figure(self, sums: _Sums) -> float:
-        return float(sums.amounts.sum() / (sums.volumes.sum() if self.per_unit else 1))
+    def _figures(self, sums: _Sums, labels: Sequence[str]) -> list[float]:
+        """Work out the figure in each period."""
+        figures = total_of(sums.steps).sum(axis=1)
+        divisors = self._divisors(sums.steps, sums.volumes)
+        if divisors is None:
+            return list(figures.tolist())
+        divisor, figure = ("volume", "average") if self.per_unit else ("revenue", "margin")
+        for label, values in zip(labels, divisors, strict=True):
+            if _is_nothing(values):
+                raise InputError(
+                    f"The {divisor} in {label} adds up to zero, so it has no {figure}."
+                )
+        return list((figures / divisors.sum(axis=1)).tolist())
 
-    def _apart(self, sums: _Sums, only: Bools, both: Bools) -> Floats:
-        """By item, the figure with all items less that with the continuing ones."""
-        if not self.per_unit:
-            return np.where(only, sums.amounts, 0.0)
-        usual = sums.amounts[both].sum() / sums.volumes[both].sum()
-        return np.where(only, sums.amounts - usual * sums.volumes, 0.0) / sums.volumes.sum()
+    def _sold_earlier(self, products: Bools, pair: tuple[int, int]) -> Bools:
+        """Mark those of the products that sold before the first period. A plan is no history."""
+        periods = self.rows.periods
+        if not products.any() or any(map(is_planned, periods.labels)):
+            return np.zeros(len(products), dtype=bool)
+        sold = periods.earlier(pair[0]) & (periods.codes != pair[1]) & (np.abs(self.amounts) > 0)
+        codes = self.cells.product_codes[self.cells.codes[sold]]
+        return np.asarray(products & (np.bincount(codes, minlength=len(products)) > 0))
 
+    def _continuing(self, sums: _Sums, both: Bools, labels: Sequence[str]) -> tuple[Steps, Floats]:
+        """Give each cell's part in each factor, and every coalition's worth."""
+        if not both.any():
+            if self.figure != "total":
+                raise InputError(
+                    f"No item is in both {labels[0]} and {labels[1]}, so there is nothing to "
+                    "compare. Choose item columns that name things which recur."
+                )
+            names = [VOLUME, MIX, *self.steps]
+            return dict.fromkeys(names, np.zeros(len(both))), np.zeros(1 << len(names))
+        volumes = sums.volumes * both
+        for label, volume in zip(labels, volumes, strict=True):
+            if _is_nothing(volume):
+                raise InputError(
+                    f"In {label}, the volume of the items that are in both periods adds up to "
+                    "zero, so they have no shares of it. Check the volume column."
+                )
+        steps = {name: step * both for name, step in sums.steps.items()}
+        return BridgeGame.of(self.figure, volumes, steps, self.cells.product_codes).split()
 
-def _add_up(codes: np.ndarray, values: Floats, size: int) -> Floats:
-    """A sale and its return must cancel to zero, and not to 1e-17."""
-    sums: Floats = np.bincount(codes, values, size).astype(float, copy=False)
-    if values.min() < 0:
-        sums[np.abs(sums) <= _CANCELLED * np.bincount(codes, np.abs(values), size)] = 0.0
-    return sums
+    def _apart(self, sums: _Sums, both: Bools, side: int) -> Floats:
+        """Give what each cell adds to the change by being in this period, beside those in both."""
+        amounts = total_of(sums.steps)[side] * (1 if side else -1)
+        divisors = self._divisors(sums.steps, sums.volumes)
+        if divisors is None:
+            return np.asarray(amounts)
+        usual = amounts[both].sum() / divisors[side, both].sum()
+        return np.asarray((amounts - usual * divisors[side]) / divisors[side].sum())
 
+    def _caveats(self, products: _Sums, masks: list[Bools], labels: Sequence[str]) -> list[Note]:
+        names, revenues = self.cells.products, revenue_of(products.steps)
+        sizes = products.volumes if self.per_unit else revenues
+        old, new = products.is_present
+        notes = caveats.turnover(list(sizes), old & new)
+        notes += caveats.unnamed(self.rows)
+        has_returns = self.volumes is not None and np.fmin.reduce(self.volumes) < 0
+        for side, (mask, label) in enumerate(zip(masks, labels, strict=True)):
+            if self.volumes is not None and has_returns:
+                codes = self.cells.product_codes[self.cells.codes[mask]]
+                notes += caveats.returns(names, codes, np.nan_to_num(self.volumes[mask]), label)
+            volumes = np.where(products.rows[side] > 0, products.volumes[side], np.nan)
+            notes += caveats.odd_volumes(names, revenues[side], volumes, label)
+        return notes
 
-def _is_nothing(volumes: Floats) -> bool:
-    return bool(abs(volumes.sum()) <= _CANCELLED * np.abs(volumes).sum())
-
-
-def _rates(sums: _Sums) -> Floats:
-    unknown = np.full(len(sums.amounts), np.nan)
-    rates: Floats = np.divide(sums.amounts, sums.volumes, out=unknown, where=sums.volumes != 0)
-    return rates
-
-
-def _continuing(
-    old: _Sums, new: _Sums, both: Bools, labels: tuple[str, str], per_unit: bool
-) -> tuple[dict[str, Floats], Floats]:
-    """By item, the Shapley values of volume x sum(share x rate); and that game's table."""
-    names = [MIX, RATE] if per_unit else [VOLUME, MIX, RATE]
-    if not both.any():
-        if per_unit:
-            raise InputError(
-                f"No item is in both {labels[0]} and {labels[1]}, so there is nothing to compare. "
-                "Choose item columns that name things which recur."
-            )
-        return dict.fromkeys(names, np.zeros(len(both))), np.zeros(8)
-    volumes = np.array([old.volumes, new.volumes]) * both
-    for label, volume in zip(labels, volumes, strict=True):
-        if _is_nothing(volume):
-            raise InputError(
-                f"In {label}, the volume of the items that are in both periods adds up to zero, so "
-                "they have no shares of it. Check the volume column."
-            )
-    totals = volumes.sum(axis=1)
-    shares, rates = volumes / totals[:, None], np.array([_rates(old), _rates(new)])
-    # An amount with no volume, such as a rebate, moves with Rate. The item keeps its other rate.
-    loose = np.where(np.isnan(rates) & both, [old.amounts, new.amounts], 0.0)
-    rates = np.nan_to_num(np.where(np.isnan(rates), rates[::-1], rates))
-    if per_unit:
-        loose, totals = loose / totals[:, None], np.ones(2)
-
-    def average(first: np.ndarray, second: np.ndarray) -> Floats:
-        """Of the other two factors' product, over the six orders."""
-        alike = first[0] * second[0] + first[1] * second[1]
-        return np.asarray(alike / 3 + (first[0] * second[1] + first[1] * second[0]) / 6)
-
-    worth, shift = average(totals, rates), shares[1] - shares[0]
-    # Shifts sum to zero, so rates can be measured from their average. Volume takes the rest,
-    # which leaves each item's parts adding up to its own change.
-    usual = shares.mean(axis=0) @ worth
-    parts = {
-        VOLUME: (totals[1] - totals[0]) * average(shares, rates) + shift * usual,
-        MIX: shift * (worth - usual),
-        RATE: (rates[1] - rates[0]) * average(totals, shares) + loose[1] - loose[0],
-    }
-    game = (rates @ shares.T)[:, :, None] * totals + loose.sum(axis=1)[:, None, None]
-    return {name: parts[name] for name in names}, (game[:, :, 0] if per_unit else game).ravel()
-
-
-def _values(sums: _Sums, items: pd.Index) -> pd.DataFrame:
-    columns = np.column_stack([sums.amounts, sums.volumes, _rates(sums)])
-    columns[~sums.has_rows] = np.nan
-    return pd.DataFrame(columns, items, ["amount", "volume", "rate"])
+    def _values(self, items: _Sums, side: int) -> pd.DataFrame:
+        """List each item's own numbers in one period."""
+        steps = {name: step[side] for name, step in items.steps.items()}
+        amounts, volumes = total_of(steps), items.volumes[side]
+        divisors = revenue_of(steps) if self.figure == "margin" else volumes
+        columns = {"amount": amounts, "volume": volumes, "rate": ratio(amounts, divisors)}
+        if len(steps) > 1:
+            levels = unit_levels(volumes, steps)
+            if DISCOUNT in levels:
+                levels[DISCOUNT] = 1 - levels[DISCOUNT]
+            columns["revenue"] = revenue_of(steps)
+            columns |= {LEVEL_COLUMNS[name]: values for name, values in levels.items()}
+        values = np.where(items.rows[side] > 0, list(columns.values()), np.nan)
+        return pd.DataFrame(values.T, self.rows.items, list(columns))
 
 
-def _odd_volumes(items: pd.Index, sums: _Sums, label: str) -> list[Note]:
-    idle = sums.has_rows & (sums.volumes == 0)
-    cases = (
-        (sums.volumes < 0, "a negative volume, as with returns, and so a negative share of it"),
-        (idle & (sums.amounts != 0), "an amount but zero volume, so that amount has no rate"),
-        (idle & (sums.amounts == 0), "zero volume and amount, which counts as being absent"),
-    )
-    return [
-        Note(
-            f"In {label}, {some_items(items, chosen)} {verb(int(chosen.sum()), 'has', 'have')} "
-            f"{what}. Nothing is dropped.",
-            "method",
-        )
-        for chosen, what in cases
-        if chosen.any()
-    ]
+def _is_nothing(values: Floats) -> bool:
+    return bool(abs(values.sum()) <= _CANCELLED * np.abs(values).sum())

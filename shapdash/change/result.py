@@ -1,6 +1,6 @@
 """A change, split between its factors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,7 +30,7 @@ class ChangeAttribution:
     """What each item had before, and after; NaN where it was absent."""
     periods: tuple[str, str]
     factors: tuple[str, ...]
-    """The rows of `table` other than those for new and lost items."""
+    """The rows of `table` other than those for new, returning and lost items."""
     notes: tuple[Note, ...]
     exact: bool = True
 
@@ -62,16 +62,21 @@ def some_items(items: pd.Index, chosen: Bools) -> str:
     return f"{count(len(places), 'item')} ({'such as ' * (len(places) > 3)}{named})"
 
 
-def turnover_notes(items: pd.Index, present: Sequence[Bools], labels: Sequence[str]) -> list[Note]:
-    return [
-        Note(
-            f"{some_items(items, only)} {verb(int(only.sum()), 'is', 'are')} in {label} only, and "
-            f"{verb(int(only.sum()), 'counts', 'count')} as {kind}.",
-            "method",
+def turnover_notes(
+    items: pd.Index, apart: Mapping[str, Bools], labels: Sequence[str]
+) -> list[Note]:
+    """Name some of the items that are New, Returning or Lost."""
+    notes = []
+    for kind, chosen in apart.items():
+        size = int(chosen.sum())
+        if not size:
+            continue
+        when = f"in {labels[kind != LOST]} only"
+        if kind == RETURNING:
+            when = f"in {labels[1]} and before {labels[0]}"
+        sentence = (
+            f"{some_items(items, chosen)} {verb(size, 'is', 'are')} {when}, and "
+            f"{verb(size, 'counts', 'count')} as {kind.lower()}."
         )
-        for only, label, kind in (
-            (present[1] & ~present[0], labels[1], "new"),
-            (present[0] & ~present[1], labels[0], "lost"),
-        )
-        if only.any()
-    ]
+        notes.append(Note(sentence, "method"))
+    return notes

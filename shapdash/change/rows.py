@@ -32,6 +32,32 @@ class PeriodRows:
         return cls(data, periods, *code_items(data, by))
 
 
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Each product within each item. Prices belong to products, and parts are shown by item."""
+
+    codes: Ints
+    """For each record, its cell."""
+    item_codes: Ints
+    """For each cell, its place among the items."""
+    product_codes: Ints
+    products: pd.Index
+
+    @classmethod
+    def of_items(cls, rows: PeriodRows) -> "Cells":
+        """Take the items themselves for the products."""
+        places = np.arange(len(rows.items))
+        return cls(rows.codes, places, places, rows.items)
+
+    @classmethod
+    def of(cls, rows: PeriodRows, product_codes: Ints, products: pd.Index) -> "Cells":
+        """Cross the items with each record's product, unless the items are as fine or finer."""
+        codes, pairs = pd.factorize(rows.codes * len(products) + product_codes)
+        if len(pairs) <= len(rows.items):
+            return cls.of_items(rows)
+        return cls(codes, pairs // len(products), pairs % len(products), products)
+
+
 def code_items(data: pd.DataFrame, by: Sequence[Hashable]) -> tuple[Ints, pd.Index]:
     """An empty cell is an item like any other, so that its rows still count."""
     if not by:

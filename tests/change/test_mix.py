@@ -29,8 +29,14 @@ def by_definition(data, by, per_unit):
         return average * (1 if per_unit else volume["units"].sum())
 
     parts = brute_shapley(["Volume", "Mix", "Rate"][per_unit:], worth)
-    if len(new) > len(kept):
-        parts["New"] = figure(new) - figure(new.loc[kept])
+    known = new.index.isin(data[data["year"] == 0].groupby(by).size().index)
+    for name, chosen in (("New", ~known), ("Returning", known)):
+        apart = new[chosen & ~new.index.isin(kept)].sum()
+        if apart.any() and per_unit:
+            usual = figure(new.loc[kept])
+            parts[name] = (apart["amount"] - usual * apart["units"]) / new["units"].sum()
+        elif apart.any():
+            parts[name] = apart["amount"]
     if len(old) > len(kept):
         parts["Lost"] = figure(old.loc[kept]) - figure(old)
     steps = {"Mix": worth({"Volume", "Mix"}) - worth({"Volume"})}

@@ -10,9 +10,10 @@ import pandas as pd
 from shapdash.analyses.answering import answer
 from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, Comparison, Length
 from shapdash.analyses.change.run import ChangeResult
-from shapdash.analyses.change.setup import ChangeSetup, CostIs, DiscountIs
+from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.change import side_by_side
 from shapdash.change.periods import value_label
+from shapdash.change.steps import CostIs, DiscountIs
 from shapdash.columns import check_table, find_column
 from shapdash.errors import InputError, refusing_broken_text
 from shapdash.parallel import Progress

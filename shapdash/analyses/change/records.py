@@ -11,7 +11,8 @@ from shapdash.arrays import Ints
 from shapdash.change import side_by_side
 from shapdash.change.factors import FormulaRecords
 from shapdash.change.mix import MixRecords
-from shapdash.change.rows import PeriodRows
+from shapdash.change.rows import Cells, PeriodRows, numbers_in
+from shapdash.change.steps import MarginMeasures, Measure
 from shapdash.errors import InputError
 from shapdash.words import quoted
 
@@ -21,20 +22,76 @@ Records: TypeAlias = MixRecords | FormulaRecords
 def records_of(setup: ChangeSetup, table: ChangeTable) -> Records:
     """Give each row its period, its item and its numbers."""
     if setup.method == "records":
-        return MixRecords.of(
-            table.frame,
-            _rows(setup, table),
-            setup.amounts,
-            setup.volumes,
-            per_unit=bool(setup.per_unit),
-            is_rate=bool(setup.is_rate),
-        )
+        return _mix_records(setup, table)
     if setup.method == "typed":
         rows = side_by_side.stacked(table.frame[:1], [], *setup.labels)
         return FormulaRecords.of(replace(rows, data=table.frame), setup.formula)
     if setup.is_side_by_side:
         return FormulaRecords.of_columns(table.frame, setup.formula, setup.by or (), *setup.amounts)
     return FormulaRecords.of(_rows(setup, table), setup.formula)
+
+
+def _mix_records(setup: ChangeSetup, table: ChangeTable) -> MixRecords:
+    _check_roles(setup)
+
+    def measure(names: tuple[str, ...]) -> Measure | None:
+        """Take a measure from one column, or from one for each period if they are side by side."""
+        if not names:
+            return None
+        if not setup.is_side_by_side:
+            return Measure(names[0], numbers_in(table.frame[names[0]]))
+        sides = [numbers_in(table.frame[name]) for name in (names[0], names[-1])]
+        return Measure(names[0], np.concatenate(sides))
+
+    amounts, volumes = measure(setup.amounts), measure(setup.volumes)
+    assert amounts is not None
+    margin = MarginMeasures(
+        measure(setup.cost),
+        setup.cost_is or "line",
+        measure(setup.discount),
+        setup.discount_is or "line",
+        bool(setup.before_discount),
+        measure(setup.exchange_rate),
+    )
+    rows = _rows(setup, table)
+    return MixRecords.of(
+        rows,
+        _cells(setup, table, rows),
+        amounts.values,
+        volumes.values if volumes else None,
+        margin,
+        figure=setup.figure,
+        is_rate=bool(setup.is_rate),
+    )
+
+
+def _check_roles(setup: ChangeSetup) -> None:
+    """Refuse a column in two roles, too many columns in one, and a margin with no cost."""
+    roles: dict[str, str] = {}
+    for role, names in setup.measures.items():
+        if len(names) > (2 if setup.is_side_by_side else 1):
+            raise InputError(f"Give one column for the {role}, or two if periods are side by side.")
+        for name in names:
+            if roles.setdefault(name, role) != role:
+                raise InputError(f"{quoted(name)} cannot be both the {roles[name]} and the {role}.")
+    if setup.margin and not setup.cost:
+        raise InputError("A margin needs a cost. Choose the column that holds it.")
+    if setup.margin and setup.per_unit:
+        raise InputError("Explain either the margin or the figure per unit, not both.")
+
+
+def _cells(setup: ChangeSetup, table: ChangeTable, rows: PeriodRows) -> Cells:
+    product = setup.product
+    if not product or set(product) <= set(setup.by or ()):
+        return Cells.of_items(rows)
+    if setup.period in product:
+        raise InputError(f"{quoted(setup.period)} holds the periods, so it cannot be the product.")
+
+    def crossed() -> Cells:
+        codes, products = table.items(product)
+        return Cells.of(rows, np.tile(codes, 2) if setup.is_side_by_side else codes, products)
+
+    return table.remembered(("cells", setup.by, product, setup.is_side_by_side), crossed)
 
 
 def _rows(setup: ChangeSetup, table: ChangeTable) -> PeriodRows:
@@ -58,7 +115,7 @@ def columns_of(records: Records, setup: ChangeSetup) -> tuple[str, ...]:
     """List the columns whose numbers are used."""
     if isinstance(records, FormulaRecords):
         return tuple(map(str, records.columns))
-    return (*setup.amounts, *setup.volumes)
+    return tuple(name for names in setup.measures.values() for name in names)
 
 
 def has_factor_rows(records: Records) -> bool:

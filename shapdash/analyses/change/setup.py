@@ -10,8 +10,10 @@ import pandas as pd
 from shapdash.analyses.change.amounts.choices import AmountChoices
 from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, PeriodChoices
 from shapdash.analyses.change.where.choices import WhereChoices
+from shapdash.change.bridge import Figure
 from shapdash.change.formula import parse_formula, required_formula
 from shapdash.change.side_by_side import shared_and_own
+from shapdash.change.steps import CostIs, DiscountIs
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS
 from shapdash.options import ANSWER, VIEW, option
@@ -22,10 +24,6 @@ from shapdash.words import name_key
 
 Method = Literal["records", "formula", "typed"]
 """Volume, mix and rate; or a formula of the file's columns; or one of typed factors."""
-CostIs = Literal["line", "unit", "profit"]
-"""What the line cost; what one unit did; or what was left after the cost."""
-DiscountIs = Literal["line", "unit", "fraction", "percent"]
-"""Money off the line, or off one unit; or a part of the list price, as 0.15 or as 15."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +128,24 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         """The volume's column, or its two side by side. With none, rows are counted."""
         names = self.volume or ()
         return tuple(filter(None, names if self.is_side_by_side else names[:1]))
+
+    @property
+    def measures(self) -> dict[str, tuple[str, ...]]:
+        """By role, the columns whose numbers are used, unless it has a formula."""
+        return {
+            "amount": self.amounts,
+            "volume": self.volumes,
+            "discount": self.discount,
+            "cost": self.cost,
+            "exchange rate": self.exchange_rate,
+        }
+
+    @property
+    def figure(self) -> Figure:
+        """Whether a total, an average or a margin is explained."""
+        if self.margin:
+            return "margin"
+        return "average" if self.per_unit else "total"
 
     @property
     def columns(self) -> list[str]:

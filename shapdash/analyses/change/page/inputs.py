@@ -123,7 +123,7 @@ def _choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTabl
 
 def _choose_items(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     draft = page.draft
-    taken = replace(shown, by=(), year=None).columns
+    taken = replace(shown, by=(), product=(), year=None).columns
     page.controls.pick_many(
         "Items or segments",
         [name for name in table.kinds if name not in taken],
