@@ -8,6 +8,12 @@ from importlib.resources import files
 
 LANGUAGES = ("en", "de", "fr", "es", "nl")
 _WITHOUT_UMLAUT = {"ä": "ae", "ö": "oe", "ü": "ue"}
+_BETWEEN_WORDS = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[^\W\d_]{3})(?=\d)|_"
+)
+_STATED_SHARE = re.compile(r"(?<![\w.,-])(\d{1,2}([.,]\d+)?)(%| %(?= \w))")
+"""As in "incl. 20% VAT", where the sign is not the unit of the column."""
+_LONG_WORD = re.compile(r"\b[a-z]{5,40}\b")
 
 
 @cache
@@ -27,6 +33,7 @@ def pattern(*concepts: str) -> str:
     return f"(?:{either_spelling})"
 
 
+@cache
 def plain_words(concept: str) -> frozenset[str]:
     """List the words of a concept whose entry holds no patterns."""
     return frozenset("|".join(entries()[concept].values()).split("|"))
@@ -52,10 +59,27 @@ def has_word(text: object, *concepts: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def in_words(header: str) -> str:
-    """Spell a header such as UnitPrice, unit_price or Price2024 as lower-case words."""
-    composed = unicodedata.normalize("NFKC", header)
-    apart = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_]{3})(?=\d)|_", " ", composed)
-    return " ".join(apart.replace("%", " percent ").casefold().split())
+    """Spell a header such as UnitPrice, unit_price or Price2024 as lower-case words.
+
+    >>> in_words("QUANTITYORDERED"), in_words("Margin %"), in_words("Total incl. 20% VAT")
+    ('quantity ordered', 'margin percent', 'total incl. 20% vat')
+    """
+    apart = _BETWEEN_WORDS.sub(" ", unicodedata.normalize("NFKC", header)).casefold()
+    stated = {found.end() - 1 for found in _STATED_SHARE.finditer(apart)}
+    spelt = re.sub("%", lambda sign: "%" if sign.start() in stated else " percent ", apart)
+    return " ".join(_LONG_WORD.sub(lambda word: _parted(word[0]) or word[0], spelt).split())
+
+
+def _parted(letters: str) -> str:
+    """Put spaces between words that were joined. Empty unless each of them is known."""
+    known = plain_words("joined")
+    if letters in known:
+        return letters
+    for end in range(len(letters) - 2, 1, -1):
+        rest = _parted(letters[end:]) if letters[:end] in known else ""
+        if rest:
+            return f"{letters[:end]} {rest}"
+    return ""
 
 
 def without_accents(text: str) -> str:

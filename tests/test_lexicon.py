@@ -87,3 +87,21 @@ def test_a_log(header):
     ]
     read = sd.shapley(sd.read_game("\n".join([header, *rows]).encode()))
     assert read.tolist() == pytest.approx(sd.shapley(sd.game_from_log(lineups, points)).tolist())
+
+
+@pytest.mark.parametrize(
+    ("header", "words"),
+    [
+        ("PRICEEACH", "price each"),
+        ("orderlinenumber", "order line number"),
+        ("SKUCode", "sku code"),
+        ("PRECIOUNITARIO", "precio unitario"),
+        ("Salesperson", "salesperson"),
+        ("MPs", "mps"),
+        ("Umsatz inkl. 19 % MwSt", "umsatz inkl. 19 % mw st"),
+        ("Share 2024%", "share 2024 percent"),
+        ("Aged 15-24 % of all", "aged 15-24 percent of all"),
+    ],
+)
+def test_headers_are_parted_into_words(header, words):
+    assert lexicon.in_words(header) == words
