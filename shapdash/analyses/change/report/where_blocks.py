@@ -1,0 +1,182 @@
+"""The Where tab's charts and tables, and its part of the command's JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from shapdash.analyses.change.report import summary
+from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.report.where import (
+    chance_of,
+    move,
+    segment_name,
+    where_of,
+    where_sentence,
+)
+from shapdash.analyses.change.where.found import Where
+from shapdash.change.locate.cube import Segment
+from shapdash.charts.bars import Bars, bar_chart
+from shapdash.reports.blocks import SHARE, Block, Chart, Sheet, Text, free_header, sheet, shown_part
+from shapdash.reports.printout import records
+
+WHERE = "Where"
+REST = "Everything else"
+_MOST_BARS = 10
+_MOST_ROWS = 500
+_MOST_EXPORTED = 5
+"""Dimensions, of which the first gets a slide."""
+
+
+def where_blocks(bridge: Bridge) -> Iterator[Block]:
+    """List the segments that stand out, and then the members of the leading dimensions."""
+    where = where_of(bridge)
+    if where is None:
+        return
+    if where.found:
+        yield segment_sheet(bridge, where)
+    for place, name in enumerate(where.ranked({})[:_MOST_EXPORTED]):
+        members = where.members(name, {})
+        if place == 0:
+            yield member_chart(bridge, where, name, members)
+        yield member_sheet(bridge, where, name, members, {})
+    for note in remarks(bridge, where):
+        yield Text(note, "note")
+
+
+def remarks(bridge: Bridge, where: Where) -> list[str]:
+    """Say what the search went without, and how chance was judged."""
+    notes: list[str] = [*where.notes]
+    if where.lump:
+        size = bridge.level(abs(where.lump.effect) * bridge.unit.scale)
+        notes.append(
+            f"One {where.lump.noun} of {size} in {bridge.periods[where.lump.period]} dwarfs the "
+            "others. The figures include it, but no segment stands out on its account."
+        )
+    chance = chance_of(bridge)
+    if chance:
+        p_value = "p < 0.001" if chance.p_value < 0.001 else f"p = {chance.p_value:.3f}"
+        notes.append(f"For the whole change, {chance.test} gives {p_value}.")
+    return notes
+
+
+def _segment_names(where: Where) -> list[str]:
+    return [*(segment_name(where, segment) for segment in where.found), REST]
+
+
+def segment_sheet(bridge: Bridge, where: Where) -> Sheet:
+    """List the segments that moved unlike the rest, and last that rest."""
+    table = where.table.set_axis(_segment_names(where))
+    caption = (
+        f"The excess is {_meaning(where)} beyond what the trend of everything else would give."
+    )
+    return _sheet(
+        bridge,
+        where,
+        "Segments that stand out",
+        "Segment",
+        table,
+        caption,
+        finding=where_sentence(bridge),
+    )
+
+
+def segment_chart(bridge: Bridge, where: Where) -> Chart:
+    """Draw the change in each segment that stands out, and in the rest."""
+    title = "Segments that stand out"
+    return _chart(bridge, where, title, where.table, _segment_names(where), "")
+
+
+def member_sheet(
+    bridge: Bridge, where: Where, name: str, members: pd.DataFrame, within: Segment
+) -> Sheet:
+    """List a dimension's members, those furthest from the trend first."""
+    shown = members[:_MOST_ROWS]
+    table = shown.set_axis([where.label(name, member) for member in shown.index])
+    whole = segment_name(where, within) or "all the members"
+    caption = f"The excess is {_meaning(where)} beyond what the trend of {whole} would give."
+    if len(shown) < len(members):
+        caption = f"The {len(shown)} of {len(members):,} that are furthest from it. {caption}"
+    return _sheet(bridge, where, f"By {name}", name, table, caption, is_detail=True)
+
+
+def member_chart(bridge: Bridge, where: Where, name: str, members: pd.DataFrame) -> Chart:
+    """Draw the change in the members that are furthest from the trend."""
+    shown = members[:_MOST_BARS].sort_values("change", ascending=bridge.split.change < 0)
+    names = [where.label(name, member) for member in shown.index]
+    caption = shown_part(len(shown), len(members), "by their excess").strip()
+    return _chart(bridge, where, f"The change by {name}", shown, names, caption)
+
+
+def _meaning(where: Where) -> str:
+    return "the effect on the whole figure" if where.is_average else "the change"
+
+
+def _chart(
+    bridge: Bridge,
+    where: Where,
+    title: str,
+    table: pd.DataFrame,
+    names: Sequence[str],
+    caption: str,
+) -> Chart:
+    table = table.reset_index(drop=True)
+    changes = (table["change"] * bridge.unit.scale).fillna(0.0)
+    moves = [move(bridge, where, row) for _, row in table.iterrows()]
+    labels = pd.Series(
+        f"{bridge.signed(change)} ({moved})" if moved.endswith("%") else moved
+        for change, moved in zip(changes, moves, strict=True)
+    )
+    colours = {place: summary.colour(change) for place, change in changes.items()}
+    header = bridge.unit.header("Change", is_change=True)
+    bars = Bars("Change", changes, colours, labels=labels)
+    figure = bar_chart([bars], list(table.index), bridge.signed, header, tick_labels=names)
+    first = int(table["excess"].abs().argmax())
+    return Chart(title, figure, caption, f"{title}: {names[first]} {labels[first]}")
+
+
+def _sheet(
+    bridge: Bridge,
+    where: Where,
+    title: str,
+    rows: str,
+    table: pd.DataFrame,
+    caption: str,
+    **for_slides: Any,
+) -> Sheet:
+    unit = bridge.unit
+    before, after = map(unit.header, bridge.periods)
+    headers = {
+        "before": before,
+        "after": after,
+        "change": unit.header("Change", is_change=True),
+        "growth": "Change, %",
+        "excess": unit.header("Excess", is_change=True),
+    }
+    if where.is_average and unit.sign == "%":  # a per cent of a per cent would be taken for points
+        del headers["growth"]
+    frame = pd.DataFrame(index=table.index)
+    formats = {}
+    for column, header in headers.items():
+        header = free_header(header, frame)
+        frame[header] = table[column].to_numpy() * (1 if column == "growth" else unit.scale)
+        formats[header] = SHARE if column == "growth" else bridge.format
+    return sheet(title, rows, frame, formats, caption=caption, **for_slides)
+
+
+def where_document(bridge: Bridge) -> dict[str, Any]:
+    """Give the JSON's `where` and `chance`. Each is null where it does not apply."""
+    where, chance = where_of(bridge), chance_of(bridge)
+    document: dict[str, Any] = {"where": None, "chance": None}
+    if where:
+        *rows, rest = records(where.table)
+        segments = [{name: where.label(name, s[name]) for name in s} for s in where.found]
+        document["where"] = {
+            "dimensions": where.ranked({}),
+            "segments": [{"segment": s, **row} for s, row in zip(segments, rows, strict=True)],
+            "rest": rest,
+        }
+    if chance:
+        document["chance"] = asdict(chance) | {"is_noise": chance.is_noise}
+    return document

@@ -1,0 +1,133 @@
+"""Where a change happened: the sums by cell, and the segments that stand out among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.change.where.people import names_people
+from shapdash.arrays import Bools
+from shapdash.change.locate import excess
+from shapdash.change.locate.cube import Cube, Segment
+from shapdash.change.locate.search import search
+from shapdash.change.rows import BLANK, item_label
+from shapdash.notes import Note
+
+Trail: TypeAlias = Sequence[tuple[str, str]]
+"""Dimensions, each with the label of one of its members."""
+_EVEN = 0.02
+
+
+class Lump(NamedTuple):
+    """One row or order that is far larger than any other."""
+
+    effect: float
+    """On the change. It is the opposite of its amount if it is in the earlier period."""
+    period: int
+    noun: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Where:
+    """The two periods' sums by cell. It holds no rows, and searches when it is first asked."""
+
+    cells: Cube = field(repr=False)
+    searched: Cube = field(repr=False)
+    """The same cells, without any lump."""
+    is_paired: bool
+    """Whether the rows are sums that both periods have, and not records."""
+    of_orders: frozenset[str]
+    """The dimensions that are the same on all the lines of an order."""
+    lump: Lump | None
+    notes: tuple[Note, ...]
+
+    @property
+    def dimensions(self) -> list[str]:
+        """The columns that are searched."""
+        return list(self.cells.members)
+
+    @property
+    def is_average(self) -> bool:
+        """Whether the figure is a ratio, whose segments do not add up to it."""
+        return self.cells.sums.volumes is not None
+
+    @cached_property
+    def names_people(self) -> bool:
+        """Whether the user chose a dimension that an export must go without."""
+        return any(names_people(name, values) for name, values in self.cells.members.items())
+
+    @cached_property
+    def found(self) -> list[Segment]:
+        """The segments that moved unlike the rest, the most important first."""
+        found = search(self.searched, self.is_paired, self.of_orders)
+        if len(found) > 1:
+            sizes = self._against_rest([[segment] for segment in found], found)["excess"][:-1].abs()
+            found = [found[place] for place in np.argsort(-sizes.to_numpy(), kind="stable")]
+        return [{name: s[name] for name in self.dimensions if name in s} for s in found]
+
+    @property
+    def segments(self) -> list[dict[str, Any]]:
+        """Those segments, with their values as they are in the data. An empty cell is None."""
+        return [{name: self._value(name, s[name]) for name in s} for s in self.found]
+
+    def _value(self, name: str, member: int) -> Any:
+        value = self.cells.members[name][member : member + 1].tolist()[0]
+        return None if isinstance(value, str) and value == BLANK else value
+
+    def label(self, name: str, member: int) -> str:
+        """Write a member as text."""
+        return item_label(self.cells.members[name][member])
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each segment that was found, and last one for all the other cells."""
+        return self._against_rest([[segment] for segment in self.found], self.found)
+
+    def together(self, segments: Sequence[Segment]) -> pd.DataFrame:
+        """Give a row for these segments as one, and a row for everything else."""
+        return self._against_rest([segments], segments)
+
+    def _against_rest(
+        self, groups: Sequence[Sequence[Segment]], apart: Sequence[Segment]
+    ) -> pd.DataFrame:
+        parts = [*map(self._in_any, groups), ~self._in_any(apart)]
+        sums = excess.added_up(self.cells, parts)
+        return excess.figure_table(sums, sums.at(np.array([-1])), self.cells.sums)
+
+    def _in_any(self, segments: Sequence[Segment]) -> Bools:
+        inside = np.zeros(len(self.cells), dtype=bool)
+        for segment in segments:
+            inside |= self.cells.within(segment)
+        return inside
+
+    @cached_property
+    def is_even(self) -> bool:
+        """Whether the members of every dimension moved nearly alike."""
+        return all(excess.unevenness(self.cells, name) < _EVEN for name in self.dimensions)
+
+    def followed(self, trail: Trail) -> Segment:
+        """Find the segment that a trail leads to, as far as the cells still have it."""
+        segment: dict[str, int] = {}
+        for name, wanted in trail:
+            labels = list(map(item_label, self.cells.members.get(name, ())))
+            if wanted not in labels:
+                break
+            deeper = segment | {name: labels.index(wanted)}
+            if not self.cells.within(deeper).any():
+                break
+            segment = deeper
+        return segment
+
+    def ranked(self, within: Segment) -> list[str]:
+        """List the dimensions that divide a segment, first that whose member stands out most."""
+        return excess.ranked_dimensions(self._inside(within))
+
+    def members(self, name: str, within: Segment) -> pd.DataFrame:
+        """List a dimension's members within a segment, those furthest from its trend first."""
+        return excess.member_table(self._inside(within), name, self.cells.sums)
+
+    def _inside(self, segment: Segment) -> Cube:
+        return self.cells.only(self.cells.within(segment)) if segment else self.cells

@@ -1,0 +1,131 @@
+"""From a change's records to their sums by cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shapdash.analyses.change.records import Records, compared, for_records, has_factor_rows
+from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.analyses.change.table import ChangeTable
+from shapdash.analyses.change.where.dimensions import dimensions_of, order_column
+from shapdash.analyses.change.where.found import Lump, Where
+from shapdash.arrays import Bools, Floats, Ints
+from shapdash.change.locate.cube import Cube, combinations
+from shapdash.change.locate.noise import are_paired
+from shapdash.change.locate.sums import Sums
+from shapdash.change.mix import MixRecords
+from shapdash.lexicon import has_word
+
+_MOST_ROWS_IN_ORDERS = 200_000
+"""Among more, a single order is too small to matter, and finding the orders would take long."""
+_FEWEST_BESIDE_LUMP = 30
+_RECURRING = 0.1
+
+
+class Terms(NamedTuple):
+    """The records of the two periods that have their numbers."""
+
+    places: Ints | slice
+    """Among all the records."""
+    is_later: Bools
+    amounts: Floats
+    volumes: Floats | None
+
+
+def terms_of(setup: ChangeSetup, records: Records) -> Terms:
+    """Pick out what each record of the two periods adds to the figure, and to its divisor."""
+    if isinstance(records, MixRecords):
+        amounts, volumes = records.figure_terms()
+    else:
+        amounts, volumes = records.formula.evaluate(list(records.values)), None
+    before, after = compared(setup, records)
+    periods = records.rows.periods.codes
+    is_later = periods == after
+    counts = (is_later | (periods == before)) & np.isfinite(amounts)
+    if volumes is not None:
+        counts &= np.isfinite(volumes)
+    places = slice(None) if counts.all() else np.flatnonzero(counts)
+    volumes = None if volumes is None else volumes[places]
+    return Terms(places, is_later[places], amounts[places], volumes)
+
+
+def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | None:
+    """Add the records up by cell. There is nowhere to look without rows or dimensions."""
+    if setup.method == "typed" or setup.pooled or has_factor_rows(records):
+        return None
+    names, notes = dimensions_of(setup, table, records)
+    if not names:
+        return None
+    terms = terms_of(setup, records)
+    codes = {name: for_records(table.items([name])[0], records)[terms.places] for name in names}
+    members = {name: table.items([name])[1] for name in names}
+    groups, cell_codes = combinations(codes, members)
+    size = len(cell_codes[names[0]])
+    slots = groups + size * terms.is_later
+    orders = _orders(table, records, terms)
+    cells = Cube(members, cell_codes, Sums.of(slots, size, terms.amounts, terms.volumes, orders))
+    if setup.dimensions is None:
+        names = _informative(cells)
+        if not names:
+            return None
+
+    is_paired = are_paired(cells.sums)
+    lump, in_lump = (None, None) if is_paired else _lump(terms, orders)
+    searched = cells
+    if in_lump is not None:
+        amounts = np.where(in_lump, 0.0, terms.amounts)
+        searched = Cube(members, cell_codes, Sums.of(slots, size, amounts, None, orders))
+    if len(names) < len(members):
+        cells, searched = cells.by(names), searched.by(names)
+    return Where(
+        cells=cells,
+        searched=searched if lump else cells,
+        is_paired=is_paired,
+        of_orders=frozenset(n for n in names if orders is not None and _is_of(orders, codes[n])),
+        lump=lump,
+        notes=tuple(notes),
+    )
+
+
+def _informative(cells: Cube) -> list[str]:
+    """Pass over dimensions that have one member, restate the period, or repeat another."""
+    sizes: dict[str, int] = {}
+    for name in sorted(cells.members, key=lambda name: has_word(name, "code")):
+        rows = [np.bincount(cells.codes[name], side) for side in cells.sums.rows]
+        size = int(np.count_nonzero(rows[0] + rows[1]))
+        recurring = [side[(rows[0] > 0) & (rows[1] > 0)].sum() / side.sum() for side in rows]
+        is_twin = any(sizes[other] == size and cells.determines(other, name) for other in sizes)
+        if size > 1 and min(recurring) > _RECURRING and not is_twin:
+            sizes[name] = size
+    return [name for name in cells.members if name in sizes]
+
+
+def _orders(table: ChangeTable, records: Records, terms: Terms) -> Ints | None:
+    """Number the orders whose lines make up a total, if a column tells them."""
+    name = order_column(table)
+    if name is None or terms.volumes is not None or len(table.frame) > _MOST_ROWS_IN_ORDERS:
+        return None
+    if table.frame[name].isna().any():
+        return None
+    return 2 * for_records(table.items([name])[0], records)[terms.places] + terms.is_later
+
+
+def _is_of(orders: Ints, codes: Ints) -> bool:
+    """Tell whether a dimension is the same on nearly all the lines of each order."""
+    usual = np.zeros(orders.max() + 1, dtype=np.intp)
+    usual[orders] = codes
+    return bool(np.mean(usual[orders] == codes) > 0.95)
+
+
+def _lump(terms: Terms, orders: Ints | None) -> tuple[Lump | None, Bools | None]:
+    """Find a row or an order that makes more noise than all the others, and mark its rows."""
+    sums = terms.amounts if orders is None else np.bincount(orders, terms.amounts)
+    if terms.volumes is not None or len(terms.amounts) < _FEWEST_BESIDE_LUMP:
+        return None, None
+    largest = int(max(sums.argmax(), sums.argmin(), key=lambda place: abs(sums[place])))
+    if 2 * sums[largest] ** 2 <= np.einsum("i,i", sums, sums):
+        return None, None
+    in_lump = (np.arange(len(sums)) if orders is None else orders) == largest
+    period = int(terms.is_later[in_lump][0])
+    effect = float(sums[largest] if period else -sums[largest])
+    return Lump(effect, period, "row" if orders is None else "order"), in_lump

@@ -1,0 +1,1 @@
+"""The search for the segments that moved unlike the rest. docs/change-where.md has the method."""

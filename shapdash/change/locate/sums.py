@@ -1,0 +1,87 @@
+"""What is added up for each group of rows, in each of the two periods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from shapdash.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """Each field has a row for the earlier period, one for the later, and a column for each group.
+
+    The squares and products tell how much the sums would vary by chance.
+    """
+
+    rows: Floats
+    amounts: Floats
+    squares: Floats
+    losses: Floats | None = None
+    """The negative amounts, if there are any."""
+    order_squares: Floats | None = None
+    """Each amount times the whole of its order, if the lines belong to orders."""
+    volumes: Floats | None = None
+    """What the amounts are divided by, if the figure is an average."""
+    volume_squares: Floats | None = None
+    products: Floats | None = None
+    """Each amount times its volume."""
+
+    @classmethod
+    def of(
+        cls, slots: Ints, size: int, amounts: Floats, volumes: Floats | None, orders: Ints | None
+    ) -> "Sums":
+        """Add up rows. A row's slot is its group, plus `size` if it is in the later period."""
+
+        def added(values: Floats | None) -> Floats:
+            return np.bincount(slots, values, 2 * size).astype(float, copy=False).reshape(2, size)
+
+        optional = {}
+        if amounts.min() < 0:
+            optional["losses"] = added(np.minimum(amounts, 0))
+        if volumes is not None:
+            optional["volumes"] = added(volumes)
+            optional["volume_squares"] = added(volumes * volumes)
+            optional["products"] = added(amounts * volumes)
+        elif orders is not None:
+            sizes = np.abs(amounts)
+            optional["order_squares"] = added(sizes * np.bincount(orders, sizes)[orders])
+        return cls(added(None), added(amounts), added(amounts * amounts), **optional)
+
+    def __len__(self) -> int:
+        return self.rows.shape[1]
+
+    def _each(self, change: Callable[[Floats], Floats]) -> "Sums":
+        return Sums(**{name: change(sums) for name, sums in vars(self).items() if sums is not None})
+
+    def at(self, places: Ints) -> "Sums":
+        """Keep some of the groups."""
+        return self._each(lambda sums: sums.take(places, axis=1))
+
+    def grouped(self, codes: Ints, size: int) -> "Sums":
+        """Add the groups up into larger ones."""
+        return self._each(lambda sums: np.array([np.bincount(codes, side, size) for side in sums]))
+
+    @property
+    def gross(self) -> Floats:
+        """The amounts, added up without their signs."""
+        return self.amounts if self.losses is None else self.amounts - 2 * self.losses
+
+    @property
+    def sizes(self) -> Floats:
+        """How much of the figure each group stands for, over both periods."""
+        sizes: Floats = (self.gross if self.volumes is None else np.abs(self.volumes)).sum(axis=0)
+        return sizes
+
+    @property
+    def figures(self) -> Floats:
+        """Each group's total, or its average. That is NaN where it has no volume."""
+        return self.amounts if self.volumes is None else ratio(self.amounts, self.volumes, np.nan)
+
+
+def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
+    """Divide, wherever the divisor is above zero."""
+    out = np.full(np.broadcast(top, bottom).shape, otherwise)
+    quotients: Floats = np.divide(top, bottom, out=out, where=bottom > 0)
+    return quotients
