@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -86,8 +87,11 @@ def grid_height(rows: int) -> int:
     return 35 * (rows + 1) + 2
 
 
-def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
-    """Draw a sheet. Numbers stay numbers, so that a click on a header sorts them properly."""
+def table(sheet: Sheet, key: str, *, download: bool = False, first_column: Any = None) -> None:
+    """Draw a sheet. Numbers stay numbers, so that a click on a header sorts them properly.
+
+    `first_column` is one of Streamlit's column configurations, such as that of buttons.
+    """
     frame = sheet.frame.copy(deep=False)
     config = {}
     has_negatives = (frame.select_dtypes("number") < 0).any(axis=None)
@@ -105,6 +109,8 @@ def table(sheet: Sheet, key: str, *, download: bool = False) -> None:
             # Left to itself, a column keeps the width of the first data that it showed.
             longest = max(map(len, map(str, [name, *frame[name][:200]])))
             config[name] = st.column_config.TextColumn(width=min(24 + 7 * longest, 620))
+    if first_column:
+        config[frame.columns[0]] = first_column
     st.container(key=key).dataframe(
         frame,
         hide_index=True,

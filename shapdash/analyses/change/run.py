@@ -5,7 +5,11 @@ from dataclasses import dataclass, field, replace
 from shapdash.analyses.base import Result
 from shapdash.analyses.change.records import Records, columns_of, compared, records_of
 from shapdash.analyses.change.resolve import ResolvedChange
+from shapdash.analyses.change.where.found import Where
+from shapdash.analyses.change.where.locate import locate
+from shapdash.analyses.change.where.sampling import chance_of
 from shapdash.change.factors import FormulaRecords
+from shapdash.change.locate.chance import Chance
 from shapdash.change.result import ChangeAttribution
 from shapdash.columns import only_columns
 from shapdash.notes import warnings_first
@@ -18,6 +22,10 @@ class ChangeResult(ChangeAttribution, Result[ResolvedChange]):
 
     records: Records = field(repr=False)
     """Every period's rows, from which a report splits the others. Not part of the public API."""
+    where: Where | None = field(repr=False)
+    """The sums in which segments are looked for. None if there are no dimensions."""
+    chance: Chance | None = field(repr=False)
+    """How far chance could move the figure, if it is an average of sampled rows."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -39,7 +47,14 @@ def run(resolved: ResolvedChange, progress: Progress = None) -> ChangeResult:
     if setup.method != "typed":
         notes += table.percent_notes(columns_of(records, setup))
     split = replace(split, notes=warnings_first([*notes, *split.notes]))
-    return _without_unused_columns(ChangeResult(**vars(split), resolved=resolved, records=records))
+    result = ChangeResult(
+        **vars(split),
+        resolved=resolved,
+        records=records,
+        where=locate(setup, table, records),
+        chance=chance_of(setup, table, records),
+    )
+    return _without_unused_columns(result)
 
 
 def _without_unused_columns(result: ChangeResult) -> ChangeResult:
