@@ -179,14 +179,6 @@ def test_thousands_of_subtotals_make_a_short_note():
     assert len(" ".join(found.notes)) < 400
 
 
-def test_the_lines_of_a_profit_and_loss_account_lead_to_the_last():
-    lines = {"Revenue": (5013, 5230), "Goods": (2004, 2311), "Gross profit": (3009, 2919)}
-    lines |= {"Pay": (1502, 1555), "Rent": (301, 522), "Net profit": (1206, 842)}
-    data = pd.DataFrame(lines, ["Budget", "Actual"]).T.rename_axis("Line").reset_index()
-    found = [sd.attribute_mix(data, **choice.options).change for choice in question(data).choices]
-    assert 842 - 1206 in found
-
-
 def test_rows_that_the_reader_was_told_to_keep_stay(tmp_path, capsys):
     table = with_sums(PLAIN, "abcXdeYfg", X="abc", Y="de")
     wide(table).to_csv(tmp_path / "sales.csv", index=False)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from shapdash.analyses.change.amounts.total_columns import figures_by
+from shapdash.analyses.change.amounts.total_columns import figures_by, settled_codes
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -28,12 +28,14 @@ _RELATIVE = re.compile(r"\([^)\d]*%|\bper (capita|1[\d,. ]*00)\b", re.IGNORECASE
 _UNITS = ("unit_name", "per_cent", "rate", "thousand", "million")
 
 
-def check_one_measure(own: ChangeSetup, setup: ChangeSetup, table: ChangeTable) -> None:
+def check_one_measure(
+    own: ChangeSetup, setup: ChangeSetup, table: ChangeTable, settled: list[str]
+) -> None:
     """Ask which measure to keep, if a column says that the rows hold several."""
     if setup.method != "records" or setup.volumes:
         return
     is_unnamed = _is_unnamed(setup)
-    columns = {name: _values(name, table) for name in _open_columns(setup, table)}
+    columns = {name: _values(name, table) for name in _open_columns(setup, table, settled)}
     for name, values in columns.items():
         bounds = _bounds(name, values, table)
         if bounds:
@@ -56,9 +58,9 @@ def _is_unnamed(setup: ChangeSetup) -> bool:
     return not measure or is_word(measure, "figure")
 
 
-def _open_columns(setup: ChangeSetup, table: ChangeTable) -> list[str]:
-    """List the columns of words that the user has not settled, and that no such column mirrors."""
-    mirrored = [table.items([name])[0] for name in setup.columns_vouched_for if name in table.frame]
+def _open_columns(setup: ChangeSetup, table: ChangeTable, settled: list[str]) -> list[str]:
+    """List the columns of words that are not settled, and that no such column mirrors."""
+    mirrored = settled_codes(setup, table, settled)
     names = []
     for name, column in table.frame.items():
         glance = column.iloc[:_GLANCE]

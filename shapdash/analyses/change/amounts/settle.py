@@ -1,8 +1,13 @@
 """The steps that leave only amounts which can be added up."""
 
+from dataclasses import replace
+
 from shapdash.analyses.change.amounts.currencies import check_one_currency
+from shapdash.analyses.change.amounts.direction import with_direction
 from shapdash.analyses.change.amounts.formula_doubts import with_formula_settled
+from shapdash.analyses.change.amounts.income_and_costs import check_no_stray_result
 from shapdash.analyses.change.amounts.measures import check_one_measure
+from shapdash.analyses.change.amounts.statements import with_signs
 from shapdash.analyses.change.amounts.totals import without_totals
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -13,9 +18,23 @@ from shapdash.tables.table import Table
 def with_amounts_settled(
     own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable, whole: ChangeTable, source: Table
 ) -> tuple[ChangeSetup, ChangeTable, list[Note]]:
-    """Leave out totals, and ask about unlike amounts. `own` is the user's setup."""
-    check_one_measure(own, chosen, table)
+    """Give lines their signs, leave out totals, and ask about unlike amounts.
+
+    `own` is the user's setup, and `whole` is `source` before the filter.
+    """
+    signed = with_signs(own, chosen, table, source)
+    about_signs: list[Note] = []
+    settled: list[str] = []
+    if signed:
+        chosen, table, about_signs, column = signed
+        settled.append(column)
+    else:
+        chosen = replace(chosen, line=None, subtract=None)  # they may be of another table
+    check_one_measure(own, chosen, table, settled)
+    if not signed:
+        check_no_stray_result(chosen, table)
     check_one_currency(chosen, table)
-    chosen, table, totals = without_totals(chosen, table, whole, source)
+    chosen, table, totals = without_totals(chosen, table, whole, source, settled)
     chosen, about_formula = with_formula_settled(chosen, table)
-    return chosen, table, [*totals, *about_formula]
+    chosen, about_direction = with_direction(chosen, table)
+    return chosen, table, [*about_signs, *totals, *about_formula, *about_direction]

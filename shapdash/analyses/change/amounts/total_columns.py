@@ -65,6 +65,12 @@ def columns_to_check(setup: ChangeSetup, table: ChangeTable, records: Records) -
                 yield name
 
 
+def settled_codes(setup: ChangeSetup, table: ChangeTable, settled: list[str]) -> list[Ints]:
+    """Code the rows by each column that the user has vouched for, or that is `settled`."""
+    names = [*setup.columns_vouched_for, *settled]
+    return [table.items([name])[0] for name in names if name in table.frame]
+
+
 def _may_break_down(column: pd.Series, is_small: bool) -> bool:
     glance = column.iloc[:_GLANCE]
     if is_numeric(glance):
@@ -76,7 +82,11 @@ def _may_break_down(column: pd.Series, is_small: bool) -> bool:
 
 def figures_by(name: str, setup: ChangeSetup, table: ChangeTable, records: Records) -> ValueFigures:
     """Add up each measure by the column's values, in the compared and the latest periods."""
-    codes, values = table.items([name])
+    return figures_of(*table.items([name]), setup, records)
+
+
+def figures_of(codes: Ints, values: pd.Index, setup: ChangeSetup, records: Records) -> ValueFigures:
+    """Do the same for any values, given each row's place among them."""
     codes = records.rows.codes if has_factor_rows(records) else for_records(codes, records)
     periods, pair = records.rows.periods, compared(setup, records)
     others = [place for place in reversed(range(len(periods.labels))) if place not in pair]

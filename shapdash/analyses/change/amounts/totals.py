@@ -11,6 +11,7 @@ from shapdash.analyses.change.amounts.total_columns import (
     ValueFigures,
     columns_to_check,
     figures_by,
+    settled_codes,
 )
 from shapdash.analyses.change.records import compared, has_factor_rows, records_of
 from shapdash.analyses.change.setup import ChangeSetup
@@ -62,10 +63,10 @@ class _Column:
 
 
 def without_totals(
-    setup: ChangeSetup, table: ChangeTable, whole: ChangeTable, source: Table
+    setup: ChangeSetup, table: ChangeTable, whole: ChangeTable, source: Table, settled: list[str]
 ) -> tuple[ChangeSetup, ChangeTable, list[Note]]:
     """Leave out each column's totals in turn. `whole` is `source` before the filter."""
-    names = _distinct_columns(setup, table)
+    names = _distinct_columns(setup, table, settled)
     notes: list[Note] = []
     questions: dict[str, Question] = {}
     # One column's totals can hide another's, so whatever needs a question has a second turn.
@@ -147,9 +148,9 @@ def _were_kept(rows: pd.Index, source: Table) -> bool:
     return bool(rows.isin(source.frame.index[is_kept]).any())
 
 
-def _distinct_columns(setup: ChangeSetup, table: ChangeTable) -> list[str]:
-    """List the columns that the user has not settled. A code goes with the name beside it."""
-    seen = [table.items([name])[0] for name in setup.columns_vouched_for if name in table.frame]
+def _distinct_columns(setup: ChangeSetup, table: ChangeTable, settled: list[str]) -> list[str]:
+    """List the columns that are not settled. A code goes with the name beside it."""
+    seen = settled_codes(setup, table, settled)
     names = []
     for name in columns_to_check(setup, table, records_of(setup, table)):
         codes, values = table.items([name])
@@ -227,10 +228,8 @@ def _note(column: _Column, places: list[int], setup: ChangeSetup) -> Note:
         matters=True,
         choices=[keep],
     )
-    # In a profit and loss account, lines that add up are to be taken from each other.
-    bottom_line = _bottom_line(column)
     is_proven = column.totals.is_proven and set(places) <= column.totals.parts.keys()
-    if column.name in setup.has_totals or (is_proven and not bottom_line):
+    if column.name in setup.has_totals or is_proven:
         return note
     options: Options = {"has_totals": {column.name: True}}
     if number <= _MOST_IN_REPLY and BLANK not in labels:
@@ -240,16 +239,7 @@ def _note(column: _Column, places: list[int], setup: ChangeSetup) -> Note:
         f"would then count twice. Leave {verb(number, 'it', 'them')} out?"
     )
     leave_out = Choice(verb(number, "Leave it out", "Leave them out"), options)
-    return note.changed(choices=[*bottom_line, keep]).in_doubt(question, leave_out)
-
-
-def _bottom_line(column: _Column) -> list[Choice]:
-    """Offer the last line alone, if it is a profit and yet a part of some total."""
-    last = len(column.figures.values) - 1
-    is_profit = lexicon.has_word(column.labels([last])[0], "profit")
-    if is_profit and column.totals.parts and last not in column.totals.parts:
-        return [_only(column, [last])]
-    return []
+    return note.in_doubt(question, leave_out)
 
 
 def _only(column: _Column, places: list[int]) -> Choice:
