@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,14 +11,17 @@ import pandas as pd
 from shapdash import limits
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import caveats, side_by_side
+from shapdash.change.combining import Combination
 from shapdash.change.formula import Formula, parse_formula
 from shapdash.change.result import (
     LOST,
     NEW,
+    RETURNING,
     ChangeAttribution,
     factor_table,
     turnover_notes,
 )
+from shapdash.change.returning import history
 from shapdash.change.rows import PeriodRows, item_label, numbers_in
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
@@ -25,6 +30,17 @@ from shapdash.parallel import Progress, report
 from shapdash.words import listing, name_key, number, quoted
 
 _BATCH_CELLS = 2**20
+_GLANCE = 10_000
+
+
+class _ItemValues(NamedTuple):
+    """One period. Each array has a row for each factor, and a column for each item."""
+
+    values: Floats
+    """NaN for an item that is absent."""
+    remainders: Floats
+    """What the item's rows come to beyond the formula of its values."""
+    is_combined: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +109,20 @@ class FormulaRecords:
         rows = replace(rows, periods=periods, codes=np.tile(np.arange(size), 2))
         return cls(rows, formula, values, pair, has_factor_rows=True)
 
+    @cached_property
+    def has_many_rows(self) -> bool:
+        """Whether any item has several rows in one period, as among sales lines."""
+        periods = self.rows.periods
+        cells = (self.rows.codes * len(periods.labels) + periods.codes)[periods.codes >= 0]
+        return (
+            len(cells) > len(self.rows.items) * len(periods.labels) or not pd.Index(cells).is_unique
+        )
+
+    @cached_property
+    def _combination(self) -> Combination:
+        is_whole = [not (values[:_GLANCE] % 1 > 0).any() for values in self.values]
+        return Combination.of(self.formula, np.array(is_whole))
+
     def pooled(self) -> "FormulaRecords":
         """Add up each factor over the items, which leaves one row for each period."""
         periods = self.rows.periods
@@ -111,25 +141,35 @@ class FormulaRecords:
         periods, items, names = self.rows.periods, self.rows.items, self.formula.names
         labels = periods.labels[pair[0]], periods.labels[pair[1]]
         masks = [periods.codes == place for place in pair]
-        old, new = (self._by_item(mask, label) for mask, label in zip(masks, labels, strict=True))
-        present = [~np.isnan(values[0]) for values in (old, new)]
-        both, either = present[0] & present[1], present[0] | present[1]
+        sides = [self._by_item(mask, label) for mask, label in zip(masks, labels, strict=True)]
+        old, new = (side.values for side in sides)
+        was, is_now = ~np.isnan(old[0]), ~np.isnan(new[0])
+        both, either = was & is_now, was | is_now
         figures = [
-            self._figures(values, seen, label)
-            for values, seen, label in zip((old, new), present, labels, strict=True)
+            self._figures(side.values, present, label) + side.remainders.sum(axis=0)
+            for side, present, label in zip(sides, (was, is_now), labels, strict=True)
         ]
-        shares = np.zeros((len(names), len(items)))
-        shares[:, both], coalitions = self._shapley(old, new, both, labels, progress)
+        shares = (sides[1].remainders - sides[0].remainders) * both
+        moved, coalitions = self._shapley(old, new, both, labels, progress)
+        coalitions += membership(len(names)) @ shares.sum(axis=1)
+        shares[:, both] += moved
         by_item = pd.DataFrame(shares.T, items, list(names))
-        for name, side, sign in ((NEW, 1, 1), (LOST, 0, -1)):
-            if (only := present[side] & ~both).any():
+
+        sold_earlier = (
+            np.bincount(self.rows.codes[history(periods, pair)], minlength=len(items)) > 0
+        )
+        came = is_now & ~was
+        apart = {NEW: came & ~sold_earlier, RETURNING: came & sold_earlier, LOST: was & ~is_now}
+        for name, only in apart.items():
+            if only.any():
                 while name in names:
                     name += " items"
-                by_item[name] = sign * figures[side] * only
+                by_item[name] = (figures[1] - figures[0]) * only
         notes = []
         if with_notes:
-            apart = {NEW: present[1] & ~both, LOST: present[0] & ~both}
             notes = caveats.turnover(figures, both) + turnover_notes(items, apart, labels)
+            if any(side.is_combined for side in sides):
+                notes.append(self._combination.note())
         return ChangeAttribution(
             factor_table(by_item, coalitions),
             float(figures[0].sum()),
@@ -144,31 +184,36 @@ class FormulaRecords:
             warnings_first([*notes, *periods.notes]),
         )
 
-    def _by_item(self, mask: Bools, label: str) -> Floats:
-        """A row for each factor, with NaN for an item that is absent."""
+    def _by_item(self, mask: Bools, label: str) -> _ItemValues:
+        """Give each item one value of each factor in a period."""
         values, codes = np.array([column[mask] for column in self.values]), self.rows.codes[mask]
-        empty = np.isnan(values)
+        empty, size = np.isnan(values), len(self.rows.items)
         if not self.rows.periods.column:  # side by side, empty cells say that an item is absent
             kept = ~empty.all(axis=0) | (self.rows.items.names == [None])
             values, codes, empty = values[:, kept], codes[kept], empty[:, kept]
-        _check_single(self.rows, codes, f"in {label}")
         if empty.any():
             factor, row = np.argwhere(empty)[0]
             raise InputError(
                 f"{quoted(self.formula.names[factor])} has no value{self._of(codes[row])} in "
                 f"{label}. Fill it in, with 0 if that is what it was."
             )
-        spread = np.full((len(values), len(self.rows.items)), np.nan)
+        if np.bincount(codes, minlength=1).max() > 1:
+            self._check_figures(self.formula.evaluate(list(values)), values, codes, label)
+            return _ItemValues(*self._combination.apply(values, codes, size), is_combined=True)
+        spread = np.full((len(values), size), np.nan)
         spread[:, codes] = values
-        return spread
+        return _ItemValues(spread, np.zeros(spread.shape), is_combined=False)
 
     def _figures(self, values: Floats, present: Bools, label: str) -> Floats:
         figures = np.where(present, self.formula.evaluate(list(values)), 0.0)
+        self._check_figures(figures, values, np.arange(len(figures)), label)
+        return figures
+
+    def _check_figures(self, figures: Floats, values: Floats, codes: Ints, label: str) -> None:
         failed = np.flatnonzero(~(np.abs(figures) < 1e200))
         if len(failed):
             cause = self.formula.failure(values[:, failed[0]].tolist())
-            raise InputError(f"The formula {cause}{self._of(failed[0])} in {label}.")
-        return figures
+            raise InputError(f"The formula {cause}{self._of(codes[failed[0]])} in {label}.")
 
     def _shapley(
         self, old: Floats, new: Floats, both: Bools, labels: tuple[str, str], progress: Progress
@@ -230,5 +275,5 @@ def _check_single(rows: PeriodRows, codes: Ints, where: str) -> None:
         which = "" if rows.items.names == [None] else f" for {quoted(item_label(item))}"
         raise InputError(
             f"There are {most:,} rows{which} {where}, and a formula needs one. Choose the item "
-            "columns that tell them apart, or split the records into volume, mix and rate."
+            "columns that tell them apart."
         )

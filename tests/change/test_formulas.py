@@ -148,12 +148,6 @@ def test_no_text_gives_a_traceback(text):
         assert found.table["shapley"].sum() == pytest.approx(found.change, rel=1e-6, abs=1e-9)
 
 
-def test_several_rows_where_one_is_needed():
-    data = pd.DataFrame({"year": [1, 2, 2], "item": "tea", "a": 1})
-    with pytest.raises(sd.InputError, match="2 rows for “tea” in 2, and a formula needs one"):
-        sd.attribute_change(data, "a", period="year", before=1, after=2, by="item")
-
-
 def test_a_factor_may_be_called_new():
     data = pd.DataFrame({"year": [1, 2, 2], "item": list("aab"), "New": [1, 3, 7]})
     found = sd.attribute_change(data, "New", period="year", before=1, after=2, by="item")

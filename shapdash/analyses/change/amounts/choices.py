@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from shapdash.notes import Options
 from shapdash.options import ANSWER, option
 from shapdash.saved.table_choices import TableChoices
+
+EmptyCells = Literal["estimate", "zero", "leave out"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +24,12 @@ class AmountChoices(TableChoices):
     )
     converted: bool = option(
         False, ANSWER, "the amounts are in one currency, whatever a column of currencies says"
+    )
+    divide_by_rate: bool | None = option(
+        None, ANSWER, "the exchange rate divides the amount, as 160 yen to the euro does"
+    )
+    empty_cells: EmptyCells | None = option(
+        None, ANSWER, "what to make of a line with no amount, cost, exchange rate or factor"
     )
     pooled: bool | None = option(
         None, ANSWER, "work the formula out on its columns' sums, not for each item"

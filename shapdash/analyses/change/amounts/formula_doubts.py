@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
-from shapdash.analyses.change.periods.guess import RATE
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
+from shapdash.change.combining import is_rate, is_ratio
 from shapdash.change.factors import FormulaRecords
 from shapdash.columns import label_of
-from shapdash.lexicon import has_word
+from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
-from shapdash.words import quoted_listing
+from shapdash.words import quoted, quoted_listing
 
 _OUT_OF_100 = re.compile(r"[/÷] ?100\b|\b100 ?[-+−]")
 _AS_IT_STANDS = "* 1"
@@ -92,17 +92,26 @@ def _doubt(question: str, likeliest: Choice, other: Choice) -> Note:
 def _ratio_doubts(records: FormulaRecords, table: ChangeTable) -> list[Note]:
     """Doubt a ratio that would be added up over items. Revenue / Price rightly is."""
     formula = records.formula
-    divisors = formula.divisors()
-    if len(records.rows.items) < 2 or not divisors:
-        return []
-    are_rates = (
-        has_word(formula.names[place], *RATE, "exchange_rate")
-        or any(name in table.percents for name in _columns_of(place, records))
-        for place in divisors
+    rates = [
+        place
+        for place, name in enumerate(formula.names)
+        if is_rate(name) or any(column in table.percents for column in _columns_of(place, records))
+    ]
+    if records.has_many_rows:
+        if not is_ratio(formula, rates):
+            return []
+        if rates:
+            raise InputError(
+                f"The formula is a ratio, but {quoted(formula.names[rates[0]])} cannot be added up "
+                "over the rows. Give the part that it stands in a column of its own."
+            )
+    else:
+        divisors = formula.divisors()
+        if len(records.rows.items) < 2 or not divisors or set(divisors) & set(rates):
+            return []
+    each = Choice(
+        f"Add up the {'rows' if records.has_many_rows else 'items'}' ratios", {"pooled": False}
     )
-    if any(are_rates):
-        return []
-    each = Choice("Add up the items' ratios", {"pooled": False})
     note = Note("The ratio is that of the totals over all items.", "assumption", choices=[each])
     question = "The formula is a ratio. Do you want it for all items together?"
     return [note.in_doubt(question, Choice("The ratio of the totals", {"pooled": True}))]

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from shapdash.analyses.change.amounts.currencies import check_one_currency
+from shapdash.analyses.change.amounts.currencies import with_currencies_settled
 from shapdash.analyses.change.amounts.direction import with_direction
+from shapdash.analyses.change.amounts.empty_cells import with_empty_cells_settled
+from shapdash.analyses.change.amounts.exchange_rates import with_rates_settled
 from shapdash.analyses.change.amounts.formula_doubts import with_formula_settled
 from shapdash.analyses.change.amounts.income_and_costs import check_no_stray_result
 from shapdash.analyses.change.amounts.measures import check_one_measure
@@ -33,8 +35,11 @@ def with_amounts_settled(
     check_one_measure(own, chosen, table, settled)
     if not signed:
         check_no_stray_result(chosen, table)
-    check_one_currency(chosen, table)
+    table = with_currencies_settled(chosen, table)
+    chosen, table, about_rates = with_rates_settled(chosen, table)
     chosen, table, totals = without_totals(chosen, table, whole, source, settled)
+    table, about_gaps = with_empty_cells_settled(own, chosen, table)
     chosen, about_formula = with_formula_settled(chosen, table)
     chosen, about_direction = with_direction(chosen, table)
-    return chosen, table, [*about_signs, *totals, *about_formula, *about_direction]
+    notes = [*about_signs, *about_rates, *totals, *about_gaps, *about_formula, *about_direction]
+    return chosen, table, notes
