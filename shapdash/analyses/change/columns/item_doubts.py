@@ -36,11 +36,16 @@ def item_doubts(
     ]
     others = [n for n in categories if n not in setup.columns][:_MOST_TRIED]
     recurring = [n for n in others if _recur(table.items([n])[0], setup, records)]
-    choices = [Choice(f"Use {shortened(n, 40)}", {"by": [n]}) for n in recurring[:_MOST_OTHERS]]
+    # Products that do not recur would be new and lost under any other items too.
+    no_product = {"product": ()} if setup.product else {}
+    choices = [
+        Choice(f"Use {shortened(n, 40)}", {"by": [n], **no_product})
+        for n in recurring[:_MOST_OTHERS]
+    ]
     note = Note(
         f"The items are those of {quoted(name)}, although few recur.",
         "role",
-        choices=[*choices, Choice("Use no items", {"by": ()})],
+        choices=[*choices, Choice("Use no items", {"by": (), **no_product})],
     )
     question = f"Most of {quoted(name)} is in one period only. Did those items come and go?"
     return [note.in_doubt(question, Choice("They came and went", {"by": [name]}))]

@@ -1,15 +1,10 @@
 """Asking for a column that the table gave no reason to choose."""
 
-from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
-from shapdash.analyses.change.columns.guess import (
-    measure_columns,
-    possible_amounts,
-    with_columns_chosen,
-)
+from shapdash.analyses.change.columns.amount import possible_amounts, sum_of_the_rest
+from shapdash.analyses.change.columns.guess import options_for_amount
+from shapdash.analyses.change.columns.sample import number_columns, sample_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.errors import InputError
@@ -21,7 +16,6 @@ from shapdash.words import shortened
 _MOST_REPLIES = 4
 _MOST_PERIODS = 60
 _LONGEST_LABEL = 60
-_SAMPLE_ROWS = 2_000
 _FEW_VALUES = 20
 """A column of so few numbers may hold codes, and is offered after the measurements."""
 
@@ -58,13 +52,14 @@ def _periods(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
     names = [n for n in table.kinds if n not in setup.columns and 1 < table.levels(n) <= most]
     names.sort(key=table.levels)
     choices = [Choice(shortened(name, _LONGEST_LABEL), {"period": name}) for name in names]
-    if setup.method == "records" and not setup.amount and len(measure_columns(setup, table)) == 2:
+    numbers = number_columns(table, setup.period, setup.year)
+    if setup.method == "records" and not setup.amount and len(numbers) == 2:
         choices += _sides(setup, table)
     return choices
 
 
 def _sides(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
-    last = measure_columns(setup, table)[-3:]
+    last = number_columns(table, setup.period, setup.year)[-3:]
     pairs = [
         (setup.before or before, setup.after or after) for before, after in combinations(last, 2)
     ]
@@ -82,25 +77,10 @@ def _amounts(setup: ChangeSetup, table: ChangeTable) -> list[Choice]:
     """Offer the columns of numbers, each with the volume and the figure that would go with it."""
     names = possible_amounts(setup, table)
     names.sort(key=lambda name: (not has_word(name, "overall"), table.levels(name) <= _FEW_VALUES))
-    names = list(dict.fromkeys([*_sums_of_the_rest(names, table), *names]))
-    choices = []
-    for name in names[: _MOST_REPLIES + 1]:
-        chosen = with_columns_chosen(replace(setup, amount=name), table)
-        # Python guesses none of these once the amount is named.
-        rest = {
-            "volume": "".join(chosen.volumes),
-            "per_unit": chosen.per_unit,
-            "is_rate": chosen.is_rate,
-        }
-        options = {"amount": name} | {option: value for option, value in rest.items() if value}
-        choices.append(Choice(shortened(table.titled(name), _LONGEST_LABEL), options))
-    return choices
-
-
-def _sums_of_the_rest(names: list[str], table: ChangeTable) -> list[str]:
-    """Find a column that adds up the others in nearly every row, whatever it is called."""
-    if len(names) < 3:
-        return []
-    values = table.frame[names].iloc[:_SAMPLE_ROWS].astype(float).fillna(0).to_numpy()
-    is_sum = np.isclose(2 * values, values.sum(axis=1, keepdims=True), rtol=0.01)
-    return [name for name, share in zip(names, is_sum.mean(axis=0), strict=True) if share > 0.9]
+    names = list(dict.fromkeys([*sum_of_the_rest(names, sample_of(setup, table)), *names]))
+    return [
+        Choice(
+            shortened(table.titled(name), _LONGEST_LABEL), options_for_amount(name, setup, table)
+        )
+        for name in names[: _MOST_REPLIES + 1]
+    ]

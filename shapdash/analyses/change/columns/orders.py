@@ -1,0 +1,60 @@
+"""Figures that belong to a whole order, in a table with a row for each of its lines."""
+
+import numpy as np
+import pandas as pd
+
+from shapdash.analyses.change.columns.sample import Sample, ratio
+from shapdash.arrays import Floats, Ints
+from shapdash.lexicon import has_word
+
+_FEWEST_ORDERS = 2
+_FEWEST_ALONE = 10
+"""Without the lines' own amounts, only the repeats are evidence."""
+_MOST = 0.8
+_FURTHEST = np.log(1.5)
+"""Between an order's total and the sum of its lines, with discounts, tax and freight."""
+
+
+def is_order_total(values: Floats, lines: Floats, sample: Sample) -> bool:
+    """Tell whether a figure stands once in an order, or repeats in it, and sums its `lines`."""
+    filled = pd.Series(values).ffill().to_numpy()
+    runs = np.cumsum(np.append(True, filled[1:] != filled[:-1]))
+    keys = (sample.codes(name) for name in _order_keys(sample))
+    return any(_sums_lines(values, lines, orders) for orders in (runs, *keys))
+
+
+def repeating_in(values: Floats, sample: Sample) -> str:
+    """Find a column of orders whose lines all have the same figure. Empty if there is none."""
+    for name in _order_keys(sample):
+        orders = sample.codes(name)
+        is_used = (orders >= 0) & (np.nan_to_num(values) != 0)
+        by_order = pd.Series(values[is_used]).groupby(orders[is_used]).agg(["size", "nunique"])
+        several = by_order[by_order["size"] > 1]
+        # One price for everything repeats too, but not only within an order.
+        is_varied = len(np.unique(values[is_used])) > len(by_order) / 4
+        if len(several) >= _FEWEST_ALONE and (several["nunique"] == 1).all() and is_varied:
+            return name
+    return ""
+
+
+def _order_keys(sample: Sample) -> list[str]:
+    """List the columns that may number the orders: they have many values, of which some recur."""
+    if sample.sides:
+        return []
+    kinds, rows = sample.table.kinds, len(sample.rows)
+    named = (n for n in kinds if has_word(n, "order") and not has_word(n, "product", "date"))
+    labels = (name for name in named if name not in sample.columns and kinds[name] != "date")
+    return [name for name in labels if rows / 50 < sample.levels(name) < rows]
+
+
+def _sums_lines(values: Floats, lines: Floats, orders: Ints) -> bool:
+    is_line = (orders >= 0) & (lines > 0)
+    records = pd.DataFrame({"value": values[is_line], "line": lines[is_line]})
+    by_order = records.groupby(orders[is_line])
+    total, first = by_order["value"].max().to_numpy(), by_order["line"].first().to_numpy()
+    is_several = (by_order.size().to_numpy() > 1) & (total > 0)
+    is_one_figure = (total == by_order["value"].min().to_numpy())[is_several]
+    from_sum = np.abs(np.log(ratio(total, by_order["line"].sum().to_numpy())[is_several]))
+    from_first = np.abs(np.log(ratio(total, first)[is_several]))
+    fits = is_one_figure & (from_sum < np.minimum(from_first, _FURTHEST))
+    return len(fits) >= _FEWEST_ORDERS and bool(fits.mean() >= _MOST)
