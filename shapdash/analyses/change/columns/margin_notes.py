@@ -42,7 +42,7 @@ def _cost_notes(chosen: ChangeSetup, sample: Sample) -> Iterator[Note]:
     def choice(kind: CostIs) -> Choice:
         return Choice(_COSTS[kind].capitalize(), {"cost_is": kind})
 
-    choices = map(choice, others or ["line"])
+    choices = [choice(kind) for kind in others] or [choice("line")]
     note = Note(f"{name} is read as {_COSTS[taken]}.", "assumption", choices=choices)
     if others:
         yield note.in_doubt(f"What does {name} hold?", choice(taken))
@@ -76,9 +76,7 @@ def _discount_notes(
     others = [other for label, other in by_label.items() if label != choice(taken).label]
     if others:
         note = Note(text, "assumption", choices=others)
-        yield note.in_doubt(
-            f"What is {name}, and is {amount} before it or after it?", choice(taken)
-        )
+        yield note.in_doubt(f"What is {name}, and has it been taken off {amount}?", choice(taken))
     elif taken != ("line", False) or not own.discount:
         reverse = choice(taken._replace(before_discount=not taken.before_discount))
         yield Note(text, "assumption", matters=not own.discount, choices=[reverse])

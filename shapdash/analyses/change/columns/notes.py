@@ -32,10 +32,8 @@ def column_notes(own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable) -> l
     sample = sample_of(chosen, table)
     if not own.amounts:
         if chosen.amount:
-            own_with_periods = replace(
-                own, method="records", period=chosen.period, year=chosen.year
-            )
-            notes += _amount_notes(own_with_periods, chosen, sample)
+            dated = replace(own, method="records", period=chosen.period, year=chosen.year)
+            notes += _amount_notes(dated, chosen, sample)
         if own.per_unit is None and looks_like_a_level(chosen, sample):
             notes.append(_level_doubt(chosen))
     if own.volume is None and chosen.is_rate and chosen.volumes:
@@ -66,8 +64,9 @@ def _amount_notes(own: ChangeSetup, chosen: ChangeSetup, sample: Sample) -> Iter
     if name not in sample.figures:
         return
     taken = amount_options(chosen)
-    rivals = [n for n in likely_amounts(own, sample.table) if n != name][:_MOST_OTHERS]
-    if rivals and name in likely_amounts(own, sample.table):
+    likely = likely_amounts(own, sample.table)
+    rivals = [other for other in likely if other != name][:_MOST_OTHERS]
+    if rivals and name in likely:
         choices = [Choice(_label(n), options_for_amount(n, own, sample.table)) for n in rivals]
         is_price = role_of(name) == "price"
         question = "Which price was paid?" if is_price else "Which figure do you want to explain?"

@@ -56,7 +56,7 @@ def _may_set_prices(name: str, sample: Sample) -> bool:
     if headers.names_calendar(name) or role_of(name) in ("price", "discount"):
         return False
     in_time_order = sample.codes(name)[np.argsort(sample.times, kind="stable")]
-    return np.count_nonzero(np.diff(in_time_order)) >= sample.levels(name)
+    return bool(np.count_nonzero(np.diff(in_time_order)) >= sample.levels(name))
 
 
 def _with_whole_products(sample: Sample, product: list[str]) -> Sample:

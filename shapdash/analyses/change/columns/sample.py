@@ -120,7 +120,7 @@ class Sample:
         values = self._numbers(name)
         if name in self.table.currencies or not is_whole(values):
             return False
-        if is_code:
+        if is_code or (role_of(name) == "sales" and has_word(name, "order")):  # Sales Order Item
             return True
         if is_dated:
             return not ((values < _YEARS[0]) | (values > _YEARS[1])).any()

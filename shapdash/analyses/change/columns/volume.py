@@ -15,6 +15,7 @@ _MOST_TRIED = 30
 _STEADIER = 0.35
 """The spread of a price, as a part of that of the amounts which it gives."""
 _SHORTEST_STEM = 4
+_LINKS = ("per", "pro", "je", "par", "por")
 
 
 def likely_volumes(amount: str, setup: ChangeSetup, sample: Sample) -> list[str]:
@@ -67,9 +68,7 @@ def steadiest_volume(
 def _is_named_in(count: str, rate: str) -> bool:
     """Tell whether a rate's header says that it is for one of these, as "per session" does."""
     words = re.findall(r"\w+", in_words(rate))
-    links = [
-        place for place, word in enumerate(words) if word in ("per", "pro", "je", "par", "por")
-    ]
+    links = [place for place, word in enumerate(words) if word in _LINKS]
     after_link = words[links[-1] + 1 :] if links else words
     stems = [word for word in after_link if len(word) >= _SHORTEST_STEM]
     last = in_words(count).rpartition(" ")[2]
