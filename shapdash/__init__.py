@@ -1,6 +1,7 @@
 """Who deserves how much of this result? Shapley values for votes, teams, models and changes."""
 
 from shapdash.analyses.change.api import attribute_change, attribute_mix
+from shapdash.analyses.change.where.api import locate_change
 from shapdash.analyses.dataset.api import attribute_r2
 from shapdash.analyses.exporting import chart, export
 from shapdash.analyses.model.api import explain
@@ -31,6 +32,7 @@ __all__ = [
     "export",
     "game_from_log",
     "interactions",
+    "locate_change",
     "nucleolus",
     "read_game",
     "read_model",

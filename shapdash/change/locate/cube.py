@@ -1,6 +1,6 @@
 """The two periods' rows, added up for each combination of the dimensions' members."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -40,6 +40,13 @@ class Cube:
         inside = np.ones(len(self), dtype=bool)
         for name, member in segment.items():
             inside &= self.codes[name] == member
+        return inside
+
+    def within_any(self, segments: Iterable[Segment]) -> Bools:
+        """Mark the cells of some segments."""
+        inside = np.zeros(len(self), dtype=bool)
+        for segment in segments:
+            inside |= self.within(segment)
         return inside
 
     def only(self, kept: Bools) -> "Cube":

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats
 from shapdash.change.locate.sums import Sums, ratio
 
 
@@ -31,16 +31,36 @@ class Moves(NamedTuple):
         return surprises
 
     @property
+    def gaps(self) -> Floats:
+        """Each group's move, less that of all the others."""
+        return ratio(self.surprises, self.weights * (1 - self.shares - 1e-12))
+
+    @property
     def gains(self) -> Floats:
         """How much of the unevenness goes if a group has its own move, and the rest another."""
-        return ratio(self.surprises**2, self.weights * (1 - self.shares - 1e-12))
+        return self.surprises * self.gaps
+
+    def together(self, chosen: Bools) -> float:
+        """Give the move of some groups as one."""
+        return float(ratio(self.shifts[chosen].sum(), self.weights[chosen].sum()))
+
+
+def scales_of(sums: Sums) -> list[Moves]:
+    """Measure the moves in proportion to each group's level, and an average's in points too."""
+    weights = period_weights(sums)
+    before, after = weights * sums.amounts
+    levels = (weights * sums.gross).mean(axis=0)
+    scales = [Moves(after - before, levels)]
+    if sums.volumes is not None:
+        volumes = weights[0] * sums.volumes[0]
+        scales.append(Moves(after - before, volumes * ratio(levels.sum(), volumes.sum())))
+    return scales
 
 
 def moves_of(sums: Sums) -> Moves:
-    """Measure each group's move in proportion to its size."""
-    before, after = period_weights(sums) * sums.amounts
-    gross = (period_weights(sums) * sums.gross).sum(axis=0)
-    return Moves(after - before, gross / 2)
+    """Measure the moves on one scale: for an average, halfway between per cent and points."""
+    scales = scales_of(sums)
+    return Moves(scales[0].shifts, np.mean([scale.weights for scale in scales], axis=0))
 
 
 def period_weights(sums: Sums) -> Floats:

@@ -1,11 +1,12 @@
-"""How far a segment could move by chance: among records, or in a table of sums."""
+"""How far a segment could move by chance: among records, or in a table of sums.
 
-from typing import NamedTuple
+A score is a squared z-score.
+"""
 
 import numpy as np
 
 from shapdash.arrays import Bools, Floats
-from shapdash.change.locate.moves import Moves, moves_of, period_weights
+from shapdash.change.locate.moves import Moves, moves_of, period_weights, scales_of
 from shapdash.change.locate.sums import Sums, ratio
 
 _MEDIAN_SQUARE = 0.455
@@ -14,6 +15,7 @@ _FEW_PEERS = 10
 _USUAL_SCATTER = 0.02
 """How far a sum is taken to stray from the trend, until the other cells tell."""
 _PRIOR_CELLS = 2
+"""As how many cells that assumption counts."""
 
 
 def are_paired(sums: Sums) -> bool:
@@ -33,8 +35,19 @@ def are_paired(sums: Sums) -> bool:
     return bool(sizes[in_both][is_usual].sum() > 0.75 * sizes[in_both].sum())
 
 
-def record_variances(sums: Sums, *, by_order: bool = False) -> Floats:
-    """Estimate the variance of each group's shift, if its rows came by chance.
+def record_scores(sums: Sums, peers: Bools, *, by_order: bool) -> Floats:
+    """Score each group against the rest, if rows, or whole orders, come by chance."""
+    variances = _record_variances(sums, by_order)
+    scores = []
+    for moves in scales_of(sums):
+        noise = _with_trend(variances, variances.sum() - variances, moves.shares)
+        scores.append(ratio(moves.surprises**2, noise * _peer_dispersion(moves, variances, peers)))
+    # An average has to stand out both in per cent and in points.
+    return np.asarray(np.min(scores, axis=0))
+
+
+def _record_variances(sums: Sums, by_order: bool) -> Floats:
+    """Estimate the variance of each group's shift from its rows.
 
     It grows with the square of each row, so one large row can never make a segment stand out.
     """
@@ -50,8 +63,7 @@ def record_variances(sums: Sums, *, by_order: bool = False) -> Floats:
         spread = ratio(squares.sum(axis=0), sums.volume_squares.sum(axis=0))
         pooled = spread * (weights**2 * sums.volume_squares).sum(axis=0)
     # Either estimate alone is too small where one period has few of the rows.
-    variances: Floats = np.maximum(pooled, (weights**2 * squares).sum(axis=0))
-    return variances
+    return np.asarray(np.maximum(pooled, (weights**2 * squares).sum(axis=0)))
 
 
 def _squares_around(sums: Sums, averages: Floats) -> Floats:
@@ -61,7 +73,12 @@ def _squares_around(sums: Sums, averages: Floats) -> Floats:
     return np.maximum(squares, 0.0)
 
 
-def peer_dispersion(moves: Moves, variances: Floats, peers: Bools) -> float:
+def _with_trend(own: Floats, others: Floats, shares: Floats) -> Floats:
+    """Give the variance of a surprise, which includes that of the trend that the others set."""
+    return np.asarray((1 - shares) ** 2 * own + shares**2 * others)
+
+
+def _peer_dispersion(moves: Moves, variances: Floats, peers: Bools) -> float:
     """Tell how many times more the typical segment strays than its rows account for."""
     peers = peers & (variances > 0)
     count = int(peers.sum())
@@ -73,34 +90,21 @@ def peer_dispersion(moves: Moves, variances: Floats, peers: Bools) -> float:
     return max(1.0, float(np.median(squares) / _MEDIAN_SQUARE / doubt))
 
 
-def surprise_variances(variances: Floats, shares: Floats) -> Floats:
-    """Add the uncertainty of the trend, which comes from all the other groups."""
-    combined: Floats = (1 - shares) ** 2 * variances + shares**2 * (variances.sum() - variances)
-    return combined
-
-
-class Scatter(NamedTuple):
-    """How much paired cells stray from their trend."""
-
-    per_weight: float
-    """The variance of a shift for each unit of weight, as with counts."""
-    per_square: float
-    """The same for each squared unit, as when each cell has a growth rate of its own."""
-
-    @classmethod
-    def among(cls, sums: Sums) -> "Scatter":
-        """Estimate it from cells. Where they are few, lean on how much their own rows vary."""
-        moves = moves_of(sums)
-        weights = moves.weights
-        freedom = max(int(np.count_nonzero(weights)) - 1, 0)
-        expected = float((_within_cells(sums) + (_USUAL_SCATTER * weights) ** 2).sum())
-        seen = float((moves.surprises**2).sum()) * (freedom + 1)
-        variance = (seen + _PRIOR_CELLS * expected) / (freedom + _PRIOR_CELLS)
-        return cls(variance / (weights.sum() or 1), variance / ((weights**2).sum() or 1))
-
-    def variances(self, weights: Floats) -> Floats:
-        """Give the variance of the shifts of some cells together, and of the others'."""
-        return np.array([self.per_weight * weights.sum(), self.per_square * (weights**2).sum()])
+def paired_score(sums: Sums, inside: Bools, rest: Sums) -> float:
+    """Score some cells against the rest, by how much the cells of that rest scatter."""
+    moves, of_rest = moves_of(sums), moves_of(rest)
+    freedom = max(int(np.count_nonzero(of_rest.weights)) - 1, 0)
+    seen = (of_rest.surprises**2).sum() * (freedom + 1)
+    expected = (_within_cells(rest) + (_USUAL_SCATTER * of_rest.weights) ** 2).sum()
+    others = (seen + _PRIOR_CELLS * expected) / (freedom + _PRIOR_CELLS)
+    # Variance grows with size, as that of a count does, or with its square, if each cell has a
+    # growth rate of its own. Either may hold, so take whichever gives more.
+    own = others * max(
+        float(ratio((moves.weights[inside] ** power).sum(), (of_rest.weights**power).sum()))
+        for power in (1, 2)
+    )
+    noise = _with_trend(own, others, moves.shares[inside].sum())
+    return float(ratio(moves.surprises[inside].sum() ** 2, noise))
 
 
 def _within_cells(sums: Sums) -> Floats:
@@ -110,5 +114,4 @@ def _within_cells(sums: Sums) -> Floats:
     else:
         squares = _squares_around(sums, ratio(sums.amounts, sums.volumes))
     unbiased = squares * ratio(sums.rows, sums.rows - 1)
-    variances: Floats = (period_weights(sums) ** 2 * unbiased).sum(axis=0)
-    return variances
+    return np.asarray((period_weights(sums) ** 2 * unbiased).sum(axis=0))

@@ -3,38 +3,47 @@
 from collections import Counter
 from collections.abc import Collection
 from itertools import combinations
-from math import comb
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from shapdash.arrays import Bools, Floats
+from shapdash.arrays import Bools
 from shapdash.change.locate import noise
 from shapdash.change.locate.cube import Cube, Segment
-from shapdash.change.locate.moves import Moves, moves_of
+from shapdash.change.locate.excess import added_up, figure_table
+from shapdash.change.locate.levels import levels_of, sets_to_search
+from shapdash.change.locate.moves import Moves, moves_of, scales_of
 from shapdash.change.locate.sums import ratio
 from shapdash.parallel import checkpoint
 
-MOST_SEGMENTS = 5
-_DEEPEST = 3
-_FALSE_ALARMS = 0.06
+_MOST_SEGMENTS = 5
+_FALSE_ALARMS = 0.1
 _LEAST_EXCESS = 0.002
 """Of the whole figure."""
+_LEAST_SHARE = _LEAST_EXCESS / 2
+"""A smaller segment would not matter even if it vanished."""
 _LEAST_GAP = 0.02
 """Between a segment's growth and the rest's."""
-_LEAST_GAIN = 0.15
-"""Of the first segment's."""
-_MOST_WORK = 3_000_000
-"""Cells times sets of dimensions, in one round."""
+_LEAST_GAIN, _LEAST_SURPRISE = 0.15, 0.3
+"""Of the first segment's. A later one needs either."""
+_ALIKE = 1 / 3
 _TIE = 1e-9
+_LARGE = 1 / 3
+_CARRIER_SCORE = 3.0
+"""What is asked of a member of a table of sums that carries most of the change."""
 
 
 class _Candidate(NamedTuple):
     segment: Segment
     gain: float
+    surprise: float
     threshold: float
     """The squared z-score that chance would rarely reach, among so many segments."""
+
+    def is_minor_beside(self, first: "_Candidate") -> bool:
+        is_small = abs(self.surprise) < _LEAST_SURPRISE * abs(first.surprise)
+        return is_small and self.gain < _LEAST_GAIN * first.gain
 
 
 def search(cells: Cube, is_paired: bool, of_orders: Collection[str] = ()) -> list[Segment]:
@@ -44,97 +53,62 @@ def search(cells: Cube, is_paired: bool, of_orders: Collection[str] = ()) -> lis
         is_paired: Whether the cells are sums with the same rows in both periods, and not records.
         of_orders: The dimensions that are the same on all the lines of an order.
     """
-    sets = _sets_to_search(cells)
+    sets = sets_to_search(cells, _LEAST_SHARE)
     found: list[_Candidate] = []
     confirmed = 0
     left = cells
-    while len(found) < MOST_SEGMENTS and len(left) > 1:
+    while len(found) < _MOST_SEGMENTS and len(left) > 1:
         checkpoint()
-        best = _best(left, sets, is_paired, of_orders)
-        if best is None or (found and best.gain < _LEAST_GAIN * found[0].gain):
+        best = _best(levels_of(left, sets), is_paired, of_orders)
+        if best is None or (found and best.is_minor_beside(found[0])):
             break
         found.append(best)
         inside = left.within(best.segment)
         rest = left.only(~inside)
         # Two odd cells hide each other, so a later segment that stands out confirms the earlier.
         may_confirm = confirmed == len(found) - 1 or 2 * len(rest) >= len(cells)
-        if not is_paired or (may_confirm and _is_beyond_scatter(left, inside, rest, best)):
+        if not is_paired or (may_confirm and _is_beyond_scatter(best, left, inside, rest)):
             confirmed = len(found)
         left = rest
-    return [candidate.segment for candidate in found[:confirmed]]
+    return _merged(cells, [candidate.segment for candidate in found[:confirmed]])
 
 
-def _sets_to_search(cells: Cube) -> list[tuple[str, ...]]:
-    """List the sets of one to three dimensions, the smallest and coarsest first."""
-    names = sorted(cells.members, key=lambda name: len(cells.members[name]))
-    strengths = {}
-    for name in names:
-        moves = moves_of(cells.by([name]).sums)
-        if np.count_nonzero(moves.weights) > 1 and moves.shares.max() > _LEAST_EXCESS / 2:
-            strengths[name] = moves.gains.max()
-    combined = sorted(strengths, key=strengths.__getitem__, reverse=True)
-    while len(combined) > 5 and comb(len(combined), _DEEPEST) * len(cells) > _MOST_WORK:
-        combined.pop()
-    combined = [name for name in names if name in combined]
-    nested = {pair for pair in combinations(combined, 2) if cells.determines(*pair[::-1])}
-    sets: list[tuple[str, ...]] = [(name,) for name in names if name in strengths]
-    for depth in range(2, _DEEPEST + 1):
-        sets += [s for s in combinations(combined, depth) if nested.isdisjoint(combinations(s, 2))]
-    return sets
-
-
-def _levels(cells: Cube, sets: list[tuple[str, ...]]) -> list[Cube]:
-    """Add the cells up to each set of dimensions, from the smallest table that has them."""
-    levels: list[Cube] = []
-    for names in reversed(sets):
-        sources = (level for level in levels if set(names) <= level.members.keys())
-        levels.append(min(sources, key=len, default=cells).by(names))
-    return levels[::-1]
-
-
-def _best(
-    cells: Cube, sets: list[tuple[str, ...]], is_paired: bool, of_orders: Collection[str]
-) -> _Candidate | None:
+def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _Candidate | None:
     """Find the segment with the largest gain, among those that matter and are not chance."""
-    levels = [(level, moves_of(level.sums)) for level in _levels(cells, sets)]
+    measured = [(level, moves_of(level.sums)) for level in levels]
     tried: Counter[int] = Counter()
-    for level, moves in levels:
-        tried[len(level.members)] += int(np.count_nonzero(_are_large(moves)))
+    for level, moves in measured:
+        tried[len(level.members)] += int(np.count_nonzero(moves.shares > _LEAST_SHARE))
     best = None
-    for level, moves in levels:
+    for level, moves in measured:
         chance = _FALSE_ALARMS / len(tried) / max(tried[len(level.members)], 1)
         threshold = NormalDist().inv_cdf(chance / 2) ** 2
-        eligible = _matter(level, moves)
-        if not is_paired and eligible.any():
+        least_gain = best.gain * (1 + _TIE) if best else 0.0
+        eligible = moves.gains > least_gain
+        if eligible.any():
+            eligible &= _matter(level, moves)
+        if eligible.any() and not is_paired:
             by_order = all(name in of_orders for name in level.members)
-            eligible &= _squared_scores(level, moves, by_order) > threshold
-        if not eligible.any():
-            continue
-        gains = np.where(eligible, moves.gains, 0.0)
-        place = _furthest(level, gains >= gains.max() * (1 - _TIE))
-        if best is None or gains[place] > best.gain * (1 + _TIE):
-            best = _Candidate(level.segment_at(place), float(gains[place]), threshold)
+            peers = moves.shares > _LEAST_SHARE
+            eligible &= noise.record_scores(level.sums, peers, by_order=by_order) > threshold
+        if eligible.any():
+            gains = np.where(eligible, moves.gains, 0.0)
+            place = _furthest(level, gains >= gains.max() * (1 - _TIE))
+            surprise = moves.surprises[place]
+            best = _Candidate(level.segment_at(place), gains[place], surprise, threshold)
     return best
-
-
-def _are_large(moves: Moves) -> Bools:
-    """Mark the segments that would matter if they doubled or vanished."""
-    return moves.shares > _LEAST_EXCESS / 2
 
 
 def _matter(level: Cube, moves: Moves) -> Bools:
     """Mark the segments whose difference from the rest is large enough to be worth telling."""
-    gaps = ratio(moves.surprises, moves.weights * (1 - moves.shares - 1e-12))
-    matter: Bools = (np.abs(gaps) > _LEAST_GAP) & (np.abs(gaps) * moves.shares > _LEAST_EXCESS)
+    matter = np.ones(len(level), dtype=bool)
+    for scale in scales_of(level.sums):
+        gaps = scale.gaps * np.sign(moves.gaps)
+        matter &= (gaps > _LEAST_GAP) & (gaps * scale.shares > _LEAST_EXCESS)
     if level.sums.volumes is not None:
-        matter &= gaps * moves.own > 0
+        # A large segment that lags behind an average's change only mirrors those that lead it.
+        matter &= (moves.gaps * moves.own > 0) | (moves.shares < _LARGE)
     return matter
-
-
-def _squared_scores(level: Cube, moves: Moves, by_order: bool) -> Floats:
-    variances = noise.record_variances(level.sums, by_order=by_order)
-    dispersion = noise.peer_dispersion(moves, variances, _are_large(moves))
-    return ratio(moves.surprises**2, dispersion * noise.surprise_variances(variances, moves.shares))
 
 
 def _furthest(level: Cube, are_tied: Bools) -> int:
@@ -144,11 +118,36 @@ def _furthest(level: Cube, are_tied: Bools) -> int:
     return int(places[ratio(np.abs(after - before), np.abs(after) + np.abs(before)).argmax()])
 
 
-def _is_beyond_scatter(cells: Cube, inside: Bools, rest: Cube, best: _Candidate) -> bool:
-    """Tell whether a segment strays further than the other cells' scatter accounts for."""
-    moves = moves_of(cells.sums)
-    scatter = noise.Scatter.among(rest.sums)
-    share = moves.shares[inside].sum()
-    own, others = (scatter.variances(moves.weights[part]) for part in (inside, ~inside))
-    variance = ((1 - share) ** 2 * own + share**2 * others).max()
-    return bool(moves.surprises[inside].sum() ** 2 > best.threshold * variance)
+def _is_beyond_scatter(candidate: _Candidate, cells: Cube, inside: Bools, rest: Cube) -> bool:
+    """Judge a segment of a table of sums by how much the other cells scatter."""
+    score = noise.paired_score(cells.sums, inside, rest.sums)
+    if score > candidate.threshold:
+        return True
+    if cells.sums.volumes is not None or len(candidate.segment) > 1 or score < _CARRIER_SCORE:
+        return False
+    before, after = cells.sums.amounts.sum(axis=1)
+    change = after - before
+    excess = figure_table(added_up(cells, [inside]), rest.sums, cells.sums)["excess"][0]
+    return bool(abs(change) > 2 * _LEAST_GAP * abs(before) and excess / change > 0.5)
+
+
+def _merged(cells: Cube, segments: list[Segment]) -> list[Segment]:
+    """Replace segments by one that holds them, if what else it holds moved much as they did."""
+    for first, second in combinations(segments, 2):
+        parent = dict(first.items() & second.items())
+        children = [s for s in segments if parent.items() < s.items()]
+        if not parent:
+            continue
+        moves = moves_of(cells.sums)
+        in_parent, in_children = cells.within(parent), cells.within_any(children)
+        usual = moves.together(~in_parent & ~cells.within_any(segments))
+        gaps = [moves.together(cells.within(child)) - usual for child in children]
+        others = in_parent & ~in_children
+        if moves.weights[others].any():
+            gaps.append(moves.together(others) - usual)
+        leading = max(gaps, key=abs)
+        if all(gap * leading > _ALIKE * leading**2 for gap in gaps):
+            kept = [s for s in segments if not parent.items() <= s.items()]
+            kept.insert(segments.index(first), parent)
+            return _merged(cells, kept)
+    return segments

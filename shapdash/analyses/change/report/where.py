@@ -1,18 +1,20 @@
 """What the finding says of where a change happened, and of whether it is beyond chance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from shapdash.analyses.change.report.view import Bridge
-from shapdash.analyses.change.where.found import Where
-from shapdash.change.locate.chance import Chance
+from shapdash.analyses.change.where.found import Lump, Where
 from shapdash.change.locate.cube import Segment
 from shapdash.change.rows import BLANK
 from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.lexicon import has_word, is_word
 from shapdash.words import listing, name_key, shortened, verb
 
-_MOST_NAMED = 2
+_FAR_MORE = 1.5
+"""Times the change. Such a segment is offset by the rest, and is not "most" of it."""
 _LONGEST_NAME = 40
 _MOST_GROWTH = 10
 """Beyond this, a per cent says less than the amount does."""
@@ -20,27 +22,21 @@ _MOST_GROWTH = 10
 
 def where_of(bridge: Bridge) -> Where | None:
     """Give what there is to show. An export that names no people goes without their segments."""
-    where: Where | None = getattr(bridge.split, "where", None)
+    where = bridge.split.where
     if where is None or (where.names_people and not bridge.names_items):
         return None
     return where
 
 
-def chance_of(bridge: Bridge) -> Chance | None:
-    """Give the test of the change, if the figure is an average of sampled rows."""
-    chance: Chance | None = getattr(bridge.split, "chance", None)
-    return chance
-
-
 def is_noise(bridge: Bridge) -> bool:
     """Tell whether chance could have made the change, so that it has no causes to name."""
-    chance = chance_of(bridge)
+    chance = bridge.split.chance
     return chance is not None and chance.is_noise
 
 
 def chance_sentence(bridge: Bridge) -> str:
     """Say whether an average of sampled rows changed by more than chance would."""
-    chance = chance_of(bridge)
+    chance = bridge.split.chance
     if chance is None or not bridge.shown.change:
         return ""
     if not chance.is_noise:
@@ -54,45 +50,74 @@ def chance_sentence(bridge: Bridge) -> str:
 def where_sentence(bridge: Bridge) -> str:
     """Name the segments that moved unlike the rest, or say that there are none."""
     where = where_of(bridge)
-    if where is None:
-        return ""
-    change = bridge.split.change
-    direction = "rise" if change > 0 else "fall"
+    if where is None or (bridge.is_by_item and set(where.dimensions) <= {*(bridge.setup.by or ())}):
+        return ""  # the finding names the items already
     lump = where.lump
-    if lump and bridge.shown.change and lump.effect / change > 0.5:
-        size = bridge.level(abs(lump.effect) * bridge.unit.scale)
-        part = "most of" if lump.effect / change < 1 else "more than"
-        return (
-            f"One {lump.noun} of {size} in {bridge.periods[lump.period]} is {part} the {direction}."
-        )
+    if lump and bridge.shown.change and lump.effect / bridge.split.change > 0.5:
+        part = "most of" if lump.effect / bridge.split.change < 1 else "more than"
+        return f"{lump_name(bridge, lump)} is {part} the {_direction(bridge)}."
     if where.found:
-        return _segments_sentence(bridge, where, direction)
+        return _segments_sentence(bridge, where)
     if is_noise(bridge) or not bridge.shown.change:
         return ""
-    if where.is_even:
-        return f"The change is even across {listing(where.dimensions, 3)}."
-    return f"No {listing(where.dimensions, 3, 'or')} stands out from the rest."
+    return "The change is even across segments." if where.is_even else "No segment stands out."
 
 
-def _segments_sentence(bridge: Bridge, where: Where, direction: str) -> str:
-    segments = where.found[:_MOST_NAMED]
-    names = [segment_name(where, segment) for segment in segments]
-    moves = [move(bridge, where, where.table.iloc[place]) for place in range(len(segments))]
-    own, rest = (row for _, row in where.together(segments).iterrows())
-    elsewhere = f"against {move(bridge, where, rest)} elsewhere"
-    if len(segments) == 1:
-        who, ending = names[0], f" ({moves[0]}, {elsewhere})."
-    else:
-        who = listing(f"{name} ({moved})" for name, moved in zip(names, moves, strict=True))
-        ending = f", {elsewhere}."
+def lump_name(bridge: Bridge, lump: Lump) -> str:
+    """Describe it as the subject of a sentence."""
+    size = bridge.level((lump.effect if lump.period else -lump.effect) * bridge.unit.scale)
+    return f"One {lump.noun} of {size} in {bridge.periods[lump.period]}"
 
+
+def _direction(bridge: Bridge) -> str:
+    return "rise" if bridge.split.change > 0 else "fall"
+
+
+def _segments_sentence(bridge: Bridge, where: Where) -> str:
+    """Name the one or two segments that make most of the change, or else the leading ones."""
+    places = range(len(where.found))
+    for named in (places[:1], places[:2]):
+        if _make_most(bridge, where, named):
+            who, figures = _listed(bridge, where, named)
+            return f"Most of the extra {_direction(bridge)} is {who}{figures}."
+    # The bridge has bars for the items that came and went.
+    others = [place for place in places if not _came_or_went(bridge, where, place)][:2]
+    if not others:
+        return ""
+    first, last = where.table["excess"].abs().iloc[[others[0], others[-1]]]
+    if last < first / 3:
+        others.pop()
+    who, figures = _listed(bridge, where, others)
+    return f"{who} {verb(len(others), 'stands', 'stand')} out{figures}."
+
+
+def _make_most(bridge: Bridge, where: Where, places: Sequence[int]) -> bool:
+    """Tell whether segments make over half of the change, also beyond the trend elsewhere."""
     change = bridge.split.change
+    if not bridge.shown.change or is_noise(bridge):
+        return False
+    if (where.table["excess"].iloc[list(places)] / change <= 0).any():
+        return False
+    own = where.together([where.found[place] for place in places]).iloc[0]
     parts = [own["excess"]] if where.is_average else [own["excess"], own["change"]]
-    are_with_it = (where.table["excess"].iloc[: len(segments)] * change > 0).all()
-    is_real = bridge.shown.change and not is_noise(bridge)
-    if is_real and are_with_it and all(part / change > 0.5 for part in parts):
-        return f"Most of the extra {direction} is {who}{ending}"
-    return f"{who} {verb(len(segments), 'stands', 'stand')} out{ending}"
+    return all(0.5 < part / change < _FAR_MORE for part in parts)
+
+
+def _came_or_went(bridge: Bridge, where: Where, place: int) -> bool:
+    items = {*(bridge.setup.by or ()), *(bridge.setup.product or ())}
+    figures = where.table.iloc[place][["before", "after"]].fillna(0.0)
+    return set(where.found[place]) <= items and not figures.all()
+
+
+def _listed(bridge: Bridge, where: Where, places: Sequence[int]) -> tuple[str, str]:
+    """Write the names of some segments, and what ends the sentence."""
+    segments = [where.found[place] for place in places]
+    names = [segment_name(where, segment) for segment in segments]
+    moves = [move(bridge, where, where.table.iloc[place]) for place in places]
+    elsewhere = f"against {move(bridge, where, where.together(segments).iloc[-1])} elsewhere"
+    if len(segments) == 1:
+        return names[0], f" ({moves[0]}, {elsewhere})"
+    return listing(map("{} ({})".format, names, moves)), f", {elsewhere}"
 
 
 def segment_name(where: Where, segment: Segment) -> str:

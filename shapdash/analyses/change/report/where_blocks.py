@@ -9,7 +9,7 @@ import pandas as pd
 from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.report.where import (
-    chance_of,
+    lump_name,
     move,
     segment_name,
     where_of,
@@ -49,12 +49,11 @@ def remarks(bridge: Bridge, where: Where) -> list[str]:
     """Say what the search went without, and how chance was judged."""
     notes: list[str] = [*where.notes]
     if where.lump:
-        size = bridge.level(abs(where.lump.effect) * bridge.unit.scale)
         notes.append(
-            f"One {where.lump.noun} of {size} in {bridge.periods[where.lump.period]} dwarfs the "
-            "others. The figures include it, but no segment stands out on its account."
+            f"{lump_name(bridge, where.lump)} dwarfs the others. The figures include it, but no "
+            "segment stands out on its account."
         )
-    chance = chance_of(bridge)
+    chance = bridge.split.chance
     if chance:
         p_value = "p < 0.001" if chance.p_value < 0.001 else f"p = {chance.p_value:.3f}"
         notes.append(f"For the whole change, {chance.test} gives {p_value}.")
@@ -167,7 +166,7 @@ def _sheet(
 
 def where_document(bridge: Bridge) -> dict[str, Any]:
     """Give the JSON's `where` and `chance`. Each is null where it does not apply."""
-    where, chance = where_of(bridge), chance_of(bridge)
+    where, chance = where_of(bridge), bridge.split.chance
     document: dict[str, Any] = {"where": None, "chance": None}
     if where:
         *rows, rest = records(where.table)

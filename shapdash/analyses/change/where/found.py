@@ -1,6 +1,6 @@
 """Where a change happened: the sums by cell, and the segments that stand out among them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from shapdash.analyses.change.where.people import names_people
-from shapdash.arrays import Bools
 from shapdash.change.locate import excess
 from shapdash.change.locate.cube import Cube, Segment
 from shapdash.change.locate.search import search
 from shapdash.change.rows import BLANK, item_label
 from shapdash.notes import Note
 
-Trail: TypeAlias = Sequence[tuple[str, str]]
+Trail: TypeAlias = tuple[tuple[str, str], ...]
 """Dimensions, each with the label of one of its members."""
 _EVEN = 0.02
 
@@ -37,6 +36,8 @@ class Where:
     cells: Cube = field(repr=False)
     searched: Cube = field(repr=False)
     """The same cells, without any lump."""
+    value_labels: Mapping[str, Mapping[Any, str]] = field(repr=False)
+    """By dimension, the words that a statistics file has for its codes."""
     is_paired: bool
     """Whether the rows are sums that both periods have, and not records."""
     of_orders: frozenset[str]
@@ -79,7 +80,10 @@ class Where:
 
     def label(self, name: str, member: int) -> str:
         """Write a member as text."""
-        return item_label(self.cells.members[name][member])
+        return self._title(name, self.cells.members[name][member])
+
+    def _title(self, name: str, value: object) -> str:
+        return self.value_labels[name].get(value) or item_label(value)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -93,26 +97,30 @@ class Where:
     def _against_rest(
         self, groups: Sequence[Sequence[Segment]], apart: Sequence[Segment]
     ) -> pd.DataFrame:
-        parts = [*map(self._in_any, groups), ~self._in_any(apart)]
+        parts = [*map(self.cells.within_any, groups), ~self.cells.within_any(apart)]
         sums = excess.added_up(self.cells, parts)
         return excess.figure_table(sums, sums.at(np.array([-1])), self.cells.sums)
-
-    def _in_any(self, segments: Sequence[Segment]) -> Bools:
-        inside = np.zeros(len(self.cells), dtype=bool)
-        for segment in segments:
-            inside |= self.cells.within(segment)
-        return inside
 
     @cached_property
     def is_even(self) -> bool:
         """Whether the members of every dimension moved nearly alike."""
         return all(excess.unevenness(self.cells, name) < _EVEN for name in self.dimensions)
 
+    def trail_to(self, segment: Segment) -> Trail:
+        """Write a segment as a setup saves it."""
+        return tuple((name, self.label(name, member)) for name, member in segment.items())
+
+    def filter_for(self, segment: Segment) -> dict[str, tuple[str, ...]]:
+        """Give the filter that keeps only a segment. None can ask for empty cells."""
+        if any(self._value(name, member) is None for name, member in segment.items()):
+            return {}
+        return {name: (label,) for name, label in self.trail_to(segment)}
+
     def followed(self, trail: Trail) -> Segment:
         """Find the segment that a trail leads to, as far as the cells still have it."""
         segment: dict[str, int] = {}
         for name, wanted in trail:
-            labels = list(map(item_label, self.cells.members.get(name, ())))
+            labels = [self._title(name, value) for value in self.cells.members.get(name, ())]
             if wanted not in labels:
                 break
             deeper = segment | {name: labels.index(wanted)}

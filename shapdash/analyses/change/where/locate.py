@@ -1,8 +1,9 @@
 """From a change's records to their sums by cell."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from shapdash.analyses.change.records import Records, compared, for_records, has_factor_rows
 from shapdash.analyses.change.setup import ChangeSetup
@@ -14,6 +15,7 @@ from shapdash.change.locate.cube import Cube, combinations
 from shapdash.change.locate.noise import are_paired
 from shapdash.change.locate.sums import Sums
 from shapdash.change.mix import MixRecords
+from shapdash.columns import describe
 from shapdash.lexicon import has_word
 
 _MOST_ROWS_IN_ORDERS = 200_000
@@ -80,11 +82,17 @@ def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | 
     return Where(
         cells=cells,
         searched=searched if lump else cells,
+        value_labels={name: _value_labels(table.frame[name]) for name in names},
         is_paired=is_paired,
         of_orders=frozenset(n for n in names if orders is not None and _is_of(orders, codes[n])),
         lump=lump,
         notes=tuple(notes),
     )
+
+
+def _value_labels(column: pd.Series) -> dict[Any, str]:
+    # Describing a long column of text takes a pass over it, and only numbers have labels.
+    return dict(describe(column).value_labels) if column.dtype.kind in "iuf" else {}
 
 
 def _informative(cells: Cube) -> list[str]:
