@@ -1,5 +1,6 @@
 """Spreading work over cores, and reporting how far it has come."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -128,8 +129,10 @@ class _BlasLimit:
 
 
 @cache
-def _thread_pools() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (SciPy brings its own BLAS, which must be loaded to be seen)
+def _thread_pools(with_scipy: bool) -> ThreadpoolController:
+    """SciPy brings its own BLAS, which must be loaded to be seen. Reading a file needs neither."""
+    if with_scipy:
+        import scipy.linalg  # noqa: F401
 
     return ThreadpoolController()
 
@@ -139,7 +142,7 @@ def one_blas_thread() -> Iterator[None]:
     """Small factorisations run many times faster without BLAS's own threads."""
     with _BlasLimit.lock:
         if _BlasLimit.users == 0:
-            limit = _thread_pools().limit(limits=1, user_api="blas")
+            limit = _thread_pools("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
             _BlasLimit.restore = limit.restore_original_limits
         _BlasLimit.users += 1
     try:

@@ -24,7 +24,14 @@ from shapdash.tables.table import Table
 if TYPE_CHECKING:
     from shapdash.reports.report import Report
 
-_FOLDERS = ("voting", "team", "dataset", "model", "change")
+_FOLDERS = {
+    "power": "voting",
+    "bonus": "team",
+    "r2": "dataset",
+    "explain": "model",
+    "change": "change",
+}
+"""By the name of its command, which then need not load the other analyses."""
 
 AnySetup = TypeVar("AnySetup", bound=Setup)
 AnyResolved = TypeVar("AnyResolved", bound="Resolved[Any]")
@@ -172,12 +179,22 @@ AnyAnalysis = Analysis[Any, Any, Any]
 @cache
 def analyses() -> list[AnyAnalysis]:
     """List the analyses, in the order of the navigation."""
-    return [import_module(f"shapdash.analyses.{name}.analysis").ANALYSIS for name in _FOLDERS]
+    return [_load(folder) for folder in _FOLDERS.values()]
+
+
+def analyses_for(command: str) -> list[AnyAnalysis]:
+    """List the one analysis that has this command, or else all of them."""
+    return [_load(_FOLDERS[command])] if command in _FOLDERS else analyses()
+
+
+def _load(folder: str) -> AnyAnalysis:
+    analysis: AnyAnalysis = import_module(f"shapdash.analyses.{folder}.analysis").ANALYSIS
+    return analysis
 
 
 def analysis_of(setup: Setup) -> AnyAnalysis:
     """Find the analysis that a setup is for."""
-    return next(analysis for analysis in analyses() if isinstance(setup, analysis.setup_type))
+    return _load(setup.FORMAT.removeprefix("shapdash-"))
 
 
 def open_setup(document: Document, wanted: AnyAnalysis | None = None) -> Setup:

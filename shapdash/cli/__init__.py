@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from shapdash.errors import InputError, refusing_broken_text
@@ -17,10 +18,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         return _open_dashboard(arguments)
 
-    from shapdash.cli.parser import build_parser
-
+    # On every core, an idle thread of OpenBLAS would spin for 2^28 cycles once NumPy has loaded.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
-        options = build_parser(arguments).parse_args(arguments)
+        with _loading_libraries():
+            from shapdash.cli.parser import build_parser
+
+            parser = build_parser(arguments)
+        options = parser.parse_args(arguments)
         with refusing_broken_text():
             options.run(options)
     except InputError as error:
@@ -33,12 +38,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _open_dashboard(streamlit_options: list[str]) -> int:
-    # Libraries stay for good. Frozen, they are not walked by every full collection.
-    gc.freeze()
-    from streamlit.web import cli
+@contextmanager
+def _loading_libraries() -> Iterator[None]:
+    """Keep the garbage collector from walking what is loaded here, which stays for good."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
-    gc.freeze()
+
+def _open_dashboard(streamlit_options: list[str]) -> int:
+    with _loading_libraries():
+        from streamlit.web import cli
+
+        from shapdash.analyses.base import analyses
+
+        analyses()
     package = Path(__file__).parents[1]
     folder = package / "_app" if (package / "_app" / "app.py").exists() else package.parent
     return int(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from shapdash import __version__
-from shapdash.analyses.base import analyses
+from shapdash.analyses.base import analyses, analyses_for
 from shapdash.cli.flags import add_flags
 from shapdash.cli.reading import options_about_game
 from shapdash.cli.repeating import chosen_pages, open_saved, run_saved
@@ -33,14 +33,16 @@ def build_parser(arguments: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser = _Parser(prog="shapdash", description=_ABOUT, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for analysis in analyses():
+    chosen = analyses_for(arguments[0] if arguments else "")
+    for analysis in chosen:
         command = _add_command(commands, analysis.command.name, analysis.command.summary)
         command.set_defaults(run=partial(run_flags, analysis))
         command.add_argument("files", type=Path, nargs="+", metavar="FILE", help=_FILES)
         add_flags(command, declared(analysis.setup_type).values())
         add_flags(command, options_about_game(analysis.setup_type.FILE_OPTIONS))
         _add_shared(command)
-    _add_run(commands, arguments)
+    if len(chosen) > 1:
+        _add_run(commands, arguments)
     return parser
 
 

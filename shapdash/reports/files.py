@@ -4,9 +4,7 @@ import io
 from pathlib import Path
 
 from shapdash.errors import InputError
-from shapdash.reports.html import to_html
 from shapdash.reports.report import Report
-from shapdash.reports.workbook import to_workbook
 from shapdash.words import listing, quoted
 
 SUFFIXES = (".html", ".xlsx", ".pptx")
@@ -49,6 +47,10 @@ def write_report(
     report: Report, path: Path, template: bytes | None = None, *, include_rows: bool = False
 ) -> None:
     """Save the report in the format that the path's suffix names."""
+    # A command that only prints does not wait for Jinja and XlsxWriter.
+    from shapdash.reports.html import to_html
+    from shapdash.reports.workbook import to_workbook
+
     check_path(path, has_template=template is not None)
     suffix = path.suffix.lower()
     if suffix == ".html":

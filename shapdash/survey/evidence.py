@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from shapdash.arrays import Floats
 from shapdash.parallel import one_blas_thread
@@ -81,7 +81,7 @@ class Evidence:
         """Pick the ratings that turn back at a code. The likelier the code, the less it takes."""
         sizes = np.array([turn.size for turn in turns.values()])
         chance = FALSE_ALARMS / (2 * len(self.ratings))
-        needed = -special.ndtri(chance if split.is_customary else chance / _RARER)
+        needed = -scipy.special.ndtri(chance if split.is_customary else chance / _RARER)
         if not split.is_customary:
             is_outvoted = (sizes < CARRIES_ON).sum() >= (sizes > needed).sum()
             if is_outvoted or len(self.ratings) < _WITNESSES:

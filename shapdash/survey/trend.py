@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from shapdash.arrays import Floats
 from shapdash.columns import describe, is_numeric
@@ -79,7 +79,7 @@ def _broken_ends(rating: Floats, outcome: Floats, chance: float) -> list[int]:
     known = rating[~np.isnan(rating)]
     ends = (known.min(), known.max()) if len(known) else ()
     turns = {int(end): turn_at(end, rating, outcome, _CLEAR_TREND) for end in ends}
-    return [end for end, turn in turns.items() if turn and turn.size > -special.ndtri(chance)]
+    return [end for end, turn in turns.items() if turn and turn.size > -scipy.special.ndtri(chance)]
 
 
 def turn_at(code: float, rating: Floats, outcome: Floats, least_trend: float) -> Turn | None:
@@ -117,5 +117,7 @@ def turn_at(code: float, rating: Floats, outcome: Floats, least_trend: float) ->
     to_average = abs(sums[1:].sum() / rows[1:].sum() - at_beside)
     fallen = np.clip(turn / to_average, -1, 1) if to_average else 1.0
     # Student's t as a normal score, so that turns with different numbers of rows can be averaged.
-    size = np.sign(errors) * -special.ndtri(special.stdtr(freedom, -min(abs(errors), _PLENTY)))
+    size = np.sign(errors) * -scipy.special.ndtri(
+        scipy.special.stdtr(freedom, -min(abs(errors), _PLENTY))
+    )
     return Turn(float(size), float(fallen), float(abs(trend)))

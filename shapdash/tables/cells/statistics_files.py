@@ -3,13 +3,11 @@
 import io
 import re
 import struct
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
-import pyreadstat
 
 from shapdash import limits
 from shapdash.errors import InputError
@@ -23,10 +21,7 @@ from shapdash.tables.questions import Question
 from shapdash.words import quoted, quoted_listing
 
 _ENCODING_TROUBLE = ("encoding", "character set", "codec", "byte sequence")
-_DAMAGE = (
-    *(pyreadstat.ReadstatError, pyreadstat.PyreadstatError),
-    *(TypeError, ValueError, OverflowError, struct.error),
-)
+_DAMAGE = (TypeError, ValueError, OverflowError, struct.error)
 
 
 class Program(NamedTuple):
@@ -35,22 +30,19 @@ class Program(NamedTuple):
     name: str
     signature: bytes
     """A pattern for the start of its files."""
-    read: Callable[..., tuple[pd.DataFrame, Any]]
+    reader: str
+    """The function of pyreadstat, which is slow to load, and so waits for such a file."""
     dates: tuple[coded_dates.Coding, ...]
 
 
-_SPSS = Program("SPSS", rb"\$FL[23]", pyreadstat.read_sav, coded_dates.SPSS)
-_SAS_TRANSPORT = Program(
-    "SAS", rb"HEADER RECORD\*{7}LIB(RARY|V8)", pyreadstat.read_xport, coded_dates.SAS
-)
+_SPSS = Program("SPSS", rb"\$FL[23]", "read_sav", coded_dates.SPSS)
+_SAS_TRANSPORT = Program("SAS", rb"HEADER RECORD\*{7}LIB(RARY|V8)", "read_xport", coded_dates.SAS)
 _TRANSPORT_RECORD_BYTES = 80
 _PROGRAMS = (
     _SPSS,
     # Before Stata 13, a file starts with its release (104 to 115), its byte order, and a 1.
-    Program(
-        "Stata", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", pyreadstat.read_dta, coded_dates.STATA
-    ),
-    Program("SAS", rb"\0{12}\xc2\xea\x81\x60", pyreadstat.read_sas7bdat, coded_dates.SAS),
+    Program("Stata", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", "read_dta", coded_dates.STATA),
+    Program("SAS", rb"\0{12}\xc2\xea\x81\x60", "read_sas7bdat", coded_dates.SAS),
     _SAS_TRANSPORT,
 )
 
@@ -62,6 +54,8 @@ def program_of(data: bytes) -> Program | None:
 
 def read_statistics_file(data: bytes, program: Program, encoding: str | None) -> Grid:
     """Read the variables. Codes are kept in place of their labels, so a scale stays numeric."""
+    import pyreadstat
+
     if program is _SAS_TRANSPORT and len(data) % _TRANSPORT_RECORD_BYTES:
         # It declares no number of rows, so this is the only sign that some are missing.
         raise InputError("The SAS file is cut short: it ends within a record. Export it again.")
@@ -71,7 +65,7 @@ def read_statistics_file(data: bytes, program: Program, encoding: str | None) ->
         weight = declared_weight(data, numeric) if program is _SPSS else None
     except InputError:
         raise
-    except _DAMAGE as error:
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *_DAMAGE) as error:
         raise _refusal(error, program, encoding) from error
 
     notes = _decode_numbers(frame, facts, numeric, program)
@@ -96,8 +90,10 @@ def read_statistics_file(data: bytes, program: Program, encoding: str | None) ->
 
 
 def _load(data: bytes, program: Program, encoding: str | None) -> tuple[pd.DataFrame, Any]:
-    def load(**options: Any) -> tuple[pd.DataFrame, Any]:
-        return program.read(
+    import pyreadstat
+
+    def load(**options: Any) -> Any:
+        return getattr(pyreadstat, program.reader)(
             io.BytesIO(data), encoding=encoding, disable_datetime_conversion=True, **options
         )
 
