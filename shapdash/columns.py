@@ -153,7 +153,8 @@ def column_kind(column: pd.Series) -> Kind:
     distinct = text.nunique()
     if distinct == len(text) > 2:
         return "free text" if text.str.count(" ").mean() >= 2 else "ID"
-    if distinct > max(10, len(text) / 2) or column.nunique() > limits.CATEGORIES:
+    is_varied = distinct > min(max(10, len(text) / 2), limits.CATEGORIES)
+    if is_varied or column.nunique() > limits.CATEGORIES:
         return "ID" if _is_id_name(column.name) else "free text"
     return "category"
 

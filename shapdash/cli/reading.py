@@ -33,7 +33,8 @@ def read_file(
     notes = saved.notes_for(digest) if saved else []
 
     options = combine(combined(choices), stated)
-    parts = read_parts(files, ReadOptions.among(options), content)
+    parts = read_parts(files, ReadOptions.among(options), content).without_text()
+    files = parts.files  # the bytes are now free, unless the caller holds them
     if choices:
         columns = columns_of(parts, ReadOptions.among(options), content)
         usable = [choice for choice in choices if applies_to(choice, columns, file_options)]

@@ -78,16 +78,18 @@ def _run_in_turn(pages: Sequence[ProjectPage], given: Namespace) -> None:
 def _run_page(page: ProjectPage, given: Namespace, template: bytes | None) -> None:
     """Run a setup on later files, or else its own. The flags add to it, and reply to questions."""
     setup, analysis = page.setup, analysis_of(page.setup)
-    files = load_files(given.files) if given.files else page.files
-    if setup.needs_file and not files:
+    has_files = bool(given.files or page.files)
+    if setup.needs_file and not has_files:
         raise InputError(
             f"This setup holds no data. Name {quoted(setup.data.file_name)}, or a later version "
             "of it, after the setup."
         )
     with asking(given, type(setup)):
         table = None
-        if files:
-            table, origin = read_file(files, given, analysis, setup.data)
+        if has_files:
+            table, origin = read_file(
+                load_files(given.files) if given.files else page.files, given, analysis, setup.data
+            )
             setup = setup.with_data(origin)
         columns = table.columns if table else {}
         setup = setup.with_options(keywords_from(given, declared(type(setup)).values(), columns))

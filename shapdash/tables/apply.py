@@ -29,7 +29,7 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileT
     table = FileTable(frame, notes=layout.notes, rows=body.rows, layout=layout, grid=grid)
     attach_descriptions(frame, table.columns)
     signs = {
-        column.name: find_signs(body.columns[column.position].written, series)
+        column.name: find_signs(body.columns[column.position], series)
         for column, series in zip(layout.columns, values, strict=True)
         if column.conversion.marks
     }

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from shapdash.arrays import Bools, Floats
 from shapdash.columns import Record, is_numeric
+from shapdash.tables.cells.grid import Cells
 from shapdash.tables.numerals import CURRENCY, read_numbers
 from shapdash.tables.text import TEXT, has_bytes, has_character, matches
 
@@ -33,14 +34,14 @@ class Signs(NamedTuple):
     """The rows that have one of those numbers without the sign."""
 
 
-def find_signs(written: pa.Array, column: pd.Series) -> Signs:
+def find_signs(cells: Cells, column: pd.Series) -> Signs:
     """Find the signs of a column of numbers in the cells that it was read from."""
-    glance = written[:_GLANCE]
+    glance = cells.take(slice(_GLANCE)).written
     currency = currency_in(glance) if has_bytes(glance, r"[^-\d.,%]") else ""
-    if not has_character(written, "%"):
+    if not has_character(cells.wordings, "%"):
         return Signs(currency)
     values = column.to_numpy(dtype=float)
-    is_signed = matches(written, "%") & ~np.isnan(values)
+    is_signed = matches(cells.written, "%") & ~np.isnan(values)
     is_bare = ~is_signed & ~np.isnan(values)
     percents = pd.unique(values[is_signed])
     twins = np.flatnonzero(is_bare & np.isin(values, percents))

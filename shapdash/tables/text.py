@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools
 
 TEXT = pa.large_string()
+_CACHED_BYTES = 1 << 16
+"""A copy this small stays in the cache, where `bytes` searches it faster than NumPy."""
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\u3000\ufeff\x1a"
 
 
@@ -44,9 +46,18 @@ def characters(text: pa.Array) -> np.ndarray:
     return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
 
 
+def last_characters(text: pa.Array) -> np.ndarray:
+    """The last byte of each cell that has any."""
+    offsets = _offsets(text)
+    ends = offsets[1:][offsets[1:] > offsets[:-1]]
+    return np.asarray(characters(text)[ends - (offsets[0] + 1)])
+
+
 def has_character(text: pa.Array, character: str) -> bool:
     """Tell whether any cell holds an ASCII character."""
-    return bool((characters(text) == ord(character)).any())
+    written = characters(text)
+    pieces = (written[at : at + _CACHED_BYTES] for at in range(0, len(written), _CACHED_BYTES))
+    return any(character.encode() in piece.tobytes() for piece in pieces)
 
 
 def has_bytes(text: pa.Array, pattern: str) -> bool:
@@ -74,3 +85,13 @@ def tidy(text: pa.Array) -> pa.Array:
     offsets = _offsets(trimmed)
     empty = (offsets[1:] == offsets[:-1]) & is_filled(trimmed)
     return pc.if_else(empty, None, trimmed) if empty.any() else trimmed
+
+
+def tidy_encoded(encoded: pa.DictionaryArray) -> pa.DictionaryArray:
+    """Do the same for dictionary-encoded text, and give it the narrowest codes that will do."""
+    words, codes = tidy(encoded.dictionary), encoded.indices
+    if not words.equals(encoded.dictionary):
+        again = words.dictionary_encode()
+        words, codes = again.dictionary, again.indices.take(codes)
+    narrow = pa.from_numpy_dtype(np.min_scalar_type(-len(words) - 1))
+    return pa.DictionaryArray.from_arrays(codes.cast(narrow, safe=False), words, safe=False)

@@ -110,6 +110,9 @@ def test_a_bad_row_below_a_title_is_refused(line, below, message):
 @pytest.mark.parametrize("short_line", [b"\n", b"\r", b"1\n"])
 @pytest.mark.parametrize("is_first", [True, False])
 def test_one_long_row_among_many_short_ones_is_too_many_cells(short_line, is_first):
-    lines = [b"1," * (limits.COLUMNS - 1) + b"1\n", short_line * 30_000]
+    lines = [
+        b"1," * (limits.COLUMNS - 1) + b"1\n",
+        short_line * (limits.CELLS // limits.COLUMNS + 5_000),
+    ]
     with pytest.raises(InputError, match="rows of 2,000 columns"):
         delimited.read_delimited(b"".join(lines if is_first else reversed(lines)), ",")

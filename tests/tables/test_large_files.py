@@ -47,19 +47,23 @@ SURPRISES = [
 ]
 
 
-def in_small_blocks(patch, block=2_000):
+def in_small_blocks(patch, block=2_000, repeats=1):
+    """By default, every column is dictionary-encoded too."""
     patch.setattr(delimited, "_BLOCK_BYTES", block)
     patch.setattr(delimited, "_SMALL_BYTES", block // 8)
+    patch.setattr(delimited, "_ROWS_WORTH_ENCODING", 1)
+    patch.setattr(delimited, "_REPEATS_WORTH_ENCODING", repeats)
     patch.setattr(numerals, "_BATCH_ROWS", 128)
 
 
 def both_ways(monkeypatch, data):
     monkeypatch.setattr(delimited, "_SMALL_BYTES", len(data))  # the csv module alone
     expected = sd.read_table(data)
-    in_small_blocks(monkeypatch)
-    found = sd.read_table(data)
-    pd.testing.assert_frame_equal(found, expected, check_exact=True)
-    assert found.attrs == expected.attrs
+    for repeats in (1, 10_000):  # every column encoded, and none
+        in_small_blocks(monkeypatch, repeats=repeats)
+        found = sd.read_table(data)
+        pd.testing.assert_frame_equal(found, expected, check_exact=True)
+        assert found.attrs == expected.attrs
     return found
 
 

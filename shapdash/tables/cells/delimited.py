@@ -8,6 +8,7 @@ any block that does not suit Arrow.
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from shapdash import limits
@@ -25,20 +27,22 @@ from shapdash.parallel import Progress, fan_out, stage
 from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
 from shapdash.tables.cells.separators import find_separator
 from shapdash.tables.cells.sizes import check_size
-from shapdash.tables.text import TEXT, characters, has_character, matches, tidy
+from shapdash.tables.text import TEXT, characters, has_character, matches, tidy, tidy_encoded
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[,;\t|]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SAMPLE_BYTES = 200_000
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 1 << 20
 _SMALL_BYTES = 1 << 14
 _BATCH_ROWS = 2_000
 _SAMPLE_ROWS = 100
+_ROWS_WORTH_ENCODING = 2_000
+_REPEATS_WORTH_ENCODING = 4
 _MOST_LINES_IN_A_CELL = 500
 
 
 @dataclass(frozen=True)
 class _Rows:
-    columns: list[pa.Array]
+    columns: list[pa.Array | None]
     """Up to the last that holds anything."""
     lengths: Ints
     ends_in_quotes: bool = False
@@ -49,8 +53,28 @@ class _Rows:
     def width(self) -> int:
         return len(self.columns)
 
-    def column(self, place: int) -> pa.Array:
-        return self.columns[place] if place < self.width else pa.nulls(len(self.lengths), TEXT)
+    @property
+    def usual(self) -> "_Rows":
+        return self
+
+    def pop_column(self, place: int) -> pa.Array:
+        """Hand a column over, so that a large file's cells are never all in memory twice."""
+        if place >= self.width:
+            return pa.nulls(len(self.lengths), TEXT)
+        column, self.columns[place] = self.columns[place], None
+        return column
+
+    def repetitive_columns(self) -> list[int]:
+        """Find the columns that take much less room and work if they are dictionary-encoded."""
+        if len(self.lengths) < _ROWS_WORTH_ENCODING:
+            return []
+        most = len(self.lengths) / _REPEATS_WORTH_ENCODING
+        return [i for i, cells in enumerate(self.columns) if len(pc.unique(cells)) <= most]
+
+    def encode(self, places: list[int]) -> None:
+        for place in places:
+            if place < self.width:
+                self.columns[place] = pc.dictionary_encode(self.columns[place])
 
 
 class _MixedRows:
@@ -61,7 +85,7 @@ class _MixedRows:
     """
 
     def __init__(self, usual: _Rows, odd: _Rows, odd_positions: Ints) -> None:
-        self._usual, self._odd = usual, odd
+        self.usual, self._odd = usual, odd
         usual_count, odd_count = len(usual.lengths), len(odd.lengths)
         usual_rows_above = odd_positions - np.arange(odd_count)
         self._order = np.insert(
@@ -74,8 +98,8 @@ class _MixedRows:
         self.ends_in_quotes = usual.ends_in_quotes
         self.overlong = False
 
-    def column(self, place: int) -> pa.Array:
-        both = pa.concat_arrays([self._usual.column(place), self._odd.column(place)])
+    def pop_column(self, place: int) -> pa.Array:
+        both = _joined([self.usual.pop_column(place), self._odd.pop_column(place)])
         return both.take(self._order)
 
 
@@ -83,13 +107,14 @@ _Part: TypeAlias = _Rows | _MixedRows
 
 
 def read_delimited(data: bytes, separator: str | None, progress: Progress = None) -> Grid:
-    """`data` is UTF-8."""
-    first_row = 1
-    declared = _SEPARATOR_LINE.match(data)
+    """`data` is UTF-8, with or without its byte order mark."""
+    first_row, start = 1, len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
+    declared = _SEPARATOR_LINE.match(data, start)
     if declared:
-        separator, data, first_row = separator or declared[1].decode(), data[declared.end() :], 2
-    separator = separator or find_separator(data[:_SAMPLE_BYTES].decode(errors="ignore"))
-    parts = _read_blocks(data, separator, stage(progress, 0, 0.8))
+        separator, start, first_row = separator or declared[1].decode(), declared.end(), 2
+    sample = data[start : start + _SAMPLE_BYTES].decode(errors="ignore")
+    separator = separator or find_separator(sample)
+    parts = _read_blocks(data, start, separator, stage(progress, 0, 0.8))
 
     height = 0
     for part in parts:
@@ -109,41 +134,58 @@ def read_delimited(data: bytes, separator: str | None, progress: Progress = None
     )
     lengths = np.concatenate([np.zeros(0, np.int32), *(part.lengths for part in parts)])
     grid = Grid(columns, np.arange(height) + first_row, lengths, separator=separator)
-    if b'"' in data:
-        _check_quotes(grid, separator, unpaired=data.count(b'"') % 2 == 1)
+    quotes = _count(data, b'"', start, len(data))
+    if quotes:
+        _check_quotes(grid, separator, unpaired=quotes % 2 == 1)
     return grid
 
 
-def _read_blocks(data: bytes, separator: str, progress: Progress) -> Sequence[_Part]:
-    spans, start = [], 0
+def _read_blocks(data: bytes, first: int, separator: str, progress: Progress) -> Sequence[_Part]:
+    spans, start = [], first
     while start < len(data):
         stop = _block_end(data, start)
         spans.append((start, stop))
         start = stop
-    read = partial(_read_span, data, separator)
-    parts = read(spans[0]) if spans else []
+    parts = _read_span(data, separator, spans[0]) if spans else []
     if len(spans) > 1:
         widths = np.concatenate([np.minimum(p.lengths, p.width) for p in parts])
         usual = int(np.median(widths)) if len(widths) else 0
         if usual * len(widths) * len(spans) > limits.CELLS / 2:
-            check_size(data.count(b"\n"), usual)
+            check_size(_count(data, b"\n", first, len(data)), usual)
+        repetitive = parts[0].usual.repetitive_columns() if parts else []
+
+        def read(span: tuple[int, int]) -> list[_Part]:
+            block = _read_span(data, separator, span)
+            for part in block:
+                part.usual.encode(repetitive)
+            return block
+
         parts += [part for block in fan_out(read, spans[1:], progress) for part in block]
     if any(part.ends_in_quotes for part in parts[:-1]):
         # A stray quotation mark, as in 6'3", made a cut fall inside a cell of several lines.
-        return list(_by_csv_module(data, separator))
+        return list(_by_csv_module(data[first:], separator))
     return parts
 
 
 def _block_end(data: bytes, start: int) -> int:
     """Find the first line end, a block further on, that seems to be outside quotation marks."""
     end = first = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
-    quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+    quotes = _count(data, b'"', start, end)
     for _ in range(_MOST_LINES_IN_A_CELL):
         if quotes % 2 == 0:
             return end
         start, end = end, data.find(b"\n", end) + 1 or len(data)
         quotes += data.count(b'"', start, end)
     return first
+
+
+def _count(data: bytes, character: bytes, start: int, stop: int) -> int:
+    """Count a character between two places. NumPy is several times quicker than `bytes.count`."""
+    if data.find(character, start, stop) < 0:
+        return 0
+    codes = np.frombuffer(data, np.uint8)[start:stop]
+    pieces = (codes[at : at + _BLOCK_BYTES] for at in range(0, len(codes), _BLOCK_BYTES))
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
 
 
 def _read_span(data: bytes, separator: str, span: tuple[int, int]) -> list[_Part]:
@@ -200,14 +242,15 @@ def _arrow_table(
         odd_rows.append(row)
         return "skip" if len(odd_rows) <= _BATCH_ROWS else "error"
 
-    names = [str(place) for place in range(width)]
+    names, has_quotes = [str(place) for place in range(width)], b'"' in block
     table = arrow_csv.read_csv(
         pa.BufferReader(block),
         # With threads of its own, Arrow would not know the odd rows' numbers.
         arrow_csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=b'"' in block,
+            quote_char='"' if has_quotes else False,  # Arrow is quicker if it need not look
+            newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
@@ -229,10 +272,8 @@ def _usual_length(block: bytes, separator: str) -> int:
 
 
 def _line_count(block: bytes) -> int:
-    """Count the commoner kind of line end. NumPy is several times quicker than `bytes.count`."""
-    codes = np.frombuffer(block, np.uint8)
-    counts = [int(np.count_nonzero(codes == end)) for end in b"\r\n" if end in block]
-    return max(counts, default=0)
+    """Count the commoner kind of line end."""
+    return max(_count(block, end, 0, len(block)) for end in (b"\r", b"\n"))
 
 
 def _is_misled_by_spaces(
@@ -293,7 +334,15 @@ def _by_csv_module(block: bytes, separator: str) -> Iterator[_Rows]:
 
 
 def _column(parts: Sequence[_Part], place: int) -> Cells:
-    return Cells(tidy(pa.concat_arrays([part.column(place) for part in parts])))
+    whole = _joined([part.pop_column(place) for part in parts])
+    return Cells(tidy(whole) if whole.type == TEXT else tidy_encoded(whole))
+
+
+def _joined(pieces: list[pa.Array]) -> pa.Array:
+    """Join a column's pieces. If any is dictionary-encoded, so is the whole."""
+    if any(piece.type != TEXT for piece in pieces):
+        pieces = [piece.dictionary_encode() if piece.type == TEXT else piece for piece in pieces]
+    return pa.concat_arrays(pieces)
 
 
 def _check_quotes(grid: Grid, separator: str, *, unpaired: bool) -> None:
@@ -305,7 +354,7 @@ def _check_quotes(grid: Grid, separator: str, *, unpaired: bool) -> None:
         return
     pattern = f"[\\r\\n]{cell}{re.escape(separator)}" if unpaired else whole_row
     for column in grid.columns:
-        if characters(column.text).min(initial=255) > ord("\r"):
+        if characters(column.wordings).min(initial=255) > ord("\r"):
             continue
         swallowed = matches(column.text, pattern)
         if swallowed.any():

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.notes import Note
 from shapdash.tables.numerals import read_numbers
-from shapdash.tables.text import TEXT, is_filled
+from shapdash.tables.text import TEXT, flags, is_filled
 
 CELLS_WORTH_THREADS = 5_000_000
 """With fewer, a quick pass over the columns is done before joblib would look for its answers."""
@@ -22,8 +22,8 @@ CELLS_WORTH_THREADS = 5_000_000
 class Cells:
     """One column."""
 
-    written: pa.Array
-    """The cells that hold text, trimmed; null elsewhere."""
+    held: pa.Array
+    """What is `written`. From a text file, a column that repeats itself is dictionary-encoded."""
     native: Floats | None = None
     """True numbers, which no decimal mark can change; NaN elsewhere.
 
@@ -34,23 +34,60 @@ class Cells:
     _numbers: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.written)
+        return len(self.held)
+
+    @property
+    def _is_encoded(self) -> bool:
+        return isinstance(self.held, pa.DictionaryArray)
+
+    @cached_property
+    def written(self) -> pa.Array:
+        """The cells that hold text, trimmed; null elsewhere."""
+        return self.held.dictionary_decode() if self._is_encoded else self.held
+
+    @property
+    def wordings(self) -> pa.Array:
+        """Each text that is `written`, at least once. It is short if the column is encoded."""
+        return self.held.dictionary.take(self._tally[0]) if self._is_encoded else self.held
+
+    @cached_property
+    def _tally(self) -> tuple[Ints, Ints]:
+        """The codes in use, as they first appear, and their counts. A slice leaves some unused."""
+        codes, counts = self.held.indices.drop_null().value_counts().flatten()
+        return codes.to_numpy(), counts.to_numpy()
+
+    def value_counts(self) -> tuple[pa.Array, Ints]:
+        """List the different cells as text, as they first appear, and count each."""
+        if self._is_encoded:
+            return self.wordings, self._tally[1]
+        labels, counts = self.text.drop_null().value_counts().flatten()
+        return labels, counts.to_numpy()
+
+    def equal_to(self, text: str) -> Bools:
+        """Tell which cells hold just this text."""
+        if self._is_encoded:
+            return flags(pc.equal(self.held.dictionary, text).take(self.held.indices))
+        return flags(pc.equal(self.text, text))
 
     def take(self, rows: Ints | slice) -> "Cells":
         """Pick some rows, with any numbers that were parsed from them."""
         return Cells(
-            self.written[rows] if isinstance(rows, slice) else self.written.take(rows),
+            self.held[rows] if isinstance(rows, slice) else self.held.take(rows),
             None if self.native is None else self.native[rows],
             None if self.stored is None else self.stored.iloc[rows],
             {mark: values[rows] for mark, values in list(self._numbers.items())},
         )
 
-    @cached_property
+    @property
     def filled(self) -> Bools:
-        """Which cells hold anything."""
+        """Which cells hold anything. A full column's mask is quick to make, and is not kept."""
+        return np.ones(len(self), bool) if self.held.null_count == 0 else self._filled
+
+    @cached_property
+    def _filled(self) -> Bools:
         if self.stored is not None:
             return np.asarray(self.stored.notna())
-        written = is_filled(self.written)
+        written = is_filled(self.held)
         return written if self.native is None else written | ~np.isnan(self.native)
 
     @cached_property
@@ -67,7 +104,7 @@ class Cells:
 
     def at(self, position: int) -> str | None:
         """One cell as text, without turning a whole column of numbers into it."""
-        text: str | None = self.written[position].as_py()
+        text: str | None = self.held[position].as_py()
         if text is None and self.native is not None and not np.isnan(self.native[position]):
             return repr(float(self.native[position])).removesuffix(".0")
         return text
@@ -76,7 +113,11 @@ class Cells:
         """Each cell's value under the first of the decimal marks that reads it, or NaN."""
         mark = marks[0]
         if mark not in self._numbers:
-            if self.native is None:
+            if self._is_encoded:
+                by_code = np.full(len(self.held.dictionary) + 1, np.nan)
+                by_code[self._tally[0]] = read_numbers(self.wordings, mark)
+                values = by_code[self.held.indices.fill_null(-1).to_numpy()]
+            elif self.native is None:
                 values = read_numbers(self.written, mark)
             else:
                 values = self.native.copy()
@@ -162,6 +203,11 @@ class Grid:
     def filled_rows(self, but: Collection[int] = ()) -> Ints:
         """The positions of the rows that hold anything, except those with these numbers."""
         return np.flatnonzero(self._is_filled & ~np.isin(self.rows, list(but)))
+
+    @property
+    def first_filled_row(self) -> int | None:
+        """The position of the first row that holds anything."""
+        return int(self._is_filled.argmax()) if self._is_filled.any() else None
 
     def without(self, numbers: frozenset[int]) -> "Grid":
         """The other filled rows. The last such grid is kept, so no number is parsed twice."""

@@ -1,8 +1,10 @@
 """Text files: their encoding, and whether they hold a delimited table or a typed list."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import replace
 
+import pyarrow as pa
 from charset_normalizer import from_bytes
 
 from shapdash.errors import InputError
@@ -12,6 +14,7 @@ from shapdash.tables.cells.delimited import read_delimited
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.cells.lists import read_list
 from shapdash.tables.file_table import MEMBERS, Content
+from shapdash.tables.text import TEXT
 from shapdash.words import quoted
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -28,10 +31,11 @@ def read_text(
     data: bytes, encoding: str | None, separator: str | None, content: Content, progress: Progress
 ) -> Grid:
     """Decode a text file, and cut it into cells."""
-    text, found = _decode(data, encoding)
-    if len(text) != len(data) or not text.isascii():  # plain ASCII is UTF-8 already
-        data = text.removeprefix("\ufeff").encode(errors="replace")
-    del text
+    found = "utf_8"
+    if encoding is not None or not _is_utf8(data):
+        text, found = _decode(data, encoding)
+        data = text.encode(errors="replace")
+        del text
     if b"\0" in data:
         raise InputError(
             "The file is not text, Excel, ODS, Parquet or SPSS: it holds binary data. If it is "
@@ -39,6 +43,7 @@ def read_text(
         )
     grid = None
     if len(data) < _TYPED_BYTES:
+        data = data.removeprefix(BOM_UTF8)
         if _MARKDOWN_LINE.search(
             data
         ):  # fences and rules become empty lines: rows keep their numbers
@@ -53,6 +58,17 @@ def read_text(
         encoding=found.replace("_", "-"),
         notes=(guessed,) if found == "cp1252" and encoding is None else (),
     )
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Check the bytes where they are. Decoded, they would take up to four times the room."""
+    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(TEXT, 1, [None, offsets, pa.py_buffer(data)])
+    try:
+        whole.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:

@@ -45,7 +45,7 @@ def next_table(grid: Grid, positions: Ints, names: list[str | None]) -> tuple[in
 
     Both are places in `positions`, which are the rows below the first header.
     """
-    if not _is_comment(grid.row(grid.filled_rows()[0])):
+    if not _is_comment(grid.row(grid.first_filled_row or 0)):
         return None
     for start in np.flatnonzero(np.diff(grid.rows[positions]) > 1)[:_MOST_GAPS] + 1:
         block = range(start, min(start + _MOST_COMMENTS, len(positions) - 1))

@@ -100,7 +100,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
         threads=cell_count > CELLS_WORTH_THREADS,
     )
     notes += [note for _, made in settled for note in made]
-    percents = [name for name in numeric if has_character(cells[name].written, "%")]
+    percents = [name for name in numeric if has_character(cells[name].wordings, "%")]
     if percents:
         sentence = f"Per cent signs are dropped, so 12% reads as 12, in {quoted_listing(percents)}."
         notes.append(Note(sentence, "per cent"))

@@ -121,8 +121,8 @@ def _on_marked(column: _Column, evidence: Evidence, values: dict[str, float]) ->
         example = f": {_reading(flagged, values)}"
         sentence = f"In {name}, marks after a number are ignored{example}."
         notes.append(column.note(sentence).quoting(example))
-    elif has_character(column.cells.written, "["):
-        written = column.cells.written
+    elif has_character(column.cells.wordings, "["):
+        written = column.cells.wordings
         cited = written.filter(matches(written, r"\[\w{1,2}\]$"))
         for cell in cited.filter(look_numeric(cited))[:1].to_pylist():
             example = f", as in {quoted(cell)}"

@@ -52,10 +52,10 @@ def guess_currencies(
 
 def _by_currency(cells: Cells, marked: Sequence[str]) -> dict[str, list[str]]:
     """Group the different cells that are an amount with a currency sign."""
-    written = characters(cells.written)
+    written = characters(cells.wordings)
     if written.max(initial=0) <= ord("9") and not (written == ord("$")).any():
         return {}
-    signed = cells.written.filter(matches(cells.written, CURRENCY)).unique()
+    signed = cells.wordings.filter(matches(cells.wordings, CURRENCY)).unique()
     amounts = signed.filter(look_numeric(signed) | flags(pc.is_in(signed, pa.array(marked, TEXT))))
     signs = pc.extract_regex(amounts, f"(?P<sign>{CURRENCY})").field("sign")
     groups: dict[str, list[str]] = {}

@@ -4,13 +4,12 @@ import re
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from shapdash import lexicon
 from shapdash.arrays import Bools, Ints
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.numerals import is_missing_word, look_numeric
-from shapdash.tables.text import TEXT, flags
+from shapdash.tables.text import TEXT
 
 _MOST_ROWS = 30
 _FOOTNOTE = re.compile(
@@ -21,9 +20,12 @@ _FOOTNOTE = re.compile(
 def repeated_headers(grid: Grid, header: list[str | None]) -> Ints:
     """The rows where the header appears again, as it does in files that were pasted together."""
     named = [(column, name) for column, name in zip(grid.columns, header, strict=True) if name]
-    rows = np.arange(len(grid.rows) * (len(named) > 1))
-    for column, name in named:
-        rows = rows[flags(pc.equal(column.take(rows).text, name))] if len(rows) else rows
+    if len(named) < 2:
+        return grid.rows[:0]
+    (first, name), *others = named
+    rows = np.flatnonzero(first.equal_to(name))
+    for column, name in others:
+        rows = rows[column.take(rows).equal_to(name)] if len(rows) else rows
     return np.asarray(grid.rows[rows])
 
 

@@ -12,7 +12,7 @@ from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import is_missing_word
-from shapdash.tables.text import TEXT, flags, is_plain, matches
+from shapdash.tables.text import TEXT, characters, flags, is_plain, last_characters, matches
 from shapdash.words import count, quoted, quoted_listing
 
 # Leaving a lone plain space unmatched spares most cells a rewrite.
@@ -30,12 +30,28 @@ _LONGEST_CODE = 2
 
 def guess_labels(name: str, cells: Cells, options: ReadOptions) -> tuple[Conversion, list[Note]]:
     """Find a text column's words for missing, and its spellings of one label."""
-    labels, counts = cells.text.drop_null().value_counts().flatten()
-    counts = counts.to_numpy()
+    if name not in options.missing_words and cells.native is None and _are_codes(cells.wordings):
+        return Conversion(""), []
+    labels, counts = cells.value_counts()
     missing, notes = _missing_words(name, labels, counts, options)
     kept = ~flags(pc.is_in(labels, pa.array(missing, TEXT)))
     spellings, merging = _spellings(name, labels.filter(kept), counts[kept], options)
     return Conversion("", missing, spellings), notes + merging
+
+
+def _are_codes(text: pa.Array) -> bool:
+    """Tell whether all cells are like SO-1041: plain, in one case, and with a digit at the end.
+
+    None is then a word for missing, or another's spelling, and millions need not be counted.
+    """
+    if text.null_count == len(text) or not is_plain(text):
+        return False
+    ends, written = last_characters(text), characters(text)
+    if ends.min() < ord("0") or ends.max() > ord("9"):
+        return False
+    return bool(
+        written.max() < ord("a") or not ((written >= ord("A")) & (written <= ord("Z"))).any()
+    )
 
 
 def _missing_words(

@@ -18,7 +18,7 @@ _SAMPLE_ROWS = 500
 
 def count_votes(cells: Cells) -> Votes:
     """Count the cells that speak for each decimal mark."""
-    if not any(has_character(cells.written, mark) for mark in MARK_NAMES):
+    if not _has_a_mark(cells):
         return dict.fromkeys(MARK_NAMES, 0)
     if len(cells) > _SAMPLE_ROWS:
         sampled = count_votes(cells.take(slice(_SAMPLE_ROWS)))
@@ -26,6 +26,10 @@ def count_votes(cells: Cells) -> Votes:
         if sampled[leader] and not _only_under(cells, OTHER_MARK[leader]):
             return sampled
     return {mark: _only_under(cells, mark) for mark in MARK_NAMES}
+
+
+def _has_a_mark(cells: Cells) -> bool:
+    return any(has_character(cells.wordings, mark) for mark in MARK_NAMES)
 
 
 def _only_under(cells: Cells, mark: str) -> int:
@@ -86,7 +90,7 @@ def _meaning(value: float) -> str:
 
 def first_ambiguous(cells: Cells) -> Cells | None:
     """Find the first cell, such as 1.500, that the two marks read as different numbers."""
-    if not any(has_character(cells.written, mark) for mark in MARK_NAMES):
+    if not _has_a_mark(cells):
         return None
     point, comma = cells.numbers("."), cells.numbers(",")
     differ = np.flatnonzero((point != comma) & ~np.isnan(point) & ~np.isnan(comma))

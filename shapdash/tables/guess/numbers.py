@@ -47,7 +47,7 @@ def examine(name: str, cells: Cells, *, must_be_numeric: bool) -> Evidence:
             return Evidence(False)
         if len(cells) > _WORTH_SAMPLING and _seems_all_words(name, cells):
             return Evidence(False)
-        if scales.lists_options(cells.written):
+        if scales.lists_options(cells.take(slice(_WORTH_SAMPLING)).written):
             return Evidence(False, why_text="its cells look like lists of options, not decimals")
     votes = count_votes(cells)
     mark = likelier(votes)
@@ -59,7 +59,7 @@ def examine(name: str, cells: Cells, *, must_be_numeric: bool) -> Evidence:
         evidence = _weigh_words(name, cells, words, numbers, evidence, must_be_numeric)
     if must_be_numeric:
         return replace(evidence, numeric=True, is_forced=not evidence.numeric)
-    if evidence.numeric and _are_codes(cells.written, values) and not is_amount_name(name):
+    if evidence.numeric and _are_codes(cells.wordings, values) and not is_amount_name(name):
         return Evidence(False, why_text="its leading zeros mark codes")
     return evidence if evidence.numeric else Evidence(False)
 
@@ -73,7 +73,7 @@ def _weigh_words(
         name,
         different,
         numbers,
-        has_currency=has_bytes(cells.written[:_WORTH_SAMPLING], r"\$|£|€"),
+        has_currency=has_bytes(cells.take(slice(_WORTH_SAMPLING)).written, r"\$|£|€"),
         must_be_numeric=is_stated,
     )
     points = {}

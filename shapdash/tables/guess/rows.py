@@ -34,11 +34,19 @@ class RowChoices:
     header: tuple[int, ...] = ()
     label_row: int | None = None
     notes: list[Note] = field(default_factory=list)
+    _remaining: tuple[frozenset[int], Ints] | None = None
 
     @property
     def remaining(self) -> Ints:
         """The positions of the filled rows that are not left out so far."""
-        return self.grid.filled_rows(self.left_out)
+        if self._remaining is None or self._remaining[0] != self.left_out:
+            self._remaining = self.left_out, self.grid.filled_rows(self.left_out)
+        return self._remaining[1]
+
+    def split_at(self, number: int) -> tuple[Ints, Ints]:
+        """Split those positions into the rows above this one, and the rest."""
+        place = self.remaining.searchsorted(self.grid.rows.searchsorted(number))
+        return self.remaining[:place], self.remaining[place:]
 
     def leave_out(
         self, numbers: Ints, sentence: str, *, matters: bool = False, cells: str = ""
@@ -71,7 +79,7 @@ def guess_rows(grid: Grid, options: ReadOptions) -> RowChoices:
     """Find the header and the row of labels, and leave out titles and footnotes."""
     blank: Row = [None] * len(grid.columns)
     rows = RowChoices(grid, options, [*grid.names] or blank, blank, frozenset(options.skip_rows))
-    if not len(grid.filled_rows()):
+    if grid.first_filled_row is None:
         raise InputError("The file is empty: it has no cells with anything in them.")
     if options.skip_rows:
         rows.notes.append(
@@ -109,7 +117,7 @@ def _find_header(rows: RowChoices) -> None:
         if empty:
             raise InputError(f"Row {min(empty):,} is empty, so it cannot be the header.")
 
-    above = filled[grid.rows[filled] < first]
+    above, _ = rows.split_at(first)
     if len(above):
         start = next(cell for cell in grid.row(above[0]) if cell)
         cells = f", starting with {quoted(start)}"
@@ -152,13 +160,14 @@ def _guess_header(top: Top) -> tuple[tuple[int, ...], int]:
 
 
 def _find_labels(rows: RowChoices) -> None:
-    grid, stated, filled = rows.grid, rows.options.label_row, rows.remaining
+    grid, stated = rows.grid, rows.options.label_row
     if stated is not None:
         found = grid.numbered([stated])
         if stated and not len(found.rows):
             raise InputError(f"There is no row {stated:,} to take the labels from.")
     else:
-        top = grid.take(filled[grid.rows[filled] > rows.header[-1]][:TOP_ROWS])
+        _, under_header = rows.split_at(rows.header[-1] + 1)
+        top = grid.take(under_header[:TOP_ROWS])
         if not len(top.rows):
             return
         below = Top(top)
@@ -186,8 +195,8 @@ def _doubt_first_row(rows: RowChoices, top: Grid) -> None:
 
 
 def _find_next_table(rows: RowChoices) -> None:
-    grid, filled = rows.grid, rows.remaining
-    below = filled[grid.rows[filled] > rows.header[-1]]
+    grid = rows.grid
+    _, below = rows.split_at(rows.header[-1] + 1)
     found = analytics.next_table(grid, below, rows.names)
     if found is None:
         return
@@ -237,9 +246,9 @@ def _check_lengths(rows: RowChoices, body: Grid) -> None:
     beyond = np.zeros(len(body.rows), dtype=bool)
     for column in body.columns[written:]:
         beyond |= column.filled
-    first, is_one_longer = body.columns[0].text, body.lengths == written + 1
-    is_named = is_one_longer.all() and len(first.unique()) == len(first)
-    is_blank = (is_one_longer & ~body.columns[0].filled).mean() > 0.7  # such as a party's colour
+    first, is_one_longer = body.columns[0], body.lengths == written + 1
+    is_named = is_one_longer.all() and len(first.text.unique()) == len(first)
+    is_blank = (is_one_longer & ~first.filled).mean() > 0.7  # such as a party's colour
     if not beyond.any():
         short = body.rows[body.lengths < named]
         if short.size:

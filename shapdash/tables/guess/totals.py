@@ -12,13 +12,12 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from shapdash import lexicon, limits
 from shapdash.arrays import Bools, Floats
 from shapdash.tables.cells.grid import Grid
 from shapdash.tables.guess.rows import RowChoices
-from shapdash.tables.text import flags, matches
+from shapdash.tables.text import matches
 from shapdash.words import listing, quoted
 
 _MOST_ROWS = 6
@@ -124,7 +123,7 @@ class _Candidate:
         return bool(self._rows_with(label).sum() == 1)
 
     def _rows_with(self, label: str) -> Bools:
-        return flags(pc.equal(self.body.columns[self.cells.index(label)].text, label))
+        return self.body.columns[self.cells.index(label)].equal_to(label)
 
     def labels_beside(self, label: str | None) -> list[bool]:
         """Tell, for each other column that labels nearly every row, whether it labels this one."""

@@ -53,6 +53,15 @@ class Parts:
         """What a part is called."""
         return "file" if len(self.members) == len(self.files) else "sheet"
 
+    def without_text(self) -> "Parts":
+        """Let go of the bytes of text files, for a caller that will only try out doubts.
+
+        Those may be about a workbook's sheets, but never about a text's encoding or separator.
+        """
+        if any(part.grid.format != "Text" for part in self.members):
+            return self
+        return replace(self, files=[file._replace(data=b"") for file in self.files])
+
 
 def cells_key(files: Sequence[File], options: ReadOptions) -> object:
     """Collect the options that bear on the cells. Any others leave the parts as they are."""
@@ -129,7 +138,9 @@ def _named(found: list[tuple[File, Grid]], files: int) -> list[Part]:
         names = [f"{sheet} {stem}".strip() for sheet, stem in zip(sheets, stems, strict=True)]
         names = names if len(set(names)) == len(names) else titles
     parts, rows_above = [], 0
-    for name, title, (_, grid) in zip(short_names(names), titles, found, strict=True):
+    if len(found) > 1:
+        names = short_names(names)
+    for name, title, (_, grid) in zip(names, titles, found, strict=True):
         last_row = int(grid.rows.max(initial=0))
         parts.append(Part(name, Place(title, rows_above, last_row), grid))
         rows_above += last_row
