@@ -21,6 +21,8 @@ from shapdash.tables.stack.parts import Parts, cells_key, read_parts
 from shapdash.tables.stack.stacking import stacked_columns, stacked_table
 from shapdash.tables.table import AsRead
 
+_MOST_ROWS_OF_A_STATEMENT = 5_000
+
 
 def read_table(
     source: Source | Sequence[Source],
@@ -78,7 +80,10 @@ def read_table(
     [1234.5]
     """
     table = load_table(source, ReadOptions.among(locals()), MEASUREMENTS, progress)
-    if any(note.doubt for note in table.notes):
+    # In a statement, Change may want the rows back that were taken for subtotals.
+    lacks_rows = any(note.kind == "left out" and len(note.rows) for note in table.notes)
+    is_small = len(table.frame) <= _MOST_ROWS_OF_A_STATEMENT
+    if any(note.doubt for note in table.notes) or (lacks_rows and is_small):
         table.frame.attrs["as_read"] = AsRead(table.frame, table.reread)
     return table.frame
 
