@@ -14,6 +14,7 @@ GROUPS = (
     "games",
     "seasons",
     "changes",
+    "sales_files",
     "explaining",
     "boosters",
     "browser",

@@ -221,7 +221,8 @@ def test_exported_code_has_a_pool_that_was_worked_out(visit, tmp_path, monkeypat
 def test_python_has_the_declared_defaults(analysis):
     """A keyword may also default to None, or to a stand-in for it, which leaves the option open."""
     module = import_module(f"shapdash.analyses.{analysis.name}.api")
-    functions = [f for f in map(vars(sd).get, sd.__all__) if f.__module__ == module.__name__]
+    public = (getattr(sd, name) for name in sd.__all__)
+    functions = [f for f in public if f.__module__ == module.__name__]
     options = declared(analysis.setup_type) | declared(analysis.setup_type.FILE_OPTIONS)
     if analysis.name == "team":
         functions.append(sd.game_from_log)

@@ -39,6 +39,9 @@ SURPRISES = [
     "1,99999999999999999999,North\n",
     "1,2,NORTH\n",
     "1,2,NA\n",
+    "1,2, \n1,2,North.\n",
+    "1,2%,North\n",
+    "1,€2,North\n1,$2,North\n",
     '1,2,"two\nlines"\n',
     "x,n,area\n1,2,North\n",
     ",,Source: made up\n",
@@ -114,6 +117,24 @@ def test_ratings_sorted_below_words_stay_numeric(monkeypatch):
     frame = pd.DataFrame({"x": RNG.normal(size=len(answers)).round(4), "rating": answers})
     found = both_ways(monkeypatch, frame.to_csv(index=False).encode())
     assert (found["rating"].sum(), found["rating"].isna().sum()) == (15_000, 350)
+
+
+@pytest.mark.parametrize(
+    ("last", "read"), [("SO-9", "SO-9"), ("so-1", "SO-1"), ("SO-1.", "SO-1"), ("N/A", "missing")]
+)
+def test_one_odd_cell_among_codes_is_still_found(monkeypatch, last, read):
+    lines = "".join(f"SO-{row // 2},{row % 7}\n" for row in range(900))
+    found = both_ways(monkeypatch, f"order,n\n{lines}{last},3\n".encode())
+    assert found["order"].fillna("missing").iloc[-1] == read
+
+
+@pytest.mark.parametrize("start", ["\ufeff", "\ufeffsep=,\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_byte_order_mark_is_no_part_of_a_large_file(start, encoding):
+    frame = pd.concat([FRAME.assign(area="Zürich")] * 70, ignore_index=True)
+    data = (start + frame.to_csv(index=False)).encode(encoding)
+    assert len(data) > delimited._BLOCK_BYTES
+    pd.testing.assert_frame_equal(sd.read_table(data), frame)
 
 
 def test_gaps_and_padding_in_only_the_last_of_several_blocks():
