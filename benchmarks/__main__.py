@@ -14,6 +14,7 @@ GROUPS = (
     "games",
     "seasons",
     "changes",
+    "locating",
     "sales_files",
     "explaining",
     "boosters",
