@@ -1,4 +1,4 @@
-"""Dates as files spell them, and the months, quarters and years that they fall in."""
+"""Dates as files spell them."""
 
 import re
 from contextlib import suppress
@@ -17,9 +17,8 @@ from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.words import quoted
 
-Grain: TypeAlias = Literal["month", "quarter", "year"]
-MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "year": 12}
-_SHORT = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+Named: TypeAlias = Literal["month", "quarter"]
+"""What a cell may name in place of a day."""
 _ODD_NAMES = {"janner": 1, "mrz": 3, "mrt": 3}
 """Those that are not the start of a name in the lexicon."""
 _TIME = r"[Tt ,]+\d{1,2}:\d\d.*$"
@@ -40,7 +39,7 @@ class AmbiguousDates(InputError):
 class _Cell(NamedTuple):
     day_first: date | None
     month_first: date | None
-    grain: Grain | None = None
+    grain: Named | None = None
     """Set where it names a whole month or quarter."""
     is_swappable: bool = False
 
@@ -57,16 +56,16 @@ class Dates:
     swapped: np.ndarray | None = None
     """With the month first, where nothing in the column tells which is meant."""
     question: tuple[str, str, str] = ("", "", "")
-    finest: Grain = "month"
+    finest: Named = "month"
     notes: tuple[Note, ...] = ()
     evident_day_first: bool | None = None
     """The order that the series as a whole shows, though no one date does."""
 
-    def settled(self, day_first: bool | None, grain: Grain | None = None) -> "Dates":
+    def settled(self, day_first: bool | None, *, only_years: bool = False) -> "Dates":
         """Raises `AmbiguousDates` if the order is unknown, unless only years are needed."""
         if day_first is None:
             day_first = self.evident_day_first
-        if self.swapped is None or (day_first is None and grain == "year"):
+        if self.swapped is None or (day_first is None and only_years):
             return self
         if day_first is None:
             raise AmbiguousDates(*self.question)
@@ -284,7 +283,7 @@ def _read_cell(written: str) -> _Cell | None:
     return _Cell(*readings, is_swappable=True) if any(readings) else None
 
 
-def _cell(year: str, month: int, day: int, grain: Grain | None = None) -> _Cell | None:
+def _cell(year: str, month: int, day: int, grain: Named | None = None) -> _Cell | None:
     found = _date(year, month, day)
     return _Cell(found, found, grain) if found else None
 
@@ -298,25 +297,10 @@ def _date(year: str, month: int, day: int) -> date | None:
     return None
 
 
-def read_period(label: object) -> tuple[Grain, int] | None:
-    """A year, quarter or month, as its grain and the number of those since 1970."""
-    if re.fullmatch(r"(18|19|20|21)\d\d", text := str(label).strip()):
-        return "year", int(text) - 1970
-    cell = _read_cell(text)
-    if not (cell and cell.grain and cell.day_first):
-        return None
-    months = 12 * (cell.day_first.year - 1970) + cell.day_first.month - 1
-    return cell.grain, months // MONTHS_IN[cell.grain]
-
-
-def period_label(grain: Grain, number: int) -> str:
-    """Name the period with this number, counted from 1970, as in "Q1 2024"."""
-    years, month = divmod(number * MONTHS_IN[grain], 12)
-    within = {"month": _SHORT[month], "quarter": f"Q{month // 3 + 1}", "year": ""}[grain]
-    return f"{within} {1970 + years}".strip()
-
-
-def day_label(day: np.datetime64) -> str:
-    """Write a day as in "1 Feb 2024"."""
-    moment: date = day.astype("datetime64[D]").item()
-    return f"{moment.day} {_SHORT[moment.month - 1]} {moment.year}"
+def read_day(label: str) -> tuple[np.datetime64, Named | None]:
+    """Read one date, and tell if it names a month or a quarter. NaT if it is none, or unclear."""
+    cell = _read_cell(label)
+    readings = {day for day in cell[:2] if day} if cell else set()
+    if cell is None or len(readings) != 1:
+        return np.datetime64("NaT", "D"), None
+    return np.datetime64(readings.pop()), cell.grain

@@ -7,8 +7,6 @@ import pytest
 import shapdash as sd
 from shapdash.change.formula import parse_formula
 
-MONTHS = pd.date_range("2025-01", periods=12, freq="MS").strftime("%b").tolist()
-
 
 def replies(function, data, **given):
     """The result of each reply, none of which may raise the question again."""
@@ -123,20 +121,6 @@ def test_guessed_items_that_never_recur_are_asked_about():
     data["Region"] = ["N", "S"] * 4
     found = replies(sd.attribute_mix, data)
     assert [each.by_item.index.name for each in found] == ["Item", "Region", None]
-
-
-@pytest.mark.parametrize("to_come", [0, np.nan])
-def test_months_to_come_are_asked_about_unless_the_periods_were_named(to_come):
-    data = pd.DataFrame({"Monat": MONTHS, "Budget": 100, "Actual": [110] * 9 + [to_come] * 3})
-    assert changes(data) == [-210, 90]
-    named = sd.attribute_mix(data, before="Budget", after="Actual")
-    assert "Actual looks incomplete" in named.warnings[0]
-
-
-def test_a_year_that_has_just_begun_is_asked_about():
-    days = pd.date_range("2023-01-01", "2025-04-10")
-    data = pd.DataFrame({"Year": days.year, "Date": days, "Sales": 2.0})
-    assert changes(data, period="Year") == [2 * (100 - 366), 2 * (366 - 365), 2 * (90 - 92)]
 
 
 def test_a_column_that_nothing_gives_away_is_asked_for():

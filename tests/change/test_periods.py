@@ -71,24 +71,24 @@ def test_dates_that_a_spreadsheet_half_converted():
 
 
 @pytest.mark.parametrize(
-    ("dates", "before", "after", "warning"),
+    ("dates", "before", "after", "words"),
     [
         (
             DAYS[:-12],
             "2024-11",
             "2024-12",
-            "Dec 2024 looks incomplete: its rows end on 19 Dec 2024.",
+            "Both months are cut to day 1 to day 19.",
         ),
-        (DAYS[60:], 2023, 2024, "2023 looks incomplete: its rows begin on 2 Mar 2023."),
-        (DAYS[DAYS.day == 1][:-1], 2023, 2024, "its rows end in Nov 2024"),
-        (DAYS[DAYS.is_month_end][:-1], 2023, 2024, "its rows end in Nov 2024"),
+        (DAYS[60:], 2023, 2024, "cut to 2 March to 31 December"),
+        (DAYS[DAYS.day == 1][:-1], 2023, 2024, "cut to January to November"),
+        (DAYS[DAYS.is_month_end][:-1], 2023, 2024, "cut to January to November"),
         (DAYS[DAYS.is_quarter_start][:4], "2023-Q3", "2023-Q4", ""),
         (DAYS[DAYS.day == 1][:3], "2023-02", "2023-03", ""),
         (
             DAYS[DAYS.to_period("M") != "2024-05"],
             2023,
             2024,
-            "stop on 30 Apr 2024, and begin again on 1 Jun",
+            "2024 has no rows for May 2024.",
         ),
         (DAYS[DAYS.day_of_week < 5][:-22], "2024-10", "2024-11", ""),
         (DAYS[DAYS.day == 1], "2024-11", "2024-12", ""),
@@ -99,15 +99,10 @@ def test_dates_that_a_spreadsheet_half_converted():
         ([*DAYS.astype(str), "soon"], 2023, 2024, ""),
     ],
 )
-def test_a_plainly_incomplete_period_is_named_and_no_other(dates, before, after, warning):
-    found = " ".join(split(dates, before, after).warnings)
-    assert warning in found and bool(found) == bool(warning)
-
-
-def test_a_year_with_fewer_months_beside_it_is_incomplete():
-    columns = {"Year": DAYS.year[:-92]}
-    found = split(DAYS[:-92], 2023, 2024, period="Year", columns=columns)
-    assert "2024 looks incomplete: it covers 274 days" in found.warnings[0]
+def test_a_plainly_incomplete_period_is_named_and_no_other(dates, before, after, words):
+    notes = split(dates, before, after).notes
+    found = " ".join(note for note in notes if note.kind in ("span", "warning"))
+    assert words in found and bool(found) == bool(words)
 
 
 def test_a_period_with_no_rows_and_periods_of_two_kinds():
@@ -127,7 +122,14 @@ def test_a_period_with_no_rows_and_periods_of_two_kinds():
         ["H2 2023", "H1 2024"],
         ["Q4 2023", "Q1 2024"],
         ["Jan", "Feb", "Apr"],
+        ["Winter 2024", "Spring 2025", "Summer 2025"],
+        ["Actual 2024", "Budget 2025", "Actual 2025"],
     ],
 )
 def test_periods_are_put_in_order_of_time(labels):
     assert in_time(labels[::-1]) == labels
+
+
+@pytest.mark.parametrize("labels", [["Q4", "Q1"], ["Nov", "Dec", "Jan"], ["51", "52", "1", "2"]])
+def test_periods_that_run_on_through_a_new_year_stay_in_order(labels):
+    assert in_time(labels) == labels

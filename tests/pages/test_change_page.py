@@ -61,6 +61,7 @@ def test_it_says_when_the_total_fell_although_every_segment_rose(visit):
     tab = visit("change").set("selectbox", "Data", "visits")
     assert "fell although it rose in every Channel" in tab.within("finding")
     assert "points from Q3 2025 to Q4 2025" in tab.within("finding")
+    tab.set("selectbox", "Compare", "Choose periods…")
     tab.set("selectbox", "Before", "Q4 2025").set("selectbox", "After", "Q3 2025")
     assert "rose although it fell in every Channel" in tab.within("finding")
     assert "although" not in tab.set("selectbox", "Before", "Q2 2025").within("finding")
@@ -208,7 +209,7 @@ def test_changing_ones_mind_loses_nothing(visit):
         ),
         (
             "Year,Month,Sales\n2024,Dec,1\n2025,Nov,5\n2025,Dec,9\n2024,Nov,2\n",
-            "from Nov 2025 to Dec 2025",
+            "from 2024 to 2025",
         ),
         ("Period,Sales\nQ4 FY24,1\nQ1 FY25,3\nQ3 FY24,9\n", "from Q4 FY24 to Q1 FY25"),
         ("Month,Sales\nNov,1\nDec,3\nJan,9\n", "from Dec to Jan"),
@@ -250,7 +251,7 @@ def test_a_total_for_each_year_is_left_out(visit):
 @pytest.mark.parametrize(
     ("text", "reply", "said"),
     [
-        ("Month,Budget,Actual\nJan,5,6\nFeb,5,7\nMar,5,\n", "that both have", "rose by 3.00"),
+        ("Month,Budget,Actual\nJan,5,6\nFeb,5,\nMar,5,7\n", "that both have", "rose by 3.00"),
         ("Year,Currency,Sales\n1,EUR,9\n2,JPY,500\n2,EUR,3\n", "Only EUR", "fell by 6.00"),
         (
             "Item,Budget,Actual\nPay,500,560\nPensions,100,110\nStaff,600,670\nRent,200,205\n"

@@ -4,29 +4,47 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from shapdash import lexicon
-from shapdash.analyses.change.periods.headers import latest_pairs
+from shapdash.analyses.change.periods.headers import is_period_or_date, latest_pairs
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Bools, Ints
-from shapdash.change.periods import Periods, by_date, by_value, period_column
+from shapdash.change.calendars import Calendar, is_range
+from shapdash.change.periods import (
+    Periods,
+    by_date,
+    by_range,
+    by_value,
+    period_column,
+    value_label,
+    wraps_round,
+)
 from shapdash.change.rows import code_items, is_yes_or_no
 from shapdash.columns import attach_descriptions, is_numeric, label_of, only_columns
 from shapdash.dates import AmbiguousDates, Dates, read_dates
+from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
 from shapdash.tables.signs import currency_in, percent_cells, read_percent_text, signs_of
 from shapdash.tables.table import Table
 from shapdash.tables.text import TEXT
-from shapdash.words import quoted_listing
+from shapdash.words import quoted, quoted_listing
 
 Found = TypeVar("Found")
+_SAMPLE_ROWS = 100_000
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
+
+
+class Source(NamedTuple):
+    """The table that another's rows were taken from."""
+
+    table: "ChangeTable"
+    kept: Bools
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,6 +55,10 @@ class ChangeTable(Table):
     """By column, the sign that its cells have."""
     percents: Mapping[str, Bools] = field(default_factory=dict)
     """By column, the cells that had a per cent sign, and so are divided by 100."""
+    source: Source | None = None
+    """None unless rows have been left out."""
+    settled_periods: Periods | None = None
+    """Once a setup is resolved, its periods, with the two that are compared cut to their span."""
     _dates: dict[object, Dates | None] = field(default_factory=dict)
     _periods: dict[object, Periods] = field(default_factory=dict)
     _items: dict[object, tuple[Ints, pd.Index]] = field(default_factory=dict)
@@ -55,7 +77,27 @@ class ChangeTable(Table):
         attach_descriptions(frame, self.columns)
         percents = {name: signed[kept] for name, signed in self.percents.items()}
         notes = (*self.notes, note) if note else self.notes
-        return ChangeTable(frame, self.name, notes, currencies=self.currencies, percents=percents)
+        source = Source(self, kept)
+        if self.source:
+            source = Source(self.source.table, self.source.kept.copy())
+            source.kept[self.source.kept] = kept
+        return ChangeTable(
+            frame,
+            self.name,
+            notes,
+            currencies=self.currencies,
+            percents=percents,
+            source=source,
+            settled_periods=self.settled_periods and self.settled_periods.of_rows(kept),
+        )
+
+    def own_rows(self, marks: Bools, table: "ChangeTable") -> Bools:
+        """Carry marks over from the rows of `table`, which is this one or its source."""
+        return marks if table is self or self.source is None else marks[self.source.kept]
+
+    def uncut(self) -> "ChangeTable":
+        """Give the table with whole periods, as a chart of each period needs them."""
+        return replace(self, settled_periods=self.settled_periods and self.settled_periods.whole)
 
     def with_values(self, columns: pd.DataFrame) -> "ChangeTable":
         """Put new values in some of the columns."""
@@ -66,7 +108,8 @@ class ChangeTable(Table):
 
     def narrowed(self, names: Collection[str]) -> "ChangeTable":
         """Keep only the named columns, and nothing that was worked out from the others."""
-        return replace(self, frame=only_columns(self.frame, names), _items={}, _found={})
+        frame = only_columns(self.frame, names)
+        return replace(self, frame=frame, source=None, _items={}, _found={})
 
     def items(self, by: Sequence[str]) -> tuple[Ints, pd.Index]:
         """Give each row's place among the items that these columns name, and those items."""
@@ -89,7 +132,9 @@ class ChangeTable(Table):
     @cached_property
     def paired(self) -> dict[str, tuple[str, str]]:
         """For the last two periods that are named in headers, each measure's two columns."""
-        return latest_pairs(self.numbers)
+        is_to_come = {n: is_period_or_date(n) and not self.frame[n].any() for n in self.numbers}
+        filled = [name for name in self.numbers if not is_to_come[name]]
+        return latest_pairs(filled) or latest_pairs(self.numbers)
 
     def currency(self, name: str) -> str:
         """Find a column's currency in its cells or its header, as in "€" or "thousand €"."""
@@ -112,8 +157,14 @@ class ChangeTable(Table):
                 lexicon.is_word(name, "year")
                 and self.frame[name].dropna().between(1900, 2199).all()
             ):
-                return name
+                return "" if self._is_fiscal(name, period) else name
         return ""
+
+    def _is_fiscal(self, year: str, month: str) -> bool:
+        """Tell whether a year's months run on past December, so that it is no calendar year."""
+        rows = self.frame[[year, month]].iloc[:_SAMPLE_ROWS].dropna().drop_duplicates()
+        runs = (list(map(value_label, months)) for _, months in rows.groupby(year)[month])
+        return any(map(wraps_round, runs))
 
     def dates(self, period: str, year: str | None) -> Dates | None:
         """Read a column as dates, if it holds any."""
@@ -121,19 +172,39 @@ class ChangeTable(Table):
             self._dates[period, year] = read_dates(self._period_column(period, year))
         return self._dates[period, year]
 
+    def settled_dates(self, setup: ChangeSetup) -> Dates:
+        """Read the setup's dates, and ask whether the day comes first if that is unclear."""
+        dates = self.dates(setup.period or "", setup.year)
+        if dates is None:
+            raise InputError(f"{quoted(setup.period)} holds no dates.")
+        named = [label for label in (setup.before, setup.after) if label and label.isdigit()]
+        needs_only_years = setup.every == "year" and len(named) == 2 and setup.first_month == 1
+        try:
+            return dates.settled(setup.day_first, only_years=needs_only_years)
+        except AmbiguousDates as doubt:
+            text, day, month = doubt.args
+            choices = Choice(day, {"day_first": True}), Choice(month, {"day_first": False})
+            raise Question(text, choices) from doubt
+
     def periods(self, setup: ChangeSetup) -> Periods:
-        """Cut the rows into the periods that the setup asks for."""
-        key = setup.period, setup.year, setup.every, setup.day_first
+        """Sort the rows into the periods that the setup asks for."""
+        if self.settled_periods:
+            return self.settled_periods
+        ranges = (setup.before or "", setup.after or "")
+        has_ranges = setup.every != "value" and all(ranges) and any(map(is_range, ranges))
+        length = ranges if has_ranges else setup.every
+        key = setup.period, setup.year, length, setup.day_first, setup.first_month
         if key not in self._periods:
-            self._periods[key] = self._cut(setup)
+            self._periods[key] = self._sorted(setup, ranges if has_ranges else ())
         return self._periods[key]
 
-    def _cut(self, setup: ChangeSetup) -> Periods:
+    def _sorted(self, setup: ChangeSetup, ranges: Sequence[str]) -> Periods:
         assert setup.period
-        if setup.every is not None and setup.every != "value":
-            dates = self.dates(setup.period, setup.year)
-            if dates is not None:
-                return by_date(setup.period, _settled(dates, setup), setup.every, setup.day_first)
+        if ranges:
+            return by_range(setup.period, self.settled_dates(setup), ranges, setup.first_month)
+        if setup.every and setup.every != "value" and self.dates(setup.period, setup.year):
+            calendar = Calendar(setup.every, setup.first_month)
+            return by_date(setup.period, self.settled_dates(setup), calendar)
         return by_value(self._period_column(setup.period, setup.year))
 
     def _period_column(self, period: str, year: str | None) -> pd.Series:
@@ -145,17 +216,6 @@ class ChangeTable(Table):
         if not names:
             return []
         return [Note(f"In {quoted_listing(names)}, a cell such as 12% counts as 0.12.", "per cent")]
-
-
-def _settled(dates: Dates, setup: ChangeSetup) -> Dates:
-    """Settle whether the day comes first, or ask. Two years that the user named need no reply."""
-    compares_named_years = setup.every == "year" and setup.before and setup.after
-    try:
-        return dates.settled(setup.day_first, "year" if compares_named_years else None)
-    except AmbiguousDates as doubt:
-        text, day_first, month_first = doubt.args
-        choices = Choice(day_first, {"day_first": True}), Choice(month_first, {"day_first": False})
-        raise Question(text, choices) from doubt
 
 
 def change_table(table: Table) -> ChangeTable:

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon
-from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, Length
+from shapdash.analyses.change.periods.choices import COMPARISONS, SIDE_BY_SIDE, Length
 from shapdash.analyses.change.periods.headers import is_period_or_date, names_period
+from shapdash.analyses.change.periods.latest import NoSuchComparison, likely_comparison, with_latest
+from shapdash.analyses.change.periods.timeline import Figures
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
-from shapdash.change.periods import is_planned
-from shapdash.dates import MONTHS_IN, read_period
+from shapdash.change.calendars import MONTHS_IN, is_range, read_period
+from shapdash.change.periods import has_year, is_planned, year_earlier
 from shapdash.errors import InputError
-from shapdash.words import quoted
+from shapdash.words import quoted, quoted_listing
 
 RATE = ("price", "rate", "average", "per_cent")
 """The concepts that make a column a figure for one unit."""
@@ -39,11 +41,16 @@ def likely_period(table: ChangeTable) -> str | None:
     dated += [name for name in varied if table.year_beside(name)]
     dated += [name for name in varied if name not in table.numbers and _has_dates(table, name)]
     if dated:
-        return dated[0]
+        # A date of payment, or of delivery, may stand on only some of an order's lines.
+        filled = [table.frame[name].count() for name in dated]
+        return next(n for n, rows in zip(dated, filled, strict=True) if rows >= 0.98 * max(filled))
 
     plain = [name for name in varied if not lexicon.has_word(name, *RATE) and name not in sides]
     if sides:  # the labels of a pivot table's rows may stand under the word Year
         plain = [n for n in plain if n in table.numbers or _may_be_periods(table, n)]
+    years = [name for name in plain if lexicon.has_word(name, "year") and _has_years(table, name)]
+    if years:  # periods that are numbered within a year, such as 1 to 12, are its parts
+        plain = [name for name in plain if not _are_numbered_parts(table, name)]
     for concept in _PERIOD_CONCEPTS:
         for name in plain:
             if lexicon.has_word(name, concept):
@@ -76,6 +83,16 @@ def _glance(table: ChangeTable, name: str) -> list[str]:
     """Write out a column's first few values."""
     cells = table.frame[name].array
     return [str(cell) for cell in cells[np.flatnonzero(~pd.isna(cells))[:_GLANCE]].tolist()]
+
+
+def _has_years(table: ChangeTable, name: str) -> bool:
+    return all(map(has_year, _glance(table, name)))
+
+
+def _are_numbered_parts(table: ChangeTable, name: str) -> bool:
+    """Tell whether a column such as Period has only values such as 7 or P07."""
+    is_numbered = (re.fullmatch(r"\D{0,8}\d{1,3}(\.0)?", cell) for cell in _glance(table, name))
+    return lexicon.has_word(name, "period") and all(is_numbered)
 
 
 def _may_be_periods(table: ChangeTable, name: str) -> bool:
@@ -111,7 +128,7 @@ def with_year(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     if setup.year is not None or not setup.period:
         return setup
     named = [label for label in (setup.before, setup.after) if label is not None]
-    if not all(map(read_period, named)):
+    if not all(read_period(label) or is_range(label) for label in named):
         return replace(setup, year="")
     return replace(setup, year=table.year_beside(setup.period))
 
@@ -122,45 +139,82 @@ def lengths(setup: ChangeSetup, table: ChangeTable) -> list[Length]:
     dates = table.dates(setup.period, setup.year)
     if dates is None:
         return ["value"]
-    finest = MONTHS_IN[dates.finest]
+    is_daily = len(np.unique(dates.days.astype("datetime64[M]"))) < len(np.unique(dates.days))
+    finest = 0 if is_daily else MONTHS_IN[dates.finest]
     return [*(length for length, months in MONTHS_IN.items() if months >= finest), "value"]
 
 
 def with_periods_chosen(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
-    """Choose the length of a period and the two to compare: by default, the last whole ones."""
+    """Choose the kind of comparison, the length of a period, and the two to compare."""
+    _check_choices(setup)
     if not setup.period:
-        return setup
-    if setup.every is None or setup.every not in lengths(setup, table):
-        setup = replace(setup, every=_likely_length(setup, table))
-    if setup.before is not None and setup.after is not None:
-        return setup
-    periods = table.periods(setup)
-    before, after = periods.latest
-    if setup.after is not None:
-        before = periods.labels[max(periods.find(setup.after) - 1, 0)]
-    return replace(setup, before=setup.before or before, after=setup.after or after)
-
-
-def _likely_length(setup: ChangeSetup, table: ChangeTable) -> Length:
-    """Take years if two are whole, since seasons cannot distort them; else the shortest length."""
-    assert setup.period
+        return replace(setup, compare=None)
+    if setup.every not in lengths(setup, table):
+        setup = replace(setup, every=None)
     labels = [label for label in (setup.before, setup.after) if label]
-    if labels:
-        return _length_named(labels, setup, table)
+    if labels and (setup.every is None or any(map(is_range, labels))):
+        setup = replace(setup, every=_length_named(labels, setup, table))
+    if len(labels) == 2:
+        return replace(setup, compare=None)
+    try:
+        return _with_open_periods(setup, table)
+    except NoSuchComparison:
+        if setup.is_stated or labels or not setup.compare:
+            raise
+        return _with_open_periods(setup.moving(), table)  # it was chosen for another file
+
+
+def _check_choices(setup: ChangeSetup) -> None:
+    if setup.compare is not None and setup.compare not in COMPARISONS:
+        kinds = quoted_listing(map(str, COMPARISONS), 4)
+        raise InputError(f"{quoted(setup.compare)} is no kind of comparison. They are {kinds}.")
+    if setup.fiscal_start is not None and setup.fiscal_start not in range(1, 13):
+        raise InputError("Give the first month of the fiscal year as a number from 1 to 12.")
+
+
+def _with_open_periods(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
+    assert setup.period
     dates = table.dates(setup.period, setup.year)
-    if dates is None or len(dates.days) < 3:
-        return "value"
-    years = table.periods(replace(setup, every="year"))
-    if len(years.labels) - len(years.incomplete) > 1:
-        return "year"
-    shortest = lengths(setup, table)[0]
-    return shortest if len(table.periods(replace(setup, every=shortest)).labels) > 1 else "value"
+    if setup.every is None and dates and (len(dates.days) > 2 or setup.compare):
+        likely = likely_comparison(setup, table)
+        if likely:
+            setup = replace(setup, every=likely[0], compare=likely[1])
+    if setup.every is None or setup.every == "value":
+        return _with_latest_values(replace(setup, every="value"), table)
+    return with_latest(setup, table, setup.every)
+
+
+def _with_latest_values(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
+    """Take the last two values that have figures, or the last and its match of a year ago."""
+    periods = table.periods(setup)
+    labels = periods.labels
+    if len(labels) < 2:
+        found = f"only {quoted(labels[0])}" if labels else "none"
+        raise InputError(f"Two periods are needed, but {quoted(periods.column)} has {found}.")
+    _, sizes = Figures.of(setup, table).counted(periods.codes, len(labels))
+    last = max([1, *np.flatnonzero(sizes)[-1:].tolist()])
+    if setup.after:
+        last = periods.find(setup.after)
+    before = labels[max(last - 1, 0)]
+    if setup.compare == "year_ago":
+        before = year_earlier(labels[last])
+    is_yearly = before == year_earlier(labels[last]) != labels[last] and before in labels
+    if setup.compare == "last_12_months" or not (is_yearly or setup.compare in (None, "previous")):
+        raise NoSuchComparison(
+            f"{quoted(periods.column)} does not allow this comparison: "
+            f"{COMPARISONS[setup.compare].lower()}."
+        )
+    return replace(setup, before=setup.before or before, after=setup.after or labels[last])
 
 
 def _length_named(labels: list[str], setup: ChangeSetup, table: ChangeTable) -> Length:
     """In a column of dates, labels such as 2024-Q1 say how long a period is."""
-    named = [period[0] for period in map(read_period, labels) if period]
-    if len(named) < len(labels) or lengths(setup, table) == ["value"]:
+    if lengths(setup, table) == ["value"]:
+        return "value"
+    if any(map(is_range, labels)):
+        return "year"  # any length will do, since the ranges stand in for the calendar
+    named = [period[0].grain for period in map(read_period, labels) if period]
+    if len(named) < len(labels):
         return "value"
     if named[0] != named[-1]:
         raise InputError(
