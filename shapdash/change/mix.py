@@ -10,7 +10,6 @@ import pandas as pd
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import caveats
 from shapdash.change.bridge import BridgeGame, Figure, add_up, ratio, unit_levels
-from shapdash.change.periods import is_planned
 from shapdash.change.result import (
     COST,
     DISCOUNT,
@@ -25,6 +24,7 @@ from shapdash.change.result import (
     factor_table,
     turnover_notes,
 )
+from shapdash.change.returning import history
 from shapdash.change.rows import Cells, PeriodRows
 from shapdash.change.steps import MarginMeasures, Steps, revenue_of, steps_of, total_of
 from shapdash.errors import InputError
@@ -151,6 +151,7 @@ class MixRecords:
             labels,
             factors,
             warnings_first([*notes, *periods.notes]),
+            common_growth=float((by_cell.volumes[1] - by_cell.volumes[0])[continuing].sum()),
         )
 
     def _sums(self, masks: list[Bools], labels: Sequence[str], notes: list[Note]) -> _Sums:
@@ -210,11 +211,10 @@ class MixRecords:
         return list((figures / divisors.sum(axis=1)).tolist())
 
     def _sold_earlier(self, products: Bools, pair: tuple[int, int]) -> Bools:
-        """Mark those of the products that sold before the first period. A plan is no history."""
-        periods = self.rows.periods
-        if not products.any() or any(map(is_planned, periods.labels)):
-            return np.zeros(len(products), dtype=bool)
-        sold = periods.earlier(pair[0]) & (periods.codes != pair[1]) & (np.abs(self.amounts) > 0)
+        """Mark those of the products that sold before the first period."""
+        if not products.any():
+            return products
+        sold = history(self.rows.periods, pair) & (np.abs(self.amounts) > 0)
         codes = self.cells.product_codes[self.cells.codes[sold]]
         return np.asarray(products & (np.bincount(codes, minlength=len(products)) > 0))
 

@@ -33,6 +33,8 @@ class ChangeAttribution:
     """The rows of `table` other than those for new, returning and lost items."""
     notes: tuple[Note, ...]
     exact: bool = True
+    common_growth: float = field(default=0.0, repr=False)
+    """The change in the volume of the items that are in both periods."""
 
     @property
     def warnings(self) -> tuple[Note, ...]:

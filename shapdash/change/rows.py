@@ -42,6 +42,8 @@ class Cells:
     """For each cell, its place among the items."""
     product_codes: Ints
     products: pd.Index
+    are_crossed: bool = False
+    """Whether any item has several products."""
 
     @classmethod
     def of_items(cls, rows: PeriodRows) -> "Cells":
@@ -55,7 +57,7 @@ class Cells:
         codes, pairs = pd.factorize(rows.codes * len(products) + product_codes)
         if len(pairs) <= len(rows.items):
             return cls.of_items(rows)
-        return cls(codes, pairs // len(products), pairs % len(products), products)
+        return cls(codes, pairs // len(products), pairs % len(products), products, True)
 
 
 def code_items(data: pd.DataFrame, by: Sequence[Hashable]) -> tuple[Ints, pd.Index]:

@@ -43,6 +43,19 @@ class WaterfallContent:
     colours: Sequence[str]
     labels: Sequence[str]
     title: str
+    is_upright: bool = False
+
+    @property
+    def floor(self) -> float:
+        """Where the bars of the ends begin: at zero, unless the steps would be too small to see."""
+        low = min(self.levels)
+        span = max(self.levels) - low
+        return low - span / 2 if low > 2 * span > 0 else 0.0
+
+    @property
+    def caption(self) -> str:
+        """What a reader has to be told if those bars are drawn."""
+        return "The bars for the start and the end do not begin at zero." if self.floor else ""
 
 
 @dataclass(frozen=True)

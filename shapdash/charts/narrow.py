@@ -5,8 +5,9 @@ import html
 import numpy as np
 import plotly.graph_objects as go
 
-from shapdash.charts.content import SquareContent, content_of
+from shapdash.charts.content import SquareContent, WaterfallContent, content_of
 from shapdash.charts.style import label
+from shapdash.charts.waterfall import sideways
 
 _FONT = 12
 _NAME_PIXELS = 18
@@ -15,8 +16,10 @@ _WIDEST_MARGIN = 104
 
 def for_phone(wide: go.Figure) -> go.Figure:
     """Rearrange a copy of the figure, or return the figure itself if it needs no change."""
-    layout = wide.layout
     content = content_of(wide)
+    if isinstance(content, WaterfallContent) and content.is_upright:
+        return _names_above(sideways(content))
+    layout = wide.layout
     if not (layout.yaxis.ticktext or layout.yaxis.visible is False):
         return wide
     chart = go.Figure(wide)

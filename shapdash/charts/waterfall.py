@@ -1,13 +1,20 @@
 """A waterfall: how the shares lead from the baseline to the whole."""
 
+import textwrap
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from shapdash.charts.content import WaterfallContent, with_content
-from shapdash.charts.style import FONT_SIZE, GREY, axis, figure, name_axis, text
+from shapdash.charts.style import FONT_SIZE, GREY, axis, figure, label, name_axis, text
+
+_COLUMN_WIDTH = 0.68
+_LETTERS_ACROSS = 88
+"""How many fit side by side under an upright one, on the first screen or a printed page."""
 
 
 def waterfall(
@@ -17,37 +24,47 @@ def waterfall(
     formatter: Callable[[float], str],
     title: str,
     step_formatter: Callable[[float], str] | None = None,
+    *,
+    is_upright: bool = False,
 ) -> go.Figure:
     """Draw named and coloured steps, from a baseline to where they lead."""
     step = step_formatter or formatter
     names, changes, colours = map(list, zip(*steps, strict=True))
     levels = (start[1] + np.cumsum([0.0, *changes])).tolist()
-    rows = list(range(len(levels) + 1))
     labels = [
         formatter(levels[0]),
         *(_signed(change, step) for change in changes),
         formatter(levels[-1]),
     ]
-    everyone = [start[0], *names, end]
+    everyone = list(map(str, [start[0], *names, end]))
+    content = WaterfallContent(everyone, levels, colours, labels, title, is_upright)
+    return _upright(content) if is_upright else sideways(content)
+
+
+def letters_per_column(columns: int) -> int:
+    """Give the length of a label that fits a column of an upright waterfall."""
+    return _LETTERS_ACROSS // columns
+
+
+def sideways(content: WaterfallContent) -> go.Figure:
+    """Draw a row for each step. The two ends are marks, so the axis need not begin at zero."""
+    levels, labels = content.levels, content.labels
+    rows = list(range(len(levels) + 1))
     traces = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "hoverinfo": "skip",
-            "line": {"color": GREY, "width": 1},
-            "x": [x for level in levels for x in (level, level, None)],
-            "y": [y for row in rows[:-1] for y in (row, row + 1, None)],
-        },
+        _line(
+            x=[x for level in levels for x in (level, level, None)],
+            y=[y for row in rows[:-1] for y in (row, row + 1, None)],
+        ),
         {
             "type": "bar",
             "orientation": "h",
             "base": levels[:-1],
-            "x": changes,
+            "x": np.diff(levels).tolist(),
             "y": rows[1:-1],
             "width": 0.7,
-            "marker": {"color": colours},
+            "marker": {"color": content.colours},
             "hoverinfo": "text",
-            "hovertext": [text(f"{n}: {v}") for n, v in zip(names, labels[1:], strict=False)],
+            "hovertext": _hover_texts(content)[1:-1],
         },
         {
             "type": "scatter",
@@ -58,31 +75,99 @@ def waterfall(
             "marker": {"color": GREY, "size": 15, "symbol": "diamond"},
             "cliponaxis": False,
         },
-        {
-            "type": "scatter",
-            "mode": "text",
-            "x": [levels[0], *map(max, pairwise(levels)), levels[-1]],
-            "y": rows,
-            "text": [f"\u00a0\u00a0\u00a0\u00a0{text(v)}" for v in labels],
-            "textposition": "middle right",
-            "hoverinfo": "skip",
-            "cliponaxis": False,
-            "textfont": {"size": FONT_SIZE},
-        },
+        _labels(
+            x=[levels[0], *map(max, pairwise(levels)), levels[-1]],
+            y=rows,
+            text=[f"\u00a0\u00a0\u00a0\u00a0{text(value)}" for value in labels],
+            textposition="middle right",
+            textfont={"size": FONT_SIZE},
+        ),
     ]
     room = (max(levels) - min(levels)) / 30 or 1.0
+    reach = [min(levels) - room, max(levels) + room]
     chart = figure(
         traces,
         height=70 + len(rows) * (44 if len(rows) < 9 else 30),
-        xaxis=axis(
-            title, range=[min(levels) - room, max(levels) + room], zeroline=False, fixedrange=True
-        ),
-        yaxis=name_axis(everyone),
+        xaxis=axis(content.title, range=reach, zeroline=False, fixedrange=True),
+        yaxis=name_axis(content.names),
         showlegend=False,
         right_margin=28 + 8 * max(map(len, labels)),
     )
-    content = WaterfallContent(list(map(str, everyone)), levels, colours, labels, title)
+    return with_content(chart, replace(content, is_upright=False))
+
+
+def _upright(content: WaterfallContent) -> go.Figure:
+    """Draw a column for each end, with the steps floating between them, as finance does."""
+    levels, floor = content.levels, content.floor
+    columns = list(range(len(levels) + 1))
+    starts, ends = np.array([(floor, levels[0]), *pairwise(levels), (floor, levels[-1])]).T
+    room = letters_per_column(len(columns))
+    size = FONT_SIZE if len(columns) < 9 else FONT_SIZE - 2
+    low, high = min(floor, *levels), max(floor, *levels)
+    span = (high - low) or 1.0
+    edge = _COLUMN_WIDTH / 2
+    traces = [
+        _line(
+            x=[x for column in columns[:-1] for x in (column + edge, column + 1 - edge, None)],
+            y=[y for level in levels for y in (level, level, None)],
+        ),
+        {
+            "type": "bar",
+            "x": columns,
+            "base": starts.tolist(),
+            "y": (ends - starts).tolist(),
+            "width": _COLUMN_WIDTH,
+            "marker": {"color": [GREY, *content.colours, GREY]},
+            "hoverinfo": "text",
+            "hovertext": _hover_texts(content),
+        },
+        _labels(
+            x=columns,
+            y=(np.maximum(starts, ends) + span / 70).tolist(),
+            text=list(map(text, content.labels)),
+            textposition="top center",
+            textfont={"size": size},
+        ),
+    ]
+    wrapped = [_wrapped(name, room + 1) for name in content.names]
+    names = name_axis(content.names, downwards=False) | {
+        "ticktext": wrapped,
+        "tickfont": {"size": size - 1},
+        "tickangle": 0,
+    }
+    # Every column has its label, so the scale is needed only to show that it is cut.
+    scale = axis(
+        content.title,
+        range=[low, high + span / 11],
+        showticklabels=bool(floor),
+        nticks=5,
+        showgrid=False,
+        fixedrange=True,
+    )
+    lines = 1 + max(name.count("<br>") for name in wrapped)
+    margin = {"l": 76 if floor else 36, "r": 4, "t": 12, "b": 18 + 19 * lines}
+    chart = figure(traces, height=370, xaxis=names, yaxis=scale, showlegend=False, margin=margin)
     return with_content(chart, content)
+
+
+def _line(**points: Any) -> dict[str, Any]:
+    style = {"color": GREY, "width": 1}
+    return {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "line": style, **points}
+
+
+def _labels(**details: Any) -> dict[str, Any]:
+    return {"type": "scatter", "mode": "text", "hoverinfo": "skip", "cliponaxis": False, **details}
+
+
+def _hover_texts(content: WaterfallContent) -> list[str]:
+    both = zip(content.names, content.labels, strict=True)
+    return [text(f"{name}: {value}") for name, value in both]
+
+
+def _wrapped(name: str, width: int) -> str:
+    """Break a name into at most three lines. A word may be a little longer than the rest."""
+    lines = textwrap.wrap(name, width, max_lines=3, placeholder="…", break_long_words=False)
+    return "<br>".join(label(line, width + 3) for line in lines)
 
 
 def _signed(change: float, formatter: Callable[[float], str]) -> str:

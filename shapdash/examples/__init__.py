@@ -56,6 +56,7 @@ TABLES = _by_name(
 """Those with a target and predictors."""
 RECORDS = _by_name(
     Example("Bicycle shop (made up)", "", Origin(example="shop")),
+    Example("Outdoor gear orders, with costs (made up)", "", Origin(example="outdoor_orders")),
     Example("Website visits (made up)", "", Origin(example="visits")),
 )
 """Those with figures for several periods."""

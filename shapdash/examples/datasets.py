@@ -196,6 +196,55 @@ def shop() -> pd.DataFrame:
     return frame
 
 
+def outdoor_orders() -> pd.DataFrame:
+    """Order lines with costs and discounts. In the last year Germany's web shop loses most orders.
+
+    The file ends in September. Tents and stoves cost more to make that year, and shops give deeper
+    discounts.
+    """
+    rng = np.random.default_rng(5)
+    products = pd.DataFrame(
+        [
+            ("Camping", "Tent", 240, 130, 1.12),
+            ("Camping", "Sleeping bag", 110, 52, 1.02),
+            ("Camping", "Stove", 65, 34, 1.15),
+            ("Clothing", "Rain jacket", 150, 60, 1.01),
+            ("Clothing", "Fleece", 70, 26, 1.0),
+            ("Hiking", "Boots", 160, 85, 1.03),
+            ("Hiking", "Rucksack", 120, 55, 1.02),
+            ("Hiking", "Poles", 50, 21, 1.0),
+        ],
+        columns=["Category", "Product", "price", "cost", "dearer"],
+    )
+    size = 9_000
+    days = pd.date_range("2024-01-01", "2025-09-30")
+    lines = products.iloc[rng.integers(0, len(products), size)].reset_index(drop=True)
+    dates = days[np.sort(rng.integers(0, len(days), size))]
+    countries = rng.choice(["Germany", "France", "Italy", "Austria"], size, p=[0.4, 0.3, 0.2, 0.1])
+    channels = rng.choice(["Online", "Shop", "Wholesale"], size, p=[0.5, 0.35, 0.15])
+    is_last, units = dates.year == 2025, rng.integers(1, 4, size)
+    is_discounted = rng.random(size) < np.where(is_last & (channels == "Shop"), 0.6, 0.15)
+    listed = units * lines["price"] * np.where(is_last, 1.04, 1)
+    discounts = (0.2 * is_discounted * listed).round(2)
+    frame = pd.DataFrame(
+        {
+            "Date": dates.strftime("%Y-%m-%d"),
+            "Country": countries,
+            "Channel": channels,
+            "Category": lines["Category"],
+            "Product": lines["Product"],
+            "Units": units,
+            "Discount": discounts,
+            "Revenue": (listed - discounts).round(2),
+            "Cost": (units * lines["cost"] * np.where(is_last, lines["dearer"], 1)).round(2),
+        }
+    )
+    is_hit = is_last & (countries == "Germany") & (channels == "Online")
+    frame = frame[~is_hit | (rng.random(size) < 0.4)].reset_index(drop=True)
+    attach_signs(frame, dict.fromkeys(["Discount", "Revenue", "Cost"], Signs(currency="€")))
+    return frame
+
+
 def visits() -> pd.DataFrame:
     """Every channel converts better each quarter, while a campaign brings many idle visitors."""
     rng = np.random.default_rng(4)

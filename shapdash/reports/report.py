@@ -119,6 +119,8 @@ class Report:
     """How it was worked out, for someone who sees only the report."""
     remark: str = ""
     """Follows the finding."""
+    key_figures: Sequence[tuple[str, str]] = ()
+    """Titles and numbers that stand large under the finding."""
     notes: Sequence[Note] = ()
     closing_notes: Sequence[Note] = ()
     """For a reader who does not have the page: how the file was read, and general cautions."""

@@ -12,7 +12,15 @@ from shapdash.tables.stack.files import File, joint_name
 from shapdash.words import listing, quoted_listing
 
 ExampleName: TypeAlias = Literal[
-    "", "hotel_survey", "diabetes", "correlated", "customer_survey", "season", "shop", "visits"
+    "",
+    "hotel_survey",
+    "diabetes",
+    "correlated",
+    "customer_survey",
+    "season",
+    "shop",
+    "outdoor_orders",
+    "visits",
 ]
 
 

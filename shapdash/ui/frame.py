@@ -164,6 +164,8 @@ class Page(Generic[AnySetup]):
             show.caption(report.remark)
             show.warnings(report.warnings)
         with self.answer:
+            if report.key_figures:
+                show.key_figures(report.key_figures)
             show.chart(report.main_chart, "main-chart", titled=False)
         views = {
             section.title: partial(tabs.get(section.title, self.draw), section)

@@ -52,6 +52,13 @@ def finding(sentence: str) -> None:
     st.container(key="finding").markdown(literal(sentence))
 
 
+def key_figures(figures: Sequence[tuple[str, str]]) -> None:
+    """Draw a few large numbers in a row, each under its title."""
+    with st.container(horizontal=True, gap="large", key="key-figures"):
+        for title, value in figures:
+            st.metric(literal(title), literal(value), width="content")
+
+
 def caption(text: str) -> None:
     """Draw small print that is not read as Markdown, or nothing for empty text."""
     if text:

@@ -22,6 +22,8 @@ MARK = (
 )
 _STYLE = """<style>
 .st-key-finding p, .st-key-row-finding p { font-size: 1.2rem; line-height: 1.4; font-weight: 500; }
+.st-key-key-figures { row-gap: 0; }
+.st-key-key-figures [data-testid=stMetricValue] { font-size: 1.7rem; }
 /* Streamlit greys out chart text, which is hard to read on a projector. */
 .js-plotly-plot :is(.xtick, .ytick, .legend, .textpoint, .g-xtitle, .g-ytitle, .annotation) text {
     fill: currentColor !important;

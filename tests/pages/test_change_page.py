@@ -39,9 +39,10 @@ def test_the_shop_adds_up_as_displayed_in_every_tab_and_export(visit):
     tab, totals = visit("change"), shop().groupby(shop()["Date"].str[:4])["Revenue"].sum().round()
     change, report = totals["2025"] - totals["2024"], tab.draft("change").report
     assert f"Revenue fell by €{-change:,.0f}" in tab.within("finding")
-    said = re.findall(r"(added|took away) €([\d,]+\d)", report.finding)
-    assert sum(int(n.replace(",", "")) * (1 if s == "added" else -1) for s, n in said) == change
     parts = report.section("Table").sheets[0].frame.set_index("Factor")["Contribution"]
+    said = re.findall(r"(added|took away) €([\d,]+\d)", report.finding)
+    said = [int(n.replace(",", "")) * (1 if way == "added" else -1) for way, n in said]
+    assert said[0] == parts[parts.abs().idxmax()] and set(said) <= set(parts)
     assert parts.sum() == change and (parts % 1 == 0).all()
     assert [s.frame["Contribution"].sum() for s in report.section("Items").sheets] == list(parts)
     steps = tab.open("change-tab", "Step by step").table("step-by-step")
@@ -114,7 +115,7 @@ def test_an_amount_and_its_volume_are_told_by_their_steady_price(visit, amount):
     rows = cafe().rename(columns={"Taken": amount})
     tab = upload(visit("change"), rows.to_csv(index=False))
     assert [tab.widget("selectbox", n).value for n in ("Amount", "Volume")] == [amount, "Cups"]
-    assert "Check the columns that are chosen" in tab.text
+    assert f"Sum of {amount}, with Cups as the volume, by Drink." in tab.text
     january, february = rows.groupby(rows["Day"].dt.month)[amount].sum()
     assert f"by {abs(round(february) - round(january))}" in tab.within("finding")
 
@@ -171,7 +172,7 @@ def test_a_formula_of_a_file_counts_per_cent_signs(visit, text, tmp_path, monkey
 
 
 def test_a_saved_setup_moves_on_with_next_years_file_and_names_a_lost_column(visit):
-    tab = upload(visit("change"), SALES).set("selectbox", "Figure to explain", (True, False))
+    tab = upload(visit("change"), SALES).set("selectbox", "Figure to explain", ("average", False))
     saved = formats.to_json(tab.draft("change").to_save)
     assert "Tea" not in saved and json.loads(saved)["per_unit"]
     later = visit("change", **tab.link())
@@ -202,7 +203,7 @@ def test_changing_ones_mind_loses_nothing(visit):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("Centre,Budget,Actual\nSales,100,300\nIT,90,40\nHR,7,37\n", "IT took away 50, but Sales"),
+        ("Centre,Budget,Actual\nSales,100,300\nIT,90,40\nHR,7,37\n", "HR added 30, while IT took"),
         (
             "Shop,Nov-24,Dec-24,Jan-25\nA,1,2,4\nB,7,5,9\n",
             "rose by 6.00 (85.7%) from Dec-24 to Jan-25",

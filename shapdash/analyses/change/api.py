@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from shapdash.analyses.answering import answer
+from shapdash.analyses.change.amounts.choices import EmptyCells
 from shapdash.analyses.change.periods.choices import SIDE_BY_SIDE, Comparison, Length
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import ChangeSetup
@@ -55,6 +56,7 @@ def attribute_mix(
     cost: Columns = None,
     discount: Columns = None,
     exchange_rate: Columns = None,
+    divide_by_rate: bool | None = None,
     margin: bool = False,
     cost_is: CostIs | None = None,
     discount_is: DiscountIs | None = None,
@@ -69,6 +71,7 @@ def attribute_mix(
     without: Mapping[Any, Answers] | None = None,
     has_totals: Mapping[Any, bool] | None = None,
     converted: bool = False,
+    empty_cells: EmptyCells | None = None,
     survey: bool = True,
     scales: Mapping[Any, Answers] | None = None,
     not_answered: Mapping[Any, Answers] | Answers | None = None,
@@ -77,9 +80,10 @@ def attribute_mix(
 ) -> ChangeResult:
     """Split the change in a total, or an average, into volume, mix and rate.
 
-    Returns a result whose `table` has Volume, Mix and Rate, and New and Lost if an item is in one
-    period only. These are Shapley values, which for an average are Kitagawa's (1955)
-    decomposition. Whatever you leave out is chosen as the page chooses it, and a note says so.
+    Returns a result whose `table` has Volume, Mix and Rate; Discount, Cost and Exchange rate if
+    you name them; and New, Returning and Lost if a product is in one period only. These are
+    Shapley values, which for an average are Kitagawa's (1955) decomposition. Whatever you leave
+    out is chosen as the page chooses it, and a note says so.
 
     Args:
         data: Any number of rows for each item and period.
@@ -93,14 +97,33 @@ def attribute_mix(
         before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
         after: The same, for the period to compare with it. By default, the last whole one.
         every: The length of the default periods: "month", "quarter" or "year".
+        compare: "previous", "year_ago", "year_to_date" or "last_12_months".
+        fiscal_start: The first month of the fiscal year, from 1 to 12.
+        like_for_like: If a period is unfinished, cut both to the span that they share.
         per_unit: Explain amount / volume, such as a conversion rate. Volume then drops out.
         is_rate: `amount` is for one unit, as a price is, and so is multiplied by `volume`.
+        cost: The column of what each line cost. The figure is then the profit.
+        discount: The column of what was taken off each line. Rate is then the list price.
+        exchange_rate: The column that multiplies `amount` and `discount` into the currency of the
+            report, which is that of `cost`.
+        divide_by_rate: The exchange rate divides them, as 160 yen to the euro does.
+        margin: Explain the profit as a share of the amount.
+        cost_is: "line", "unit", or "profit" for a column that holds what is left after the cost.
+        discount_is: "line" or "unit" for money, "fraction" for 0.15, or "percent" for 15.
+        before_discount: `discount` has yet to be taken off `amount`.
+        product: The column, or columns, at whose level prices are compared; None for that of `by`.
+        dimensions: The columns in which to look for segments that moved unlike the rest.
+        line: The subtotal of a statement to explain, such as "Gross profit".
+        subtract: The lines, or the values of a column such as Type, that count against the figure.
+        lower_is_better: A rise is bad, as in spending. It sets the colours.
         day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
         only: By column, the values of the rows to keep.
         without: By column, the values of the rows to leave out. An empty list says that all the
             column's values are ordinary items. Otherwise, those that sum others are left out.
         has_totals: By column, whether the values that look like totals are totals.
         converted: The amounts are in one currency, whatever a column of currencies says.
+        empty_cells: What to make of a line whose amount, cost or exchange rate is empty: "estimate"
+            it from its item's other lines, count it as "zero", or "leave out" the line.
         survey: If the amount is a rating, look for codes that are no answer.
         scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`. Codes
             that are listed for all columns hold only for the amount.
@@ -153,6 +176,7 @@ def attribute_change(
     without: Mapping[Any, Answers] | None = None,
     has_totals: Mapping[Any, bool] | None = None,
     converted: bool = False,
+    empty_cells: EmptyCells | None = None,
     survey: bool = True,
     scales: Mapping[Any, Answers] | None = None,
     not_answered: Mapping[Any, Answers] | Answers | None = None,
@@ -167,8 +191,8 @@ def attribute_change(
     effects. Whatever you leave out is chosen as the page chooses it, and a note says so.
 
     Args:
-        data: One row for each period, or for each period and item. A cell that was written as 5%
-            counts as 0.05.
+        data: Any number of rows for each item and period. A cell that was written as 5% counts as
+            0.05.
         formula: Numbers, column names, + - * / ^ and brackets. It is parsed, never run.
         period: The column of periods or dates, or a pair of a year and a month or quarter.
             With None, the periods stand side by side: either `before` and `after` are columns and
@@ -176,6 +200,7 @@ def attribute_change(
         before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
         after: The same, for the period to compare with it. By default, the last whole one.
         every: The length of the default periods: "month", "quarter" or "year".
+        compare: As in `attribute_mix`, and so are `fiscal_start` and `like_for_like`.
         by: The column, or columns, that name an item; None for no items. The formula is summed
             over the items.
         day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.

@@ -7,6 +7,7 @@ from shapdash.analyses.base import Resolved, Runner, run_now
 from shapdash.analyses.change.amounts.settle import with_amounts_settled
 from shapdash.analyses.change.columns.guess import with_columns_chosen
 from shapdash.analyses.change.columns.item_doubts import item_doubts
+from shapdash.analyses.change.columns.margin import margin_columns
 from shapdash.analyses.change.columns.notes import column_notes
 from shapdash.analyses.change.columns.ratings import with_answers_scored
 from shapdash.analyses.change.columns.unchosen import check_chosen
@@ -30,6 +31,8 @@ class ResolvedChange(Resolved[ChangeSetup]):
     """Filtered and scored, and without its totals."""
     in_use: frozenset[Hashable] | None = None
     """The columns that the answer rests on. None if any might have been taken for the amount."""
+    has_discounts: bool = False
+    """Whether the table has a column of discounts, be it split from the prices or not."""
 
     @property
     def key(self) -> object:
@@ -85,7 +88,10 @@ def _checked(
     if own.amounts or chosen.method == "formula":
         named = *chosen.columns, *chosen.row_filter.columns, *columns_of(records, chosen)
         in_use = frozenset([*named, *(note.column for note in notes)])
-    return ResolvedChange(setup=chosen, table=table, notes=notes, in_use=in_use)
+    has_discounts = chosen.method == "records" and bool(margin_columns(chosen, table).discount)
+    return ResolvedChange(
+        setup=chosen, table=table, notes=notes, in_use=in_use, has_discounts=has_discounts
+    )
 
 
 def whole_table(table: Table, runner: Runner) -> ChangeTable:

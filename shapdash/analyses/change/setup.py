@@ -96,6 +96,9 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
 
     name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
     unit: str | None = option(None, VIEW, "such as €, kg or %", metavar="TEXT")
+    spare_cost: tuple[str, ...] = option(
+        (), VIEW, "the cost, while the figure goes without it", column="the cost", flag=None
+    )
     focus: str = option("", VIEW, "the factor whose items are shown", flag=None)
 
     method: Method | None = None
@@ -179,7 +182,13 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         setup = replace(setup, per_unit=resolved.per_unit, is_rate=resolved.is_rate)
         if resolved.is_side_by_side:
             setup = replace(setup, before=resolved.before, after=resolved.after)
-        return setup
+        return replace(
+            setup,
+            cost_is=resolved.cost_is,
+            discount=resolved.discount,
+            discount_is=resolved.discount_is,
+            before_discount=resolved.before_discount,
+        )
 
     def afresh(self, data: Origin) -> Self:
         """Start on another table, with only the formula and what was typed."""
@@ -211,8 +220,33 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         """Choose the amount, and let go of the choices that were about the earlier one."""
         volume = None if self.volume == (amount,) else self.volume
         return replace(
-            self, amount=amount, volume=volume, per_unit=None, is_rate=None, name="", unit=None
+            self.with_cost(()),
+            amount=amount,
+            volume=volume,
+            per_unit=None,
+            is_rate=None,
+            product=None,
+            discount=(),
+            discount_is=None,
+            before_discount=None,
+            exchange_rate=(),
         )
+
+    def with_cost(self, cost: tuple[str, ...]) -> Self:
+        """Choose the cost, or none. The figure becomes another, and so loses its name."""
+        cost_is = self.cost_is if cost in (self.cost, self.spare_cost) else None
+        margin = self.margin and bool(cost)
+        setup = replace(self, cost=cost, cost_is=cost_is, spare_cost=(), margin=margin)
+        return replace(setup, name="", unit=None)
+
+    def with_figure(self, figure: Figure, cost: tuple[str, ...]) -> Self:
+        """Choose the total or the average; or with a cost, the profit or the margin."""
+        setup = replace(
+            self.with_cost(cost), per_unit=figure == "average", margin=figure == "margin"
+        )
+        if not cost:
+            setup = replace(setup, spare_cost=self.cost or self.spare_cost, cost_is=self.cost_is)
+        return setup
 
     def factor(self, name: str) -> Factor:
         """Look up what was typed for a factor, whatever its case and spacing."""

@@ -22,7 +22,7 @@ from shapdash.reports.blocks import Block, Chart, Sheet, Text
 from shapdash.reports.report import Report
 from shapdash.reports.rows import as_exported
 from shapdash.reports.slides import tables
-from shapdash.reports.slides.charts import TRUNCATED, Painter, waterfall_floor
+from shapdash.reports.slides.charts import Painter
 from shapdash.reports.slides.direction import keep_left_to_right
 from shapdash.reports.slides.findings import chart_finding, sheet_finding
 from shapdash.reports.slides.fitting import clean, fitted, height_of
@@ -112,8 +112,8 @@ class _Deck:
         caption = chart.caption
         if isinstance(content, BarContent):
             caption = f"{chart.title}. {content.stands_in}" if content.stands_in else caption
-        elif isinstance(content, WaterfallContent) and waterfall_floor(content):
-            caption += f" {TRUNCATED}"
+        elif isinstance(content, WaterfallContent) and content.caption not in caption:
+            caption += f" {content.caption}"
         elif isinstance(content, SquareContent) and len(content.names) > tables.MOST_IN_SQUARE:
             caption = f"The top {tables.MOST_IN_SQUARE}. {re.sub(r'The top [^.]*[.]', '', caption)}"
         slide, box = self._add_slide(title, lead, caption)

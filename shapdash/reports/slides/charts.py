@@ -30,7 +30,6 @@ from shapdash.words import shortened
 
 _ACCENTS = {style.BLUE: MSO_THEME_COLOR.ACCENT_1, style.ORANGE: MSO_THEME_COLOR.ACCENT_2}
 _MOST_POINTS = 1_000
-TRUNCATED = "The bars for the start and the end do not begin at zero."
 
 
 class Painter:
@@ -50,7 +49,7 @@ class Painter:
         if labels_go_in_names:
             names = [f"{name}: {label}" for name, label in zip(names, first.labels, strict=True)]
         chart = self._add_category_chart(XL_CHART_TYPE.BAR_CLUSTERED, names, content.series, size)
-        self._make_horizontal(chart, content.title, overlap=0)
+        self._style_labelled_bars(chart, content.title, 0, downwards=True)
         reach = [0.0]
         for drawn, series in zip(chart.series, content.series, strict=True):
             self._fill(drawn, series.colours)
@@ -70,7 +69,7 @@ class Painter:
     def waterfall(self, content: WaterfallContent) -> None:
         """Draw stacked bars on a clear base. A step that crosses zero has a part on each side."""
         levels = content.levels
-        floor = waterfall_floor(content)
+        floor = content.floor
         low, high = np.sort([(0, levels[0]), *pairwise(levels), (0, levels[-1])], axis=1).T
         colours = [style.GREY, *content.colours, style.GREY]
         parts = {
@@ -81,8 +80,11 @@ class Painter:
         }
         series = [Series(name, values.tolist(), colours) for name, values in parts.items()]
         size = self._font_size(1.3 * len(low))
-        chart = self._add_category_chart(XL_CHART_TYPE.BAR_STACKED, content.names, series, size)
-        self._make_horizontal(chart, content.title, overlap=100)
+        kind = XL_CHART_TYPE.BAR_STACKED
+        if content.is_upright:
+            kind, size = XL_CHART_TYPE.COLUMN_STACKED, 14 if len(low) < 9 else 12
+        chart = self._add_category_chart(kind, content.names, series, size)
+        self._style_labelled_bars(chart, content.title, 100, downwards=not content.is_upright)
         base, above, below, room = chart.series
         for drawn in (above, below):
             self._fill(drawn, colours)
@@ -185,12 +187,14 @@ class Painter:
         chart.category_axis.major_tick_mark = XL_TICK_MARK.NONE
         return chart
 
-    def _make_horizontal(self, chart: Any, title: str, overlap: int) -> None:
-        """List the names downwards. Every bar has a label, so the value axis keeps only a title."""
+    def _style_labelled_bars(
+        self, chart: Any, title: str, overlap: int, *, downwards: bool
+    ) -> None:
+        """Style the axes. Every bar has a label, so the value axis keeps only a title."""
         names, values = chart.category_axis, chart.value_axis
         chart.plots[0].gap_width = 45
         chart.plots[0].overlap = overlap
-        names.reverse_order = True
+        names.reverse_order = downwards
         names.tick_label_position = XL_TICK_LABEL_POSITION.LOW
         _style_axis(values, title, "General")
         values.has_major_gridlines = False
@@ -244,13 +248,6 @@ def _thinned(series: Series) -> list[tuple[float, float]]:
     step = 1 + len(series.x) // _MOST_POINTS
     points = zip(cells(series.x[::step]), cells(series.values[::step]), strict=True)
     return [(x, y) for x, y in points if x is not None and y is not None]
-
-
-def waterfall_floor(content: WaterfallContent) -> float:
-    """Choose where the axis begins: at zero, unless the steps would be too small to see."""
-    low = min(content.levels)
-    span = float(np.ptp(content.levels))
-    return low - span / 2 if low > 2 * span > 0 else 0.0
 
 
 def _style_axis(axis: Any, title: str, shown: str) -> None:

@@ -32,12 +32,15 @@ def draw() -> None:
             _choose_names_and_unit(page, bridge)
         with page.places.guesses:
             if resolved.setup.needs_file:
-                show.caption(f"{summary.basis(bridge)}. Check the columns that are chosen.")
+                show.caption(
+                    f"{summary.basis(resolved.setup)}. You can change these under Columns."
+                )
         report = page.present(result, {ITEMS: partial(_items_tab, page, bridge)})
         page.show_guesses(report.notes)
         with page.answer:
-            # The controls show which columns were chosen.
-            page.show_notes([note for note in report.plain_notes if note.kind != "role"], 2)
+            # The caption says which columns were chosen, and the finding has the span.
+            notes = report.plain_notes
+            page.show_notes([n for n in notes if n.choices or n.kind not in ("role", "span")], 1)
 
 
 def _choose_names_and_unit(page: Page[ChangeSetup], bridge: Bridge) -> None:

@@ -8,7 +8,9 @@ import numpy as np
 
 from shapdash.analyses.change.report import people, sections, summary
 from shapdash.analyses.change.report.code import python_for
+from shapdash.analyses.change.report.finding import finding
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.report.where_blocks import WHERE, where_blocks, where_document
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.change.rows import item_label
 from shapdash.reports.blocks import Block
@@ -42,6 +44,8 @@ def build_report(result: ChangeResult) -> Report:
         return Section(title, key, partial(build, bridge), work, without_rows)
 
     tabs = []
+    if result.where:
+        tabs.append(section(WHERE, where_blocks))
     if bridge.has_items:
         tabs.append(section(ITEMS, _items))
     tabs.append(section(ORDERS, sections.order_blocks))
@@ -53,12 +57,13 @@ def build_report(result: ChangeResult) -> Report:
     marked = partial(people.with_names_marked, bridge=bridge) if are_people else list
     return Report(
         title=f"Why {bridge.name if bridge.name != 'The result' else 'the result'} changed",
-        finding=_finding(bridge),
+        finding=finding(bridge),
+        key_figures=summary.key_figures(bridge),
         overview=section("", lambda shown: [summary.main_chart(shown)]),
         sections=tabs,
         settings={
             "Data": resolved.table.name,
-            "Figure": summary.basis(bridge),
+            "Figure": summary.basis(resolved.setup),
             "Periods": " to ".join(bridge.periods),
             **resolved.setup.settings(),
             "Values": "Exact Shapley values, rounded so that they add up",
@@ -68,14 +73,10 @@ def build_report(result: ChangeResult) -> Report:
         notes=marked(result.notes),
         closing_notes=marked(resolved.table.notes),
         single_rows=["each item's name and figures"] if are_people else [],
-        finding_without_rows=_finding(unnamed) if are_people else "",
+        finding_without_rows=finding(unnamed) if are_people else "",
         code=partial(python_for, result),
         printout=lambda _: _printout(bridge),
     )
-
-
-def _finding(bridge: Bridge) -> str:
-    return f"{summary.finding(bridge)} {summary.paradox(bridge)}".strip()
 
 
 def _base(bridge: Bridge) -> str:
@@ -114,5 +115,6 @@ def _printout(bridge: Bridge) -> Printout:
         "exact": split.exact,
         "table": records(rows),
         "by_item": by_item,
+        **where_document(bridge),
     }
     return Printout([summary.main_sheet(bridge)], rows, document)

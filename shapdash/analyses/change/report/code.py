@@ -30,6 +30,11 @@ def python_for(result: ChangeResult) -> str:
             written["before"], written["after"] = result.periods
         else:
             written["volume"] = setup.volumes[0] if setup.volumes else None
+        for name in ("product", "dimensions"):  # none, where Python would look for some
+            written[name] = list(getattr(setup, name) or ()) or None
+        for name in ("cost", "discount", "exchange_rate"):
+            if len(getattr(setup, name)) == 1:
+                written[name] = getattr(setup, name)[0]
         written |= {"per_unit": setup.per_unit or None, "is_rate": setup.is_rate or None}
         splitting = public_call(attribute_mix, setup, "data", **written)
     return script(setup.data, read_data(setup.data), f"result = {splitting}", _PRINT)

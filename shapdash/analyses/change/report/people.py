@@ -3,35 +3,22 @@
 import re
 from collections.abc import Iterable
 
-import pandas as pd
-
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.where.people import names_people
 from shapdash.change.rows import item_label
-from shapdash.lexicon import has_word
 from shapdash.notes import Note
-from shapdash.tables.purposes import id_hint
 from shapdash.words import quoted
 
-_ADDRESS = r"[^@\s]+@[^@\s]+\.\w+"
 _QUOTED = re.compile("“[^”]*”")
-_GLANCE = 200
 
 
 def are_people(bridge: Bridge) -> bool:
-    """Tell whether any column of the items names people, or has IDs that are no product's."""
-    if not bridge.has_items:
-        return False
-    items = bridge.split.by_item.index[:_GLANCE]
-    has_addresses = pd.Series(map(item_label, items), dtype=object).str.contains(_ADDRESS).any()
-    return bool(has_addresses) or any(map(_names_people, bridge.setup.by or ()))
-
-
-def _names_people(header: str) -> bool:
-    if id_hint(header) in ("person", "bare", "maybe"):
+    """Tell whether the items or the dimensions name people, or have IDs that are no product's."""
+    where, items = bridge.split.where, bridge.split.by_item.index
+    if where and where.names_people:
         return True
-    if has_word(header, "product", "segment"):  # as in "Product name" or "Customer group"
-        return False
-    return id_hint(header) == "thing" or has_word(header, "person", "player")
+    columns = enumerate(bridge.setup.by or ()) if bridge.has_items else ()
+    return any(names_people(name, items.get_level_values(place)) for place, name in columns)
 
 
 def with_names_marked(notes: Iterable[Note], bridge: Bridge) -> list[Note]:

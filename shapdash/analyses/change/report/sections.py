@@ -7,11 +7,20 @@ from math import factorial
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.change.report import summary, wording
+from shapdash.analyses.change.report import wording
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.change.factors import FormulaRecords
-from shapdash.change.mix import MixRecords
-from shapdash.change.result import LOST, MIX, NEW, RATE, ChangeAttribution
+from shapdash.change.mix import LEVEL_COLUMNS, MixRecords
+from shapdash.change.result import (
+    COST,
+    DISCOUNT,
+    LOST,
+    MIX,
+    NEW,
+    RETURNING,
+    VOLUME,
+    ChangeAttribution,
+)
 from shapdash.change.rounding import round_to_total
 from shapdash.change.rows import item_label
 from shapdash.charts import style
@@ -31,6 +40,7 @@ from shapdash.reports.blocks import (
     free_header,
     sheet,
 )
+from shapdash.words import listing
 
 _MOST_STEPS = 36
 _LONGEST_HEADER = 16
@@ -42,7 +52,7 @@ def item_blocks(bridge: Bridge, name: str) -> tuple[Chart, Sheet]:
     total = bridge.shown.parts[name]
     top, names, parts = bridge.top_items(name)
     values = pd.Series(parts)
-    colours = {place: summary.colour(value) for place, value in values.items()}
+    colours = {place: bridge.colour(value) for place, value in values.items()}
     header = bridge.unit.header("Contribution", is_change=True)
     figure = bar_chart(
         [Bars(title, values, colours)], list(values.index), bridge.signed, header, tick_labels=names
@@ -76,12 +86,11 @@ def _numbers_behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, st
             return pd.DataFrame(index=split.by_item.index), shown, ""
         what = name
         sides = [values[name] for values in split.values]
-    elif name == RATE:
-        sides = [values["rate"] * bridge.unit.scale for values in split.values]
-        what = bridge.unit.header(bridge.name if bridge.setup.per_unit else bridge.titles[RATE])
-        typical = sides[0].abs().median()
-        places = 2 - int(np.floor(np.log10(typical))) if typical > 0 else 2
-        shown = Format(min(max(places, 2), 8), prefix=bridge.unit.prefix)
+    elif name != VOLUME and name in split.factors and bridge.split.records.cells.are_crossed:
+        # An item's average over its products would show a change where no product had one.
+        return pd.DataFrame(index=split.by_item.index), shown, ""
+    elif name in LEVEL_COLUMNS:
+        sides, shown, what = _levels_behind(bridge, name)
     else:
         what = wording.measure(bridge.setup.volumes, "Rows")
         sides = [values["volume"] for values in split.values]
@@ -96,8 +105,30 @@ def _numbers_behind(bridge: Bridge, name: str) -> tuple[pd.DataFrame, Format, st
     return pd.DataFrame(dict(zip(headers, sides, strict=True))), shown, ""
 
 
+def _levels_behind(bridge: Bridge, name: str) -> tuple[list[pd.Series], Format, str]:
+    """Give the items' prices, discounts or the like in each period, their format and their name."""
+    values, what, prefix = bridge.split.values, bridge.titles[name], bridge.unit.prefix
+    if LEVEL_COLUMNS[name] in values[0]:
+        sides = [period[LEVEL_COLUMNS[name]] for period in values]
+        if name == DISCOUNT:
+            return sides, SHARE, what
+        if name != COST and bridge.setup.exchange_rate:
+            prefix = ""  # each item has a currency of its own
+    else:
+        sides = [period["rate"] * bridge.unit.scale for period in values]
+        what = bridge.unit.header(bridge.name if bridge.setup.per_unit else what)
+    typical = sides[0].abs().median()
+    places = 2 - int(np.floor(np.log10(typical))) if typical > 0 else 2
+    return sides, Format(min(max(places, 2), 8), prefix=prefix), what
+
+
 def _item_caption(bridge: Bridge, name: str) -> str:
-    if name != MIX or not isinstance(bridge.split.records, MixRecords):
+    records = bridge.split.records
+    if not isinstance(records, MixRecords) or name == VOLUME or name not in bridge.factors:
+        return ""
+    if records.cells.are_crossed:
+        return f"It is worked out for each {listing(bridge.setup.product or ())}, and added up."
+    if name != MIX:
         return ""
     return (
         "An item adds to the mix when it is above the average and gains share, or below the "
@@ -137,14 +168,14 @@ def order_blocks(bridge: Bridge) -> Iterator[Block]:
     highest = highest.mask(is_fixed, shown.parts)
     in_order = round_to_total(table["in_order"].to_numpy(), shown.change, bridge.decimals)
     widest = (highest - lowest).idxmax()
-    orders = factorial(sum(name in split.factors for name in bridge.titles))
+    orders = factorial(len(bridge.factors))
     yield Text(
         f"A bridge that changes one factor at a time gives {bridge.titles[widest]} anything from "
         f"{bridge.signed(lowest[widest])} to {bridge.signed(highest[widest])}, depending on the "
         f"order of its steps. The Shapley value, {bridge.signed(shown.parts[widest])}, is the "
         f"average over all {orders:,} orders."
     )
-    colours = {name: summary.colour(part) for name, part in shown.parts.items()}
+    colours = {name: bridge.colour(part) for name, part in shown.parts.items()}
     bars = Bars("Shapley value", shown.parts, colours, pd.concat([lowest, highest], axis=1))
     header = bridge.unit.header("Contribution", is_change=True)
     titles = list(bridge.titles.values())
@@ -201,7 +232,7 @@ def period_blocks(bridge: Bridge, steps: Steps) -> Iterator[Block]:
         rounded = [bridge.round(split) for split in steps.splits]
         labels = [split.periods[1] for split in steps.splits]
         parts = pd.DataFrame([step.parts for step in rounded], labels).fillna(0.0)
-        titles = {name: f"{name} items" for name in (NEW, LOST)} | bridge.titles
+        titles = {name: f"{name} items" for name in (NEW, RETURNING, LOST)} | bridge.titles
         is_hidden = [name in bridge.split.factors and name not in titles for name in parts]
         parts = parts.drop(columns=parts.columns[is_hidden]).rename(columns=titles)
         # Green and red mean up and down in the other charts.

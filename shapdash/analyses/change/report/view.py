@@ -12,13 +12,14 @@ from shapdash.analyses.change.report import wording
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats, Ints
-from shapdash.change.result import MIX, VOLUME, ChangeAttribution
+from shapdash.change.periods import is_planned
+from shapdash.change.result import MIX, RATE, VOLUME, ChangeAttribution
 from shapdash.change.rounding import round_to_total
 from shapdash.change.rows import item_label
+from shapdash.charts import style
 from shapdash.reports.blocks import Format
 
 _MOST_DECIMALS = 12
-_MOST_ITEMS = 10
 
 
 class Rounded(NamedTuple):
@@ -46,7 +47,7 @@ class Bridge:
     @cached_property
     def name(self) -> str:
         """What the figure is called: the user's word for it, or one made from its columns."""
-        return self.setup.name or wording.figure_name(self.split)
+        return self.setup.name or wording.figure_name(self.setup, self.split.resolved.table)
 
     @cached_property
     def unit(self) -> wording.Unit:
@@ -69,8 +70,30 @@ class Bridge:
     def titles(self) -> dict[str, str]:
         """The title of each row of the split. With no items there is no mix to show."""
         titles = wording.factor_titles(self.split)
-        is_mixless = self.setup.method == "records" and not self.setup.by
+        is_mixless = self.setup.method == "records" and not (self.setup.by or self.setup.product)
         return {name: title for name, title in titles.items() if not (is_mixless and name == MIX)}
+
+    @property
+    def factors(self) -> list[str]:
+        """The factors that are shown, without the rows for items that came or went."""
+        return [name for name in self.split.factors if name in self.titles]
+
+    @property
+    def growth(self) -> float | None:
+        """The change as a share of the earlier figure, unless that would mislead."""
+        change, start = self.split.change, self.split.before
+        return change / start if abs(change) < 10 * start and self.unit.sign != "%" else None
+
+    def colour(self, change: float) -> str:
+        """Choose green for a welcome change and red for another.
+
+        Beside a plan for something unknown, a rise may be overspending, so the colours are neutral.
+        """
+        lower_is_better = self.setup.lower_is_better
+        if lower_is_better is None and any(map(is_planned, self.split.periods)):
+            return style.BLUE if change >= 0 else style.ORANGE
+        is_welcome = change <= 0 if lower_is_better else change >= 0
+        return style.GREEN if is_welcome else style.RED
 
     @property
     def has_items(self) -> bool:
@@ -111,12 +134,13 @@ class Bridge:
         """Whether the items are the story: a row for each and no volume, as in a budget."""
         if not self.names_items:
             return False
-        is_plain = self.setup.method == "records" and not (
-            self.setup.volumes or self.setup.per_unit
-        )
+        if self.setup.line and self.has_items:
+            return True
+        is_plain = self.setup.method == "records" and not self.setup.volumes
+        is_plain = is_plain and self.split.factors == (VOLUME, MIX, RATE)
         return is_plain and self.has_items and not self.shown.parts[[VOLUME, MIX]].any()
 
-    def top_items(self, name: str | None = None) -> tuple[Ints, list[str], Floats]:
+    def top_items(self, name: str | None = None, most: int = 10) -> tuple[Ints, list[str], Floats]:
         """Give the places, names and parts of the largest items, and the rest. They add up.
 
         They are those behind one factor, or else behind the whole change.
@@ -128,7 +152,6 @@ class Bridge:
         order = np.argsort(-np.abs(parts), kind="stable")
         if parts.any():
             order = order[parts[order] != 0]
-        most = _MOST_ITEMS
         if len(order) == most + 1:  # a rest of one may as well be named
             most += 1
         top, rest = order[:most], order[most:]

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.report.where import (
     lump_name,
@@ -127,7 +126,7 @@ def _chart(
         f"{bridge.signed(change)} ({moved})" if moved.endswith("%") else moved
         for change, moved in zip(changes, moves, strict=True)
     )
-    colours = {place: summary.colour(change) for place, change in changes.items()}
+    colours = {place: bridge.colour(change) for place, change in changes.items()}
     header = bridge.unit.header("Change", is_change=True)
     bars = Bars("Change", changes, colours, labels=labels)
     figure = bar_chart([bars], list(table.index), bridge.signed, header, tick_labels=names)

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.factors import FormulaRecords
-from shapdash.change.result import LOST, MIX, NEW, RATE, VOLUME
+from shapdash.change.formula import parse_formula
+from shapdash.change.result import MIX, RATE, VOLUME
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.lexicon import has_word, pattern
 from shapdash.reports.blocks import Format
@@ -16,6 +19,20 @@ from shapdash.words import listing
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
 _UNIT_IN_NAME = re.compile(rf"[ _,]*(?:[(\[][^(\[]*{_SIGN}[^(\[]*[)\]]|(?:\bin )?{_SIGN})$")
 _SUM_OF = re.compile(f"^{pattern('sum_of')} ", re.IGNORECASE)
+_KNOWN = ("sales", "amount", "price", "profit", "cost", "units", "product")
+_PRICE, _LIST_PRICE, _NET_PRICE, _AVERAGE_PRICE = (
+    "Price",
+    "List price",
+    "Net price",
+    "Average price",
+)
+PRICES = {
+    _PRICE: "prices",
+    _LIST_PRICE: "list prices",
+    _NET_PRICE: "prices after discounts",
+    _AVERAGE_PRICE: "average prices",
+}
+"""The titles that make Rate a price, each with its words in a sentence."""
 
 
 @dataclass(frozen=True)
@@ -54,31 +71,57 @@ class Unit:
         return f"{title} ({suffix})" if suffix else title
 
 
+def columns_name(names: tuple[str, ...]) -> str:
+    """Give a column's header, or what two side by side have in common."""
+    return (shared_and_own(*names)[0] if len(names) == 2 else "") or listing(names)
+
+
 def measure(names: tuple[str, ...], otherwise: str) -> str:
-    """Strip a column's currency or "Sum of", or give what two side by side have in common."""
+    """Name what a column, or two side by side, hold: without any currency or "Sum of"."""
     name = shared_and_own(*names)[0] if len(names) == 2 else "".join(names)
-    return _UNIT_IN_NAME.sub("", _SUM_OF.sub("", name)) or otherwise
+    return _in_plain_words(_UNIT_IN_NAME.sub("", _SUM_OF.sub("", name))) or otherwise
 
 
-def figure_name(result: ChangeResult) -> str:
+def _in_plain_words(header: str) -> str:
+    """Write a database's header, such as line_total, NetSales or REVENUE, as in a sentence."""
+    if " " in header:
+        return header
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header).replace("_", " ").strip()
+    return words.capitalize() if words.isupper() and has_word(words, *_KNOWN) else words
+
+
+def is_plain_average(setup: ChangeSetup) -> bool:
+    """Tell whether the figure is one column's average, and so has no price within it."""
+    return bool(setup.per_unit) and not (setup.cost or setup.discount or setup.exchange_rate)
+
+
+def figure_name(setup: ChangeSetup, table: ChangeTable) -> str:
     """Name the figure after its formula or columns, such as "Revenue" or "Sales per visit"."""
-    setup = result.resolved.setup
-    if isinstance(result.records, FormulaRecords):
-        return result.records.formula.title or "The result"
-    amount, volume = measure(setup.amounts, "The amount"), measure(setup.volumes, "")
-    if result.records.is_rate:
-        if setup.per_unit:
-            return amount
-        return "Revenue" if has_word(amount, "price") else f"{amount} × {volume}"
+    if setup.method != "records":
+        return parse_formula(setup.formula).title or "The result"
+    if setup.margin:
+        return "Margin"
+    total, volume = _total_name(setup), measure(setup.volumes, "")
     if not setup.per_unit:
-        return amount
+        return total
+    if setup.is_rate and not setup.cost:
+        return measure(setup.amounts, "The amount")
     if volume:
-        return _per(amount, volume)
-    if has_word(amount, "average", "rate"):
-        return amount
-    if setup.amounts[0] in result.resolved.table.outcomes:
-        return f"{amount} rate"
-    return f"Average {amount}"
+        return _per(total, volume)
+    if has_word(total, "average", "rate"):
+        return total
+    return f"{total} rate" if setup.amounts[0] in table.outcomes else f"Average {total}"
+
+
+def _total_name(setup: ChangeSetup) -> str:
+    if setup.line:
+        return setup.line
+    if setup.cost:
+        return measure(setup.cost, "Profit") if setup.cost_is == "profit" else "Profit"
+    amount = measure(setup.amounts, "Spending" if setup.lower_is_better else "The amount")
+    if setup.volumes and has_word(amount, "price"):  # "Total Price rose" would read as a price
+        return "Spending" if setup.lower_is_better else "Revenue"
+    return f"{amount} × {measure(setup.volumes, '')}" if setup.is_rate else amount
 
 
 def _per(amount: str, volume: str) -> str:
@@ -100,6 +143,11 @@ def automatic_unit(result: ChangeResult) -> str:
     if isinstance(records, FormulaRecords):
         return _formula_unit(result, records)
     amount = setup.amounts[0]
+    if setup.margin:
+        return "%"
+    if setup.cost or setup.exchange_rate:  # a converted amount is no longer in its own currency
+        money = setup.cost if setup.exchange_rate else (amount, *setup.cost)
+        return next(filter(None, map(table.currency, money)), "")
     if table.currency(amount) or not setup.per_unit:
         return table.currency(amount)
     is_named = has_word(amount, "per_cent") and (records.is_rate or not setup.volumes)
@@ -131,7 +179,7 @@ def is_in_per_cent(result: ChangeResult) -> bool:
     records = result.records
     if isinstance(records, FormulaRecords) or setup.amounts[0] in result.resolved.table.percents:
         return False
-    is_average = records.per_unit and (records.is_rate or not setup.volumes)
+    is_average = is_plain_average(setup) and (records.is_rate or not setup.volumes)
     return is_average and any((values["rate"].abs() > 1).any() for values in result.values)
 
 
@@ -140,36 +188,60 @@ def item_noun(setup: ChangeSetup) -> str:
     return listing(setup.by or ()) or "item"
 
 
-def _rate_title(setup: ChangeSetup, *, is_rate: bool) -> str:
-    """Title the factor that is neither volume nor mix."""
-    amount = measure(setup.amounts, "Amount")
-    volume = measure(setup.volumes, "")
-    if setup.per_unit:
-        return f"Within each {item_noun(setup)}" if setup.by else "Rate"
-    if is_rate:
-        return "Price" if has_word(amount, "price") else amount
+def _rate_title(resolved: ResolvedChange) -> str:
+    """Title the factor that is neither volume nor mix. It is a price only where there is one."""
+    setup = resolved.setup
+    amount, volume = measure(setup.amounts, "Amount"), measure(setup.volumes, "")
+    if is_plain_average(setup):
+        return f"Within each {item_noun(setup)}" if setup.by else RATE
     if not volume:
         return f"{amount} per row"
-    is_cost = has_word(amount, "cost", "tax")
-    is_sale = has_word(amount, "amount") and has_word(volume, "units") and not is_cost
-    return "Price" if is_sale or has_word(amount, "sales") else _per(amount, volume)
+    if not _has_prices(setup, resolved.table):
+        return amount if setup.is_rate else _per(amount, volume)
+    if not (setup.product or any(has_word(name, "product") for name in setup.by or ())):
+        return _AVERAGE_PRICE
+    if setup.discount:
+        return _LIST_PRICE
+    return _NET_PRICE if resolved.has_discounts else _PRICE
+
+
+def _has_prices(setup: ChangeSetup, table: ChangeTable) -> bool:
+    """Tell whether the amount is money that is paid for the units of the volume."""
+    amount, volume = measure(setup.amounts, ""), measure(setup.volumes, "")
+    if has_word(amount, "price"):
+        return True
+    is_counted_otherwise = has_word(volume, "trials", "successes") and not has_word(volume, "units")
+    if setup.is_rate or is_counted_otherwise or has_word(amount, "cost", "tax", "profit"):
+        return False
+    column = setup.amounts[0]
+    if has_word(amount, "sales") or setup.cost or setup.discount or setup.exchange_rate:
+        return True
+    is_money = bool(table.currency(column)) or table.frame[column].dtype.kind == "f"
+    is_named = has_word(amount, "amount") and has_word(volume, "units")
+    return is_money and (is_named or bool(setup.product))
 
 
 def factor_titles(result: ChangeResult) -> dict[str, str]:
-    """Give each row of the split a title that no other has: the factors, then new or lost items."""
+    """Give each row of the split a title that no other has: the factors, then the other items."""
     setup = result.resolved.setup
     others = [name for name in result.table.index if name not in result.factors]
-    titles = {name: f"{NEW if name.startswith(NEW) else LOST} items" for name in others}
+    titles = {name: f"{name.split()[0]} items" for name in others}
     if isinstance(result.records, FormulaRecords):
         return {name: name for name in result.factors} | {
             name: name if title in result.factors else title for name, title in titles.items()
         }
-    volume = measure(setup.volumes, "")
-    known = {
-        VOLUME: f"Volume ({volume or 'rows'})" if volume.casefold() != "volume" else VOLUME,
-        MIX: f"{item_noun(setup)} mix" if len(setup.by or ()) == 1 else MIX,
-        RATE: _rate_title(setup, is_rate=result.records.is_rate),
+    level = setup.product if result.records.cells.are_crossed else setup.by
+    known = {name: name for name in result.factors} | {
+        VOLUME: VOLUME if setup.volumes else f"{VOLUME} (rows)",
+        MIX: _mix_title(level or ()),
+        RATE: _rate_title(result.resolved),
     }
     if len({*known.values(), *titles.values()}) < len(known) + len(titles):
         known[RATE] = RATE
     return {name: known[name] for name in result.factors} | titles
+
+
+def _mix_title(columns: tuple[str, ...]) -> str:
+    if any(has_word(name, "product") and has_word(name, "name", "code") for name in columns):
+        return "Product mix"
+    return f"{_in_plain_words(columns[0])} mix" if len(columns) == 1 else MIX

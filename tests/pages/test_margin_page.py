@@ -1,0 +1,40 @@
+import pytest
+
+from shapdash.examples.datasets import outdoor_orders
+from shapdash.saved import formats
+
+PROFIT, MARGIN, REVENUE = ("total", True), ("margin", True), ("total", False)
+LINES = (
+    "Year,Product,Units,Revenue,Outlay\n2024,Tea,5,10,4\n2024,Cake,4,20,8\n"
+    "2025,Tea,10,30,9\n2025,Cake,2,12,5\n"
+)
+
+
+def test_profit_and_margin_are_one_choice_away_and_agree_with_pandas(visit):
+    lines = outdoor_orders()
+    lines = lines[lines["Date"].str[5:] <= "09-30"]
+    sums = lines.groupby(lines["Date"].str[:4])[["Revenue", "Cost"]].sum()
+    profits = sums["Revenue"] - sums["Cost"]
+    tab = visit("change").set("selectbox", "Data", "outdoor_orders")
+    assert "Online in Germany" in tab.within("finding")
+    result = tab.set("selectbox", "Figure to explain", PROFIT).draft("change").result
+    assert [result.before, result.after] == pytest.approx(profits.tolist())
+    assert list(result.table.index) == ["Volume", "Mix", "Rate", "Discount", "Cost"]
+    assert [metric.value for metric in tab.app.metric][1] == f"€{profits['2025']:,.0f}".replace(
+        ",", "\\,"
+    )
+    tab.set("selectbox", "Figure to explain", MARGIN)
+    assert tab.reproduce().change == pytest.approx((profits / sums["Revenue"]).diff()["2025"])
+    for name in ("Items", "Step by step", "Each period", "Table"):
+        assert not tab.open("change-tab", name).app.error
+
+
+def test_a_cost_that_the_user_named_outlasts_another_figure_and_a_link(visit):
+    tab = visit("change").upload("Or upload your own", "mine.csv", LINES.encode())
+    assert "Profit rose by 10.0" in tab.set("selectbox", "Cost", ("Outlay",)).within("finding")
+    assert "Revenue rose by 12.0" in tab.set("selectbox", "Figure to explain", REVENUE).text
+    tab.set("selectbox", "Figure to explain", MARGIN)
+    later = visit("change", game=formats.to_token(tab.draft("change").to_save))
+    later.upload("Or upload your own", "mine.csv", LINES.encode())
+    assert "Margin rose by 6.67 points" in later.within("finding")
+    assert "Revenue rose" in later.set("selectbox", "Cost", ()).within("finding")
