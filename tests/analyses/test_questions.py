@@ -146,4 +146,5 @@ def test_an_unsound_reading_is_asked_about_though_no_other_has_an_answer(earlier
     with pytest.raises(sd.Question, match="not converted") as asked:
         sd.attribute_mix(sd.read_table(file))
     reply = asked.value.choices[0].options
-    assert sd.attribute_mix(sd.read_table(file, **reply)).change == pytest.approx(change)
+    found = sd.attribute_mix(sd.read_table(file, **reply), empty_cells="leave out")
+    assert found.change == pytest.approx(change)

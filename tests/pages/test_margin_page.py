@@ -20,9 +20,7 @@ def test_profit_and_margin_are_one_choice_away_and_agree_with_pandas(visit):
     result = tab.set("selectbox", "Figure to explain", PROFIT).draft("change").result
     assert [result.before, result.after] == pytest.approx(profits.tolist())
     assert list(result.table.index) == ["Volume", "Mix", "Rate", "Discount", "Cost"]
-    assert [metric.value for metric in tab.app.metric][1] == f"€{profits['2025']:,.0f}".replace(
-        ",", "\\,"
-    )
+    assert tab.app.metric[1].value == f"€{profits['2025']:,.0f}"
     tab.set("selectbox", "Figure to explain", MARGIN)
     assert tab.reproduce().change == pytest.approx((profits / sums["Revenue"]).diff()["2025"])
     for name in ("Items", "Step by step", "Each period", "Table"):
@@ -36,5 +34,5 @@ def test_a_cost_that_the_user_named_outlasts_another_figure_and_a_link(visit):
     tab.set("selectbox", "Figure to explain", MARGIN)
     later = visit("change", game=formats.to_token(tab.draft("change").to_save))
     later.upload("Or upload your own", "mine.csv", LINES.encode())
-    assert "Margin rose by 6.67 points" in later.within("finding")
+    assert "Margin rose by 6.7 points" in later.within("finding")
     assert "Revenue rose" in later.set("selectbox", "Cost", ()).within("finding")

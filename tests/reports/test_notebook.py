@@ -52,7 +52,8 @@ def test_every_result_has_a_chart_a_view_and_three_exports(finding, tmp_path):
     result = RESULTS[finding]()
     shown = result._repr_html_()
     assert finding in shown and "<table" in shown and "<b>A</b>" not in shown
-    assert len(sd.chart(result).layout.yaxis.ticktext) >= 2
+    layout = sd.chart(result).layout
+    assert len(layout.yaxis.ticktext or layout.xaxis.ticktext) >= 2
     for ending in ("html", "xlsx", "PPTX"):
         sd.export(result, tmp_path / f"report.{ending}")
     assert finding in (tmp_path / "report.html").read_text(encoding="utf-8")

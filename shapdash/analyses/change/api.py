@@ -32,7 +32,7 @@ class _Default(Enum):
         return f"<{self.value}>"
 
 
-_FROM_TABLE = _Default.FROM_TABLE
+FROM_TABLE = _Default.FROM_TABLE
 _LISTS_OF_COLUMNS = {"by", "product", "dimensions", "cost", "discount", "exchange_rate"}
 Answers: TypeAlias = Iterable[object]
 Columns: TypeAlias = Hashable | Sequence[Hashable] | Literal[_Default.FROM_TABLE] | None
@@ -43,8 +43,8 @@ def attribute_mix(
     amount: Columns = None,
     volume: Columns = None,
     *,
-    by: Columns = _FROM_TABLE,
-    period: Columns = _FROM_TABLE,
+    by: Columns = FROM_TABLE,
+    period: Columns = FROM_TABLE,
     before: object = None,
     after: object = None,
     every: Length | None = None,
@@ -61,8 +61,8 @@ def attribute_mix(
     cost_is: CostIs | None = None,
     discount_is: DiscountIs | None = None,
     before_discount: bool | None = None,
-    product: Columns = _FROM_TABLE,
-    dimensions: Columns = _FROM_TABLE,
+    product: Columns = FROM_TABLE,
+    dimensions: Columns = FROM_TABLE,
     line: str | None = None,
     subtract: Sequence[str] | None = None,
     lower_is_better: bool | None = None,
@@ -94,10 +94,12 @@ def attribute_mix(
         period: The column of periods or dates, or a pair of a year and a month or quarter.
             With None, the periods stand side by side, and `amount` and `volume` are pairs of
             columns, or their headers less `before` and `after`.
-        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
-        after: The same, for the period to compare with it. By default, the last whole one.
-        every: The length of the default periods: "month", "quarter" or "year".
-        compare: "previous", "year_ago", "year_to_date" or "last_12_months".
+        before: A value of `period`; for dates, a year, "2024-Q1", "2024-03", "2024-W07" or a range
+            such as "2024-03-01..2024-04-15".
+        after: The same, for the period to compare with it. By default, the latest.
+        every: The length of the default periods: "week", "month", "quarter" or "year".
+        compare: Which periods to take from the latest dates: "previous", "year_ago",
+            "year_to_date" or "last_12_months".
         fiscal_start: The first month of the fiscal year, from 1 to 12.
         like_for_like: If a period is unfinished, cut both to the span that they share.
         per_unit: Explain amount / volume, such as a conversion rate. Volume then drops out.
@@ -162,14 +164,14 @@ def attribute_change(
     data: pd.DataFrame,
     formula: str,
     *,
-    period: Columns = _FROM_TABLE,
+    period: Columns = FROM_TABLE,
     before: object = None,
     after: object = None,
     every: Length | None = None,
     compare: Comparison | None = None,
     fiscal_start: int | None = None,
     like_for_like: bool = True,
-    by: Columns = _FROM_TABLE,
+    by: Columns = FROM_TABLE,
     day_first: bool | None = None,
     pooled: bool | None = None,
     only: Mapping[Any, Answers] | None = None,
@@ -197,9 +199,10 @@ def attribute_change(
         period: The column of periods or dates, or a pair of a year and a month or quarter.
             With None, the periods stand side by side: either `before` and `after` are columns and
             each factor has a row, or they are part of each header, as in "Price 2024".
-        before: A value of `period`; for dates, a year, "2024-Q1" or "2024-03".
-        after: The same, for the period to compare with it. By default, the last whole one.
-        every: The length of the default periods: "month", "quarter" or "year".
+        before: A value of `period`; for dates, a year, "2024-Q1", "2024-03", "2024-W07" or a range
+            such as "2024-03-01..2024-04-15".
+        after: The same, for the period to compare with it. By default, the latest.
+        every: The length of the default periods: "week", "month", "quarter" or "year".
         compare: As in `attribute_mix`, and so are `fiscal_start` and `like_for_like`.
         by: The column, or columns, that name an item; None for no items. The formula is summed
             over the items.
@@ -227,7 +230,7 @@ def _stated(keywords: dict[str, Any]) -> ChangeSetup:
     period = keywords["period"]
     keywords |= {"amount": None, "volume": None, "period": None}
     for name in keywords.keys() & _LISTS_OF_COLUMNS:
-        if keywords[name] is _FROM_TABLE:
+        if keywords[name] is FROM_TABLE:
             keywords[name] = None
         else:
             keywords[name] = () if keywords[name] is None else _names(keywords[name])
@@ -237,7 +240,7 @@ def _stated(keywords: dict[str, Any]) -> ChangeSetup:
         if len(period) != 2:
             raise InputError("Give the period as one column, or as a year and a month or quarter.")
         keywords["year"], keywords["period"] = _names(period)
-    elif period is not _FROM_TABLE:
+    elif period is not FROM_TABLE:
         keywords["period"] = _header(period)
     for side in ("before", "after"):
         if keywords[side] is not None:

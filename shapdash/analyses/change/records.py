@@ -31,6 +31,12 @@ def records_of(setup: ChangeSetup, table: ChangeTable) -> Records:
     return FormulaRecords.of(_rows(setup, table), setup.formula)
 
 
+def records_to_split(setup: ChangeSetup, table: ChangeTable) -> Records:
+    """Give the records, added up over the items if a formula is for their sums."""
+    records = records_of(setup, table)
+    return records.pooled() if isinstance(records, FormulaRecords) and setup.pooled else records
+
+
 def _mix_records(setup: ChangeSetup, table: ChangeTable) -> MixRecords:
     _check_roles(setup)
 

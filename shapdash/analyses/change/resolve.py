@@ -137,6 +137,8 @@ def _check_present(setup: ChangeSetup, table: Table) -> None:
 def columns_chosen(setup: ChangeSetup, table: ChangeTable, runner: Runner) -> ChangeSetup:
     """Fill in the columns, as far as the table tells."""
     named = setup.named_as(table.frame)
+    if named.by == () and named.product is None:  # whoever wants no items wants no mix either
+        named = replace(named, product=())
     key = table, named.key()
     chosen = runner("Choosing the columns…", key, lambda _: with_columns_chosen(named, table))
     if chosen.is_rate and not chosen.volumes:  # with no volume, each row is one unit

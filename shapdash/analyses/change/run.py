@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from shapdash.analyses.base import Result
-from shapdash.analyses.change.records import Records, columns_of, compared, records_of
+from shapdash.analyses.change.records import Records, columns_of, compared, records_to_split
 from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.where.found import Where
 from shapdash.analyses.change.where.locate import locate
@@ -36,10 +36,9 @@ class ChangeResult(ChangeAttribution, Result[ResolvedChange]):
 def run(resolved: ResolvedChange, progress: Progress = None) -> ChangeResult:
     """Split the change between the two periods."""
     setup, table = resolved.setup, resolved.table
-    records = records_of(setup, table)
+    records = records_to_split(setup, table)
     pair = compared(setup, records)
     if isinstance(records, FormulaRecords):
-        records = records.pooled() if setup.pooled else records
         split = records.split(pair, progress=progress)
     else:
         split = records.split(pair)

@@ -292,5 +292,8 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
                 volume = []
         renamed = {"by": document.get("items"), "every": document.get("length"), "volume": volume}
         if document.get("method") != "typed":
+            is_fixed = document.get("before") or document.get("after")
+            if not is_fixed and document.get("length") != "value":
+                renamed["compare"] = "previous"  # it compared the last two whole periods
             document = super().upgraded(document)
         return {"method": "records"} | document | renamed

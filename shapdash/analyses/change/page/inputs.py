@@ -5,7 +5,7 @@ import streamlit as st
 from shapdash.analyses.change.columns.margin import margin_columns
 from shapdash.analyses.change.page import columns
 from shapdash.analyses.change.page.formula import edit_typed, formula_box
-from shapdash.analyses.change.page.periods import choose_periods
+from shapdash.analyses.change.page.periods import choose_comparison, choose_period_column
 from shapdash.analyses.change.page.source import read_table, source_controls
 from shapdash.analyses.change.report.wording import figure_name
 from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
@@ -54,7 +54,7 @@ def _choose_columns(page: Page[ChangeSetup], table: ChangeTable) -> None:
         _choose_figure(page, shown, table)
     if shown.is_side_by_side:
         columns.choose_sides(page, shown, table)
-    choose_periods(page, shown, table)
+    choose_comparison(page, shown, table)
     page.controls.pick_many(
         "Items or segments",
         columns.choosable_items(shown, table),
@@ -65,6 +65,7 @@ def _choose_columns(page: Page[ChangeSetup], table: ChangeTable) -> None:
     with st.expander("Columns", is_open, icon=":material/view_column:"):
         if is_records and not shown.is_side_by_side:
             columns.choose_amount_and_volume(page, shown, table)
+        choose_period_column(page, shown, table)
         if is_records and has_amount:
             columns.choose_further_columns(page, shown, table)
     if not is_records and shown.period is not None and not shown.formula.strip():

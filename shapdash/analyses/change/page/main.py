@@ -7,9 +7,11 @@ import streamlit as st
 from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.analyses.change.columns.unchosen import Unchosen
 from shapdash.analyses.change.page.inputs import edit
+from shapdash.analyses.change.page.where import where_tab
 from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.report.where_blocks import WHERE
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.reports.report import Section
 from shapdash.ui import show
@@ -35,7 +37,8 @@ def draw() -> None:
                 show.caption(
                     f"{summary.basis(resolved.setup)}. You can change these under Columns."
                 )
-        report = page.present(result, {ITEMS: partial(_items_tab, page, bridge)})
+        tabs = {WHERE: partial(where_tab, page, bridge), ITEMS: partial(_items_tab, page, bridge)}
+        report = page.present(result, tabs)
         page.show_guesses(report.notes)
         with page.answer:
             # The caption says which columns were chosen, and the finding has the span.

@@ -34,12 +34,6 @@ _LENGTHS = {
 _EARLIEST, _LATEST = date(1801, 1, 1), date(2199, 12, 31)
 
 
-def choose_periods(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
-    """Draw every choice about the periods."""
-    choose_period_column(page, shown, table)
-    choose_comparison(page, shown, table)
-
-
 def choose_period_column(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
     """Draw the choice of the column of periods, and of the month with which its years begin."""
     draft, pick = page.draft, page.controls.pick_one

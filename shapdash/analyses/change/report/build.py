@@ -49,8 +49,8 @@ def build_report(result: ChangeResult) -> Report:
     if bridge.has_items:
         tabs.append(section(ITEMS, _items))
     tabs.append(section(ORDERS, sections.order_blocks))
-    if len(result.records.rows.periods.labels) > 2:
-        work = partial(sections.each_period, result.records)
+    if resolved.setup.period and len(resolved.table.uncut().periods(resolved.setup).steps) > 1:
+        work = partial(sections.each_period, resolved)
         steps = Lazy(resolved.key, work, "Splitting each period…")
         tabs.append(section(PERIODS, sections.period_blocks, steps))
     tabs.append(section(TABLE, _tables))

@@ -7,9 +7,10 @@ from math import factorial
 import numpy as np
 import pandas as pd
 
+from shapdash.analyses.change.records import records_to_split
 from shapdash.analyses.change.report import wording
 from shapdash.analyses.change.report.view import Bridge
-from shapdash.change.factors import FormulaRecords
+from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.change.mix import LEVEL_COLUMNS, MixRecords
 from shapdash.change.result import (
     COST,
@@ -207,22 +208,24 @@ class Steps:
     notes: list[Note]
 
 
-def each_period(records: MixRecords | FormulaRecords, progress: Progress) -> Steps:
-    """Split the change into each of the latest periods from the one before it."""
+def each_period(resolved: ResolvedChange, progress: Progress) -> Steps:
+    """Split the change into each of the latest whole periods from the one before it."""
+    records = records_to_split(resolved.setup, resolved.table.uncut())
     periods = records.rows.periods
     steps = Steps([], [])
-    places = range(max(1, len(periods.labels) - _MOST_STEPS), len(periods.labels))
-    if places[0] > 1:
-        sentence = f"The last {_MOST_STEPS} of {len(periods.labels) - 1:,} changes."
+    pairs = periods.steps[-_MOST_STEPS:]
+    if len(pairs) < len(periods.steps):
+        sentence = f"The last {_MOST_STEPS} of {len(periods.steps):,} changes."
         steps.notes.append(Note(sentence, "left out"))
-    for place in places:
+    for done, pair in enumerate(pairs, 1):
         try:
-            steps.splits.append(records.split((place - 1, place), with_notes=False))
+            steps.splits.append(records.split(pair, with_notes=False))
         except InputError as error:
-            note = Note(f"No split for {periods.labels[place]}. {error}", "left out")
+            note = Note(f"No split for {periods.labels[pair[1]]}. {error}", "left out")
             steps.notes.append(note.quoting(f" {error}"))  # which may name an item
-        report(progress, (place + 1 - places[0]) / len(places))
-    steps.notes.extend(note for place, note in periods.incomplete.items() if place >= places[0] - 1)
+        report(progress, done / len(pairs))
+    first = pairs[0][0] - 1
+    steps.notes.extend(note for place, note in periods.incomplete.items() if place >= first)
     return steps
 
 

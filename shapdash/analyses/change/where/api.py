@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from shapdash.analyses.base import Result
-from shapdash.analyses.change.api import _FROM_TABLE, Columns, attribute_mix
+from shapdash.analyses.change.api import FROM_TABLE, Columns, attribute_mix
 from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.run import ChangeResult
 from shapdash.change.locate.chance import Chance
@@ -43,8 +43,8 @@ def locate_change(
     amount: Columns,
     volume: Columns = None,
     *,
-    dimensions: Columns = _FROM_TABLE,
-    period: Columns = _FROM_TABLE,
+    dimensions: Columns = FROM_TABLE,
+    period: Columns = FROM_TABLE,
     before: object = None,
     after: object = None,
     per_unit: bool = False,
