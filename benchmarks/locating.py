@@ -75,26 +75,30 @@ def summed(rng: np.random.Generator, lines: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([before, after], ignore_index=True)
 
 
-def plant(rng: np.random.Generator, sales: pd.DataFrame) -> Segments:
-    """Move one to three separate segments, each with 2% to 25% of the revenue, by 30% to 100%."""
-    planted: Segments = []
+def planted(rng: np.random.Generator, sales: pd.DataFrame) -> tuple[pd.DataFrame, Segments]:
+    """Move one to three separate segments, each with 2% to 25% of the revenue, by 30% to 100%.
+
+    Among lines, half of the segments gain or lose lines, and the others change their prices.
+    """
+    segments: Segments = []
     taken = np.zeros(len(sales), dtype=bool)
+    copies, prices = np.ones(len(sales)), np.ones(len(sales))
     names = [name for name in DIMENSIONS if name in sales]
     wanted = rng.integers(1, 4)
-    for _ in range(200):
+    while len(segments) < wanted:
         columns = rng.choice(names, rng.integers(1, 4), replace=False).tolist()
         segment = sales[columns].iloc[rng.integers(len(sales))].to_dict()
         inside = (sales[columns] == pd.Series(segment)).all(axis=1).to_numpy()
         share = sales["Revenue"][inside].sum() / sales["Revenue"].sum()
         is_nested = {"Category", "Product"} <= set(columns)
         if 0.02 < share < 0.25 and not is_nested and not (inside & taken).any():
+            factors = copies if "Product" in sales and rng.random() < 0.5 else prices
             factor = rng.choice([rng.uniform(0.3, 0.7), rng.uniform(1.5, 2)])
-            sales.loc[inside & (sales["Year"] == 2025), "Revenue"] *= factor
-            planted.append(segment)
+            factors[inside & (sales["Year"] == 2025)] = factor
+            segments.append(segment)
             taken |= inside
-        if len(planted) == wanted:
-            break
-    return planted
+    rows = np.repeat(np.arange(len(sales)), (copies + rng.random(len(sales))).astype(int))
+    return sales.assign(Revenue=sales["Revenue"] * prices).iloc[rows], segments
 
 
 def _located(sales: pd.DataFrame) -> Segments:
@@ -125,14 +129,13 @@ def run() -> Iterator[Row]:
         for _ in range(_FILES):
             sales = _made_up(rng, kind)
             quiet.append(not _located(sales))
-            planted = plant(rng, sales)
-            outcomes.append((_located(sales), planted))
+            moved, segments = planted(rng, sales)
+            outcomes.append((_located(moved), segments))
         yield _at_least(f"Planted segments in made-up sales, {kind}, F1", f1(outcomes), "", 0.85)
         job = f"Even growth, {kind}: share of files in which nothing is named"
         yield _at_least(job, float(np.mean(quiet)), "", 0.9)
 
-    sales = sales_lines(rng, 1_000_000)
-    plant(rng, sales)
+    sales, _ = planted(rng, sales_lines(rng, 1_000_000))
     ours, theirs = timed_in_turns(
         partial(_located, sales),
         lambda: sales.groupby([*DIMENSIONS, "Year"])["Revenue"].sum(),

@@ -3,6 +3,8 @@
 A score is a squared z-score.
 """
 
+import math
+
 import numpy as np
 
 from shapdash.arrays import Bools, Floats
@@ -12,7 +14,9 @@ from shapdash.change.locate.sums import Sums, ratio
 _MEDIAN_SQUARE = 0.455
 """Of a standard normal variable."""
 _FEW_PEERS = 10
-_USUAL_SCATTER = 0.02
+_TWO_ERRORS = 2.0**2
+_LEEWAY = 3
+_USUAL_SCATTER = 0.03
 """How far a sum is taken to stray from the trend, until the other cells tell."""
 _PRIOR_CELLS = 2
 """As how many cells that assumption counts."""
@@ -24,7 +28,7 @@ def are_paired(sums: Sums) -> bool:
     Records, such as sales lines, come and go by chance.
     """
     in_both = (sums.rows > 0).all(axis=0)
-    sizes = sums.sizes
+    sizes = sums.sizes.sum(axis=0)
     if sizes[in_both].sum() <= 0.5 * sizes.sum():
         return False
     growth = sums.rows[1, in_both] / sums.rows[0, in_both]
@@ -38,12 +42,20 @@ def are_paired(sums: Sums) -> bool:
 def record_scores(sums: Sums, peers: Bools, *, by_order: bool) -> Floats:
     """Score each group against the rest, if rows, or whole orders, come by chance."""
     variances = _record_variances(sums, by_order)
-    scores = []
-    for moves in scales_of(sums):
-        noise = _with_trend(variances, variances.sum() - variances, moves.shares)
-        scores.append(ratio(moves.surprises**2, noise * _peer_dispersion(moves, variances, peers)))
     # An average has to stand out both in per cent and in points.
-    return np.asarray(np.min(scores, axis=0))
+    scores = np.min([_scores(moves, variances, peers) for moves in scales_of(sums)], axis=0)
+    if sums.volumes is not None:
+        return np.asarray(scores)
+    # The number of lines varies less than their money, so it can vouch for a move in the money.
+    lines = sums.as_counts()
+    of_lines = _scores(moves_of(lines), _record_variances(lines, by_order), peers)
+    agree = moves_of(lines).surprises * moves_of(sums).surprises > 0
+    return np.where(agree & (scores > _TWO_ERRORS), np.maximum(scores, of_lines), scores)
+
+
+def _scores(moves: Moves, variances: Floats, peers: Bools) -> Floats:
+    noise = _with_trend(variances, variances.sum() - variances, moves.shares)
+    return ratio(moves.surprises**2, noise * _peer_dispersion(moves, variances, peers))
 
 
 def _record_variances(sums: Sums, by_order: bool) -> Floats:
@@ -92,10 +104,33 @@ def _peer_dispersion(moves: Moves, variances: Floats, peers: Bools) -> float:
 
 def paired_score(sums: Sums, inside: Bools, rest: Sums) -> float:
     """Score some cells against the rest, by how much the cells of that rest scatter."""
-    moves, of_rest = moves_of(sums), moves_of(rest)
+    within = float(_within_cells(rest).sum())
+    score = _against_scatter(moves_of(sums), inside, moves_of(rest), within)
+    for moves, of_rest in zip(scales_of(sums), scales_of(rest), strict=True):
+        # An average's change may be even in per cent, or in points.
+        score = min(score, _LEEWAY * _against_scatter(moves, inside, of_rest, within))
+    if sums.are_trials:
+        score = min(score, _against_binomial(sums, inside))
+    return score
+
+
+def _against_binomial(sums: Sums, inside: Bools) -> float:
+    """Score some cells by the least that successes among trials vary."""
+    assert sums.volumes is not None
+    moves = moves_of(sums)
+    spreads = (period_weights(sums) ** 2 * sums.volumes).sum(axis=0)
+    variances = []
+    for part in (inside, ~inside):
+        rate = ratio(sums.amounts[:, part].sum(), sums.volumes[:, part].sum())
+        variances.append(rate * (1 - rate) * spreads[part].sum())
+    noise = _with_trend(variances[0], variances[1], moves.shares[inside].sum())
+    return float(ratio(moves.surprises[inside].sum() ** 2, noise, np.inf))
+
+
+def _against_scatter(moves: Moves, inside: Bools, of_rest: Moves, within: float) -> float:
     freedom = max(int(np.count_nonzero(of_rest.weights)) - 1, 0)
     seen = (of_rest.surprises**2).sum() * (freedom + 1)
-    expected = (_within_cells(rest) + (_USUAL_SCATTER * of_rest.weights) ** 2).sum()
+    expected = within + ((_USUAL_SCATTER * of_rest.weights) ** 2).sum()
     others = (seen + _PRIOR_CELLS * expected) / (freedom + _PRIOR_CELLS)
     # Variance grows with size, as that of a count does, or with its square, if each cell has a
     # growth rate of its own. Either may hold, so take whichever gives more.
@@ -104,7 +139,9 @@ def paired_score(sums: Sums, inside: Bools, rest: Sums) -> float:
         for power in (1, 2)
     )
     noise = _with_trend(own, others, moves.shares[inside].sum())
-    return float(ratio(moves.surprises[inside].sum() ** 2, noise))
+    squared_t = float(ratio(moves.surprises[inside].sum() ** 2, noise))
+    # From Student's t to a z-score, since a scatter that rests on few cells may be far too small.
+    return (freedom + _PRIOR_CELLS) * math.log1p(squared_t / (freedom + _PRIOR_CELLS))
 
 
 def _within_cells(sums: Sums) -> Floats:

@@ -18,7 +18,7 @@ from shapdash.change.locate.sums import ratio
 from shapdash.parallel import checkpoint
 
 _MOST_SEGMENTS = 5
-_FALSE_ALARMS = 0.1
+_FALSE_ALARMS = 0.06
 _LEAST_EXCESS = 0.002
 """Of the whole figure."""
 _LEAST_SHARE = _LEAST_EXCESS / 2
@@ -27,10 +27,13 @@ _LEAST_GAP = 0.02
 """Between a segment's growth and the rest's."""
 _LEAST_GAIN, _LEAST_SURPRISE = 0.15, 0.3
 """Of the first segment's. A later one needs either."""
+_LEAST_REST = 0.25
+"""Of the figure in each period. Less would be no trend to compare with."""
 _ALIKE = 1 / 3
+_VERY_CLEAR = 1.3
 _TIE = 1e-9
 _LARGE = 1 / 3
-_CARRIER_SCORE = 3.0
+_CARRIER_SCORE = 2.5
 """What is asked of a member of a table of sums that carries most of the change."""
 
 
@@ -56,32 +59,39 @@ def search(cells: Cube, is_paired: bool, of_orders: Collection[str] = ()) -> lis
     sets = sets_to_search(cells, _LEAST_SHARE)
     found: list[_Candidate] = []
     confirmed = 0
-    left = cells
+    left, wholes = cells, cells.sums.sizes.sum(axis=1)
     while len(found) < _MOST_SEGMENTS and len(left) > 1:
         checkpoint()
         best = _best(levels_of(left, sets), is_paired, of_orders)
         if best is None or (found and best.is_minor_beside(found[0])):
             break
-        found.append(best)
         inside = left.within(best.segment)
         rest = left.only(~inside)
-        # Two odd cells hide each other, so a later segment that stands out confirms the earlier.
-        may_confirm = confirmed == len(found) - 1 or 2 * len(rest) >= len(cells)
-        if not is_paired or (may_confirm and _is_beyond_scatter(best, left, inside, rest)):
+        if found and (rest.sums.sizes.sum(axis=1) < _LEAST_REST * wholes).any():
+            break
+        found.append(best)
+        if not is_paired:
             confirmed = len(found)
+        elif confirmed == len(found) - 1:
+            confirmed += _is_beyond_scatter(best, left, inside, rest)
+        elif 2 * len(rest) >= len(cells):
+            # Odd cells hide each other, so a later segment that is very clear confirms the earlier.
+            if noise.paired_score(left.sums, inside, rest.sums) > _VERY_CLEAR * best.threshold:
+                confirmed = len(found)
         left = rest
     return _merged(cells, [candidate.segment for candidate in found[:confirmed]])
 
 
 def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _Candidate | None:
     """Find the segment with the largest gain, among those that matter and are not chance."""
-    measured = [(level, moves_of(level.sums)) for level in levels]
-    tried: Counter[int] = Counter()
-    for level, moves in measured:
-        tried[len(level.members)] += int(np.count_nonzero(moves.shares > _LEAST_SHARE))
+    sets_by_depth = Counter(len(level.members) for level in levels)
     best = None
-    for level, moves in measured:
-        chance = _FALSE_ALARMS / len(tried) / max(tried[len(level.members)], 1)
+    for level in levels:
+        moves = moves_of(level.sums)
+        peers = moves.shares > _LEAST_SHARE
+        # The risk of a false alarm is shared out between the depths, their sets, and their segments.
+        tries = len(sets_by_depth) * sets_by_depth[len(level.members)] * max(int(peers.sum()), 1)
+        chance = _FALSE_ALARMS / tries
         threshold = NormalDist().inv_cdf(chance / 2) ** 2
         least_gain = best.gain * (1 + _TIE) if best else 0.0
         eligible = moves.gains > least_gain
@@ -89,7 +99,6 @@ def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _C
             eligible &= _matter(level, moves)
         if eligible.any() and not is_paired:
             by_order = all(name in of_orders for name in level.members)
-            peers = moves.shares > _LEAST_SHARE
             eligible &= noise.record_scores(level.sums, peers, by_order=by_order) > threshold
         if eligible.any():
             gains = np.where(eligible, moves.gains, 0.0)

@@ -63,6 +63,21 @@ class Sums:
         """Add the groups up into larger ones."""
         return self._each(lambda sums: np.array([np.bincount(codes, side, size) for side in sums]))
 
+    def as_counts(self) -> "Sums":
+        """Count each row as one, in orders of as many lines as before."""
+        order_squares = None
+        if self.order_squares is not None:
+            order_squares = self.rows * ratio(self.order_squares, self.squares, 1.0)
+        return Sums(self.rows, self.rows, self.rows, order_squares=order_squares)
+
+    @property
+    def are_trials(self) -> bool:
+        """Whether the amounts could be successes, and the volumes the trials that they are among."""
+        if self.volumes is None or self.losses is not None:
+            return False
+        are_whole = not (self.amounts % 1).any() and not (self.volumes % 1).any()
+        return are_whole and bool((self.amounts <= self.volumes).all())
+
     @property
     def gross(self) -> Floats:
         """The amounts, added up without their signs."""
@@ -70,9 +85,8 @@ class Sums:
 
     @property
     def sizes(self) -> Floats:
-        """How much of the figure each group stands for, over both periods."""
-        sizes: Floats = (self.gross if self.volumes is None else np.abs(self.volumes)).sum(axis=0)
-        return sizes
+        """How much of the figure each group stands for."""
+        return self.gross if self.volumes is None else np.abs(self.volumes)
 
     @property
     def figures(self) -> Floats:

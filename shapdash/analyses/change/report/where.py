@@ -13,6 +13,8 @@ from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.lexicon import has_word, is_word
 from shapdash.words import listing, name_key, shortened, verb
 
+_MINOR = 0.05
+"""Of the change. A segment with less excess is left to the tab."""
 _FAR_MORE = 1.5
 """Times the change. Such a segment is offset by the rest, and is not "most" of it."""
 _LONGEST_NAME = 40
@@ -56,6 +58,12 @@ def where_sentence(bridge: Bridge) -> str:
     if lump and bridge.shown.change and lump.effect / bridge.split.change > 0.5:
         part = "most of" if lump.effect / bridge.split.change < 1 else "more than"
         return f"{lump_name(bridge, lump)} is {part} the {_direction(bridge)}."
+    turnover = where.turnover(bridge.split.change) if bridge.shown.change else None
+    if turnover and turnover[0] not in _item_columns(bridge):
+        name, members = turnover
+        names = listing((segment_name(where, {name: member}) for member in members), 3)
+        state = "are new" if bridge.split.change > 0 else "are gone"
+        return f"Most of the {_direction(bridge)} is {names}, which {state}."
     if where.found:
         return _segments_sentence(bridge, where)
     if is_noise(bridge) or not bridge.shown.change:
@@ -80,12 +88,15 @@ def _segments_sentence(bridge: Bridge, where: Where) -> str:
         if _make_most(bridge, where, named):
             who, figures = _listed(bridge, where, named)
             return f"Most of the extra {_direction(bridge)} is {who}{figures}."
+    sizes = where.table["excess"].abs().to_numpy()
+    large = [place for place in places if sizes[place] >= _MINOR * abs(bridge.split.change)]
+    if not large:
+        return "No large segment stands out."
     # The bridge has bars for the items that came and went.
-    others = [place for place in places if not _came_or_went(bridge, where, place)][:2]
+    others = [place for place in large if not _came_or_went(bridge, where, place)][:2]
     if not others:
         return ""
-    first, last = where.table["excess"].abs().iloc[[others[0], others[-1]]]
-    if last < first / 3:
+    if sizes[others[-1]] < sizes[others[0]] / 3:
         others.pop()
     who, figures = _listed(bridge, where, others)
     return f"{who} {verb(len(others), 'stands', 'stand')} out{figures}."
@@ -103,10 +114,13 @@ def _make_most(bridge: Bridge, where: Where, places: Sequence[int]) -> bool:
     return all(0.5 < part / change < _FAR_MORE for part in parts)
 
 
+def _item_columns(bridge: Bridge) -> set[str]:
+    return {*(bridge.setup.by or ()), *(bridge.setup.product or ())}
+
+
 def _came_or_went(bridge: Bridge, where: Where, place: int) -> bool:
-    items = {*(bridge.setup.by or ()), *(bridge.setup.product or ())}
     figures = where.table.iloc[place][["before", "after"]].fillna(0.0)
-    return set(where.found[place]) <= items and not figures.all()
+    return set(where.found[place]) <= _item_columns(bridge) and not figures.all()
 
 
 def _listed(bridge: Bridge, where: Where, places: Sequence[int]) -> tuple[str, str]:

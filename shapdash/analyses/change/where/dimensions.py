@@ -17,6 +17,7 @@ from shapdash.words import quoted, quoted_listing, verb
 
 _MOST_DIMENSIONS = 12
 _GLANCE = 2_000
+_NEARLY = 0.85
 _TIME = ("year", "quarter", "month", "week", "day", "date", "period")
 _GROUPS = ("product", "segment", "place", "class")
 _FIGURES = ("sales", "price", "amount", "profit", "cost", "units", "rate", "headcount", "counted")
@@ -49,22 +50,40 @@ def dimensions_of(
 
 
 def _likely(possible: list[str], setup: ChangeSetup, table: ChangeTable) -> list[str]:
+    glance = table.frame.iloc[:_GLANCE]
     items = [name for name in setup.by or () if name in possible]
     others = [name for name in possible if name not in items and _groups_rows(name, table)]
     others.sort(key=lambda name: not lexicon.has_word(name, *_GROUPS))
-    glance = table.frame.iloc[:_GLANCE]
     usable = [
         name
         for name in (*items, *others)
         if not names_people(name, glance[name]) and not _tells_time(name, glance[name])
     ]
-    return [name for name in possible if name in usable[:_MOST_DIMENSIONS]]
+    names = [name for name in usable if not lexicon.has_word(name, "code")]
+    repeats = [
+        code
+        for code in usable
+        if code not in (*items, *names) and any(_is_code_of(glance[code], glance[n]) for n in names)
+    ]
+    kept = [name for name in usable if name not in repeats][:_MOST_DIMENSIONS]
+    return [name for name in possible if name in kept]
+
+
+def _is_code_of(codes: pd.Series, names: pd.Series) -> bool:
+    """Tell whether two columns tell nearly the same things apart. Names are often misspelt."""
+    sizes = codes.nunique(), names.nunique()
+    if min(sizes) < _NEARLY * max(sizes):
+        return False
+    pairs = pd.DataFrame({"code": codes, "name": names}).dropna().drop_duplicates()
+    return bool(min(sizes) >= _NEARLY * len(pairs))
 
 
 def _groups_rows(name: str, table: ChangeTable) -> bool:
     """Tell whether a column is a category, or is named like one, as "Store" and "City" are."""
     kind = table.kinds[name]
     if kind in ("date", "empty", "row number") or name in table.tool_records:
+        return False
+    if lexicon.has_word(name, "address"):
         return False
     if kind == "category":
         return not table.separator(name)

@@ -18,6 +18,7 @@ from shapdash.notes import Note
 Trail: TypeAlias = tuple[tuple[str, str], ...]
 """Dimensions, each with the label of one of its members."""
 _EVEN = 0.02
+_FEW_ROWS = 20
 
 
 class Lump(NamedTuple):
@@ -105,6 +106,24 @@ class Where:
     def is_even(self) -> bool:
         """Whether the members of every dimension moved nearly alike."""
         return all(excess.unevenness(self.cells, name) < _EVEN for name in self.dimensions)
+
+    def turnover(self, change: float) -> tuple[str, list[int]] | None:
+        """Find a dimension whose new members make most of a rise, or whose lost ones of a fall."""
+        for name in self.dimensions if not self.is_average else ():
+            level = self.cells.by([name])
+            rows, amounts = level.sums.rows, level.sums.amounts
+            side = int(change > 0)
+            net = amounts[1, rows[0] == 0].sum() - amounts[0, rows[1] == 0].sum()
+            places = np.flatnonzero(rows[1 - side] == 0)
+            # Members with few rows come and go by chance.
+            if (
+                len(places) > 2
+                and net / change > 0.5
+                and (self.is_paired or rows[side, places].mean() > _FEW_ROWS)
+            ):
+                places = places[np.argsort(-np.abs(amounts[side, places]), kind="stable")]
+                return name, level.codes[name][places].tolist()
+        return None
 
     def trail_to(self, segment: Segment) -> Trail:
         """Write a segment as a setup saves it."""

@@ -1,5 +1,6 @@
 """From a change's records to their sums by cell."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,6 @@ from shapdash.change.locate.noise import are_paired
 from shapdash.change.locate.sums import Sums
 from shapdash.change.mix import MixRecords
 from shapdash.columns import describe
-from shapdash.lexicon import has_word
 
 _MOST_ROWS_IN_ORDERS = 200_000
 """Among more, a single order is too small to matter, and finding the orders would take long."""
@@ -67,7 +67,7 @@ def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | 
     orders = _orders(table, records, terms)
     cells = Cube(members, cell_codes, Sums.of(slots, size, terms.amounts, terms.volumes, orders))
     if setup.dimensions is None:
-        names = _informative(cells)
+        names = _informative(cells, setup.by or ())
         if not names:
             return None
 
@@ -95,15 +95,17 @@ def _value_labels(column: pd.Series) -> dict[Any, str]:
     return dict(describe(column).value_labels) if column.dtype.kind in "iuf" else {}
 
 
-def _informative(cells: Cube) -> list[str]:
+def _informative(cells: Cube, items: Sequence[str]) -> list[str]:
     """Pass over dimensions that have one member, restate the period, or repeat another."""
     sizes: dict[str, int] = {}
-    for name in sorted(cells.members, key=lambda name: has_word(name, "code")):
-        rows = [np.bincount(cells.codes[name], side) for side in cells.sums.rows]
-        size = int(np.count_nonzero(rows[0] + rows[1]))
-        recurring = [side[(rows[0] > 0) & (rows[1] > 0)].sum() / side.sum() for side in rows]
+    for name in sorted(cells.members, key=lambda name: name not in items):
+        before, after = (np.bincount(cells.codes[name], side) for side in cells.sums.rows)
+        size = int(np.count_nonzero(before + after))
+        recurring = min(
+            before[after > 0].sum() / before.sum(), after[before > 0].sum() / after.sum()
+        )
         is_twin = any(sizes[other] == size and cells.determines(other, name) for other in sizes)
-        if size > 1 and min(recurring) > _RECURRING and not is_twin:
+        if size > 1 and not is_twin and (recurring > _RECURRING or name in items):
             sizes[name] = size
     return [name for name in cells.members if name in sizes]
 
@@ -113,9 +115,10 @@ def _orders(table: ChangeTable, records: Records, terms: Terms) -> Ints | None:
     name = order_column(table)
     if name is None or terms.volumes is not None or len(table.frame) > _MOST_ROWS_IN_ORDERS:
         return None
-    if table.frame[name].isna().any():
-        return None
-    return 2 * for_records(table.items([name])[0], records)[terms.places] + terms.is_later
+    codes, orders = table.items([name])
+    is_loose = table.frame[name].isna().to_numpy()
+    codes = np.where(is_loose, len(orders) + np.cumsum(is_loose), codes)
+    return 2 * for_records(codes, records)[terms.places] + terms.is_later
 
 
 def _is_of(orders: Ints, codes: Ints) -> bool:
