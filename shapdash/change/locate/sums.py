@@ -84,6 +84,12 @@ class Sums:
         return self.amounts if self.losses is None else self.amounts - 2 * self.losses
 
     @property
+    def effective_orders(self) -> Floats:
+        """How many equal orders would vary as much as each group's own orders, or rows, do."""
+        squares = self.squares if self.order_squares is None else self.order_squares
+        return ratio(self.gross**2, squares)
+
+    @property
     def sizes(self) -> Floats:
         """How much of the figure each group stands for."""
         return self.gross if self.volumes is None else np.abs(self.volumes)

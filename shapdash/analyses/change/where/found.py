@@ -18,7 +18,7 @@ from shapdash.notes import Note
 Trail: TypeAlias = tuple[tuple[str, str], ...]
 """Dimensions, each with the label of one of its members."""
 _EVEN = 0.02
-_FEW_ROWS = 20
+_FEW_ORDERS = 10
 
 
 class Lump(NamedTuple):
@@ -115,12 +115,10 @@ class Where:
             side = int(change > 0)
             net = amounts[1, rows[0] == 0].sum() - amounts[0, rows[1] == 0].sum()
             places = np.flatnonzero(rows[1 - side] == 0)
-            # Members with few rows come and go by chance.
-            if (
-                len(places) > 2
-                and net / change > 0.5
-                and (self.is_paired or rows[side, places].mean() > _FEW_ROWS)
-            ):
+            if len(places) < 3 or net / change <= 0.5:
+                continue
+            # Members with few orders come and go by chance.
+            if self.is_paired or level.sums.effective_orders[side, places].mean() > _FEW_ORDERS:
                 places = places[np.argsort(-np.abs(amounts[side, places]), kind="stable")]
                 return name, level.codes[name][places].tolist()
         return None
