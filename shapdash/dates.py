@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash import lexicon
-from shapdash.arrays import Ints
+from shapdash.arrays import Floats, Ints
 from shapdash.columns import is_date_name, is_numeric
 from shapdash.errors import InputError
 from shapdash.notes import Note
@@ -71,6 +71,16 @@ class Dates:
             raise AmbiguousDates(*self.question)
         return replace(self, days=self.days if day_first else self.swapped, swapped=None)
 
+    def on_days(self, days: Floats) -> "Dates":
+        """Move each row from the first of its month to its day, if every row has a real one."""
+        if (self.codes < 0).any() or not ((days >= 1) & (days <= 31)).all():
+            return self
+        codes, pairs = pd.factorize(self.codes * 31 + days.astype(int) - 1)
+        firsts = self.days[pairs // 31]
+        moved = firsts + (pairs % 31).astype("timedelta64[D]")
+        are_real = (moved.astype("datetime64[M]") == firsts.astype("datetime64[M]")).all()
+        return replace(self, codes=codes, days=moved) if are_real and days.max() > 7 else self
+
 
 def read_dates(column: pd.Series) -> Dates | None:
     """None if the column does not hold dates."""
@@ -119,9 +129,12 @@ def _without_times(cells: pd.Series) -> pd.Series:
 def _from_numbers(column: pd.Series) -> Dates | None:
     """20240131, 202401, or a spreadsheet's day numbers in a column that is called a date."""
     name, glance = str(column.name).casefold(), column.iloc[:_GLANCE].dropna()
-    if not len(glance) or not 20_000 < glance.min() <= glance.max() < 2100_00_00:
+    if not len(glance) or not 20_000 < glance.median() < 2100_00_00:
         return None
-    codes, distinct = pd.factorize(np.floor(column.to_numpy(dtype=float, na_value=np.nan)))
+    numbers = np.floor(column.to_numpy(dtype=float, na_value=np.nan))
+    if glance.median() > 1900_00_00:  # ledgers write 0 or 99991231 for no date
+        numbers[(numbers == 0) | ((numbers > 2200_00_00) & (numbers <= 9999_12_31))] = np.nan
+    codes, distinct = pd.factorize(numbers)
     is_named = re.search(lexicon.pattern("date"), name) or is_date_name(column.name)
     if distinct.min() > 20_000 and distinct.max() < 60_000 and is_named:
         note = Note(

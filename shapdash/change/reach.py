@@ -14,6 +14,8 @@ _CHANCE = 0.02
 _ENOUGH_GAPS, _NEAR_GAPS = 50, 200
 _SLIGHT = 0.02
 """Of a period, or of the rows."""
+_MOST = 0.75
+"""Of a period."""
 _PLAIN_HOLE, _SHORTEST_HOLE = 0.08, 7
 """Of a period, which is just under a month of a year; and in days."""
 _HOLIDAYS = ("01-01", "12-24", "12-25", "12-26", "12-31")
@@ -38,15 +40,17 @@ class Reach:
     def of(cls, days: np.ndarray, rows: Ints, sizes: Floats) -> "Reach | None":
         """Add up the counts of days that may repeat, in any order. None if none has a figure.
 
-        Days at the end that have nothing but zeros are taken to be still to come.
+        Zeros at the end are taken to be still to come, if they outlast any run of zeros before.
         """
-        is_used = ~np.isnat(days) & (sizes > 0)
-        if not is_used.any():
-            return None
-        is_used = (days <= days[is_used].max()) & (rows > 0)
+        is_used = ~np.isnat(days) & (rows > 0)
         distinct, places = np.unique(days[is_used], return_inverse=True)
         counts = np.bincount(places, rows[is_used]).astype(np.int64)
-        return cls(distinct, counts, np.bincount(places, sizes[is_used]).astype(float))
+        reach = cls(distinct, counts, np.bincount(places, sizes[is_used]).astype(float))
+        filled = np.flatnonzero(reach.sizes)
+        if not len(filled):
+            return None
+        is_to_come = len(distinct) - filled[-1] > np.diff(filled).max(initial=1)
+        return reach._part(slice(filled[-1] + 1)) if is_to_come else reach
 
     @cached_property
     def is_monthly(self) -> bool:
@@ -70,6 +74,11 @@ class Reach:
     def is_weekly(self) -> bool:
         """Whether one day stands for a week."""
         return sum(self.weekdays) == 1
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether nearly every step has rows."""
+        return self.is_quarterly or _usual_pause(self._gaps) <= 1
 
     @property
     def step_name(self) -> str:
@@ -142,7 +151,9 @@ class Reach:
         steps = self.steps(empty)
         if empty.days <= _SLIGHT * period.days and steps <= self._gaps.max(initial=0):
             return False
-        return steps > _usual_pause(gaps) or empty.days >= period.days
+        # However sparse the sales, the first days of a month do not stand for all of it.
+        is_most = not self.is_monthly and steps > 0 and empty.days > _MOST * period.days
+        return steps > _usual_pause(gaps) or is_most or empty.days >= period.days
 
     def _rounded(self, day: Day) -> Span:
         """Widen a day to each end of its month or quarter that is no more than a pause away."""
@@ -170,10 +181,10 @@ class Reach:
         return sorted(plain, key=lambda hole: -hole.days)
 
     def without_strays(self) -> "Reach":
-        """Leave out the few rows that lie well before or after the rest, such as a slip of 2052."""
-        positions = self._positions
-        end = _bulk(positions, self.rows)
-        start = len(positions) - _bulk(positions[-1] - positions[::-1], self.rows[::-1])
+        """Leave out the few rows that lie well before or after the rest, as mistyped dates do."""
+        positions, pause = self._positions, _usual_pause(self._gaps)
+        end = _bulk(positions, self.rows, pause)
+        start = len(positions) - _bulk(positions[-1] - positions[::-1], self.rows[::-1], pause)
         if end < len(positions) and self._is_off_season(Span(self.days[end], self.days[-1]), -12):
             end = len(positions)
         if start and self._is_off_season(Span(self.days[0], self.days[start - 1]), 12):
@@ -219,7 +230,7 @@ def _usual_pause(gaps: Ints) -> int:
     return int(math.log(_CHANCE) / math.log(empty))
 
 
-def _bulk(positions: Ints, rows: Ints) -> int:
+def _bulk(positions: Ints, rows: Ints, pause: int) -> int:
     """Count the days before the rows thin out for good, to a tenth of their recent rate."""
     so_far = np.cumsum(rows)
     most_strays = max(2, _SLIGHT * so_far[-1])
@@ -230,6 +241,6 @@ def _bulk(positions: Ints, rows: Ints) -> int:
     rate = (so_far[earliest] - so_far[recent]) / max(positions[earliest] - positions[recent], 1)
     surplus = (so_far - 0.2 * rate * positions)[earliest:]
     last = earliest + int(surplus.argmax())
-    expected = rate * (positions[-1] - positions[last])
-    is_thin = so_far[-1] - so_far[last] <= 0.1 * expected
-    return last + 1 if is_thin else len(rows)
+    steps = positions[-1] - positions[last]
+    is_thin = so_far[-1] - so_far[last] <= 0.1 * rate * steps
+    return last + 1 if is_thin and steps > 2 * pause else len(rows)

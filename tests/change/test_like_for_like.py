@@ -324,3 +324,46 @@ def test_each_period_has_whole_periods_only():
     periods = found.resolved.table.uncut().periods(found.resolved.setup)
     assert [periods.labels[later] for _, later in periods.steps] == ["2022", "2023"]
     assert np.bincount(periods.codes).tolist() == [184, 365, 365, 365, 91]
+
+
+def test_a_month_that_lacks_only_its_last_day_is_still_the_latest():
+    found = split(daily("2025-01-01", "2025-03-30"))
+    assert found.periods == ("Feb 2025", "Mar 2025") and (found.before, found.after) == (28, 30)
+    assert "Feb 2025 has 28 days, and Mar 2025 has 30." in found.notes
+
+
+def test_dates_in_three_columns_or_as_numbers_are_cut_to_the_day():
+    days = pd.date_range("2022-01-01", "2023-06-12")
+    parts = pd.DataFrame({"Year": days.year, "Month": days.month, "Day": days.day, "Sales": 2.0})
+    numbers = pd.DataFrame({"ERDAT": [*days.strftime("%Y%m%d").astype(int), 0, 9999_12_31]})
+    for data in (parts, numbers.assign(Sales=2.0)):
+        assert (split(data).before, split(data).after) == (326, 326)
+
+
+def test_the_order_of_day_and_month_is_asked_for_if_the_cut_depends_on_it():
+    days = pd.date_range("2023-01-01", "2024-06-01", freq="MS").strftime("05/%m/%Y")
+    data = pd.DataFrame({"Date": days, "Sales": 2.0})
+    assert replies(data, before=2023, after=2024)[0].change == 0
+
+
+def test_zeros_that_are_usual_are_figures():
+    data = daily("2022-01-01", "2023-12-31")
+    data.loc[data["Date"].dt.day > 25, "Sales"] = 0
+    assert not span(split(data))
+
+
+def test_one_early_sale_does_not_make_a_month_of_sparse_sales():
+    days = [
+        "06-01",
+        "06-03",
+        "07-01",
+        "07-25",
+        "08-20",
+        "09-10",
+        "10-03",
+        "11-01",
+        "11-21",
+        "12-01",
+    ]
+    found = split(sales([f"2022-{day}" for day in days], 3))
+    assert found.periods == ("Oct 2022", "Nov 2022")

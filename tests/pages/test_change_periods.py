@@ -58,7 +58,7 @@ def test_a_kind_of_comparison_moves_on_and_fixed_periods_stay(visit):
 
 
 def test_the_default_kind_is_kept_for_a_later_file(visit):
-    tab = visit("change").upload(UPLOADER, "sales.csv", sales("2024-01-31"))
+    tab = visit("change").upload(UPLOADER, "sales.csv", sales("2024-01-31", first="2023-06-01"))
     assert periods(tab) == ("Dec 2023", "Jan 2024")
     tab.upload(UPLOADER, "sales.csv", sales("2024-03-31"))
     assert periods(tab) == ("Feb 2024", "Mar 2024")

@@ -36,7 +36,7 @@ from shapdash.tables.text import TEXT
 from shapdash.words import quoted, quoted_listing
 
 Found = TypeVar("Found")
-_SAMPLE_ROWS = 100_000
+_GLANCE, _SAMPLE_ROWS = 2_000, 100_000
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
 
 
@@ -146,6 +146,19 @@ class ChangeTable(Table):
                 return f"{multiple} {sign}"
         return sign
 
+    @cached_property
+    def numbered_days(self) -> list[str]:
+        """The columns of numbers that are dates, such as 20240131."""
+
+        def are_days(name: str) -> bool:
+            glance = self.frame[name].iloc[:_GLANCE].dropna()
+            if glance.empty or not 1900_00_00 < glance.median() < 2100_00_00:
+                return False
+            is_told = glance.nunique() >= 5 or lexicon.has_word(name, "date")  # by chance, few are
+            return is_told and self.dates(name, "") is not None
+
+        return list(filter(are_days, self.numbers))
+
     def year_beside(self, period: str) -> str:
         """Find the column of years for a month or a quarter that names none. Empty if none."""
         if not _PART_OF_YEAR.fullmatch(lexicon.in_words(period)) or self.frame.empty:
@@ -169,7 +182,11 @@ class ChangeTable(Table):
     def dates(self, period: str, year: str | None) -> Dates | None:
         """Read a column as dates, if it holds any."""
         if (period, year) not in self._dates:
-            self._dates[period, year] = read_dates(self._period_column(period, year))
+            dates = read_dates(self._period_column(period, year))
+            days = [name for name in self.numbers if lexicon.is_word(name, "day")]
+            if dates and year and days and dates.finest == "month":
+                dates = dates.on_days(self.frame[days[0]].to_numpy(dtype=float, na_value=np.nan))
+            self._dates[period, year] = dates
         return self._dates[period, year]
 
     def settled_dates(self, setup: ChangeSetup) -> Dates:

@@ -40,6 +40,7 @@ def likely_period(table: ChangeTable) -> str | None:
     dated = [name for name in varied if table.kinds[name] == "date"]
     dated += [name for name in varied if table.year_beside(name)]
     dated += [name for name in varied if name not in table.numbers and _has_dates(table, name)]
+    dated += [name for name in table.numbered_days if name in varied]
     if dated:
         # A date of payment, or of delivery, may stand on only some of an order's lines.
         filled = [table.frame[name].count() for name in dated]

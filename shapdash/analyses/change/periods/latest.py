@@ -19,7 +19,7 @@ from shapdash.change.calendars import (
 from shapdash.errors import InputError
 from shapdash.words import quoted
 
-_LEAST_SHARED: dict[Grain, int] = {"year": 56, "quarter": 28, "month": 7, "week": 3}
+_LEAST_SHARED: dict[Grain, int] = {"year": 28, "quarter": 28, "month": 7, "week": 3}
 """In days. Less than this is too little to compare unasked."""
 
 

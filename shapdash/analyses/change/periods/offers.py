@@ -70,7 +70,7 @@ def _is_sound(setup: ChangeSetup, table: ChangeTable) -> bool:
         return setup.compare == "last_12_months"
     assert setup.every
     timeline = Timeline.of(setup, table, Calendar(setup.every, setup.first_month))
-    lack = timeline.lack(read_span(setup.before or "", setup.first_month))
+    lack = timeline.reach.lack(read_span(setup.before or "", setup.first_month))
     return not lack or setup.compare == "year_to_date"
 
 
@@ -83,7 +83,7 @@ def _title(setup: ChangeSetup, table: ChangeTable) -> str:
         return f"{after} with {before}"
     calendar, number = periods[1]
     if calendar.grain == "year":
-        is_unfinished = Timeline.of(setup, table, calendar).lack(calendar.span(number))
+        is_unfinished = Timeline.of(setup, table, calendar).reach.lack(calendar.span(number))
         return f"{after} with {before}{', year to date' if is_unfinished else ''}"
     if setup.compare == "year_ago":
         return f"{_short(calendar, number)} with {_short(calendar, number)} last year"

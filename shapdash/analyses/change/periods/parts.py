@@ -69,7 +69,7 @@ def has_plan(labels: list[str]) -> bool:
 
 
 def _may_be_time(name: str, table: ChangeTable) -> bool:
-    if table.kinds[name] == "date" or coverage.names_time(name):
+    if table.kinds[name] == "date" or name in table.numbered_days or coverage.names_time(name):
         return True
     cells = table.frame[name].iloc[:24].dropna()
     return len(cells) > 0 and all(isinstance(cell, str) and month_number(cell) for cell in cells)

@@ -17,6 +17,9 @@ from shapdash.errors import InputError
 from shapdash.notes import Note
 from shapdash.words import count, quoted, verb
 
+_WHOLE = 0.92
+"""Of a period: over eleven months of a year."""
+
 
 def yardstick(setup: ChangeSetup, table: ChangeTable) -> ChangeTable:
     """Give the table that shows how far the data goes, which is the one before the filter.
@@ -121,12 +124,11 @@ class Timeline:
 
     @property
     def whole(self) -> list[int]:
-        """Those of them that the file covers from start to end."""
-        return [number for number in self.begun if not self.lack(self.calendar.span(number))]
-
-    def lack(self, period: Span) -> str:
-        """Say what a period lacks at its start or its end, if anything."""
-        return self.reach.lack(period)
+        """Those of them that the file covers, or so nearly that a cut costs little."""
+        spans = {number: self.calendar.span(number) for number in self.begun}
+        return [
+            n for n, span in spans.items() if self.reach.covered(span).days > _WHOLE * span.days
+        ]
 
     def shared_days(self, numbers: list[int]) -> int:
         """Count the days that two periods share."""

@@ -12,7 +12,7 @@ from shapdash.analyses.change.periods.parts import (
     keeping,
     shared_parts,
 )
-from shapdash.analyses.change.periods.timeline import Figures, Timeline, yardstick
+from shapdash.analyses.change.periods.timeline import Figures, Timeline, reach_of, yardstick
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change import coverage, side_by_side
@@ -21,7 +21,7 @@ from shapdash.change.periods import Periods
 from shapdash.notes import Choice, Note
 from shapdash.words import count, listing
 
-_SLIGHT, _PLAIN = 0.015, 0.15
+_SLIGHT, _PLAIN, _LARGE = 0.015, 0.09, 0.15
 """Differences between the lengths of two periods."""
 
 
@@ -67,8 +67,10 @@ def _with_periods_cut(
     periods = table.periods(setup)
     pair = periods.pair(setup.before, setup.after)
     labels = [periods.labels[place] for place in pair]
-    if periods.dates and periods.dates.swapped is not None:
-        return table, []  # whole years, whichever way their dates are read
+    if periods.dates and periods.dates.swapped is not None:  # two years, which the user named
+        if _may_be_whole(setup, table, periods, pair):
+            return table, []
+        table.settled_dates(replace(setup, every="month"))  # the cut depends on it, so this asks
     assess = _by_dates if periods.dates else _by_values
     shared, incomplete, further = assess(setup, table, periods, pair)
     if shared.kept is not None and setup.like_for_like:
@@ -86,6 +88,14 @@ def _with_periods_cut(
     if shared.kept is not None and setup.like_for_like:
         periods = periods.cut(kept, dict(zip(pair, shared.spans, strict=False)))
     return replace(table, settled_periods=periods), notes
+
+
+def _may_be_whole(
+    setup: ChangeSetup, table: ChangeTable, periods: Periods, pair: tuple[int, int]
+) -> bool:
+    """Tell whether there is an order of day and month by which nothing is to be cut."""
+    readings = (reach_of(replace(setup, day_first=order), table) for order in (True, False))
+    return any(not any(each.lack(periods.spans[place]) for place in pair) for each in readings)
 
 
 def _notes(
@@ -125,7 +135,7 @@ def _by_dates(
     assert periods.dates
     timeline = Timeline.of(setup, table, periods.calendar or Calendar("year"))
     reach, labels = timeline.reach, [periods.labels[place] for place in pair]
-    lacks = {place: timeline.lack(span) for place, span in enumerate(periods.spans)}
+    lacks = {place: reach.lack(span) for place, span in enumerate(periods.spans)}
     whole = [periods.spans[place] for place in pair]
     shared = Shared((lacks[pair[0]], lacks[pair[1]]))
 
@@ -138,8 +148,8 @@ def _by_dates(
         sentence = coverage.span_sentence(whole, spans, reach, grain)
         kept = np.append(is_kept, False)[periods.dates.codes]
         shared = replace(shared, kept=kept, sentence=sentence, spans=tuple(spans))
-        if not is_cut.any() and spans[0].days > (1 - _PLAIN) * whole[0].days:
-            shared = Shared()  # both close for Christmas
+        if not is_cut.any() and spans[0].days > (1 - _LARGE) * whole[0].days:
+            shared = Shared(spans=tuple(spans))  # both close for Christmas
     compared = list(shared.spans) if shared.spans and setup.like_for_like else whole
 
     if shared.kept is not None or not any(shared.lacks):
@@ -180,7 +190,8 @@ def _lengths(
     steps = [timeline.reach.steps(span) for span in spans]
     difference = abs(steps[1] - steps[0]) / max(*steps, 1)
     is_uneven = any(shared.lacks) and list(shared.spans) != spans
-    if setup.per_unit or is_uneven or difference < _SLIGHT:
+    least = _SLIGHT if timeline.reach.is_dense else _LARGE
+    if setup.per_unit or is_uneven or difference < least:
         return []
     length = count(steps[0], timeline.reach.step_name)
     sentence = f"{labels[0]} has {length}, and {labels[1]} has {steps[1]:,}."
