@@ -39,10 +39,12 @@ def draw() -> None:
                 )
         tabs = {WHERE: partial(where_tab, page, bridge), ITEMS: partial(_items_tab, page, bridge)}
         report = page.present(result, tabs)
-        page.show_guesses(report.notes)
+        # The finding has the span, so its corrections are folded away with the other notes.
+        spans = [note for note in report.notes if note.kind == "span"]
+        page.show_guesses([note for note in report.notes if note not in spans])
         with page.answer:
-            # The caption says which columns were chosen, and the finding has the span.
-            notes = report.plain_notes
+            # The caption says which columns were chosen.
+            notes = dict.fromkeys([*spans, *report.plain_notes])
             page.show_notes([n for n in notes if n.choices or n.kind not in ("role", "span")], 1)
 
 
