@@ -12,7 +12,7 @@ from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.factors import FormulaRecords
 from shapdash.columns import is_numeric
-from shapdash.lexicon import has_word
+from shapdash.lexicon import has_word, in_words
 from shapdash.notes import Choice, Note
 from shapdash.tables.questions import Question
 from shapdash.tables.values import answer_text
@@ -24,6 +24,9 @@ _MOST_CURRENCIES = 40
 _KNOWN_CODE = re.compile(
     r"(?<![A-Za-z])((?i:EUR|USD|GBP|CHF|JPY|CNY)|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN"
     r"|ZAR|SGD|HKD|KRW)(?![A-Za-z])|[A-Z]{0,2}[€$£¥]"
+)
+_CURRENCY_NAME = re.compile(
+    r"(?i)([\w.]+ )*(euro|dollar|sterling|pound|yen|yuan|franc|kron[ae]|rupee|peso|z[lł]oty)s?"
 )
 _CODES = {"€": "EUR", "£": "GBP", "$": "USD", "US$": "USD", "¥": "JPY"}
 _PART_COLUMNS = ("File", "Sheet")
@@ -117,11 +120,13 @@ def _holds_currencies(name: str, table: ChangeTable) -> bool:
     glance = column.iloc[:: 1 + len(column) // _GLANCE].dropna()
     if glance.empty or is_numeric(glance) or glance.dtype.kind == "M":
         return False
-    if has_word(name, "currency"):
+    if has_word(name, "currency") or in_words(name) in ("cur", "curr"):
         return True
     cells = set(map(str, glance.tolist()))
     if len(cells) > _MOST_CURRENCIES:
         return False
+    if len(cells) > 1 and all(map(_CURRENCY_NAME.fullmatch, cells)):
+        return True
     # One alone may be a region's code, as EUR is beside AME and ASI.
     known = [cell for cell in cells if _currency_in(cell)]
     if all(map(_ANY_CODE.fullmatch, cells)):

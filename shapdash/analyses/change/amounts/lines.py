@@ -38,6 +38,8 @@ class Lines:
     """Where two lines have one name, the second is numbered."""
     grid: ItemGrid
     """The figures, with none for a memo line."""
+    wanted: str
+    """The line that the user wants explained, if any. It is a subtotal whatever its name."""
 
     @classmethod
     def of(cls, column: str, setup: ChangeSetup, table: ChangeTable) -> "Lines":
@@ -53,7 +55,8 @@ class Lines:
         for name in table.percents.keys() & setup.amounts:
             is_memo[codes[table.percents[name]]] = True
         money = np.where(is_memo[:, None], 0.0, grid.values)
-        return cls(column, codes, labels, ItemGrid.of([money], grid.priors, grid.rows_per_cell))
+        grid = ItemGrid.of([money], grid.priors, grid.rows_per_cell)
+        return cls(column, codes, labels, grid, setup.line or "")
 
     def find(self, label: str) -> int | None:
         """Find a line by its name, whatever its case and spacing."""
@@ -80,7 +83,11 @@ class Lines:
     @cached_property
     def is_result(self) -> Bools:
         """Which lines are named like a profit, and have figures."""
-        return np.asarray(self._marked(line_names.is_result) & self.grid.values.any(axis=1))
+        is_result = self._marked(line_names.is_result)
+        wanted = self.find(self.wanted)
+        if wanted is not None and not self.own_roles[wanted]:
+            is_result[wanted] = True
+        return np.asarray(is_result & self.grid.values.any(axis=1))
 
     @cached_property
     def own_roles(self) -> Ints:
@@ -108,7 +115,7 @@ class Lines:
     @cached_property
     def statement(self) -> Statement:
         """The reading of the subtotals in which the bottom line accounts for the most lines."""
-        is_named = self._marked(line_names.is_total)
+        is_named = self._marked(line_names.is_total) | self.is_result
         if not is_named.any() or not self.filled:
             return Statement()
         finder = SumFinder(self.grid, is_named)

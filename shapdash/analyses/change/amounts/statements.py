@@ -47,6 +47,8 @@ def with_signs(
 ) -> Signed | None:
     """Give each line its sign, if the table is a statement. `own` is the user's setup."""
     is_stated = bool(setup.line or setup.subtract)
+    if own.per_unit is None and any(_has_some_percents(name, table) for name in setup.amounts):
+        setup = replace(setup, per_unit=False)  # those cells may be a line of margins
     if setup.method != "records" or setup.per_unit or setup.cost:
         if is_stated and setup.is_stated:
             raise InputError("A statement's lines make up a total, with no cost and not per unit.")
@@ -66,6 +68,10 @@ def with_signs(
         advice = suggestion(setup.line, known) if known else ""
         raise InputError(f"No line is called {quoted(setup.line)}. {advice}".strip())
     return found
+
+
+def _has_some_percents(name: str, table: ChangeTable) -> bool:
+    return name in table.percents and 2 * table.percents[name].sum() < table.frame[name].count()
 
 
 def _with_skipped_totals(

@@ -229,7 +229,8 @@ def _note(column: _Column, places: list[int], setup: ChangeSetup) -> Note:
         choices=[keep],
     )
     is_proven = column.totals.is_proven and set(places) <= column.totals.parts.keys()
-    if column.name in setup.has_totals or is_proven:
+    bottom_line = _bottom_line(column, setup)
+    if column.name in setup.has_totals or (is_proven and not bottom_line):
         return note
     options: Options = {"has_totals": {column.name: True}}
     if number <= _MOST_IN_REPLY and BLANK not in labels:
@@ -239,7 +240,24 @@ def _note(column: _Column, places: list[int], setup: ChangeSetup) -> Note:
         f"would then count twice. Leave {verb(number, 'it', 'them')} out?"
     )
     leave_out = Choice(verb(number, "Leave it out", "Leave them out"), options)
-    return note.in_doubt(question, leave_out)
+    return note.changed(choices=[*bottom_line, keep]).in_doubt(question, leave_out)
+
+
+def _bottom_line(column: _Column, setup: ChangeSetup) -> list[Choice]:
+    """Offer the last line as a profit, if each total's last part is the next total.
+
+    Sales = Costs + Gross profit, and so on down, is how a statement with unknown names adds up.
+    """
+    parts, last = column.totals.parts, len(column.figures.values) - 1
+    if setup.method != "records" or setup.volumes or setup.per_unit or column.grid.is_named[0]:
+        return []
+    line, steps = 0, 0
+    while line in parts and parts[line].min() > line:
+        line, steps = int(parts[line].max()), steps + 1
+    if line != last or steps < 2:
+        return []
+    label = column.labels([last])[0]
+    return [Choice(f"It is a statement: explain {shortened(label, 30)}", {"line": label})]
 
 
 def _only(column: _Column, places: list[int]) -> Choice:
