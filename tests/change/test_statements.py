@@ -30,7 +30,7 @@ def split(text, **options):
 
 
 def parts(result):
-    return result.by_item.sum(axis=1).to_dict()
+    return result.by_item.sum(axis=1).round(6).to_dict()
 
 
 def statement(seed, years, *, above, signed):

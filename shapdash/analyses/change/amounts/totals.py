@@ -192,7 +192,21 @@ def _counted_twice(column: _Column, setup: ChangeSetup) -> list[int]:
         places = {total for total in parts if is_counted[parts[total]].any()}
     if column.name in setup.has_totals or _is_average_of_rows(setup):
         places |= set(_named_wholes(column, setup))
+    if column.name in setup.has_totals:
+        places |= set(_country_groups(column))
     return sorted(place for place in places if column.is_present[place])
+
+
+def _country_groups(column: _Column) -> list[int]:
+    """Find the values that are named like groups of countries, if the rest make up the world."""
+    whole = _whole_of(column)
+    if whole is None or not lexicon.is_word(column.labels([whole])[0], "world"):
+        return []
+    labels = column.labels(list(range(len(column.figures.values))))
+    groups = [n for n, label in enumerate(labels) if lexicon.has_word(label, "country_group")]
+    values = column.grid.values[:, COMPARED]
+    countries = np.delete(values, [whole, *groups], axis=0).sum(axis=0)
+    return groups if np.allclose(countries, values[whole], NEARLY, 0) else []
 
 
 def _is_average_of_rows(setup: ChangeSetup) -> bool:
@@ -315,9 +329,12 @@ def _about_overlap(column: _Column, whole: int, setup: ChangeSetup) -> Question 
     label, totals = column.labels([whole])[0], column.totals
     # Items can lie outside a Total, but not outside the world.
     must_overlap = lexicon.is_word(label, "world") or _times_over(column, whole) > _COUNTED_TWICE
-    if column.name in setup.has_totals and not must_overlap:
+    has_countries = bool(_country_groups(column))
+    if column.name in setup.has_totals and (has_countries or not must_overlap):
         return None
     choices = [_only(column, [whole])] if column.is_present[whole] else []
+    if has_countries:
+        choices.append(Choice("Only the countries", {"has_totals": {column.name: True}}))
     parts = totals.parts[whole] if whole in totals.parts else main_parts(column.grid, whole)
     if parts is not None and column.is_present[parts].all():
         choices += _only_the_parts(column, parts.tolist(), label)
