@@ -41,7 +41,7 @@ class ItemGrid:
         noise = _FLOAT_NOISE * np.abs(values).max(axis=0)
         cells = [cell[cell != 0] for cell in values[:_SAMPLE].T]
         round_steps = np.outer(_POWERS_OF_TEN, [1, 5]).ravel()
-        units = [_largest_step(cell, _POWERS_OF_TEN, 1.0) for cell in cells]
+        units = [last_digit(cell) for cell in cells]
         steps = [_largest_step(cell, round_steps, _MOSTLY) for cell in cells]
         periods = measures[0].shape[1]
         return cls(
@@ -68,6 +68,11 @@ class ItemGrid:
     def rounding(self, parts: Ints) -> Floats:
         """Give the units by which rounding can part a total from the sum of so many parts."""
         return np.asarray(np.sqrt(self.rows_per_cell * (parts + 1)))
+
+
+def last_digit(values: Floats) -> float:
+    """Find the power of ten to which all the values may have been rounded."""
+    return _largest_step(values, _POWERS_OF_TEN, 1.0)
 
 
 def _largest_step(values: Floats, steps: Floats, share: float) -> float:

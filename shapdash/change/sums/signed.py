@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shapdash.arrays import Bools, Floats, Ints
-from shapdash.change.sums.grid import COMPARED, ItemGrid
+from shapdash.change.sums.grid import COMPARED, ItemGrid, last_digit
 
 _MOST_ROUNDING = 0.01
 """Of the largest line."""
@@ -83,9 +83,11 @@ class SumFinder:
             rest, last_signs, oddness = rest[kept], last_signs[kept], oddness[kept]
 
     def _rounding(self, lines: Sequence[int], parts: Ints) -> Floats:
-        """Give the most by which rounding can part a total from the sum of so many parts."""
+        """Give the most by which rounding can part the first line from a sum of so many parts."""
         largest = np.abs(self.grid.values[list(lines), COMPARED]).max()
         step = self.grid.steps[COMPARED].min()
+        if self.is_named[lines[0]]:  # a reported profit may be rounded further than its lines
+            step = max(step, last_digit(self.grid.values[lines[0], COMPARED]))
         return np.minimum(step * self.grid.rounding(parts), _MOST_ROUNDING * largest)
 
     def _likeliest(self, total: int, patterns: list[_Pattern]) -> Parts:
@@ -104,7 +106,9 @@ class SumFinder:
             else:
                 is_sound = expected <= _CHANCE_IF_UNNAMED
             fit = (int(holds.sum()), is_exact)
-            if is_sound and holds[COMPARED].all() and fit > best_fit:
+            # A total and its own parts cancel out, and add nothing to a sum.
+            is_better = fit > best_fit or (fit == best_fit and parts.items() < best.items())
+            if is_sound and holds[COMPARED].all() and is_better:
                 best, best_fit = parts, fit
         return best
 
