@@ -11,6 +11,7 @@ from shapdash.analyses.change.records import Records, columns_of, compared, reco
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.factors import FormulaRecords
+from shapdash.change.rows import BLANK
 from shapdash.columns import is_numeric
 from shapdash.lexicon import has_word, in_words
 from shapdash.notes import Choice, Note
@@ -19,7 +20,7 @@ from shapdash.tables.values import answer_text
 from shapdash.words import quoted, quoted_listing
 
 _MOST_OFFERED = 3
-_GLANCE = 2_000
+_GLANCE = 200
 _MOST_CURRENCIES = 40
 _KNOWN_CODE = re.compile(
     r"(?<![A-Za-z])((?i:EUR|USD|GBP|CHF|JPY|CNY)|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN"
@@ -116,15 +117,17 @@ def currency_columns(table: ChangeTable) -> list[str]:
 
 def _holds_currencies(name: str, table: ChangeTable) -> bool:
     """Go by the header, or else by values such as EUR and SEK, or sheets such as Sales (USD)."""
-    column = table.frame[name]
-    glance = column.iloc[:: 1 + len(column) // _GLANCE].dropna()
+    glance = table.frame[name].iloc[:_GLANCE].dropna()
     if glance.empty or is_numeric(glance) or glance.dtype.kind == "M":
         return False
     if has_word(name, "currency") or in_words(name) in ("cur", "curr"):
         return True
-    cells = set(map(str, glance.tolist()))
-    if len(cells) > _MOST_CURRENCIES:
+    first = set(map(str, glance.tolist()))
+    if len(first) > _MOST_CURRENCIES:
         return False
+    if not any(_currency_in(cell) or _CURRENCY_NAME.fullmatch(cell) for cell in first):
+        return False
+    cells = set(map(str, table.items([name])[1])) - {BLANK}
     if len(cells) > 1 and all(map(_CURRENCY_NAME.fullmatch, cells)):
         return True
     # One alone may be a region's code, as EUR is beside AME and ASI.

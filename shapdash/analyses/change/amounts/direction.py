@@ -37,9 +37,7 @@ def _is_lower_better(setup: ChangeSetup, table: ChangeTable) -> bool | None:
         return _by_name(records.formula.title)
     if setup.cost:
         return False
-    found = _by_name(" ; ".join(setup.amounts[:1]))
-    if found is None and len(setup.amounts) == 2:
-        found = _by_name(setup.amounts[1])
+    found = _by_name(" ; ".join(setup.amounts))
     if found is None and not setup.volumes:
         periods = records.rows.periods.labels
         is_budget = any(is_planned(periods[place]) for place in compared(setup, records))
@@ -49,10 +47,11 @@ def _is_lower_better(setup: ChangeSetup, table: ChangeTable) -> bool | None:
 
 
 def _by_name(name: str) -> bool | None:
-    role = line_names.role_of(name)
-    if role == COST or has_word(name, "unwanted"):
+    if has_word(name, "cost", "expense") and not has_word(name, "profit"):
         return True
-    return False if role == INCOME or line_names.is_result(name) else None
+    if has_word(name, "sales", "income", "profit"):
+        return False
+    return True if has_word(name, "unwanted") else None
 
 
 def _by_lines(setup: ChangeSetup, table: ChangeTable, is_budget: bool) -> bool | None:

@@ -16,7 +16,7 @@ from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.rows import item_label
 from shapdash.change.sums.grid import COMPARED, ItemGrid
-from shapdash.change.sums.signed import SumFinder
+from shapdash.change.sums.signed import Parts, SumFinder
 from shapdash.change.sums.statement import Statement, read_statement
 from shapdash.columns import is_numeric
 from shapdash.lexicon import has_word
@@ -145,9 +145,13 @@ class Lines:
         bottom_lines = self.bottom_lines(statement)
         if not bottom_lines:
             return False, False, 0
-        first = next(iter(statement.signs(bottom_lines[0])))
         is_net = line_names.is_net_result(self.labels[bottom_lines[0]])
-        return not self.is_result[first], is_net, len(statement.within(bottom_lines[0]))
+        is_whole = not self._starts_from_result(statement.signs(bottom_lines[0]))
+        return is_whole, is_net, len(statement.within(bottom_lines[0]))
+
+    def _starts_from_result(self, signs: Parts) -> bool:
+        largest = max(signs, key=lambda line: abs(self.sizes[line]))
+        return bool(self.is_result[largest] or self.is_result[next(iter(signs))])
 
     def bottom_lines(self, statement: Statement) -> list[int]:
         """List the subtotals that are income less costs, the one to explain first."""
@@ -157,7 +161,7 @@ class Lines:
             if self.is_result[total]:
                 # A few lines that lead from one profit to another are an aside.
                 is_main = 3 * len(statement.within(total)) >= len(self.filled)
-                return len(signs) > 1 and (is_main or not self.is_result[next(iter(signs))])
+                return len(signs) > 1 and (is_main or not self._starts_from_result(signs))
             counts_as = {sign * np.sign(self.sizes[line]) for line, sign in signs.items()}
             return total == self.filled[-1] and not self.own_roles[total] and {1, -1} <= counts_as
 
