@@ -120,6 +120,11 @@ def test_a_ledger_has_its_profit_below_zero():
     assert (found.before, found.after) == (302, 319)
 
 
+def test_a_loss_stays_a_loss_under_a_lone_heading():
+    found = split("Line,2024,2025\nSales,,\nShop,213,321\nCrew,611,702\nNet profit,-398,-381\n")
+    assert (found.before, found.after) == (-398, -381)
+
+
 def test_each_department_may_have_the_statement():
     table, _ = statement(1, ["2024", "2025"], above=False, signed=False)
     data = pd.concat({"North": table, "South": 2 * table}, names=["Region"]).reset_index()

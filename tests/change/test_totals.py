@@ -258,3 +258,15 @@ def test_a_remark_on_the_last_periods_is_no_total():
     data = long(plain).assign(Remark=lambda rows: rows["Item"].map({"a": "x", "b": "y"}))
     data.loc[data["Year"] > 2022, "Remark"] = "projected"
     assert sd.attribute_mix(data).change == change(plain)
+
+
+def test_a_reply_keeps_only_the_countries():
+    countries = items([f"Land {place}" for place in range(30)])
+    groups = {"World": countries.index, "Europe": countries.index[:12]}
+    groups |= {"High income": countries.index[5::2], "South Asia": countries.index[14:25]}
+    table = with_sums(countries, **groups).sort_index()
+    table.loc[list(groups)] *= 1.01  # they hold places that have no row
+    replies = {choice.label: choice.options for choice in question(long(table)).choices}
+    assert sd.attribute_mix(long(table), **replies["Only the countries"]).change == change(
+        countries
+    )

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy import special
+import scipy
 
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.sums import candidates
@@ -54,7 +54,7 @@ def find_totals(grid: ItemGrid) -> Totals:
         return Totals()
 
     # Coincidences are rare and nearly independent, so their number is Poisson.
-    chance = special.gammainc(np.arange(1, len(expected) + 1), np.sort(expected)).min()
+    chance = scipy.special.gammainc(np.arange(1, len(expected) + 1), np.sort(expected)).min()
     if chance > _WORTH_ASKING:
         return Totals()
     ordinary = np.setdiff1d(filled, list(parts))

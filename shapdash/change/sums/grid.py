@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from shapdash.arrays import Bools, Floats, Ints
 
@@ -57,7 +57,7 @@ class ItemGrid:
         """Keep some of the items."""
         return replace(self, values=self.values[places], priors=self.priors[places])
 
-    def common_steps(self, members: sparse.csr_array, totals: Ints) -> Floats:
+    def common_steps(self, members: "scipy.sparse.csr_array", totals: Ints) -> Floats:
         """Find what each total and its parts are all multiples of, such as a price they share."""
         values = self.values[:, COMPARED]
         unit = max(self.units[COMPARED].min(), _FLOAT_NOISE * np.abs(values).max())
@@ -96,8 +96,8 @@ class Claim(NamedTuple):
     """-1 if the parts stand just before the total, 1 if just after it, and otherwise 0."""
 
 
-def membership(claims: Sequence[Claim], items: int) -> sparse.csr_array:
+def membership(claims: Sequence[Claim], items: int) -> "scipy.sparse.csr_array":
     """Build a matrix with a row for each claim, and a one for each of its parts."""
     parts = np.concatenate([claim.parts for claim in claims])
     starts = np.cumsum([0, *(len(claim.parts) for claim in claims)])
-    return sparse.csr_array((np.ones(len(parts)), parts, starts), shape=(len(claims), items))
+    return scipy.sparse.csr_array((np.ones(len(parts)), parts, starts), shape=(len(claims), items))

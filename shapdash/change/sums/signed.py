@@ -93,7 +93,7 @@ class SumFinder:
     def _likeliest(self, total: int, patterns: list[_Pattern]) -> Parts:
         """Choose what holds in the most periods, and exactly, unless chance explains it."""
         best: Parts = {}
-        best_fit = (0, False)
+        best_fit, best_misses = (0, False), np.zeros(1)
         for parts, oddness, tries in patterns[:_MOST_WEIGHED]:
             lines = [total, *parts]
             values = self.grid.values[lines]
@@ -107,9 +107,9 @@ class SumFinder:
                 is_sound = expected <= _CHANCE_IF_UNNAMED
             fit = (int(holds.sum()), is_exact)
             # A total and its own parts cancel out, and add nothing to a sum.
-            is_better = fit > best_fit or (fit == best_fit and parts.items() < best.items())
-            if is_sound and holds[COMPARED].all() and is_better:
-                best, best_fit = parts, fit
+            is_shorter = parts.items() < best.items() and np.allclose(misses, best_misses)
+            if is_sound and holds[COMPARED].all() and (fit > best_fit or is_shorter):
+                best, best_fit, best_misses = parts, fit, misses
         return best
 
 

@@ -16,7 +16,7 @@ from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.rows import item_label
 from shapdash.change.sums.grid import COMPARED, ItemGrid
-from shapdash.change.sums.signed import Parts, SumFinder
+from shapdash.change.sums.signed import SumFinder
 from shapdash.change.sums.statement import Statement, read_statement
 from shapdash.columns import is_numeric
 from shapdash.lexicon import has_word
@@ -98,13 +98,16 @@ class Lines:
     def roles(self) -> Ints:
         """Whether each line is income or a cost, going first by its total and by its heading."""
         roles, heading = self.own_roles.copy(), UNKNOWN
-        for line, label in enumerate(self.labels):
-            if not self.grid.values[line].any():
-                heading = self.own_roles[line] or heading
-            elif line_names.is_total(label):
-                heading = UNKNOWN
-            else:
-                roles[line] = heading or roles[line]
+        is_heading = ~self.grid.values.any(axis=1)
+        # Under a lone heading, nothing says where the income ends.
+        if {INCOME, COST} <= set(self.own_roles[is_heading]):
+            for line, label in enumerate(self.labels):
+                if is_heading[line]:
+                    heading = self.own_roles[line] or heading
+                elif line_names.is_total(label):
+                    heading = UNKNOWN
+                elif not has_word(label, "cost", "expense"):
+                    roles[line] = heading or roles[line]
         statement = self.statement
         for total in sorted(statement.parts, key=lambda total: len(statement.within(total))):
             if self.own_roles[total]:
@@ -146,12 +149,15 @@ class Lines:
         if not bottom_lines:
             return False, False, 0
         is_net = line_names.is_net_result(self.labels[bottom_lines[0]])
-        is_whole = not self._starts_from_result(statement.signs(bottom_lines[0]))
-        return is_whole, is_net, len(statement.within(bottom_lines[0]))
+        total = bottom_lines[0]
+        return self._starts_at_top(statement, total), is_net, len(statement.within(total))
 
-    def _starts_from_result(self, signs: Parts) -> bool:
-        largest = max(signs, key=lambda line: abs(self.sizes[line]))
-        return bool(self.is_result[largest] or self.is_result[next(iter(signs))])
+    def _starts_at_top(self, statement: Statement, total: int) -> bool:
+        """Tell whether a subtotal goes back to the main income, and not just to another profit."""
+        income = np.abs(self.sizes) * (self.own_roles == INCOME)
+        if income.any() and income[list(statement.within(total))].max() < income.max() / 2:
+            return False
+        return not self.is_result[next(iter(statement.signs(total)))]
 
     def bottom_lines(self, statement: Statement) -> list[int]:
         """List the subtotals that are income less costs, the one to explain first."""
@@ -160,8 +166,8 @@ class Lines:
             signs = statement.signs(total)
             if self.is_result[total]:
                 # A few lines that lead from one profit to another are an aside.
-                is_main = 3 * len(statement.within(total)) >= len(self.filled)
-                return len(signs) > 1 and (is_main or not self._starts_from_result(signs))
+                is_main = 3 * len(signs) >= len(self.filled)
+                return len(signs) > 1 and (is_main or self._starts_at_top(statement, total))
             counts_as = {sign * np.sign(self.sizes[line]) for line, sign in signs.items()}
             return total == self.filled[-1] and not self.own_roles[total] and {1, -1} <= counts_as
 

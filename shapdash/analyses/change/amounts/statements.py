@@ -30,6 +30,8 @@ ROUNDING = "Rounding"
 _MOST_NAMED, _MOST_OFFERED = 4, 3
 _MOST_ROWS_READ_AGAIN = 5_000
 _FLOAT_NOISE = 1e-9
+_LEAST_INCOME = 0.5
+"""Of the largest line."""
 
 
 class Signed(NamedTuple):
@@ -134,7 +136,12 @@ def _explained(
 ) -> Signed:
     """Keep the lines that make up a subtotal, each with its sign."""
     signs, label = lines.statement.signs(total), lines.labels[total]
-    income = sum(s * lines.sizes[line] for line, s in signs.items() if lines.roles[line] == INCOME)
+    incomes = [
+        sign * lines.sizes[line] for line, sign in signs.items() if lines.roles[line] == INCOME
+    ]
+    income = max(incomes, key=abs, default=0.0)
+    if abs(income) < _LEAST_INCOME * np.abs(lines.sizes[list(signs)]).max():
+        income = 0.0  # such as a small loss under "Other income"
     # A ledger has its income, and so its profit, below zero.
     is_profit = lines.is_result[total] and not has_word(label, "shortfall")
     direction = -1 if income < 0 and is_profit and len(signs) > 1 else 1
@@ -142,7 +149,8 @@ def _explained(
     lower_is_better = setup.lower_is_better
     if lower_is_better is None:
         is_spending = lines.own_roles[total] == COST and lines.sizes[total] > 0
-        lower_is_better = bool(is_spending or direction * income < 0)
+        is_shortfall = has_word(label, "shortfall") and lines.sizes[total] > 0 and not income
+        lower_is_better = bool(is_spending or is_shortfall or direction * income < 0)
     setup = replace(
         setup,
         by=(lines.column,) if own.by is None else setup.by,
