@@ -57,13 +57,12 @@ def with_signs(
         return None
     if setup.volumes and not is_stated:
         return None
+    with_totals = _with_skipped_totals(setup, table, source)
+    if with_totals is not None:
+        found = _signed(own, setup, with_totals, statement_columns(setup, with_totals))
+        if found:
+            return found
     columns = statement_columns(setup, table)
-    if columns or is_stated:
-        with_totals = _with_skipped_totals(setup, table, source)
-        if with_totals is not None:
-            found = _signed(own, setup, with_totals, statement_columns(setup, with_totals))
-            if found:
-                return found
     found = _signed(own, setup, table, columns)
     if not found and setup.is_stated and setup.line:
         known = [label for lines in columns for label in lines.labels]
