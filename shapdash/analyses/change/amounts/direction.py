@@ -16,7 +16,8 @@ from shapdash.lexicon import has_word
 from shapdash.notes import Choice, Note
 
 _LEAST_SHARE_OF_COSTS = 0.5
-_LEAST_SHARE_IN_A_BUDGET = 0.2
+_LEAST_SHARE_IN_A_BUDGET = 0.3
+_ENOUGH_IN_A_BUDGET = 3
 
 
 def with_direction(setup: ChangeSetup, table: ChangeTable) -> tuple[ChangeSetup, list[Note]]:
@@ -57,11 +58,13 @@ def _by_name(name: str) -> bool | None:
 def _by_lines(setup: ChangeSetup, table: ChangeTable, is_budget: bool) -> bool | None:
     """Look for a column whose values are costs, or for departments with a budget."""
     columns = worded_columns(setup, table)
-    least = _LEAST_SHARE_IN_A_BUDGET if is_budget else _LEAST_SHARE_OF_COSTS
     for labels in sorted(columns.values(), key=len):
         roles = [line_names.role_of(label) for label in labels]
         if set(roles) == {INCOME}:
             return False
-        if roles.count(COST) >= max(least * len(roles), roles.count(INCOME), 1):
+        least = _LEAST_SHARE_OF_COSTS * len(roles)
+        if is_budget:
+            least = min(_LEAST_SHARE_IN_A_BUDGET * len(roles), _ENOUGH_IN_A_BUDGET)
+        if roles.count(COST) >= max(least, roles.count(INCOME), 1):
             return True
     return True if is_budget and any(has_word(name, "spender") for name in columns) else None

@@ -98,7 +98,7 @@ class Lines:
     def roles(self) -> Ints:
         """Whether each line is income or a cost, going first by its total and by its heading."""
         roles, heading = self.own_roles.copy(), UNKNOWN
-        is_heading = ~self.grid.values.any(axis=1)
+        is_heading = ~np.isin(np.arange(len(roles)), self.filled)
         # Under a lone heading, nothing says where the income ends.
         if {INCOME, COST} <= set(self.own_roles[is_heading]):
             for line, label in enumerate(self.labels):
