@@ -115,6 +115,15 @@ def test_a_name_that_stands_in_two_sections_is_two_lines():
     assert parts(found) == {"Tickets": 108, "Other": -13, "Players": -91, "Other (2)": -12}
 
 
+def test_a_column_of_sections_with_a_total_in_each():
+    found = split(
+        "Section,Line,2024,2025\nIncome,Shop,5010,5200\nIncome,Other,20,35\nIncome,Total,5030,5235\n"
+        "Costs,Crew,2020,2300\nCosts,Other,1200,1370\nCosts,Total,3220,3670\nResult,Total,1810,1565"
+    )
+    assert found.resolved.setup.line == "Net result"
+    assert parts(found) == {"Shop": 190, "Other": 15, "Crew": -280, "Other (2)": -170}
+
+
 def test_a_ledger_has_its_profit_below_zero():
     found = split("Line,2024,2025\nRevenue,-913,-1021\nWages,611,702\nNet profit,-302,-319\n")
     assert (found.before, found.after) == (302, 319)
@@ -162,6 +171,8 @@ def test_a_column_of_types():
     [
         ("Revenue,913,1021\nWages,611,702\nBand,57,41\n", 33),
         ("Revenue,913,1021\nWages,611,702\nRent,57,41\nNet profit,199,210\n", 11),
+        ("Revenue,913,1021\nWages,611,702\nRent,302,319\nProfit,0,0\n", 108),
+        ("Credit,913,1021\nDebit,611,702\n", 17),
         ("Trzby,1213,1357\nZbozi,702,811\nHruby,511,546\nMzdy,260,282\nCisty,251,264\n", 13),
     ],
 )
@@ -179,6 +190,7 @@ def test_lines_whose_signs_are_open_are_asked_about(rows, change):
     [
         ("Department,Budget,Actual", "Sales,Marketing,IT", True),
         ("Category,Budget,Actual", "Food,Rent,Fun", True),
+        ("Source,2024,2025", "Sales tax,Income tax,Other revenue", None),
         ("Region,Budget,Actual", "North,South,West", None),
         ("Region,Costs 2024,Costs 2025", "North,South,West", True),
         ("Region,Complaints 2024,Complaints 2025", "North,South,West", True),

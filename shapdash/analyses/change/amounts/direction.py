@@ -15,7 +15,7 @@ from shapdash.change.periods import is_planned
 from shapdash.lexicon import has_word
 from shapdash.notes import Choice, Note
 
-_LEAST_SHARE_OF_COSTS = 0.5
+_LEAST_SHARE_OF_COSTS = 0.6
 _LEAST_SHARE_IN_A_BUDGET = 0.3
 _ENOUGH_IN_A_BUDGET = 3
 
@@ -65,6 +65,6 @@ def _by_lines(setup: ChangeSetup, table: ChangeTable, is_budget: bool) -> bool |
         least = _LEAST_SHARE_OF_COSTS * len(roles)
         if is_budget:
             least = min(_LEAST_SHARE_IN_A_BUDGET * len(roles), _ENOUGH_IN_A_BUDGET)
-        if roles.count(COST) >= max(least, roles.count(INCOME), 1):
+        if roles.count(COST) >= max(least, roles.count(INCOME) + 1):
             return True
     return True if is_budget and any(has_word(name, "spender") for name in columns) else None

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from shapdash.analyses.change.amounts import line_names
 from shapdash.analyses.change.amounts.line_names import COST, INCOME, UNKNOWN
 from shapdash.analyses.change.amounts.lines import Lines, statement_columns
@@ -16,6 +18,7 @@ from shapdash.words import quoted, quoted_listing, shortened, suggestion, verb
 
 NET_RESULT = "Net result"
 _MOST_NAMED = 4
+_MOST_WORDS_OF_RESULT = 5
 _LEAST_KNOWN = 1 / 3
 """Of the lines. Among many products or agencies, one or two may be named like anything."""
 
@@ -130,7 +133,13 @@ def _is_plain(lines: Lines) -> bool:
     """Tell whether the names leave no doubt about any line."""
     plain = _plain_lines(lines)
     has_stray_total = any(has_word(label, "total") for label in lines.named(plain))
-    return bool(lines.roles[plain].all()) and not (has_stray_total or _may_be_department(lines))
+    if has_stray_total or _may_be_department(lines) or not lines.roles[plain].all():
+        return False
+    # A balanced budget has no result to explain, and a ledger's credits need not be income.
+    is_balanced = np.isclose(
+        *(lines.sizes[plain] @ (lines.roles[plain] == r) for r in (INCOME, COST))
+    )
+    return not (is_balanced or line_names.bank_roles(lines.column, lines.labels))
 
 
 def check_no_stray_result(setup: ChangeSetup, table: ChangeTable) -> None:
@@ -140,7 +149,11 @@ def check_no_stray_result(setup: ChangeSetup, table: ChangeTable) -> None:
     if any(line_names.role_of(name) != UNKNOWN for name in setup.amounts):
         return
     for lines in statement_columns(setup, table):
-        results = [line for line in lines.filled if lines.is_result[line]]
+        results = [
+            line
+            for line in lines.filled
+            if lines.is_result[line] and len(lines.labels[line].split()) <= _MOST_WORDS_OF_RESULT
+        ]
         known = [line for line in lines.filled if lines.own_roles[line] != UNKNOWN]
         if not results or not known or len(results + known) < _LEAST_KNOWN * len(lines.filled):
             continue

@@ -16,7 +16,10 @@ def _plain(label: str) -> str:
 
 def is_result(label: str) -> bool:
     """Tell whether a line is named like income less costs, as Gross profit is."""
-    return has_word(_plain(label), "result") or is_net_result(label)
+    words = _plain(label)
+    if words.startswith(("non-profit", "non profit")):
+        return False
+    return has_word(words, "result") or is_net_result(label)
 
 
 def is_net_result(label: str) -> bool:
@@ -34,8 +37,17 @@ def is_memo(label: str) -> bool:
     return has_word(label, "memo_line") or has_word(_plain(label), "memo_line") or "(%)" in label
 
 
+def bank_roles(column: str, labels: list[str]) -> list[int]:
+    """Take Credit and Debit for income and costs, unless they are ways to pay. Empty if not."""
+    if len(labels) == 2 and not has_word(column, "payment"):
+        for order in (1, -1):
+            if is_word(" ".join(labels[::order]), "credit_and_debit"):
+                return [INCOME, COST][::order]
+    return []
+
+
 def role_of(label: str) -> int:
-    """Tell income from a cost. "Income tax" and "Cost of sales" are costs, "Tax revenue" is not."""
+    """Tell income from a cost. "Cost of sales" is a cost, and "Income tax" may be either."""
     words = _plain(label)
     if is_result(label):
         return UNKNOWN
@@ -43,6 +55,8 @@ def role_of(label: str) -> int:
         return COST
     if _ENDS_IN_INCOME.search(words):
         return INCOME
+    if has_word(words, "taxes"):
+        return UNKNOWN
     if has_word(words, "expense_line"):
         return COST
     return INCOME if has_word(words, "sales", "income") else UNKNOWN

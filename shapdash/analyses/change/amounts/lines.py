@@ -38,6 +38,8 @@ class Lines:
     """Where two lines have one name, the second is numbered."""
     grid: ItemGrid
     """The figures, with none for a memo line."""
+    is_heading: Bools
+    """Which lines have only empty cells."""
     wanted: str
     """The line that the user wants explained, if any. It is a subtotal whatever its name."""
 
@@ -47,7 +49,7 @@ class Lines:
         records = records_of(setup, table)
         codes, values = table.items([column])
         labels = [item_label(value) for value in values]
-        if len(codes) <= _MOST_ROWS_IN_BLOCKS:
+        if len(codes) <= _MOST_ROWS_IN_BLOCKS and any(map(line_names.is_total, labels)):
             periods = records.rows.periods.codes[: len(codes)]
             codes, labels = _told_apart(codes, labels, periods, compared(setup, records)[0])
         grid = figures_of(codes, pd.Index(labels), setup, records).grids[0]
@@ -56,7 +58,9 @@ class Lines:
             is_memo[codes[table.percents[name]]] = True
         money = np.where(is_memo[:, None], 0.0, grid.values)
         grid = ItemGrid.of([money], grid.priors, grid.rows_per_cell)
-        return cls(column, codes, labels, grid, setup.line or "")
+        has_figure = table.frame[list(setup.amounts)].notna().any(axis=1).to_numpy()
+        is_heading = np.bincount(codes[has_figure], minlength=len(labels)) == 0
+        return cls(column, codes, labels, grid, is_heading, setup.line or "")
 
     def find(self, label: str) -> int | None:
         """Find a line by its name, whatever its case and spacing."""
@@ -92,17 +96,17 @@ class Lines:
     @cached_property
     def own_roles(self) -> Ints:
         """Whether each line's own name makes it income or a cost."""
-        return np.array([line_names.role_of(label) for label in self.labels])
+        roles = line_names.bank_roles(self.column, self.labels)
+        return np.array(roles or [line_names.role_of(label) for label in self.labels])
 
     @cached_property
     def roles(self) -> Ints:
         """Whether each line is income or a cost, going first by its total and by its heading."""
         roles, heading = self.own_roles.copy(), UNKNOWN
-        is_heading = ~np.isin(np.arange(len(roles)), self.filled)
         # Under a lone heading, nothing says where the income ends.
-        if {INCOME, COST} <= set(self.own_roles[is_heading]):
+        if {INCOME, COST} <= set(self.own_roles[self.is_heading]):
             for line, label in enumerate(self.labels):
-                if is_heading[line]:
+                if self.is_heading[line]:
                     heading = self.own_roles[line] or heading
                 elif line_names.is_total(label):
                     heading = UNKNOWN
@@ -122,7 +126,7 @@ class Lines:
         if not is_named.any() or not self.filled:
             return Statement()
         finder = SumFinder(self.grid, is_named)
-        best, best_score = Statement(), (False, False, -1)
+        best, best_score = Statement(), (False, False, -len(self.labels))
         for order in self._orders():
             for has_unnamed_totals in (True, False):
                 found = read_statement(
@@ -147,10 +151,18 @@ class Lines:
         """Prefer a reading that starts from sales, and not from a profit, and reaches far."""
         bottom_lines = self.bottom_lines(statement)
         if not bottom_lines:
-            return False, False, 0
+            return False, False, self._credit_for_sections(statement)
         is_net = line_names.is_net_result(self.labels[bottom_lines[0]])
         total = bottom_lines[0]
         return self._starts_at_top(statement, total), is_net, len(statement.within(total))
+
+    def _credit_for_sections(self, statement: Statement) -> int:
+        """Count the sections, less those of income made up of costs, as if a budget balances."""
+        credit = 0
+        for total, parts in statement.parts.items():
+            roles = {sign * self.own_roles[part] for part, sign in parts.items()} - {UNKNOWN}
+            credit += -1 if roles == {-self.own_roles[total]} else len(parts) > 1
+        return credit
 
     def _starts_at_top(self, statement: Statement, total: int) -> bool:
         """Tell whether a subtotal goes back to the main income, and not just to another profit."""
@@ -185,7 +197,7 @@ def _told_apart(
     """Split a name that stands for several lines, as Other and Total do in each section."""
     counts = np.bincount(codes[periods == first], minlength=len(labels))
     usual = int(np.bincount(counts[counts > 0], minlength=2).argmax()) or 1
-    is_regular = np.mean(counts[counts > 0] == usual) > 0.5 and not (counts % usual).any()
+    is_regular = np.mean(counts[counts > 0] == usual) >= 0.5 and not (counts % usual).any()
     if not is_regular or counts.max() == usual:
         return codes, labels
     times = np.maximum(counts // usual, 1)
@@ -212,13 +224,22 @@ def worded_columns(setup: ChangeSetup, table: ChangeTable) -> dict[str, list[str
 
 
 def statement_columns(setup: ChangeSetup, table: ChangeTable) -> list[Lines]:
-    """Read as lines each open column that names a cost or a profit, or a line of the user's."""
+    """Read as lines the open columns that name a cost or a profit, and those with their totals."""
+    columns = worded_columns(setup, table)
     wanted = {name_key(label) for label in (setup.line, *(setup.subtract or ())) if label}
-    found = []
-    for name, labels in worded_columns(setup, table).items():
-        is_telling = name not in setup.columns_vouched_for and any(
-            line_names.is_result(label) or line_names.role_of(label) == COST for label in labels
-        )
-        if (is_telling and len(labels) > 1) or wanted & set(map(name_key, labels)):
-            found.append(Lines.of(name, setup, table))
-    return found
+    stated = [name for name, labels in columns.items() if wanted & set(map(name_key, labels))]
+    still_open = {
+        name: labels
+        for name, labels in columns.items()
+        if name not in setup.columns_vouched_for and len(labels) > 1
+    }
+    names = [name for name, labels in still_open.items() if _names_costs(name, labels)]
+    if names:
+        names += [name for name in still_open if any(map(line_names.is_total, columns[name]))]
+    return [Lines.of(name, setup, table) for name in columns if name in (*stated, *names)]
+
+
+def _names_costs(column: str, labels: list[str]) -> bool:
+    return bool(line_names.bank_roles(column, labels)) or any(
+        line_names.is_result(label) or line_names.role_of(label) == COST for label in labels
+    )

@@ -21,7 +21,7 @@ from shapdash.arrays import Floats
 from shapdash.change.rows import BLANK, numbers_in
 from shapdash.change.sums.signed import Parts
 from shapdash.errors import InputError
-from shapdash.lexicon import has_word
+from shapdash.lexicon import has_word, is_word
 from shapdash.notes import Choice, Note
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing, shortened, suggestion, verb
@@ -145,6 +145,8 @@ def _explained(
     is_profit = lines.is_result[total] and not has_word(label, "shortfall")
     direction = -1 if income < 0 and is_profit and len(signs) > 1 else 1
     signs = {line: direction * sign for line, sign in signs.items()}
+    is_nameless = label.startswith(BLANK) or is_word(label.split(" (")[0], "total")
+    is_nameless &= total in lines.bottom_lines(lines.statement)[:1]
     lower_is_better = setup.lower_is_better
     if lower_is_better is None:
         is_spending = lines.own_roles[total] == COST and lines.sizes[total] > 0
@@ -153,7 +155,7 @@ def _explained(
     setup = replace(
         setup,
         by=(lines.column,) if own.by is None else setup.by,
-        line=NET_RESULT if label == BLANK else label,
+        line=NET_RESULT if is_nameless else label,
         lower_is_better=lower_is_better,
     )
     notes = _notes(setup, lines, total, signs)
