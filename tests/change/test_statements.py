@@ -157,6 +157,14 @@ def test_sections_of_income_and_costs(layout):
     assert parts(split(text, line=setup.line, subtract=setup.subtract)) == CLUB_PARTS
 
 
+def test_two_equal_lines_both_count():
+    found = split(
+        "Type,Line,2024,2025\nIncome,Net fees,913,1021\nIncome,Recharge,1234,1251\n"
+        "Expense,Cleaning,1234,1251\nExpense,Wages,611,702\n"
+    )
+    assert (found.before, found.after) == (302, 319)
+
+
 def test_a_column_of_types():
     rows = [
         f"{kind},{row}"

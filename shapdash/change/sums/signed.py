@@ -43,6 +43,8 @@ class SumFinder:
         misses = np.abs(sums - self.grid.values[total, COMPARED])
         allowed = self._rounding([total], np.arange(1, len(lines) + 1))
         lengths = np.flatnonzero((misses <= allowed[:, None]).all(axis=1)) + 1
+        if not self.is_named[total]:  # two ordinary lines may well be equal
+            lengths = lengths[lengths > 1]
         patterns = [_Pattern(dict.fromkeys(lines[:size], 1), 0, size) for size in lengths.tolist()]
         return self._likeliest(total, patterns)
 

@@ -48,7 +48,7 @@ def stated_signs(setup: ChangeSetup, columns: list[Lines]) -> NamedSigns | None:
     costs = {line for total in found if total is not None for line in lines.statement.signs(total)}
     plain = [line for line in _plain_lines(lines) if line in costs or not lines.is_result[line]]
     sentence = f"As asked, {quoted_listing(wanted, _MOST_NAMED)} {verb(len(wanted), 'is', 'are')}"
-    note = Note(f"{sentence} subtracted, and any subtotals are left out.", "method")
+    note = Note(f"{sentence} subtracted.", "method")
     return NamedSigns(lines, _signs(lines, plain, costs), wanted, note)
 
 

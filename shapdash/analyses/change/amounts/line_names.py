@@ -32,6 +32,11 @@ def is_total(label: str) -> bool:
     return is_result(label) or has_word(label, "total") or _plain(label).startswith("net")
 
 
+def is_section(label: str) -> bool:
+    """Tell whether a line is called just Income or Costs, as the total above a section may be."""
+    return is_word(_plain(label), "sales", "income", "cost", "expense")
+
+
 def is_memo(label: str) -> bool:
     """Tell whether a line holds no money, as a margin in per cent or a number of shares does."""
     return has_word(label, "memo_line") or has_word(_plain(label), "memo_line") or "(%)" in label

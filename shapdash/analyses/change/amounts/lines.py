@@ -122,7 +122,8 @@ class Lines:
     @cached_property
     def statement(self) -> Statement:
         """The reading of the subtotals in which the bottom line accounts for the most lines."""
-        is_named = self._marked(line_names.is_total) | self.is_result
+        is_named = self._marked(line_names.is_total) | self._marked(line_names.is_section)
+        is_named |= self.is_result
         if not is_named.any() or not self.filled:
             return Statement()
         finder = SumFinder(self.grid, is_named)

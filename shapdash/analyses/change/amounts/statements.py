@@ -118,8 +118,16 @@ def _signed(
     if named is None:
         return None
     row_signs = _row_signs(named.lines, named.signs)
+    totals = []
     for lines in columns:
         row_signs[np.isin(lines.codes, list(lines.statement.parts))] = 0
+        totals += lines.named(sorted(lines.statement.parts))
+    notes = [named.note]
+    if totals:
+        what = verb(len(totals), "a subtotal", "subtotals")
+        notes.append(
+            Note(f"Left out as {what}: {quoted_listing(totals, _MOST_NAMED)}.", "left out")
+        )
     setup = replace(
         setup,
         line=setup.line or NET_RESULT,
@@ -127,7 +135,7 @@ def _signed(
         lower_is_better=bool(setup.lower_is_better),
     )
     table = _with_row_signs(setup, table, named.lines, row_signs)
-    return Signed(setup, table, [named.note], named.lines.column)
+    return Signed(setup, table, notes, named.lines.column)
 
 
 def _explained(
