@@ -71,7 +71,7 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         flag_for_none=("--no-product", "compare prices at the level of the items"),
     )
     cost: tuple[str, ...] = option(
-        (), ANSWER, "explain the profit after this cost", column="the cost", label="Cost"
+        (), ANSWER, "explain the profit after this cost", column="the cost"
     )
     cost_is: CostIs | None = option(
         None, ANSWER, "the cost is for the line or one unit, or the column holds the profit"
@@ -90,7 +90,6 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         ANSWER,
         "multiplies the amount and the discount into the report's currency",
         column="the exchange rate",
-        label="Exchange rate",
     )
     margin: bool = option(False, ANSWER, "explain the profit as a share of the amount, in points")
 

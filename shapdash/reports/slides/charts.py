@@ -60,7 +60,8 @@ class Painter:
             reach += np.nan_to_num([series.values, *(series.ends or ())]).ravel().tolist()
         # An automatic axis leaves no room for lines, nor for a label beside the names.
         low, high = min(reach), max(reach)
-        room = float(np.ptp(reach)) / 7
+        longest = max(map(len, first.labels), default=0)
+        room = float(np.ptp(reach)) * max(1 / 7, longest / 70)
         if room and (low < 0 or any(series.ends for series in content.series)):
             chart.value_axis.minimum_scale = low - room if low < 0 else low
             chart.value_axis.maximum_scale = high + room

@@ -29,7 +29,7 @@ _BEFORE_DISCOUNT = {False: "After the discount", True: "Before the discount"}
 
 
 def choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
-    """Draw the choice of two columns side by side, and of their volumes."""
+    """Draw the choice of two columns side by side."""
     draft, pick = page.draft, page.controls.pick_one
     before, after = shown.before, shown.after
     sides = [before, after]  # shared by the callbacks, since two choices can arrive in one run
@@ -41,8 +41,11 @@ def choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable
     with control_row():
         pick("Before", table.numbers, Binding(before, partial(choose_side, 0)), placeholder=CHOOSE)
         pick("After", table.numbers, Binding(after, partial(choose_side, 1)), placeholder=CHOOSE)
-    if shown.method != "records":
-        return
+
+
+def choose_side_volumes(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable) -> None:
+    """Draw the choice of the two periods' volumes, where they stand side by side."""
+    draft, pick = page.draft, page.controls.pick_one
     volumes = _COUNT_ROWS | {name: name for name in table.numbers}
     chosen = [*(shown.volume or ()), "", ""][:2]
 
@@ -50,7 +53,7 @@ def choose_sides(page: Page[ChangeSetup], shown: ChangeSetup, table: ChangeTable
         """Set the volumes and the two columns that they go with, be those only a guess so far."""
         chosen[side] = name
         volume = tuple(chosen) if any(chosen) else ()
-        draft.edit(period=SIDE_BY_SIDE, before=sides[0], after=sides[1], volume=volume)
+        draft.edit(period=SIDE_BY_SIDE, before=shown.before, after=shown.after, volume=volume)
 
     with control_row():
         pick("Volume before", volumes, Binding(chosen[0], partial(choose_volume, 0)))

@@ -63,7 +63,9 @@ def _choose_columns(page: Page[ChangeSetup], table: ChangeTable) -> None:
     )
     is_open = shown.period is None or (is_records and not has_amount)
     with st.expander("Columns", is_open, icon=":material/view_column:"):
-        if is_records and not shown.is_side_by_side:
+        if is_records and shown.is_side_by_side:
+            columns.choose_side_volumes(page, shown, table)
+        elif is_records:
             columns.choose_amount_and_volume(page, shown, table)
         choose_period_column(page, shown, table)
         if is_records and has_amount:

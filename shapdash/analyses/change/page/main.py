@@ -13,7 +13,7 @@ from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.report.where_blocks import WHERE
 from shapdash.analyses.change.setup import ChangeSetup
-from shapdash.reports.report import Section
+from shapdash.reports.report import Report, Section
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft
 from shapdash.ui.frame import Page, Waiting, open_page
@@ -39,13 +39,19 @@ def draw() -> None:
                 )
         tabs = {WHERE: partial(where_tab, page, bridge), ITEMS: partial(_items_tab, page, bridge)}
         report = page.present(result, tabs)
-        # The finding has the span, so its corrections are folded away with the other notes.
-        spans = [note for note in report.notes if note.kind == "span"]
-        page.show_guesses([note for note in report.notes if note not in spans])
-        with page.answer:
-            # The caption says which columns were chosen.
-            notes = dict.fromkeys([*spans, *report.plain_notes])
-            page.show_notes([n for n in notes if n.choices or n.kind not in ("role", "span")], 1)
+        _show_notes(page, report)
+
+
+def _show_notes(page: Page[ChangeSetup], report: Report) -> None:
+    """Keep in view what was guessed or left out, unless the finding or its caption has said it."""
+    spans = [note for note in report.notes if note.kind == "span"]
+    page.show_guesses([note for note in report.notes if note not in spans])
+    notes = dict.fromkeys([*spans, *report.plain_notes])
+    unsaid = [note for note in notes if note.choices or note.kind not in ("role", "span")]
+    unsaid.sort(key=lambda note: note.kind == "method")
+    in_view = sum(note.kind != "method" and not note.choices for note in unsaid)
+    with page.answer:
+        page.show_notes(unsaid, min(in_view, 2))
 
 
 def _choose_names_and_unit(page: Page[ChangeSetup], bridge: Bridge) -> None:

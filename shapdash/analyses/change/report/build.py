@@ -56,7 +56,7 @@ def build_report(result: ChangeResult) -> Report:
     tabs.append(section(TABLE, _tables))
     marked = partial(people.with_names_marked, bridge=bridge) if are_people else list
     return Report(
-        title=f"Why {bridge.name if bridge.name != 'The result' else 'the result'} changed",
+        title=f"Why {bridge.name.replace('The ', 'the ', 1)} changed",
         finding=finding(bridge),
         key_figures=summary.key_figures(bridge),
         overview=section("", lambda shown: [summary.main_chart(shown)]),

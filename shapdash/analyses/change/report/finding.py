@@ -54,7 +54,7 @@ def _causes(bridge: Bridge) -> str:
 
 
 def _largest_causes(bridge: Bridge) -> list[tuple[str, float]]:
-    """List the few largest causes with their parts, and last the rest, if that is as large."""
+    """List the few largest causes with their parts, so that nothing larger goes unsaid."""
     parts = bridge.shown.parts
     if bridge.is_by_item:
         places, names, amounts = bridge.top_items()
@@ -70,11 +70,13 @@ def _largest_causes(bridge: Bridge) -> list[tuple[str, float]]:
             ]
     found.sort(key=lambda cause: -abs(cause[1]))
     least = _WORTH_NAMING * abs(found[0][1])
-    named = [(who, part) for who, part in found[:_MOST_NAMED] if part and abs(part) >= least]
-    rest = round(bridge.shown.change - sum(part for _, part in named), bridge.decimals)
-    if named and abs(rest) > abs(named[-1][1]):
-        named.append(("the rest together", rest))
-    return named
+    causes = [(who, part) for who, part in found if part and abs(part) >= least]
+    for size in (_MOST_NAMED, _MOST_NAMED + 1):
+        named = causes[:size]
+        rest = round(bridge.shown.change - sum(part for _, part in named), bridge.decimals)
+        if not named or abs(rest) <= abs(named[-1][1]):
+            return named
+    return [*named, ("the rest together", rest)]
 
 
 def _cause(bridge: Bridge, name: str) -> str:

@@ -59,7 +59,10 @@ def main_chart(bridge: Bridge) -> Chart:
     shown = bridge.shown
     before, after = bridge.periods
     if bridge.is_by_item:
-        _, names, parts = bridge.top_items(most=_MOST_STEPS)
+        places, names, parts = bridge.top_items(most=_MOST_STEPS)
+        if bridge.setup.line:  # a statement keeps its own order, with any rest last
+            order = [*np.argsort(places), *range(len(places), len(names))]
+            names, parts = [names[place] for place in order], parts[order]
     else:
         names, parts = list(bridge.titles.values()), shown.parts.to_numpy()
     write = _label_writer(bridge, parts)

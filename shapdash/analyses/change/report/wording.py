@@ -19,6 +19,7 @@ from shapdash.words import listing
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
 _UNIT_IN_NAME = re.compile(rf"[ _,]*(?:[(\[][^(\[]*{_SIGN}[^(\[]*[)\]]|(?:\bin )?{_SIGN})$")
 _SUM_OF = re.compile(f"^{pattern('sum_of')} ", re.IGNORECASE)
+_UNNAMED = "The total"
 _KNOWN = ("sales", "amount", "price", "profit", "cost", "units", "product")
 _PRICE, _LIST_PRICE, _NET_PRICE, _AVERAGE_PRICE = (
     "Price",
@@ -73,7 +74,7 @@ class Unit:
 
 def columns_name(names: tuple[str, ...]) -> str:
     """Give a column's header, or what two side by side have in common."""
-    return (shared_and_own(*names)[0] if len(names) == 2 else "") or listing(names)
+    return (shared_and_own(*names)[0] if len(names) == 2 else "") or " → ".join(names)
 
 
 def measure(names: tuple[str, ...], otherwise: str) -> str:
@@ -105,9 +106,11 @@ def figure_name(setup: ChangeSetup, table: ChangeTable) -> str:
     if not setup.per_unit:
         return total
     if setup.is_rate and not setup.cost:
-        return measure(setup.amounts, "The amount")
+        return measure(setup.amounts, "The average")
     if volume:
         return _per(total, volume)
+    if total == _UNNAMED:
+        return "The average"
     if has_word(total, "average", "rate"):
         return total
     return f"{total} rate" if setup.amounts[0] in table.outcomes else f"Average {total}"
@@ -118,7 +121,7 @@ def _total_name(setup: ChangeSetup) -> str:
         return setup.line
     if setup.cost:
         return measure(setup.cost, "Profit") if setup.cost_is == "profit" else "Profit"
-    amount = measure(setup.amounts, "Spending" if setup.lower_is_better else "The amount")
+    amount = measure(setup.amounts, "Spending" if setup.lower_is_better else _UNNAMED)
     if setup.volumes and has_word(amount, "price"):  # "Total Price rose" would read as a price
         return "Spending" if setup.lower_is_better else "Revenue"
     return f"{amount} × {measure(setup.volumes, '')}" if setup.is_rate else amount
