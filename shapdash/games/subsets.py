@@ -1,7 +1,8 @@
 """Tables with an entry for every coalition, indexed by bit mask: bit i is player i."""
 
+import math
+
 import numpy as np
-from scipy.special import comb
 
 from shapdash.arrays import Bools, Floats, Ints
 
@@ -55,7 +56,7 @@ def sums_by_member(table: np.ndarray) -> Floats:
 
 def arrival_weights(players: int) -> Floats:
     """k!(n-k-1)!/n!: the chance that a player arrives right after one given set of k others."""
-    return np.asarray(1 / (players * comb(players - 1, np.arange(players))))
+    return np.array([1 / (players * math.comb(players - 1, k)) for k in range(players)])
 
 
 def shapley_values(table: Floats) -> Floats:
