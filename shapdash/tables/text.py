@@ -1,6 +1,7 @@
 """Small operations on Arrow arrays of text."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from shapdash.arrays import Bools
 
 TEXT = pa.large_string()
+_BATCH_ROWS = 32_768
 _CACHED_BYTES = 1 << 16
 """A copy this small stays in the cache, where `bytes` searches it faster than NumPy."""
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\u3000\ufeff\x1a"
@@ -46,11 +48,19 @@ def characters(text: pa.Array) -> np.ndarray:
     return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
 
 
-def last_characters(text: pa.Array) -> np.ndarray:
-    """The last byte of each cell that has any."""
-    offsets = _offsets(text)
-    ends = offsets[1:][offsets[1:] > offsets[:-1]]
-    return np.asarray(characters(text)[ends - (offsets[0] + 1)])
+def batches(text: pa.Array) -> Iterator[pa.Array]:
+    """Cut a long column into views whose working copies stay in the processor's cache."""
+    return (text[start : start + _BATCH_ROWS] for start in range(0, len(text), _BATCH_ROWS))
+
+
+def end_in_digits(text: pa.Array) -> bool:
+    """Tell whether every cell that holds anything has a digit at its end."""
+    for batch in batches(text):
+        offsets = _offsets(batch) - _offsets(batch)[0]
+        last = characters(batch)[offsets[offsets > 0] - 1]
+        if ((last < ord("0")) | (last > ord("9"))).any():
+            return False
+    return True
 
 
 def has_character(text: pa.Array, character: str) -> bool:
@@ -81,6 +91,9 @@ def is_plain(text: pa.Array) -> bool:
 
 def tidy(text: pa.Array) -> pa.Array:
     """Trimmed, and null where empty."""
+    # One space, as in the header, is no reason to copy millions of cells.
+    if len(text) > _BATCH_ROWS and all(tidy(batch).equals(batch) for batch in batches(text)):
+        return text
     trimmed = text if is_plain(text) else pc.utf8_trim(text, _SPACES)
     offsets = _offsets(trimmed)
     empty = (offsets[1:] == offsets[:-1]) & is_filled(trimmed)

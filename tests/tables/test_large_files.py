@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import shapdash as sd
 from shapdash.tables import numerals
+from shapdash.tables import text as arrow_text
 from shapdash.tables.cells import delimited
 
 RNG = np.random.default_rng(0)
@@ -56,6 +57,7 @@ def in_small_blocks(patch, block=2_000, repeats=1):
     patch.setattr(delimited, "_SMALL_BYTES", block // 8)
     patch.setattr(delimited, "_ROWS_WORTH_ENCODING", 1)
     patch.setattr(delimited, "_REPEATS_WORTH_ENCODING", repeats)
+    patch.setattr(arrow_text, "_BATCH_ROWS", 128)
     patch.setattr(numerals, "_BATCH_ROWS", 128)
 
 

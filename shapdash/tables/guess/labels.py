@@ -12,7 +12,7 @@ from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import is_missing_word
-from shapdash.tables.text import TEXT, characters, flags, is_plain, last_characters, matches
+from shapdash.tables.text import TEXT, characters, end_in_digits, flags, has_bytes, is_plain, matches
 from shapdash.words import count, quoted, quoted_listing
 
 # Leaving a lone plain space unmatched spares most cells a rewrite.
@@ -44,14 +44,10 @@ def _are_codes(text: pa.Array) -> bool:
 
     None is then a word for missing, or another's spelling, and millions need not be counted.
     """
-    if text.null_count == len(text) or not is_plain(text):
+    if not (is_plain(text) and end_in_digits(text)):
         return False
-    ends, written = last_characters(text), characters(text)
-    if ends.min() < ord("0") or ends.max() > ord("9"):
-        return False
-    return bool(
-        written.max() < ord("a") or not ((written >= ord("A")) & (written <= ord("Z"))).any()
-    )
+    has_lower_case = characters(text).max(initial=0) >= ord("a")
+    return not (has_lower_case and has_bytes(text, "[A-Z]"))
 
 
 def _missing_words(
