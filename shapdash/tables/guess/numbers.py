@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from shapdash import lexicon
 from shapdash.arrays import Bools, Floats
 from shapdash.tables.apply import are_whole
 from shapdash.tables.cells.grid import Cells
@@ -19,10 +20,13 @@ from shapdash.tables.guess.marked import (
 )
 from shapdash.tables.guess.marks import Votes, count_votes, likelier
 from shapdash.tables.numerals import OTHER_MARK, is_code, is_missing_word, look_numeric
+from shapdash.tables.suffixes import is_unit
 from shapdash.tables.text import flags, has_bytes, matches
 
 _WORTH_SAMPLING = 5_000
 _SAMPLE_CELLS = 200
+_LETTERED_CODE = r"^(?:[A-Za-z]+-?\d+[A-Za-z]*|\d+-?[A-Za-z]+)$"
+_FEWEST_LETTERINGS = 3
 
 
 @dataclass(frozen=True)
@@ -88,12 +92,33 @@ def _weigh_words(
         others <= 2 or len(np.unique(numbers)) + len(marked.written) > 10
     )
     numeric = found > 0 and (others <= found / 4 or is_varied)
-    if numeric and names_versions_of_years(different, numbers):
+    if numeric and (
+        names_versions_of_years(different, numbers)
+        or _are_lettered_codes(
+            name, different.filter(~_is_among(different, marked.written)), numbers
+        )
+    ):
         numeric = False
     votes = evidence.votes
     if marked.written:
         votes = {mark: votes[mark] + more for mark, more in count_votes(marked.figures).items()}
     return Evidence(numeric, votes, points, marked)
+
+
+def _are_lettered_codes(name: str, words: pa.Array, numbers: Floats) -> bool:
+    """Tell whether cells such as 85123A or C5427, beside 22470, make a column one of codes.
+
+    Its header may say so. Otherwise it takes long numbers, with several letters that are no units.
+    """
+    codes = words.filter(matches(words, _LETTERED_CODE))
+    if not len(codes) or not are_whole(numbers) or is_amount_name(name):
+        return False
+    if lexicon.is_word(lexicon.in_words(name).rstrip(".").rpartition(" ")[2], "code", "numbered"):
+        return True
+    long = codes.filter(matches(codes, r"\d{4}"))
+    letters = pc.replace_substring_regex(long, r"[-\d]+", "").unique().to_pylist()
+    are_long = len(numbers) > 0 and np.mean(numbers >= 1000) > 0.9
+    return bool(are_long and sum(not is_unit(each) for each in letters) >= _FEWEST_LETTERINGS)
 
 
 def _is_among(text: pa.Array, words: list[str]) -> Bools:
