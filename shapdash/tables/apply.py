@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 
 from shapdash.arrays import Floats, Ints
 from shapdash.columns import attach_descriptions
+from shapdash.memory import trim_allocators
 from shapdash.parallel import Progress, fan_out
-from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
+from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, ROWS_WORTH_TRIMMING, Cells, Grid
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.layout import ColumnLayout, Conversion, Layout
 from shapdash.tables.signs import attach_signs, find_signs
@@ -34,6 +35,10 @@ def apply_layout(grid: Grid, layout: Layout, progress: Progress = None) -> FileT
         if column.conversion.marks
     }
     attach_signs(frame, signs)
+    for cells in body.columns:
+        cells.forget_numbers()
+    if len(frame) > ROWS_WORTH_TRIMMING:
+        trim_allocators()
     frame.attrs["notes"] = table.notes
     if grid.weight:
         frame.attrs["weight"] = grid.weight

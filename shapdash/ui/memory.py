@@ -1,11 +1,10 @@
 """Giving back the memory of a file that is no longer needed."""
 
-import ctypes
 import gc
-import sys
-from contextlib import suppress
 
 import pyarrow as pa
+
+from shapdash.memory import trim_allocators
 
 
 def use_system_allocator() -> None:
@@ -16,7 +15,4 @@ def use_system_allocator() -> None:
 def return_memory() -> None:
     """Free the tables that past runs hold in cycles, and give the space back to the system."""
     gc.collect()
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # only glibc has it
-            ctypes.CDLL(None).malloc_trim(0)
+    trim_allocators()

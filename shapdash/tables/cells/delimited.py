@@ -23,8 +23,9 @@ from pyarrow import csv as arrow_csv
 from shapdash import limits
 from shapdash.arrays import Ints
 from shapdash.errors import InputError
+from shapdash.memory import trim_allocators
 from shapdash.parallel import Progress, fan_out, stage
-from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, Cells, Grid
+from shapdash.tables.cells.grid import CELLS_WORTH_THREADS, ROWS_WORTH_TRIMMING, Cells, Grid
 from shapdash.tables.cells.separators import find_separator
 from shapdash.tables.cells.sizes import check_size
 from shapdash.tables.text import TEXT, characters, has_character, matches, tidy, tidy_encoded
@@ -32,7 +33,6 @@ from shapdash.tables.text import TEXT, characters, has_character, matches, tidy,
 _SEPARATOR_LINE = re.compile(rb'"?sep=([^"\r\n\x80-\xff])"?[,;\t|]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SAMPLE_BYTES = 200_000
 _BLOCK_BYTES = 1 << 20
-_BYTES_WORTH_RETURNING = 30_000_000
 _SMALL_BYTES = 1 << 14
 _BATCH_ROWS = 2_000
 _SAMPLE_ROWS = 100
@@ -336,8 +336,8 @@ def _by_csv_module(block: bytes, separator: str) -> Iterator[_Rows]:
 
 def _column(parts: Sequence[_Part], place: int) -> Cells:
     whole = _joined([part.pop_column(place) for part in parts])
-    if whole.nbytes > _BYTES_WORTH_RETURNING:
-        pa.default_memory_pool().release_unused()  # the pieces' room is too scattered for reuse
+    if len(whole) > ROWS_WORTH_TRIMMING:
+        trim_allocators()  # the pieces' room is too scattered for reuse
     return Cells(tidy(whole) if whole.type == TEXT else tidy_encoded(whole))
 
 

@@ -16,6 +16,8 @@ from shapdash.tables.text import TEXT, flags, is_filled
 
 CELLS_WORTH_THREADS = 5_000_000
 """With fewer, a quick pass over the columns is done before joblib would look for its answers."""
+ROWS_WORTH_TRIMMING = 2_000_000
+"""With fewer, memory that was given back costs more to get again than it is worth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +131,11 @@ class Cells:
             values = values.copy()
             values[unread] = self.take(unread).numbers(marks[1:])
         return values
+
+    def forget_numbers(self) -> None:
+        """Let go of an encoded column's numbers, which are quick to look up again."""
+        if self._is_encoded:
+            self._numbers.clear()
 
     def unread(self, values: Floats) -> Ints:
         """The positions of the filled cells that `values` has no number for."""

@@ -12,7 +12,15 @@ from shapdash.tables.cells.grid import Cells
 from shapdash.tables.file_table import ReadOptions
 from shapdash.tables.layout import Conversion
 from shapdash.tables.numerals import is_missing_word
-from shapdash.tables.text import TEXT, characters, end_in_digits, flags, has_bytes, is_plain, matches
+from shapdash.tables.text import (
+    TEXT,
+    characters,
+    end_in_digits,
+    flags,
+    has_bytes,
+    is_plain,
+    matches,
+)
 from shapdash.words import count, quoted, quoted_listing
 
 # Leaving a lone plain space unmatched spares most cells a rewrite.
