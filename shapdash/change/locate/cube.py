@@ -31,6 +31,8 @@ class Cube:
 
     def by(self, names: Sequence[str]) -> "Cube":
         """Add the cells up to fewer dimensions."""
+        if not names:
+            return Cube({}, {}, self.sums.grouped(np.zeros(len(self), dtype=np.intp), 1))
         members = {name: self.members[name] for name in names}
         groups, codes = combinations({name: self.codes[name] for name in names}, members)
         return Cube(members, codes, self.sums.grouped(groups, len(codes[names[0]])))

@@ -73,14 +73,3 @@ def unevenness(cells: Cube, name: str) -> float:
     """Measure how far a dimension's members moved apart, as a share of the figure."""
     moves = moves_of(cells.by([name]).sums)
     return float(ratio(np.abs(moves.surprises).sum(), moves.weights.sum()))
-
-
-def ranked_dimensions(cells: Cube) -> list[str]:
-    """List the dimensions that have several members, first that whose member stands out most.
-
-    Going by all the members would favour a dimension just for having many.
-    """
-    levels = {name: cells.by([name]) for name in cells.members}
-    gains = {n: moves_of(level.sums).gains.max() for n, level in levels.items() if len(level) > 1}
-    largest = max(gains.values(), default=0.0) or 1.0
-    return sorted(gains, key=lambda name: (-round(gains[name] / largest, 9), len(levels[name])))

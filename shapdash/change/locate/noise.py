@@ -16,6 +16,7 @@ _MEDIAN_SQUARE = 0.455
 _FEW_PEERS = 10
 _TWO_ERRORS = 2.0**2
 _LEEWAY = 3
+"""How many times lower an average may score on one of its two scales."""
 _USUAL_SCATTER = 0.03
 """How far a sum is taken to stray from the trend, until the other cells tell."""
 _PRIOR_CELLS = 2

@@ -1,5 +1,6 @@
 """Finding the few segments that moved unlike the rest."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from itertools import combinations
@@ -30,9 +31,12 @@ _LEAST_GAIN, _LEAST_SURPRISE = 0.15, 0.3
 _LEAST_REST = 0.25
 """Of the figure in each period. Less would be no trend to compare with."""
 _ALIKE = 1 / 3
+"""Of the widest gap among the parts of a segment. If all have so much, they are one."""
 _VERY_CLEAR = 1.3
+"""Times the threshold."""
 _TIE = 1e-9
 _LARGE = 1 / 3
+"""Of the figure."""
 _CARRIER_SCORE = 2.5
 """What is asked of a member of a table of sums that carries most of the change."""
 
@@ -71,15 +75,33 @@ def search(cells: Cube, is_paired: bool, of_orders: Collection[str] = ()) -> lis
             break
         found.append(best)
         if not is_paired:
-            confirmed = len(found)
+            stands = True
         elif confirmed == len(found) - 1:
-            confirmed += _is_beyond_scatter(best, left, inside, rest)
-        elif 2 * len(rest) >= len(cells):
+            stands = _is_beyond_scatter(best, left, inside, rest)
+        else:
             # Odd cells hide each other, so a later segment that is very clear confirms the earlier.
-            if noise.paired_score(left.sums, inside, rest.sums) > _VERY_CLEAR * best.threshold:
-                confirmed = len(found)
+            score = noise.paired_score(left.sums, inside, rest.sums)
+            stands = score > _VERY_CLEAR * best.threshold and 2 * len(rest) >= len(cells)
+        if stands:
+            confirmed = len(found)
         left = rest
     return _merged(cells, [candidate.segment for candidate in found[:confirmed]])
+
+
+def ranked_dimensions(cells: Cube, is_paired: bool, of_orders: Collection[str]) -> list[str]:
+    """List the dimensions that have several members, first that whose member stands out most."""
+    strengths = {}
+    for name in sorted(cells.members, key=lambda name: len(cells.members[name])):
+        level = cells.by([name])
+        moves = moves_of(level.sums)
+        if len(level) > 1 and is_paired:
+            strengths[name] = moves.gains.max()
+        elif len(level) > 1:
+            peers = moves.shares > _LEAST_SHARE
+            scores = noise.record_scores(level.sums, peers, by_order=name in of_orders)
+            # Among many members, the best would score about this much by chance.
+            strengths[name] = scores.max() - 2 * math.log(len(level))
+    return sorted(strengths, key=strengths.__getitem__, reverse=True)
 
 
 def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _Candidate | None:
@@ -89,7 +111,7 @@ def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _C
     for level in levels:
         moves = moves_of(level.sums)
         peers = moves.shares > _LEAST_SHARE
-        # The risk of a false alarm is shared out between the depths, their sets, and their segments.
+        # The risk of a false alarm is shared between the depths, their sets and their segments.
         tries = len(sets_by_depth) * sets_by_depth[len(level.members)] * max(int(peers.sum()), 1)
         chance = _FALSE_ALARMS / tries
         threshold = NormalDist().inv_cdf(chance / 2) ** 2

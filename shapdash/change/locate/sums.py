@@ -72,7 +72,7 @@ class Sums:
 
     @property
     def are_trials(self) -> bool:
-        """Whether the amounts could be successes, and the volumes the trials that they are among."""
+        """Whether the amounts could be successes among the volumes' trials."""
         if self.volumes is None or self.losses is not None:
             return False
         are_whole = not (self.amounts % 1).any() and not (self.volumes % 1).any()

@@ -123,7 +123,7 @@ def _draw_members(page: Page[ChangeSetup], bridge: Bridge, where: Where, within:
         return
     name = page.setup.breakdown if page.setup.breakdown in ranked else ranked[0]
     page.controls.pick_one(
-        "Break down by (the most telling first)",
+        "Break down by, the most telling first. Click a name in the table to drill into it.",
         {dimension: literal(shortened(dimension, _LONGEST_LABEL)) for dimension in ranked},
         page.draft.bind("breakdown")._replace(value=name),
         widget=st.pills,
@@ -132,7 +132,7 @@ def _draw_members(page: Page[ChangeSetup], bridge: Bridge, where: Where, within:
     members = where.members(name, within)
     sheet = where_blocks.member_sheet(bridge, where, name, members, within)
     trails = [where.trail_to({**within, name: m}) for m in members.index[: len(sheet.frame)]]
-    table_place, chart_place = st.columns(2, gap="large")
+    table_place, chart_place = st.columns([5, 4], gap="large")
     with table_place:
         _table_of_links(page.controls, sheet, trails, "where-members")
         show.csv_button("Download CSV", sheet, "where-members")

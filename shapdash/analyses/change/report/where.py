@@ -54,7 +54,7 @@ def where_sentence(bridge: Bridge) -> str:
     where = where_of(bridge)
     if where is None or (bridge.is_by_item and set(where.dimensions) <= {*(bridge.setup.by or ())}):
         return ""  # the finding names the items already
-    lump = where.lump
+    lump = where.summed.lump
     if lump and bridge.shown.change and lump.effect / bridge.split.change > 0.5:
         part = "most of" if lump.effect / bridge.split.change < 1 else "more than"
         return f"{lump_name(bridge, lump)} is {part} the {_direction(bridge)}."

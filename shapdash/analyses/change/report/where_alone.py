@@ -58,7 +58,7 @@ def _finding(bridge: Bridge) -> str:
 
 def _overview(bridge: Bridge) -> list[Block]:
     where = where_of(bridge)
-    return [where_blocks.segment_chart(bridge, where)] if where else []
+    return [where_blocks.leading_chart(bridge, where)] if where else []
 
 
 def _tables(bridge: Bridge) -> list[Block]:

@@ -21,7 +21,7 @@ from shapdash.reports.blocks import SHARE, Block, Chart, Sheet, Text, free_heade
 from shapdash.reports.printout import records
 
 WHERE = "Where"
-REST = "Everything else"
+_STAND_OUT = "Segments that stand out"
 _MOST_BARS = 10
 _MOST_ROWS = 500
 _MOST_EXPORTED = 5
@@ -47,10 +47,11 @@ def where_blocks(bridge: Bridge) -> Iterator[Block]:
 def remarks(bridge: Bridge, where: Where) -> list[str]:
     """Say what the search went without, and how chance was judged."""
     notes: list[str] = [*where.notes]
-    if where.lump:
+    lump = where.summed.lump
+    if lump:
         notes.append(
-            f"{lump_name(bridge, where.lump)} dwarfs the others. The figures include it, but no "
-            "segment stands out on its account."
+            f"{lump_name(bridge, lump)} dwarfs the others. The figures include it, but no segment "
+            "stands out on its account."
         )
     chance = bridge.split.chance
     if chance:
@@ -60,7 +61,8 @@ def remarks(bridge: Bridge, where: Where) -> list[str]:
 
 
 def _segment_names(where: Where) -> list[str]:
-    return [*(segment_name(where, segment) for segment in where.found), REST]
+    names = [segment_name(where, segment) for segment in where.found]
+    return [*names, "Everything else" if names else "Everything"]
 
 
 def segment_sheet(bridge: Bridge, where: Where) -> Sheet:
@@ -72,7 +74,7 @@ def segment_sheet(bridge: Bridge, where: Where) -> Sheet:
     return _sheet(
         bridge,
         where,
-        "Segments that stand out",
+        _STAND_OUT,
         "Segment",
         table,
         caption,
@@ -80,10 +82,12 @@ def segment_sheet(bridge: Bridge, where: Where) -> Sheet:
     )
 
 
-def segment_chart(bridge: Bridge, where: Where) -> Chart:
-    """Draw the change in each segment that stands out, and in the rest."""
-    title = "Segments that stand out"
-    return _chart(bridge, where, title, where.table, _segment_names(where), "")
+def leading_chart(bridge: Bridge, where: Where) -> Chart:
+    """Draw the segments that stand out, or if none does, the members of the leading dimension."""
+    ranked = [] if where.found else where.ranked({})
+    if ranked:
+        return member_chart(bridge, where, ranked[0], where.members(ranked[0], {}))
+    return _chart(bridge, where, _STAND_OUT, where.table, _segment_names(where), "")
 
 
 def member_sheet(
@@ -92,7 +96,7 @@ def member_sheet(
     """List a dimension's members, those furthest from the trend first."""
     shown = members[:_MOST_ROWS]
     table = shown.set_axis([where.label(name, member) for member in shown.index])
-    whole = segment_name(where, within) or "all the members"
+    whole = segment_name(where, within) or "the whole"
     caption = f"The excess is {_meaning(where)} beyond what the trend of {whole} would give."
     if len(shown) < len(members):
         caption = f"The {len(shown)} of {len(members):,} that are furthest from it. {caption}"

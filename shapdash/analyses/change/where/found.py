@@ -1,6 +1,6 @@
 """Where a change happened: the sums by cell, and the segments that stand out among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -11,7 +11,7 @@ import pandas as pd
 from shapdash.analyses.change.where.people import names_people
 from shapdash.change.locate import excess
 from shapdash.change.locate.cube import Cube, Segment
-from shapdash.change.locate.search import search
+from shapdash.change.locate.search import ranked_dimensions, search
 from shapdash.change.rows import BLANK, item_label
 from shapdash.notes import Note
 
@@ -30,21 +30,37 @@ class Lump(NamedTuple):
     noun: str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Where:
-    """The two periods' sums by cell. It holds no rows, and searches when it is first asked."""
+class Summed(NamedTuple):
+    """The two periods' sums by cell, and what their rows were like."""
 
-    cells: Cube = field(repr=False)
-    searched: Cube = field(repr=False)
+    cells: Cube
+    searched: Cube
     """The same cells, without any lump."""
-    value_labels: Mapping[str, Mapping[Any, str]] = field(repr=False)
-    """By dimension, the words that a statistics file has for its codes."""
     is_paired: bool
     """Whether the rows are sums that both periods have, and not records."""
     of_orders: frozenset[str]
     """The dimensions that are the same on all the lines of an order."""
     lump: Lump | None
+
+
+@dataclass(frozen=True, eq=False)
+class Where:
+    """A change by segment. It keeps no row's dimensions, and searches when it is first asked."""
+
+    summing: Callable[[], Summed] = field(repr=False)
+    value_labels: Mapping[str, Mapping[Any, str]] = field(repr=False)
+    """By dimension, the words that a statistics file has for its codes."""
     notes: tuple[Note, ...]
+
+    @cached_property
+    def summed(self) -> Summed:
+        """The sums, which may have waited until now."""
+        return self.summing()
+
+    @property
+    def cells(self) -> Cube:
+        """The sums of all the rows."""
+        return self.summed.cells
 
     @property
     def dimensions(self) -> list[str]:
@@ -64,7 +80,7 @@ class Where:
     @cached_property
     def found(self) -> list[Segment]:
         """The segments that moved unlike the rest, the most important first."""
-        found = search(self.searched, self.is_paired, self.of_orders)
+        found = search(self.summed.searched, self.summed.is_paired, self.summed.of_orders)
         if len(found) > 1:
             sizes = self._against_rest([[segment] for segment in found], found)["excess"][:-1].abs()
             found = [found[place] for place in np.argsort(-sizes.to_numpy(), kind="stable")]
@@ -118,7 +134,10 @@ class Where:
             if len(places) < 3 or net / change <= 0.5:
                 continue
             # Members with few orders come and go by chance.
-            if self.is_paired or level.sums.effective_orders[side, places].mean() > _FEW_ORDERS:
+            if (
+                self.summed.is_paired
+                or level.sums.effective_orders[side, places].mean() > _FEW_ORDERS
+            ):
                 places = places[np.argsort(-np.abs(amounts[side, places]), kind="stable")]
                 return name, level.codes[name][places].tolist()
         return None
@@ -148,7 +167,7 @@ class Where:
 
     def ranked(self, within: Segment) -> list[str]:
         """List the dimensions that divide a segment, first that whose member stands out most."""
-        return excess.ranked_dimensions(self._inside(within))
+        return ranked_dimensions(self._inside(within), self.summed.is_paired, self.summed.of_orders)
 
     def members(self, name: str, within: Segment) -> pd.DataFrame:
         """List a dimension's members within a segment, those furthest from its trend first."""

@@ -1,6 +1,8 @@
 """From a change's records to their sums by cell."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from shapdash.analyses.change.records import Records, compared, for_records, has
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.analyses.change.where.dimensions import dimensions_of, order_column
-from shapdash.analyses.change.where.found import Lump, Where
+from shapdash.analyses.change.where.found import Lump, Summed, Where
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.locate.cube import Cube, combinations
 from shapdash.change.locate.noise import are_paired
@@ -58,36 +60,53 @@ def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | 
     names, notes = dimensions_of(setup, table, records)
     if not names:
         return None
-    terms = terms_of(setup, records)
-    codes = {name: for_records(table.items([name])[0], records)[terms.places] for name in names}
-    members = {name: table.items([name])[1] for name in names}
-    groups, cell_codes = combinations(codes, members)
-    size = len(cell_codes[names[0]])
-    slots = groups + size * terms.is_later
-    orders = _orders(table, records, terms)
-    cells = Cube(members, cell_codes, Sums.of(slots, size, terms.amounts, terms.volumes, orders))
-    if setup.dimensions is None:
-        names = _informative(cells, setup.by or ())
-        if not names:
+    dimensions = {name: table.items([name]) for name in names}
+    orders = _orders(table, records)
+    bare = replace(records, rows=replace(records.rows, data=pd.DataFrame()))
+    summing = partial(_summed, setup, bare, dimensions, orders)
+    # A result keeps its records and their items anyway, so summing by those alone can wait.
+    if (tuple(names), len(names)) != (setup.by, 1) or orders is not None:
+        summed = summing()
+        if len(summed.cells) < 2 and setup.dimensions is None:
             return None
+        summing = partial(Summed, *summed)
+    elif len(records.rows.items) < 2 and setup.dimensions is None:
+        return None
+    labels = {name: _value_labels(table.frame[name]) for name in names}
+    return Where(summing, labels, tuple(notes))
 
+
+def _summed(
+    setup: ChangeSetup,
+    records: Records,
+    dimensions: Mapping[str, tuple[Ints, pd.Index]],
+    orders: Ints | None,
+) -> Summed:
+    """Add up the two periods, given each row's member in each dimension, and any order."""
+    terms = terms_of(setup, records)
+    codes = {n: for_records(own, records)[terms.places] for n, (own, _) in dimensions.items()}
+    members = {name: values for name, (_, values) in dimensions.items()}
+    groups, cell_codes = combinations(codes, members)
+    size = int(groups.max()) + 1
+    slots = groups + size * terms.is_later
+    if terms.volumes is not None:
+        orders = None
+    elif orders is not None:
+        orders = 2 * orders[terms.places] + terms.is_later  # an order may reach into both periods
+
+    def cube_of(amounts: Floats) -> Cube:
+        return Cube(members, cell_codes, Sums.of(slots, size, amounts, terms.volumes, orders))
+
+    cells = searched = cube_of(terms.amounts)
     is_paired = are_paired(cells.sums)
     lump, in_lump = (None, None) if is_paired else _lump(terms, orders)
-    searched = cells
     if in_lump is not None:
-        amounts = np.where(in_lump, 0.0, terms.amounts)
-        searched = Cube(members, cell_codes, Sums.of(slots, size, amounts, None, orders))
+        searched = cube_of(np.where(in_lump, 0.0, terms.amounts))
+    names = list(members) if setup.dimensions else _informative(cells, setup.by or ())
     if len(names) < len(members):
         cells, searched = cells.by(names), searched.by(names)
-    return Where(
-        cells=cells,
-        searched=searched if lump else cells,
-        value_labels={name: _value_labels(table.frame[name]) for name in names},
-        is_paired=is_paired,
-        of_orders=frozenset(n for n in names if orders is not None and _is_of(orders, codes[n])),
-        lump=lump,
-        notes=tuple(notes),
-    )
+    of_orders = frozenset(n for n in names if orders is not None and _is_of(orders, codes[n]))
+    return Summed(cells, searched, is_paired, of_orders, lump)
 
 
 def _value_labels(column: pd.Series) -> dict[Any, str]:
@@ -110,15 +129,14 @@ def _informative(cells: Cube, items: Sequence[str]) -> list[str]:
     return [name for name in cells.members if name in sizes]
 
 
-def _orders(table: ChangeTable, records: Records, terms: Terms) -> Ints | None:
-    """Number the orders whose lines make up a total, if a column tells them."""
+def _orders(table: ChangeTable, records: Records) -> Ints | None:
+    """Give each record the number of its order, if a column tells them."""
     name = order_column(table)
-    if name is None or terms.volumes is not None or len(table.frame) > _MOST_ROWS_IN_ORDERS:
+    if name is None or len(table.frame) > _MOST_ROWS_IN_ORDERS:
         return None
     codes, orders = table.items([name])
     is_loose = table.frame[name].isna().to_numpy()
-    codes = np.where(is_loose, len(orders) + np.cumsum(is_loose), codes)
-    return 2 * for_records(codes, records)[terms.places] + terms.is_later
+    return for_records(np.where(is_loose, len(orders) + np.cumsum(is_loose), codes), records)
 
 
 def _is_of(orders: Ints, codes: Ints) -> bool:
