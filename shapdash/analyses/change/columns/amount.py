@@ -8,9 +8,9 @@ import numpy as np
 
 from shapdash.analyses.change.columns import headers
 from shapdash.analyses.change.columns.headers import role_of
-from shapdash.analyses.change.columns.lines import Line, lines_of
+from shapdash.analyses.change.columns.lines import FEW_FIGURES, Line, lines_of
 from shapdash.analyses.change.columns.orders import is_order_total
-from shapdash.analyses.change.columns.sample import Sample, number_columns, sample_of
+from shapdash.analyses.change.columns.sample import Sample, sample_of
 from shapdash.analyses.change.columns.volume import steadiest_volume
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -19,8 +19,6 @@ from shapdash.lexicon import has_word, in_words, is_word
 
 _NEARLY_EMPTY = 0.05
 """Of the rows. A column with fewer figures holds remarks on some of them."""
-_FEW_FIGURES = 12
-"""Among more, one is often the product of two others without being the point of the table."""
 _MOST_TRIED = 30
 
 
@@ -81,8 +79,8 @@ def likely_amounts(setup: ChangeSetup, table: ChangeTable) -> list[str]:
 def possible_amounts(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     """List the numbers that could be worth explaining. Those that say when or where are not."""
     sample, taken = sample_of(setup, table), {*setup.columns, *table.weights}
-    names = [n for n in number_columns(table, setup.period, setup.year) if n not in taken]
-    figures = _without_remarks([name for name in names if name in sample.figures], sample)
+    names = [name for name in sample.figures if name not in taken]
+    figures = _without_remarks(names, sample)
     return [name for name in figures if not has_word(name, "day", "month", "year")] or names
 
 
@@ -145,7 +143,7 @@ def _rank_in(name: str, sample: Sample) -> Rank:
         name,
         line,
         is_discounted=any(line.discount for line in sales),
-        is_for_an_order=is_total and not line and is_for_an_order(name, sample),
+        is_for_an_order=is_total and is_for_an_order(name, sample),
         has_units=_has_units(sample.figures),
     )
 
@@ -158,7 +156,7 @@ def _is_sale(line: Line, sample: Sample) -> bool:
     if price == "price" or total in ("sales", "amount"):
         return True
     is_of_people = role_of(line.quantity) == "trials"
-    return total != "cost" and len(sample.figures) <= _FEW_FIGURES and not is_of_people
+    return total != "cost" and len(sample.figures) <= FEW_FIGURES and not is_of_people
 
 
 def _rank(
@@ -200,13 +198,19 @@ def _rivals(ranks: dict[str, Rank], best: Rank, sample: Sample) -> list[str]:
     """List the best figure, and the other prices or revenues that only words put behind it."""
     names = sorted(ranks, key=ranks.__getitem__)
     if best.tier is Tier.PRICE_OF_UNITS:
-        prices = [name for name in names if ranks[name][:4] == best[:4]]
-        is_explained = any(role_of(name) == "discount" for name in sample.figures)
-        return prices[:1] if is_explained else prices
+        prices = [name for name in names if _is_alike(ranks[name], best)]
+        # A discount says why a net price differs from a list price.
+        if any(role_of(name) == "discount" for name in sample.figures):
+            return [name for name in prices if ranks[name].grossness == best.grossness]
+        return prices
     if best.tier is not Tier.REVENUE or not best.is_no_line_total:
         return names[:1]
     revenues = [name for name in names if ranks[name].tier is Tier.REVENUE]
     return sum_of_the_rest(revenues, sample) or [name for name in names if ranks[name] == best]
+
+
+def _is_alike(rank: Rank, other: Rank) -> bool:
+    return (rank.tier, rank.is_beside_the_point) == (other.tier, other.is_beside_the_point)
 
 
 def _priced(names: list[str], setup: ChangeSetup, sample: Sample) -> list[str]:

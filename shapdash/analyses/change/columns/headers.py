@@ -47,8 +47,8 @@ def role_of(header: str) -> Role:
 def _role_of_sum(words: str) -> Role:
     if has_word(words, "profit"):
         return "profit"
-    if has_word(words, "units"):
-        return "units"
+    if has_word(words, "units"):  # "5 units or more" is a size of building
+        return "unknown" if re.match(r"\d{1,2} ", words) else "units"
     if has_word(words, "trials"):
         return "trials"
     # In "Total orders" the word total does not speak of money.
@@ -58,6 +58,8 @@ def _role_of_sum(words: str) -> Role:
         return "sales" if is_sales else "count"
     if has_word(words, "sales"):
         return "sales"
+    if has_word(words, "goods") and not says_money and not has_word(words, "price"):
+        return "units"
     return "amount" if has_word(words, "amount", "price") else "unknown"
 
 

@@ -94,7 +94,11 @@ def record_items(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
     if product:
         names = [n for n in _product_columns(setup, sample) if n in worded]
         names = [n for n in names if not headers.names_code(n) and _is_as_fine(n, product, sample)]
-        return (min(names, key=sample.levels, default=_name_for(product, worded, table)),)
+        # A name may cover several codes, as pizza_name does those of its sizes in pizza_id.
+        thing = in_words(product).rpartition(" ")[0].removesuffix(" name")
+        if headers.names_code(product):
+            names = names or [n for n in worded if in_words(n) == f"{thing} name"]
+        return (min(names, key=sample.levels) if names else _name_for(product, worded, table),)
     named = (n for concept in ("product", "segment") for n in labels if has_word(n, concept))
     recurring = (n for n in worded if setup.is_side_by_side or _recurs(n, setup, table))
     found = next(named, None) or next(recurring, None)

@@ -12,6 +12,8 @@ from shapdash.arrays import Bools, Floats
 from shapdash.change.steps import DiscountIs
 
 DISCOUNT_KINDS: tuple[DiscountIs, ...] = get_args(DiscountIs)
+FEW_FIGURES = 12
+"""Among more, one may be the product of two others without being the point of the table."""
 _MOST_FIGURES = 24
 _MOST_RECORDS = 1_000
 _NEARLY_ALL = 0.9
@@ -83,6 +85,8 @@ def _search(sample: Sample) -> Iterator[Line]:
 def _prices_and_quantities(sample: Sample, names: list[str]) -> Iterator[tuple[str, str]]:
     """Pair the figures. Of two whole numbers with no telling header, the smaller is the count."""
     vague = [name for name in names if role_of(name) in ("unknown", "amount")]
+    if len(vague) > FEW_FIGURES:
+        vague = []
     prices = [n for n in names if role_of(n) in ("price", "unit cost", "rate", "cost")] + vague
     for quantity in names:
         if role_of(quantity) in ("units", "trials", "count"):

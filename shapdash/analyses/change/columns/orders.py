@@ -57,4 +57,6 @@ def _sums_lines(values: Floats, lines: Floats, orders: Ints) -> bool:
     from_sum = np.abs(np.log(ratio(total, by_order["line"].sum().to_numpy())[is_several]))
     from_first = np.abs(np.log(ratio(total, first)[is_several]))
     fits = is_one_figure & (from_sum < np.minimum(from_first, _FURTHEST))
-    return len(fits) >= _FEWEST_ORDERS and bool(fits.mean() >= _MOST)
+    # One repeat may be chance. A figure that is missing just where the sum says so is not.
+    fewest = 1 if records["value"].isna().any() else _FEWEST_ORDERS
+    return len(fits) >= fewest and bool(fits.mean() >= _MOST)

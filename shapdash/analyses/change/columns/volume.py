@@ -34,7 +34,7 @@ def likely_volumes(amount: str, setup: ChangeSetup, sample: Sample) -> list[str]
         divisors = [name for name in (*counts, *vague) if _is_named_in(name, amount)]
         if divisors:
             return divisors[:1]
-    for concept in ("units", "trials", "headcount"):
+    for concept in ("units", "goods", "trials", "headcount"):
         named = [name for name in counts if has_word(name, concept)]
         if len(named) > 1 and not is_rate:
             return [steadiest_volume(amount, setup, sample, named) or named[0]]
