@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.analyses.answering import answer
+from shapdash.analyses.change.columns.guess import with_columns_chosen
 from shapdash.analyses.change.columns.margin import MarginColumns, margin_columns
 from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.analyses.change.table import change_table
 from shapdash.tables.table import Table
 
 PRICES = {"Mug": 6.5, "Kettle": 40.0, "Tray": 15.25, "Grinder": 80.0, "Scale": 24.9}
@@ -67,7 +68,10 @@ def question(data, **options):
         ({"Qty": S.q, "Gross Sales": S.gross, "Discounts": -OFF, "Net Sales": S.net}, S.net),
         ({"Qty": S.q, "Price": S.p, "Subtotal": S.gross, "Discount": OFF, "Total": S.net}, S.net),
         ({"Qty": S.q, "Price": S.p, "Total": S.gross * 1.19, "Amount": S.gross}, S.gross),
-        ({"Qty": S.q, "Price": S.p, "Freight": S.noise, "Paid": S.gross + S.noise}, S.gross + S.noise),
+        (
+            {"Qty": S.q, "Price": S.p, "Freight": S.noise, "Paid": S.gross + S.noise},
+            S.gross + S.noise,
+        ),
         ({"Units in stock": S.noise, "Qty": S.q, "Cost": S.net / 2, "Price": S.p}, S.gross),
         ({"Qty": S.q, "Cost Price": S.p / 2, "Price": S.p, "Refunded Amount": S.noise}, S.gross),
         ({"Qty": S.q, "Unit Cost": S.p / 2, "Total Cost": S.gross / 2, "Price": S.p}, S.gross),
@@ -215,6 +219,11 @@ def test_a_currency_belongs_to_the_product_if_there_is_an_exchange_rate():
     assert found.table["shapley"]["Exchange rate"] == pytest.approx(0, abs=1e-6)
 
 
+def offered(data):
+    whole = change_table(Table.of(data))
+    return margin_columns(with_columns_chosen(ChangeSetup(), whole), whole)
+
+
 COST = S["gross"] * (0.5 + S["noise"] / 100)
 
 
@@ -231,8 +240,7 @@ COST = S["gross"] * (0.5 + S["noise"] / 100)
 )
 def test_a_cost_is_found_and_read(columns, taken):
     data = table({"Qty": S.q, "Sales": S.net, **columns})
-    resolved = answer(ChangeSetup(), Table.of(data)).resolved
-    assert margin_columns(resolved.setup, resolved.table).cost in ((taken,), ())
+    assert offered(data).cost == (taken,)
     assert levels(sd.attribute_mix(data, "Sales", "Qty", cost=taken)) == totals(S.net - COST)
 
 
@@ -261,8 +269,7 @@ def test_a_small_table_has_its_cost_and_discount_for_the_line():
 def test_margin_columns_side_by_side():
     measures = {"Units": [5, 8], "Sales": [50, 90], "Cost": [30, 50], "Discount": [2, 3]}
     data = pd.DataFrame({f"{m} {y}": v for m, v in measures.items() for y in (2024, 2025)})
-    resolved = answer(ChangeSetup(), Table.of(data.assign(Item=["a", "b"]))).resolved
-    assert margin_columns(resolved.setup, resolved.table) == MarginColumns(
+    assert offered(data.assign(Item=["a", "b"])) == MarginColumns(
         ("Cost 2024", "Cost 2025"), ("Discount 2024", "Discount 2025")
     )
 
