@@ -61,6 +61,9 @@ def question(data, **options):
         ({"PRECIOUNITARIO": S.p, "CANTIDAD": S.q, "Descuento": OFF, "Neto": S.net}, S.net),
         ({"ilość": S.q, "cena": S.p, "upust": S.d, "wartość": S.net, "waga": S.noise}, S.net),
         ({"Amount": S.q, "Price": S.p, "Sum": S.gross}, S.gross),
+        ({"Sales": S.q, "Price": S.p, "Revenue": S.gross}, S.gross),
+        ({"Units": S.q, "Rate": S.d + 1, "Bonus": S.q * (S.d + 1), "Sales": S.net}, S.net),
+        ({"Amount": S.net, "Boxes shipped": S.q}, S.net),
         ({"Sales Rep ID": S.noise, "Units": S.q, "Line Total": S.net}, S.net),
         ({"Sales Region": S.noise, "Units": S.q, "Amount": S.net}, S.net),
         ({"Sales Tax": S.net * 0.2, "Units": S.q, "Revenue incl. 20% VAT": S.net}, S.net),
@@ -103,6 +106,15 @@ def test_two_kinds_of_sales_are_asked_about_unless_one_sums_the_others():
     assert list(question(data)) == ["Online sales", "Shop sales"]
     data["Our sales"] = data["Online sales"] + data["Shop sales"]
     assert sd.attribute_mix(data).columns == ("Our sales",)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"Extended price": S.gross, "Sales": S.net}, {"Value": S.noise * 1000}],
+    ids=", ".join,
+)
+def test_an_amount_that_the_price_does_not_explain_is_asked_about(columns):
+    assert len(question(table({"Qty": S.q, "Price": S.p, **columns}))) == 2
 
 
 def test_an_amount_that_may_be_a_quantity_or_a_price_is_asked_about():
@@ -182,7 +194,8 @@ LARGE = np.where(S["noise"] > 4, 1.25, 1)
 )
 def test_prices_that_never_changed_have_no_effect(columns, product):
     data = table({"Order ID": ORDERS, "Qty": S.q, **columns}).iloc[:, ::-1]
-    for found in (sd.attribute_mix(data), sd.attribute_mix(data, "Sales", "Qty", by=None)):
+    data["Order kind"] = "usual"
+    for found in (sd.attribute_mix(data), sd.attribute_mix(data, "Sales", "Qty", by="Order kind")):
         assert set(found.resolved.setup.product) == product
         assert found.table["shapley"]["Rate"] == pytest.approx(0, abs=1e-6)
 
@@ -301,6 +314,23 @@ def test_a_nameless_figure_that_looks_like_a_rate_is_asked_about():
     data, values = countries(Value=None)
     found = sd.attribute_mix(data, **question(data)["Average them"])
     assert found.after == pytest.approx(values[30:].mean())
+
+
+def test_products_that_are_numbered_like_the_rows_are_items():
+    data = pd.DataFrame({"Product ID": range(1, 7), "Sales 2024": 5.5, "Sales 2025": 7.5})
+    assert sd.attribute_mix(data).by_item.index.name == "Product ID"
+
+
+def test_people_are_the_items_only_if_nothing_else_is():
+    data = table({"Created by": S.country, "Sales": S.net}).rename(columns={"Product": "Area"})
+    assert sd.attribute_mix(data.iloc[:, ::-1]).by_item.index.name == "Area"
+    assert sd.attribute_mix(data.drop(columns="Area")).by_item.index.name == "Created by"
+
+
+def test_a_period_that_is_no_column_side_by_side_is_refused():
+    data = pd.DataFrame({"Item": ["a", "b"], "Budget": [3, 4], "Actual": [4, 9]})
+    with pytest.raises(sd.InputError, match="no column “2022”"):
+        sd.attribute_mix(data, before="2022")
 
 
 def test_a_formula_on_sales_lines_goes_by_the_product():

@@ -10,7 +10,7 @@ from shapdash.analyses.change.columns import headers
 from shapdash.analyses.change.columns.headers import role_of
 from shapdash.analyses.change.columns.lines import FEW_FIGURES, Line, lines_of
 from shapdash.analyses.change.columns.orders import is_order_total
-from shapdash.analyses.change.columns.sample import Sample, sample_of
+from shapdash.analyses.change.columns.sample import Sample, ratio, sample_of, typical
 from shapdash.analyses.change.columns.volume import steadiest_volume
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -20,6 +20,7 @@ from shapdash.lexicon import has_word, in_words, is_word
 _NEARLY_EMPTY = 0.05
 """Of the rows. A column with fewer figures holds remarks on some of them."""
 _MOST_TRIED = 30
+_UNLIKE = np.log(3)
 
 
 class Tier(IntEnum):
@@ -68,7 +69,7 @@ def likely_amounts(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     ranks = {name: _rank_in(name, sample) for name in names}
     best = min(ranks.values(), default=None)
     if best and not best.is_unknown:
-        return _rivals(ranks, best, sample)
+        return _rivals(ranks, sample)
     usable = [name for name in names if role_of(name) not in ("units", "trials")]
     if len(usable) == 1:
         return usable
@@ -107,7 +108,7 @@ def is_for_an_order(name: str, sample: Sample) -> bool:
 def _other_amounts(name: str, sample: Sample) -> list[Floats]:
     """Work out what each line came to, in the first few ways that do without this figure."""
     others = {n: values for n, values in sample.figures.items() if n != name}
-    units = next((values for n, values in others.items() if role_of(n) == "units"), 1.0)
+    units = _units(sample)
     priced = [values * units for n, values in others.items() if role_of(n) == "price"]
     summed = [values for n, values in others.items() if role_of(n) in ("sales", "amount")]
     return [*priced[:2], *summed[:3]]
@@ -179,7 +180,7 @@ def _rank(
 
 def _tier(name: str, line: Line | None, has_units: bool) -> Tier:
     role = role_of(name)
-    if role == "sales" or (line and role != "cost"):
+    if role == "sales" or (line and role != "cost" and role_of(line.price) == "price"):
         return Tier.REVENUE
     if role == "amount" or line:
         return Tier.AMOUNT
@@ -194,23 +195,40 @@ def _tier(name: str, line: Line | None, has_units: bool) -> Tier:
     return Tier.RATE if role in ("rate", "unit cost") else Tier.UNKNOWN
 
 
-def _rivals(ranks: dict[str, Rank], best: Rank, sample: Sample) -> list[str]:
-    """List the best figure, and the other prices or revenues that only words put behind it."""
+def _rivals(ranks: dict[str, Rank], sample: Sample) -> list[str]:
+    """List the best figure, and then those that no arithmetic puts behind it."""
     names = sorted(ranks, key=ranks.__getitem__)
-    if best.tier is Tier.PRICE_OF_UNITS:
-        prices = [name for name in names if _is_alike(ranks[name], best)]
+    best = ranks[names[0]]
+    usable = [n for n in names if not (ranks[n].is_beside_the_point or ranks[n].is_for_an_order)]
+    prices = [name for name in usable if ranks[name].tier is Tier.PRICE_OF_UNITS]
+    revenues = [name for name in usable if ranks[name].tier is Tier.REVENUE]
+    if names[0] in prices:
         # A discount says why a net price differs from a list price.
         if any(role_of(name) == "discount" for name in sample.figures):
             return [name for name in prices if ranks[name].grossness == best.grossness]
         return prices
-    if best.tier is not Tier.REVENUE or not best.is_no_line_total:
+    if best.tier is Tier.AMOUNT and prices and not _is_near_price(names[0], prices[0], sample):
+        return [names[0], prices[0]]
+    if names[0] not in revenues:
         return names[:1]
-    revenues = [name for name in names if ranks[name].tier is Tier.REVENUE]
-    return sum_of_the_rest(revenues, sample) or [name for name in names if ranks[name] == best]
+    if best.is_no_line_total:
+        return sum_of_the_rest(revenues, sample) or [n for n in revenues if ranks[n] == best]
+    if role_of(names[0]) == "sales":
+        return names[:1]
+    unexplained = [name for name in revenues if ranks[name].is_no_line_total]
+    return [names[0], *(n for n in unexplained if ranks[n].grossness == best.grossness)]
 
 
-def _is_alike(rank: Rank, other: Rank) -> bool:
-    return (rank.tier, rank.is_beside_the_point) == (other.tier, other.is_beside_the_point)
+def _is_near_price(name: str, price: str, sample: Sample) -> bool:
+    """Tell whether an amount is of the size of the price times the units."""
+    gross = sample.figures[price] * _units(sample)
+    return not abs(np.log(abs(typical(ratio(sample.values([name]), gross))) or 1)) > _UNLIKE
+
+
+def _units(sample: Sample) -> Floats:
+    """Read the first figure that is called a quantity. Without one, each record is a unit."""
+    names = (name for name in sample.figures if _has_units([name]))
+    return next((sample.figures[name] for name in names), sample.values(()))
 
 
 def _priced(names: list[str], setup: ChangeSetup, sample: Sample) -> list[str]:

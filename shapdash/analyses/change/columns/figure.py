@@ -84,10 +84,12 @@ def ignores_its_volume(setup: ChangeSetup, sample: Sample) -> bool:
 
 
 def may_be_the_quantity(setup: ChangeSetup, sample: Sample) -> str | None:
-    """Find the price beside a column such as Amount, whose small whole numbers may count units."""
+    """Find the price beside a column such as Amount, whose whole numbers may count units."""
     amount = setup.amounts[0]
     price = next((name for name in sample.figures if role_of(name) == "price"), None)
-    if setup.volumes or price is None or role_of(amount) != "amount" or sample.is_money(amount):
+    if setup.volumes or price is None or role_of(amount) not in ("amount", "sales"):
+        return None
+    if sample.is_money(amount) or not is_word(amount, "amount", "sales"):
         return None
     units = ratio(sample.figures[amount], sample.figures[price])
     return None if is_whole(np.round(units, 2)) else price

@@ -11,6 +11,7 @@ from shapdash.analyses.change.columns.sample import has_amount, sample_of
 from shapdash.analyses.change.periods.guess import likely_period, with_year
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
+from shapdash.columns import find_column
 from shapdash.notes import Options
 
 
@@ -27,7 +28,13 @@ def _with_amount(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     if setup.is_side_by_side and not (setup.before or setup.after) and table.paired:
         before, after = table.paired[likely_measure(table.paired) or next(iter(table.paired))]
         return replace(setup, before=before, after=after)
-    if setup.method == "records" and setup.amount is None and not setup.is_side_by_side:
+    if setup.is_side_by_side and setup.method == "records":
+        before, after = (
+            side and str(find_column(table.frame, side, "a period"))
+            for side in (setup.before, setup.after)
+        )
+        return replace(setup, before=before, after=after)
+    if setup.method == "records" and setup.amount is None:
         return replace(setup, amount=next(iter(likely_amounts(setup, table)), None))
     return setup
 

@@ -100,6 +100,18 @@ def ends_in(header: str, *concepts: str) -> bool:
     return bool(words) and is_word(words[-1], *concepts) and not is_for_one_unit(header)
 
 
+def names_people(header: str) -> bool:
+    """Tell whether a header speaks of customers or staff. A name alone may be anything's."""
+    if has_word(header, "segment", "product_group"):  # as in Customer type
+        return False
+    return has_word(" ".join(w for w in _words(header) if not is_word(w, "name")), "person")
+
+
+def names_orders(header: str) -> bool:
+    """Tell whether a header is one such as Order ID or Invoice No."""
+    return has_word(header, "order") and names_code(header)
+
+
 def names_calendar(header: str) -> bool:
     """Tell whether a header has a word such as year or month."""
     return has_word(header, *_CALENDAR, "date", "period", "season")

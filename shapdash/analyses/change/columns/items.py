@@ -24,7 +24,7 @@ def label_columns(setup: ChangeSetup, sample: Sample) -> list[str]:
     """List the columns of words or codes that vary, and have no other part in the setup."""
     table = sample.table
     taken = {setup.period, setup.year, *(n for names in setup.measures.values() for n in names)}
-    names = [n for n, kind in table.kinds.items() if kind not in ("date", "empty", "row number")]
+    names = [n for n, kind in table.kinds.items() if kind not in ("date", "empty")]
     return [
         name
         for name in names
@@ -56,14 +56,15 @@ def _product_columns(setup: ChangeSetup, sample: Sample) -> list[str]:
 
 
 def _names_products(name: str, sample: Sample) -> bool:
-    """Tell a product's column from one such as Order item ID, Product manager or Item status."""
+    """Tell a product's column from Order item ID, Product manager or Store description."""
     if not has_word(name, "product") or headers.names_calendar(name):
         return False
     is_numbered = name in sample.table.numbers or headers.names_code(name)
     if is_numbered and (has_word(name, "order") or in_words(name) in ("line item", "line item id")):
         return False
-    words = in_words(name).split()
-    return not any(has_word(word, "person") and not has_word(word, "name") for word in words)
+    subject = [word for word in in_words(name).split() if not has_word(word, "name")]
+    is_about_products = not subject or has_word(" ".join(subject), "product")
+    return is_about_products and not headers.names_people(name)
 
 
 def _different_values(name: str, sample: Sample) -> float:
@@ -100,7 +101,9 @@ def record_items(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
             names = names or [n for n in worded if in_words(n) == f"{thing} name"]
         return (min(names, key=sample.levels) if names else _name_for(product, worded, table),)
     named = (n for concept in ("product", "segment") for n in labels if has_word(n, concept))
-    recurring = (n for n in worded if setup.is_side_by_side or _recurs(n, setup, table))
+    # People, orders and IDs come and go. Side by side, though, they are what the rows list.
+    in_turn = worded if setup.is_side_by_side else sorted(worded, key=_is_fleeting)
+    recurring = (n for n in in_turn if setup.is_side_by_side or _recurs(n, setup, table))
     found = next(named, None) or next(recurring, None)
     return (_name_for(found, worded, table),) if found else ()
 
@@ -134,9 +137,14 @@ def formula_items(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
 def _are_sales_lines(items: list[str], sample: Sample) -> bool:
     """Tell whether these columns name orders, or so many items that most have only one row."""
     rows = len(sample.table.frame)
-    if has_word(items[-1], "order") and headers.names_code(items[-1]):
+    if headers.names_orders(items[-1]):
         return True
     return rows > 2 * len(items) + 2 and len(sample.table.items(items)[1]) > _MOST_ITEMS * rows
+
+
+def _is_fleeting(name: str) -> bool:
+    is_id = in_words(name).endswith(" id")
+    return is_id or headers.names_people(name) or headers.names_orders(name)
 
 
 def _is_outcome(name: str, table: ChangeTable) -> bool:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import get_args
 
 import numpy as np
 
-from shapdash.analyses.change.columns.headers import role_of
+from shapdash.analyses.change.columns.headers import Role, role_of
 from shapdash.analyses.change.columns.sample import Sample, ratio, typical
 from shapdash.arrays import Bools, Floats
 from shapdash.change.steps import DiscountIs
@@ -84,19 +85,21 @@ def _search(sample: Sample) -> Iterator[Line]:
 
 def _prices_and_quantities(sample: Sample, names: list[str]) -> Iterator[tuple[str, str]]:
     """Pair the figures. Of two whole numbers with no telling header, the smaller is the count."""
-    vague = [name for name in names if role_of(name) in ("unknown", "amount")]
-    if len(vague) > FEW_FIGURES:
-        vague = []
-    prices = [n for n in names if role_of(n) in ("price", "unit cost", "rate", "cost")] + vague
-    for quantity in names:
-        if role_of(quantity) in ("units", "trials", "count"):
-            yield from ((price, quantity) for price in prices)
-        elif quantity in vague:
-            is_count, size = not sample.is_money(quantity), typical(sample.figures[quantity])
-            for price in prices:
-                is_larger = sample.is_money(price) or typical(sample.figures[price]) > size
-                if role_of(price) == "price" or (is_count and (price not in vague or is_larger)):
-                    yield price, quantity
+
+    def having(*roles: Role) -> list[str]:
+        return [name for name in names if role_of(name) in roles]
+
+    vague = having("unknown", "amount")
+    vague = vague if len(vague) <= FEW_FIGURES else []
+    for_one = having("price", "unit cost", "rate", "cost")
+    yield from product([*for_one, *vague], having("units", "trials", "count"))
+    # Beside a price, Sales or Amount may well count the units.
+    yield from product(having("price"), [*vague, *having("sales")])
+    counts = [name for name in vague if role_of(name) == "unknown" and not sample.is_money(name)]
+    for price, quantity in product([*having("unit cost", "rate", "cost"), *vague], counts):
+        is_larger = typical(sample.figures[price]) > typical(sample.figures[quantity])
+        if price not in vague or sample.is_money(price) or is_larger:
+            yield price, quantity
 
 
 def _best_fit(plain: Line, figures: dict[str, Floats]) -> list[Line]:

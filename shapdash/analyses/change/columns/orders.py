@@ -20,7 +20,8 @@ def is_order_total(values: Floats, lines: Floats, sample: Sample) -> bool:
     filled = pd.Series(values).ffill().to_numpy()
     runs = np.cumsum(np.append(True, filled[1:] != filled[:-1]))
     keys = (sample.codes(name) for name in _order_keys(sample))
-    return any(_sums_lines(values, lines, orders) for orders in (runs, *keys))
+    from_each_figure = np.cumsum(~np.isnan(values))
+    return any(_sums_lines(values, lines, orders) for orders in (from_each_figure, runs, *keys))
 
 
 def repeating_in(values: Floats, sample: Sample) -> str:

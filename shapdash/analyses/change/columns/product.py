@@ -12,7 +12,7 @@ from shapdash.analyses.change.columns.sample import SAMPLE_ROWS, Sample
 from shapdash.analyses.change.columns.steady import Neighbours
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats
-from shapdash.lexicon import has_word, in_words
+from shapdash.lexicon import has_word
 
 _MOST_ADDED = 3
 _MOST_TRIED = 30
@@ -41,17 +41,15 @@ def likely_product(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
         named = [name for name in others if has_word(name, "currency")]
         rates = sample.values(setup.exchange_rate)
         product += named[:1] or _steadying(rates, [], others, sample)
+    if role_of(sample.name_of(setup.volumes)) == "trials":  # revenue per visit is no price
+        return tuple(product)
     sample = _with_whole_products(sample, product[:1])
     return (*product, *_steadying(list_prices(setup, sample), product, others, sample))
 
 
 def _may_set_prices(name: str, sample: Sample) -> bool:
     """Rule out orders, people, dates, and columns that only describe the price or the time."""
-    words = in_words(name).split()
-    is_person = any(has_word(word, "person") and not has_word(word, "name") for word in words)
-    if is_person and not has_word(name, "segment", "product_group"):
-        return False
-    if has_word(name, "order") and headers.names_code(name):
+    if headers.names_people(name) or headers.names_orders(name):
         return False
     if headers.names_calendar(name) or role_of(name) in ("price", "discount"):
         return False
