@@ -23,7 +23,8 @@ _MOST_ITEMS = 0.75
 def label_columns(setup: ChangeSetup, sample: Sample) -> list[str]:
     """List the columns of words or codes that vary, and have no other part in the setup."""
     table = sample.table
-    taken = {setup.period, setup.year, *(n for names in setup.measures.values() for n in names)}
+    measures = (name for names in setup.measures.values() for name in names)
+    taken = {setup.period, setup.year, *table.numbered_days, *measures}
     names = [n for n, kind in table.kinds.items() if kind not in ("date", "empty")]
     return [
         name

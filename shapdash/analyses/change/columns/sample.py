@@ -149,7 +149,7 @@ def spread_rows(rows: int) -> Ints:
 def number_columns(table: ChangeTable, period: str | None, year: str | None) -> list[str]:
     """List the columns of numbers, less the periods and those that were read as IDs or dates."""
     numbers = (name for name in table.numbers if table.kinds[name] not in ("ID", "date"))
-    return [name for name in numbers if name not in (period, year)]
+    return [name for name in numbers if name not in (period, year, *table.numbered_days)]
 
 
 def has_amount(setup: ChangeSetup) -> bool:
