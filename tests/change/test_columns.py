@@ -189,6 +189,7 @@ LARGE = np.where(S["noise"] > 4, 1.25, 1)
             {"Land": S.country, "Größe": LARGE.astype(str), "Sales": S.gross * FACTOR * LARGE},
             {"Product", "Land", "Größe"},
         ),
+        ({"Size": LARGE, "Sales": S.gross * LARGE}, {"Product", "Size"}),
         ({"Product category": S.p.gt(20).map(str), "Sales": S.gross}, {"Product"}),
     ],
 )

@@ -20,7 +20,7 @@ from shapdash.lexicon import has_word, in_words, is_word
 _NEARLY_EMPTY = 0.05
 """Of the rows. A column with fewer figures holds remarks on some of them."""
 _MOST_TRIED = 30
-_UNLIKE = np.log(3)
+_UNLIKE = 3
 
 
 class Tier(IntEnum):
@@ -56,7 +56,7 @@ class Rank(NamedTuple):
 def likely_measure(names: Iterable[str]) -> str | None:
     """Choose the amount among measures that are known only by their names."""
     names = list(names)
-    ranks = {name: _rank(name, None, False, False, _has_units(names)) for name in names}
+    ranks = {name: _rank(name, has_units=_has_units(names)) for name in names}
     best = min(names, key=ranks.__getitem__, default=None)
     return best if best is not None and not ranks[best].is_unknown else None
 
@@ -161,7 +161,12 @@ def _is_sale(line: Line, sample: Sample) -> bool:
 
 
 def _rank(
-    name: str, line: Line | None, is_discounted: bool, is_for_an_order: bool, has_units: bool
+    name: str,
+    line: Line | None = None,
+    *,
+    has_units: bool,
+    is_discounted: bool = False,
+    is_for_an_order: bool = False,
 ) -> Rank:
     tier = _tier(name, line, has_units)
     is_plain = is_word(name, "sales", "amount") or has_word(name, "total", "world", "converted")
@@ -222,7 +227,8 @@ def _rivals(ranks: dict[str, Rank], sample: Sample) -> list[str]:
 def _is_near_price(name: str, price: str, sample: Sample) -> bool:
     """Tell whether an amount is of the size of the price times the units."""
     gross = sample.figures[price] * _units(sample)
-    return not abs(np.log(abs(typical(ratio(sample.values([name]), gross))) or 1)) > _UNLIKE
+    factor = abs(typical(ratio(sample.values([name]), gross)))
+    return bool(np.isnan(factor) or 1 / _UNLIKE < factor < _UNLIKE)
 
 
 def _units(sample: Sample) -> Floats:

@@ -29,11 +29,11 @@ def _with_amount(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
         before, after = table.paired[likely_measure(table.paired) or next(iter(table.paired))]
         return replace(setup, before=before, after=after)
     if setup.is_side_by_side and setup.method == "records":
-        before, after = (
+        sides = [
             side and str(find_column(table.frame, side, "a period"))
             for side in (setup.before, setup.after)
-        )
-        return replace(setup, before=before, after=after)
+        ]
+        return replace(setup, before=sides[0], after=sides[1])
     if setup.method == "records" and setup.amount is None:
         return replace(setup, amount=next(iter(likely_amounts(setup, table)), None))
     return setup

@@ -30,7 +30,7 @@ def likely_product(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
     """Take the column that names the products, and any other that their prices depend on."""
     if not setup.volumes or setup.per_unit or setup.line:
         return ()
-    labels = label_columns(setup, sample)
+    labels = list(dict.fromkeys([*label_columns(setup, sample), *_sizes(setup, sample)]))
     if set(labels) <= set(setup.by or ()):
         return ()
     product = list(filter(None, [named_product(setup, sample)]))
@@ -45,6 +45,12 @@ def likely_product(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
         return tuple(product)
     sample = _with_whole_products(sample, product[:1])
     return (*product, *_steadying(list_prices(setup, sample), product, others, sample))
+
+
+def _sizes(setup: ChangeSetup, sample: Sample) -> list[str]:
+    """List the numbers, such as 0.5 and 1 kg, that name a product's variants."""
+    names = (name for name in sample.table.numbers if name not in setup.columns)
+    return [name for name in names if has_word(name, "size") and role_of(name) == "unknown"]
 
 
 def _may_set_prices(name: str, sample: Sample) -> bool:
