@@ -176,8 +176,9 @@ class Reach:
         least = max(_PLAIN_HOLE * period.days - 2, _SHORTEST_HOLE)  # February counts in a year
         is_long = (ends - starts) / ONE_DAY + 1 >= least
         holes = map(Span, starts[is_long], ends[is_long])
-        pause = _usual_pause(self._gaps)
-        plain = [hole for hole in holes if self.steps(hole) > 2 * pause]
+        # Among many chance pauses, the longest is well over the usual.
+        longest = _usual_pause(self._gaps) * (2 if self.is_dense else 4)
+        plain = [hole for hole in holes if self.steps(hole) > longest]
         return sorted(plain, key=lambda hole: -hole.days)
 
     def without_strays(self) -> "Reach":
@@ -206,8 +207,7 @@ class Reach:
         alike = np.flatnonzero((self.days[-1] - self.days[:-1]).astype(np.int64) % 7 == 0)[-4:]
         if self.is_monthly or len(alike) < 2:
             alike = np.arange(len(self.days) - 5, len(self.days) - 1)
-        usual = float(self.rows[alike].min())
-        has_few_rows = self.rows[-1] < min(0.7 * usual, usual - 2 * math.sqrt(usual))
+        has_few_rows = falls_short(self.rows[-1], self.rows[alike])
         # A row for each day and product is there from the morning on, but with little in it.
         is_steady = "day" in self.step_name and np.ptp(self.rows[[*alike, -1]]) == 0
         is_small = is_steady and self.sizes[-1] < 0.5 * self.sizes[-29:-1].min()
@@ -215,6 +215,12 @@ class Reach:
 
     def _part(self, kept: slice) -> "Reach":
         return replace(self, days=self.days[kept], rows=self.rows[kept], sizes=self.sizes[kept])
+
+
+def falls_short(rows: int, earlier: Ints) -> bool:
+    """Tell whether a count is well below the least of some earlier ones, and not by chance."""
+    least = float(earlier.min())
+    return bool(rows < min(0.7 * least, least - 2 * math.sqrt(least)))
 
 
 def _usual_pause(gaps: Ints) -> int:

@@ -367,3 +367,9 @@ def test_one_early_sale_does_not_make_a_month_of_sparse_sales():
     ]
     found = split(sales([f"2022-{day}" for day in days], 3))
     assert found.periods == ("Oct 2022", "Nov 2022")
+
+
+def test_a_last_week_that_has_only_begun_is_cut_beside_a_year():
+    weeks = [(2024, week) for week in range(1, 53)] + [(2025, week) for week in range(1, 11)]
+    data = pd.DataFrame(np.repeat(weeks, 30, axis=0)[:-22], columns=["Year", "Week"])
+    assert split(data.assign(Sales=1.0)).before == split(data.assign(Sales=1.0)).after == 270

@@ -40,7 +40,7 @@ _GLANCE, _SAMPLE_ROWS = 2_000, 100_000
 _PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
 
 
-class Source(NamedTuple):
+class Unfiltered(NamedTuple):
     """The table that another's rows were taken from."""
 
     table: "ChangeTable"
@@ -55,7 +55,7 @@ class ChangeTable(Table):
     """By column, the sign that its cells have."""
     percents: Mapping[str, Bools] = field(default_factory=dict)
     """By column, the cells that had a per cent sign, and so are divided by 100."""
-    source: Source | None = None
+    unfiltered: Unfiltered | None = None
     """None unless rows have been left out."""
     settled_periods: Periods | None = None
     """Once a setup is resolved, its periods, with the two that are compared cut to their span."""
@@ -77,23 +77,23 @@ class ChangeTable(Table):
         attach_descriptions(frame, self.columns)
         percents = {name: signed[kept] for name, signed in self.percents.items()}
         notes = (*self.notes, note) if note else self.notes
-        source = Source(self, kept)
-        if self.source:
-            source = Source(self.source.table, self.source.kept.copy())
-            source.kept[self.source.kept] = kept
+        unfiltered = Unfiltered(self, kept)
+        if self.unfiltered:
+            unfiltered = Unfiltered(self.unfiltered.table, self.unfiltered.kept.copy())
+            unfiltered.kept[self.unfiltered.kept] = kept
         return ChangeTable(
             frame,
             self.name,
             notes,
             currencies=self.currencies,
             percents=percents,
-            source=source,
+            unfiltered=unfiltered,
             settled_periods=self.settled_periods and self.settled_periods.of_rows(kept),
         )
 
     def own_rows(self, marks: Bools, table: "ChangeTable") -> Bools:
-        """Carry marks over from the rows of `table`, which is this one or its source."""
-        return marks if table is self or self.source is None else marks[self.source.kept]
+        """Carry marks over from the rows of `table`, which is this one, or this one unfiltered."""
+        return marks if table is self or self.unfiltered is None else marks[self.unfiltered.kept]
 
     def uncut(self) -> "ChangeTable":
         """Give the table with whole periods, as a chart of each period needs them."""
@@ -109,7 +109,7 @@ class ChangeTable(Table):
     def narrowed(self, names: Collection[str]) -> "ChangeTable":
         """Keep only the named columns, and nothing that was worked out from the others."""
         frame = only_columns(self.frame, names)
-        return replace(self, frame=frame, source=None, _items={}, _found={})
+        return replace(self, frame=frame, unfiltered=None, _items={}, _found={})
 
     def items(self, by: Sequence[str]) -> tuple[Ints, pd.Index]:
         """Give each row's place among the items that these columns name, and those items."""

@@ -114,7 +114,7 @@ def _choose_comparison(page: Page[ChangeSetup], shown: ChangeSetup, table: Chang
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.caption(":material/push_pin: Fixed, also for a later file.", width="content")
             follow = partial(choose, kind_like(chosen))
-            page.controls.button("Follow the latest", follow, type="tertiary")
+            page.controls.button("Follow the latest", follow)
 
 
 def _adopt(draft: Draft[ChangeSetup], setup: ChangeSetup) -> None:

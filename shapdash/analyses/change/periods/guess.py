@@ -10,7 +10,7 @@ from shapdash import lexicon
 from shapdash.analyses.change.periods.choices import COMPARISONS, SIDE_BY_SIDE, Length
 from shapdash.analyses.change.periods.headers import is_period_or_date, names_period
 from shapdash.analyses.change.periods.latest import NoSuchComparison, likely_comparison, with_latest
-from shapdash.analyses.change.periods.timeline import Figures
+from shapdash.analyses.change.periods.timeline import Entries
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.calendars import MONTHS_IN, is_range, read_period
@@ -192,7 +192,7 @@ def _with_latest_values(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     if len(labels) < 2:
         found = f"only {quoted(labels[0])}" if labels else "none"
         raise InputError(f"Two periods are needed, but {quoted(periods.column)} has {found}.")
-    _, sizes = Figures.of(setup, table).counted(periods.codes, len(labels))
+    _, sizes = Entries.of(setup, table).counted(periods.codes, len(labels))
     last = max([1, *np.flatnonzero(sizes)[-1:].tolist()])
     if setup.after:
         last = periods.find(setup.after)

@@ -2,54 +2,76 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from shapdash import lexicon
-from shapdash.analyses.change.periods.timeline import Figures
+from shapdash.analyses.change.periods.shared import (
+    Assessment,
+    Shared,
+    by_size,
+    earlier_pair,
+    far_fewer,
+    has_plan,
+    keeping,
+)
+from shapdash.analyses.change.periods.timeline import Entries, yardstick
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.arrays import Bools, Ints
 from shapdash.change import coverage
-from shapdash.change.calendars import Span
-from shapdash.change.periods import has_year, in_time, is_planned, value_label
+from shapdash.change.periods import Periods, has_year, in_time, is_planned, value_label
+from shapdash.change.reach import falls_short
 from shapdash.dates import Dates, month_number
 from shapdash.errors import InputError
-from shapdash.notes import Choice
-from shapdash.tables.values import answer_text
 from shapdash.words import count, quoted, quoted_listing
 
 _MOST_PARTS = 60
 """Of a period, such as its weeks."""
 _PLAIN_PART = 0.08
-_MOST_NAMED = 26
 
 
-@dataclass(frozen=True, eq=False)
-class Shared:
-    """What two periods have in common, and what each of them lacks."""
+def assess_values(
+    setup: ChangeSetup, table: ChangeTable, periods: Periods, pair: tuple[int, int]
+) -> Assessment:
+    """Find what two named periods share, and what those and the first and last ones lack."""
+    basis = yardstick(setup, table)
+    figures, in_basis = Entries.of(setup, basis), basis.periods(setup)
 
-    lacks: tuple[str, str] = ("", "")
-    """At its start or its end, as in "has rows only to 3 Dec 2025"."""
-    kept: Bools | None = None
-    """The table's rows that are left by the cut, if one is possible."""
-    sentence: str = ""
-    spans: tuple[Span, ...] = ()
-    doubt: str = ""
-    """What no cut mends, such as a hole."""
-    choices: list[Choice] = field(default_factory=list)
-    """Fairer comparisons, in view of the doubt."""
+    def shared_by(places: tuple[int, int]) -> Shared | None:
+        labels = [periods.labels[place] for place in places]
+        sides = [figures.among(in_basis.codes == in_basis.find(label)) for label in labels]
+        return shared_parts(setup, basis, labels, sides)
+
+    size = len(periods.labels)
+    found = {places: shared_by(places) for places in {(0, 1), (size - 2, size - 1), pair}}
+    incomplete: dict[int, str] = {}
+    for places, each in found.items():
+        lacks = each.lacks if each else ("", far_fewer(periods, places[1]))
+        incomplete |= {place: lack for place, lack in zip(places, lacks, strict=True) if lack}
+    _, sizes = figures.counted(in_basis.codes, len(in_basis.labels))
+    for place in range(size - 1, max(pair), -1):
+        if sizes[in_basis.find(periods.labels[place]) :].any():
+            break
+        incomplete[place] = "has no figures yet"
+
+    shared = found[pair] or by_size(setup, table, periods, pair)
+    if shared.kept is not None:
+        shared = replace(shared, kept=table.own_rows(shared.kept, basis))
+    if shared.doubt and not shared.choices:
+        shared.choices.extend(earlier_pair(periods, pair, [pair[1], *incomplete]))
+    return Assessment(shared, incomplete, [])
 
 
 def shared_parts(
-    setup: ChangeSetup, table: ChangeTable, labels: list[str], sides: list[Figures]
+    setup: ChangeSetup, table: ChangeTable, labels: list[str], sides: list[Entries]
 ) -> Shared | None:
     """Compare the two periods by a column of time within them. None if there is no such column."""
     taken = setup.period, setup.year, *setup.amounts, *setup.volumes
     names = [name for name in table.kinds if name not in taken and _may_be_time(name, table)]
     # The finest column tells most, but days of the month tell nothing beside months.
-    names.sort(key=lambda name: (lexicon.is_word(name, "day"), -table.levels(name)))
+    names.sort(key=lambda n: (lexicon.is_word(n, "day"), -min(table.levels(n), _MOST_PARTS + 1)))
     for name in names:
         dates = _dates_in(name, setup, table)
         if dates:
@@ -61,11 +83,6 @@ def shared_parts(
         if found and not is_other:
             return found
     return None
-
-
-def has_plan(labels: list[str]) -> bool:
-    """Tell whether one of the periods is a budget or a forecast."""
-    return any(map(is_planned, labels))
 
 
 def _may_be_time(name: str, table: ChangeTable) -> bool:
@@ -83,7 +100,7 @@ def _dates_in(name: str, setup: ChangeSetup, table: ChangeTable) -> Dates | None
     return None
 
 
-def _by_dates(dates: Dates, labels: list[str], sides: list[Figures], name: str) -> Shared | None:
+def _by_dates(dates: Dates, labels: list[str], sides: list[Entries], name: str) -> Shared | None:
     found = [side.reach(dates) for side in sides]
     reaches = [reach.without_strays().without_partial_end() for reach in found if reach]
     if len(reaches) < 2 or any(map(_is_lump_sum, labels, [len(r.days) for r in reaches])):
@@ -103,10 +120,11 @@ def _by_dates(dates: Dates, labels: list[str], sides: list[Figures], name: str) 
     doubt, _ = coverage.hole(labels, spans, reaches)
     if not any(lacks) or not all(span.days for span in spans):
         return Shared(lacks, doubt=doubt)
-    is_within = spans[0].holds(dates.days) | spans[1].holds(dates.days) | np.isnat(dates.days)
-    kept = np.append(is_within, True)[dates.codes]
-    grain = "year" if abs(periods[1].first - periods[0].first) > np.timedelta64(360, "D") else None
-    is_yearly = grain and max(period.days for period in periods) <= 366
+    kept = np.ones(len(dates.codes), dtype=bool)
+    for side, span in zip(sides, spans, strict=True):
+        is_outside = ~span.holds(dates.days) & ~np.isnat(dates.days)
+        kept &= ~(side.rows & np.append(is_outside, False)[dates.codes])
+    is_yearly = all(300 < period.days <= 366 for period in periods)
     sentence = coverage.span_sentence(periods, spans, reaches[1], "year" if is_yearly else None)
     return Shared(lacks, kept, sentence, doubt=doubt)
 
@@ -117,7 +135,7 @@ def _is_lump_sum(label: str, parts: int) -> bool:
 
 
 def _by_labels(
-    name: str, table: ChangeTable, labels: list[str], sides: list[Figures]
+    name: str, table: ChangeTable, labels: list[str], sides: list[Entries]
 ) -> Shared | None:
     if not 1 < table.levels(name) <= _MOST_PARTS:
         return None
@@ -125,7 +143,7 @@ def _by_labels(
     texts = [value_label(value) for value in values]
     parts = in_time([t for t in dict.fromkeys(texts) if month_number(t) or re.search(r"\d", t)])
     places = np.array([parts.index(text) if text in parts else -1 for text in texts])
-    has_part = [_filled(side, places[codes], len(parts)) for side in sides]
+    has_part = [_filled(side, places[codes], len(parts), side is sides[1]) for side in sides]
     both, either = has_part[0] & has_part[1], has_part[0] | has_part[1]
     # The weeks of January and of February have one in common, but are not the same weeks.
     is_nested = any((has == either).all() for has in has_part)
@@ -155,11 +173,14 @@ def _by_labels(
     return shared
 
 
-def _filled(side: Figures, codes: Ints, size: int) -> Bools:
-    """Mark the parts that have a figure. Months to come are often empty, or 0."""
+def _filled(side: Entries, codes: Ints, size: int, is_later: bool) -> Bools:
+    """Mark the parts that have figures. Those to come may be 0, and the latest only begun."""
     rows, sizes = side.counted(codes, size)
-    is_over = np.cumsum(sizes[::-1])[::-1] == 0
-    return np.asarray((rows > 0) & ~is_over)
+    is_filled: Bools = (rows > 0) & (np.cumsum(sizes[::-1])[::-1] > 0)
+    latest = np.flatnonzero(is_filled)[-5:]
+    if is_later and len(latest) == 5 and falls_short(rows[latest[-1]], rows[latest[:-1]]):
+        is_filled[latest[-1]] = False
+    return is_filled
 
 
 def _shared_run(has_part: list[Bools], either: Bools) -> tuple[int, int]:
@@ -182,16 +203,7 @@ def _lack(name: str, parts: list[str], is_missing: Bools) -> str:
     return f"has nothing for {quoted_listing(missing, 4)} in {quoted(name)}" if missing else ""
 
 
-def keeping(name: str, values: list[object], is_kept: Bools) -> list[Choice]:
-    """Offer to keep the values that both periods have, by the shorter of the two lists."""
-    if is_kept.all() or not is_kept.any() or min(is_kept.sum(), (~is_kept).sum()) > _MOST_NAMED:
-        return []
-    way, is_listed = ("only", is_kept) if is_kept.mean() < 0.5 else ("without", ~is_kept)
-    listed = [answer_text(values[place]) for place in np.flatnonzero(is_listed)]
-    return [Choice(f"Only the values of {name} that both have", {way: {name: listed}})]
-
-
-def filled_so_far(labels: list[str], sides: list[Figures]) -> Shared | None:
+def filled_so_far(labels: list[str], sides: list[Entries]) -> Shared | None:
     """Cut Budget and Actual, side by side, where only the last rows of Actual are still empty."""
     budget, actual = sides[0].rows, sides[1].rows
     if not is_planned(labels[0]) or is_planned(labels[1]) or not actual.any():

@@ -15,7 +15,7 @@ from shapdash.change.reach import Reach
 from shapdash.dates import Dates
 from shapdash.errors import InputError
 from shapdash.notes import Note
-from shapdash.words import count, quoted, verb
+from shapdash.words import count, quoted
 
 _WHOLE = 0.92
 """Of a period: over eleven months of a year."""
@@ -28,7 +28,7 @@ def yardstick(setup: ChangeSetup, table: ChangeTable) -> ChangeTable:
     time, or on Budget and Actual, does say where the periods end.
     """
     columns = setup.row_filter.columns
-    if table.source is None or not columns:
+    if table.unfiltered is None or not columns:
         return table
     only = [str(value) for values in setup.only.values() for value in values]
     without = [str(value) for values in setup.without.values() for value in values]
@@ -36,13 +36,13 @@ def yardstick(setup: ChangeSetup, table: ChangeTable) -> ChangeTable:
     if is_timed or any(map(names_period, [*only, *without])):
         return table
     with suppress(InputError):  # the filter may be there to leave unreadable dates out
-        if not setup.period or table.source.table.periods(setup).labels:
-            return table.source.table
+        if not setup.period or table.unfiltered.table.periods(setup).labels:
+            return table.unfiltered.table
     return table
 
 
 @dataclass(frozen=True, eq=False)
-class Figures:
+class Entries:
     """The rows of one period, or of all, and their amounts."""
 
     rows: Bools
@@ -51,7 +51,7 @@ class Figures:
     """None where 0 is a figure like any other, as in an average."""
 
     @classmethod
-    def of(cls, setup: ChangeSetup, table: ChangeTable, side: int = 0) -> "Figures":
+    def of(cls, setup: ChangeSetup, table: ChangeTable, side: int = 0) -> "Entries":
         """Take every row of the amount's column, or of one of the two that stand side by side."""
         name = dict(enumerate(setup.amounts)).get(side if setup.is_side_by_side else 0)
         if setup.method != "records" or name not in table.numbers:
@@ -59,7 +59,7 @@ class Figures:
         amounts = table.frame[name].to_numpy(dtype=float, na_value=np.nan)
         return cls(~np.isnan(amounts), None if setup.per_unit else amounts)
 
-    def among(self, rows: Bools) -> "Figures":
+    def among(self, rows: Bools) -> "Entries":
         """Keep some of the rows."""
         return replace(self, rows=self.rows & rows)
 
@@ -94,26 +94,9 @@ class Timeline:
         whole = reach_of(setup, yardstick(replace(setup, every="year"), table))
         bulk = whole.without_strays()
         reach = bulk.without_partial_end()
-        if len(bulk.days) > 1 and np.ptp(calendar.numbers(bulk.days[-2:])):
-            reach = bulk  # that step is all of its period, so nothing would be left to compare
-        notes = []
-        strays = int(whole.rows.sum() - bulk.rows.sum())
-        if strays:
-            sentence = (
-                f"Nearly all of {quoted(setup.period)} is in {bulk.span.label}. The "
-                f"{count(strays, 'row').removeprefix('1 ')} outside that "
-                f"{verb(strays, 'does', 'do')} not make a period longer."
-            )
-            notes.append(Note(sentence, "assumption"))
-        if reach is not bulk:
-            last = Span.of_months(month_of(bulk.days[-1]), 1)
-            last = last if bulk.is_monthly else Span(bulk.days[-1], bulk.days[-1])
-            sentence = (
-                f"The last {bulk.step_name}, {last.label}, has far less than those before it, "
-                "and counts as unfinished."
-            )
-            notes.append(Note(sentence, "assumption"))
-        return cls(calendar, own, reach, tuple(notes))
+        if np.diff(calendar.numbers(bulk.days[-3:])).all():
+            reach = bulk  # each step is a period, so a thin one cannot be cut, and is asked about
+        return cls(calendar, own, reach, _set_aside(setup, whole, bulk, reach))
 
     @property
     def begun(self) -> list[int]:
@@ -138,13 +121,32 @@ class Timeline:
         return min(span.days for span in shared_spans(periods, [self.reach] * 2))
 
 
+def _set_aside(setup: ChangeSetup, whole: Reach, bulk: Reach, reach: Reach) -> tuple[Note, ...]:
+    """Tell of the stray rows that `bulk` goes without, and of a last day that `reach` does."""
+    sentences = []
+    strays = int(whole.rows.sum() - bulk.rows.sum())
+    if strays:
+        sentences.append(
+            f"The periods go by {bulk.span.label}, since {quoted(setup.period)} has only "
+            f"{count(strays, 'row')} outside that."
+        )
+    if reach is not bulk:
+        day = bulk.days[-1]
+        last = Span.of_months(month_of(day), 1) if bulk.is_monthly else Span(day, day)
+        sentences.append(
+            f"The last {bulk.step_name}, {last.label}, has far less than those before it, and "
+            "counts as unfinished."
+        )
+    return tuple(Note(sentence, "assumption") for sentence in sentences)
+
+
 def reach_of(setup: ChangeSetup, table: ChangeTable) -> Reach:
     """Find the days of the setup's column of dates that have figures; failing those, rows."""
 
     def work() -> Reach:
         dates = table.settled_dates(setup)
-        all_rows = Figures(np.ones(len(table.frame), dtype=bool), None)
-        reach = Figures.of(setup, table).reach(dates) or all_rows.reach(dates)
+        all_rows = Entries(np.ones(len(table.frame), dtype=bool), None)
+        reach = Entries.of(setup, table).reach(dates) or all_rows.reach(dates)
         if reach is None:
             raise InputError(f"No row has a date in {quoted(setup.period)}.")
         return reach
