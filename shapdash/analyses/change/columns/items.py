@@ -92,7 +92,8 @@ def record_items(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
     table = sample.table
     labels = [n for n in label_columns(setup, sample) if not _is_outcome(n, table)]
     worded = [name for name in labels if name not in table.numbers]
-    product = named_product(setup, sample) or next(iter(setup.product or ()), None)
+    parts = sorted(setup.product or (), key=lambda name: name not in worded)
+    product = named_product(setup, sample) or next(iter(parts), None)
     if product:
         names = [n for n in _product_columns(setup, sample) if n in worded]
         names = [n for n in names if not headers.names_code(n) and _is_as_fine(n, product, sample)]
