@@ -84,3 +84,9 @@ def test_a_fiscal_year_and_periods_that_a_later_file_lacks(visit):
     tab.upload(UPLOADER, "sales.csv", sales("2025-12-31", first="2025-04-01"))
     assert "No row has" in tab.text
     assert periods(tab.click("Follow the latest")) == ("Q2 FY2025/26", "Q3 FY2025/26")
+
+
+def test_one_click_compares_the_periods_as_they_stand_and_one_cuts_them_again(visit):
+    tab = visit("change").upload(UPLOADER, "sales.csv", sales("2025-03-12"))
+    assert "2025 has figures only for" in tab.choose("as they stand").within("finding")
+    assert "cut to 1 January to 12 March" in tab.choose("Cut both").within("finding")
