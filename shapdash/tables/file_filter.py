@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from shapdash import limits
 from shapdash.arrays import Bools
 from shapdash.columns import find_column, only_columns
+from shapdash.errors import InputError
 from shapdash.notes import Choice
 from shapdash.options import PREPARATION, columns_in, declared, from_keyword
 from shapdash.tables.file_table import FileTable, ReadOptions
@@ -66,6 +68,15 @@ class FilterOptions(ReadOptions):
             if name not in declared(FilterOptions)
             for column in columns_in(option, getattr(self, name))
         }
+
+
+def check_game_rows(table: FileTable) -> None:
+    """Refuse far more rows than any game has, before each column is searched for players."""
+    if len(table.rows) > limits.GAME_ROWS:
+        raise InputError(
+            f"The table has {len(table.rows):,} rows, and the limit for members, coalitions or "
+            f"matches is {limits.GAME_ROWS:,}. Filter the rows, or save a copy with fewer."
+        )
 
 
 def filtered(

@@ -48,7 +48,7 @@ from shapdash.games.roster import Roster, all_labels
 from shapdash.games.subsets import members_of, smallest_first
 from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress
-from shapdash.tables.file_filter import filtered
+from shapdash.tables.file_filter import check_game_rows, filtered
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.questions import Question
 from shapdash.words import listing, name_key, quoted, quoted_listing
@@ -138,6 +138,7 @@ def _still_counts(table: FileTable, name: str) -> bool:
 def read_records(table: FileTable, options: RecordOptions, *, is_stated: bool = False) -> Records:
     """Find who took part in each row or match, and its result."""
     table = wanted_rows(table, options, is_stated=is_stated)
+    check_game_rows(table)
     by_player = None
     if options.log is not False:
         by_player = find_player_rows(table, options.players, options.minutes, options.match)

@@ -22,7 +22,7 @@ from shapdash.analyses.voting.reading.repeats import added_up, check_repeats
 from shapdash.analyses.voting.reading.summary_rows import find_summary
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
-from shapdash.tables.file_filter import filtered
+from shapdash.tables.file_filter import check_game_rows, filtered
 from shapdash.tables.file_table import FileTable
 from shapdash.tables.guard import unguarded
 from shapdash.tables.numerals import read_numbers
@@ -67,6 +67,8 @@ def read_members(
     `separate` names the rows that the user has said vote separately.
     """
     table = wanted_rows(table, options, is_stated=is_stated)
+    if not options.add_up:
+        check_game_rows(table)
     chosen = choose_weights(table, options.weights)
     label = choose_names(table, chosen, options.names)
     written, amounts = _names_and_weights(table, label, chosen, options)
