@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from shapdash.arrays import Floats, Ints
+from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.result import COST, DISCOUNT, EXCHANGE_RATE, MIX, RATE, VOLUME
 from shapdash.change.steps import Steps, revenue_of
 from shapdash.errors import InputError
@@ -20,6 +20,7 @@ from shapdash.games.subsets import arrival_weights
 Figure = Literal["total", "average", "margin"]
 """The steps' sum; that sum for one unit; or its share of the revenue."""
 _NOISE = 1e-11
+_FAR_MORE = 3
 _NO_EFFECT = {RATE: 0.0, DISCOUNT: 1.0, COST: 0.0, EXCHANGE_RATE: 1.0}
 
 
@@ -46,9 +47,11 @@ class BridgeGame:
             return sums[:, products]
 
         sums = {name: by_product(step) for name, step in steps.items()}
+        sold = by_product(volumes)
+        is_thin = are_adjustments(sold, sums[RATE]) & (np.abs(sold) < np.abs(sold[::-1]))
         levels = {
-            name: _filled(found, _NO_EFFECT[name])
-            for name, found in unit_levels(by_product(volumes), sums).items()
+            name: _filled(np.where(is_thin, np.nan, found), _NO_EFFECT[name])
+            for name, found in unit_levels(sold, sums).items()
         }
         totals = volumes.sum(axis=1)
         shares = volumes / totals[:, None]
@@ -137,6 +140,18 @@ def add_up(codes: Ints, values: Floats, size: int) -> Floats:
 def ratio(top: Floats, bottom: Floats) -> Floats:
     """Divide, with NaN for a division by zero."""
     return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0)
+
+
+def are_adjustments(volumes: Floats, amounts: Floats) -> Bools:
+    """Mark the products, such as a line for credits, whose amount over their volume is no price.
+
+    They have a negative volume, and one period's volume at the other's rate would be far more than
+    either amount. Mix and Rate would then get huge parts that cancel.
+    """
+    crossed = np.nan_to_num(np.abs(volumes[::-1] * ratio(amounts, volumes))).max(axis=0)
+    return np.asarray(
+        (volumes < 0).any(axis=0) & (crossed > _FAR_MORE * np.abs(amounts).max(axis=0))
+    )
 
 
 def unit_levels(volumes: Floats, steps: Steps) -> Steps:

@@ -90,3 +90,14 @@ def odd_volumes(items: pd.Index, amounts: Floats, volumes: Floats, label: str) -
         for chosen, what in cases
         if chosen.any()
     ]
+
+
+def adjustments(items: pd.Index, chosen: Bools) -> list[Note]:
+    """Name the items whose volume is negative and whose rate is no price."""
+    if not chosen.any():
+        return []
+    sentence = (
+        f"For {some_items(items, chosen)}, a negative volume gives no steady rate. The rate of the "
+        "larger volume is kept, and the rest of the amount moves with the rates."
+    )
+    return [Note(sentence, "method")]

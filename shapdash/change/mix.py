@@ -9,7 +9,7 @@ import pandas as pd
 
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change import caveats
-from shapdash.change.bridge import BridgeGame, Figure, add_up, ratio, unit_levels
+from shapdash.change.bridge import BridgeGame, Figure, add_up, are_adjustments, ratio, unit_levels
 from shapdash.change.result import (
     COST,
     DISCOUNT,
@@ -253,6 +253,7 @@ class MixRecords:
         old, new = products.is_present
         notes = caveats.turnover(list(sizes), old & new)
         notes += caveats.unnamed(self.rows)
+        notes += caveats.adjustments(names, are_adjustments(products.volumes, products.steps[RATE]))
         has_returns = self.volumes is not None and np.fmin.reduce(self.volumes) < 0
         for side, (mask, label) in enumerate(zip(masks, labels, strict=True)):
             if self.volumes is not None and has_returns:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import shapdash as sd
@@ -57,9 +57,10 @@ def test_against_brute_force(seed, per_unit, counts_rows, by):
             "item": ["a", "a", *rng.choice(list("abcdef"), 30)],
             "shop": [7, 7, *rng.integers(7, 9, 30)],
             "amount": rng.normal(20, 15, 32),
-            "units": 1.0 if counts_rows else rng.normal(4, 3, 32),
+            "units": 1.0 if counts_rows else rng.normal(4, 2, 32),
         }
     )
+    assume((data.groupby(["year", *by])["units"].sum() > 0).all())
     kept = data.copy()
     found = sd.attribute_mix(
         data, "amount", None if counts_rows else "units", by=by, period="year", before=1, after=2,
@@ -107,6 +108,14 @@ def test_returns_and_rebates_are_noted_and_never_dropped(rows, note, per_unit):
     assert found.table["in_order"].sum() == pytest.approx(figures[1] - figures[0])
     assert found.table.abs().max().max() < 100
     assert note in " ".join(found.notes)
+
+
+def test_a_line_for_credits_does_not_pass_for_a_fall_in_prices():
+    tea = [(1, "tea", 50_000, 10_000), (2, "tea", 55_000, 11_000)]
+    found = split([*tea, (1, "credit", -900, -900), (2, "credit", -1_000, -2)])
+    assert abs(found.table["shapley"]["Rate"]) <= 1_000
+    assert found.table["shapley"].sum() == pytest.approx(4_900)
+    assert "For 1 item (“credit”), a negative volume gives no steady rate" in " ".join(found.notes)
 
 
 def test_a_mean_leaves_out_empty_scores_and_counts_yes_as_one():

@@ -46,7 +46,7 @@ def basis(setup: ChangeSetup) -> str:
 
 def key_figures(bridge: Bridge) -> list[tuple[str, str]]:
     """Give the figure before and after, and its change."""
-    shown, (before, after) = bridge.shown, bridge.periods
+    shown, (before, after) = bridge.shown, bridge.spans
     change = bridge.signed(shown.change)
     if bridge.growth is not None and shown.change:
         change += f" ({'+' if shown.change > 0 else '−'}{percent(abs(bridge.growth))})"
@@ -57,7 +57,7 @@ def key_figures(bridge: Bridge) -> list[tuple[str, str]]:
 def main_chart(bridge: Bridge) -> Chart:
     """Draw the bridge, with a step for each factor, or for each item if they are the story."""
     shown = bridge.shown
-    before, after = bridge.periods
+    before, after = bridge.spans
     if bridge.is_by_item:
         places, names, parts = bridge.top_items(most=_MOST_STEPS)
         if bridge.setup.line:  # a statement keeps its own order, with any rest last

@@ -66,6 +66,15 @@ class Bridge:
         )
         return before, after
 
+    @property
+    def spans(self) -> tuple[str, str]:
+        """The periods' labels for figures that stand alone: of the days, if the periods are cut."""
+        periods = self.split.records.rows.periods
+        if not (periods.uncut and periods.spans):
+            return self.periods
+        before, after = (periods.spans[periods.find(label)].label for label in self.split.periods)
+        return before, after
+
     @cached_property
     def titles(self) -> dict[str, str]:
         """The title of each row of the split. With no items there is no mix to show."""
