@@ -164,3 +164,20 @@ def test_an_item_that_sold_before_the_earlier_period_is_returning():
 def test_bad_input_names_its_cause(options, message):
     with pytest.raises(sd.InputError, match=message):
         sd.attribute_mix(lines(0), "paid", "units", by="item", **YEARS, **options)
+
+
+def test_units_with_no_amount_are_asked_about_if_they_would_pass_for_a_price_cut():
+    rows = [
+        (year, shop, product, units, units * price)
+        for year in (2024, 2025)
+        for shop in ("North", "South")
+        for product, price in (("Tea", 3), ("Jam", 5))
+        for units in (2, 3, 5)
+    ]
+    columns = ["Year", "Shop", "Product", "Quantity", "Revenue"]
+    data = pd.DataFrame([*rows, (2025, "North", "Jam", 90, 0)], columns=columns)
+    with pytest.raises(sd.Question, match="1 line has units but an amount of 0") as asked:
+        sd.attribute_mix(data)
+    given_away, no_sales = (sd.attribute_mix(data, **c.options) for c in asked.value.choices)
+    assert given_away.table["shapley"]["Rate"] < -100
+    assert no_sales.table["shapley"].tolist() == [0, 0, 0]

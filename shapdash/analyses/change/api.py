@@ -61,6 +61,7 @@ def attribute_mix(
     cost_is: CostIs | None = None,
     discount_is: DiscountIs | None = None,
     before_discount: bool | None = None,
+    count_free_units: bool | None = None,
     product: Columns = FROM_TABLE,
     dimensions: Columns = FROM_TABLE,
     line: str | None = None,
@@ -113,6 +114,7 @@ def attribute_mix(
         cost_is: "line", "unit", or "profit" for a column that holds what is left after the cost.
         discount_is: "line" or "unit" for money, "fraction" for 0.15, or "percent" for 15.
         before_discount: `discount` has yet to be taken off `amount`.
+        count_free_units: If False, lines whose amount is 0 are no sales, and add no volume.
         product: The column, or columns, at whose level prices are compared; None for that of `by`.
         dimensions: The columns in which to look for segments that moved unlike the rest.
         line: The subtotal of a statement to explain, such as "Gross profit".

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from shapdash.analyses.base import Resolved, Runner, run_now
+from shapdash.analyses.change.amounts.free_lines import with_free_lines_settled
 from shapdash.analyses.change.amounts.settle import with_amounts_settled
 from shapdash.analyses.change.columns.guess import with_columns_chosen
 from shapdash.analyses.change.columns.item_doubts import item_doubts
@@ -74,6 +75,7 @@ def _checked(
     chosen, table, scoring = with_answers_scored(chosen, table, whole)
     chosen = with_periods_chosen(chosen, table)
     chosen, table, about_amounts = with_amounts_settled(own, chosen, table, whole, source)
+    table, about_free_lines = with_free_lines_settled(own, chosen, table)
     chosen, table, about_span = with_span_settled(own, chosen, table)
     records = records_of(chosen, table)
     notes = (
@@ -81,6 +83,7 @@ def _checked(
         *column_notes(own, chosen, table),
         *scoring,
         *about_amounts,
+        *about_free_lines,
         *about_span,
         *(item_doubts(chosen, table, records, source.reread is not None) if own.by is None else ()),
     )

@@ -91,6 +91,9 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
         "multiplies the amount and the discount into the report's currency",
         column="the exchange rate",
     )
+    count_free_units: bool | None = option(
+        None, ANSWER, "the units of a line whose amount is 0 were given away, and so count"
+    )
     margin: bool = option(False, ANSWER, "explain the profit as a share of the amount, in points")
 
     name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
