@@ -69,7 +69,7 @@ def member_table(cells: Cube, name: str, whole: Sums) -> pd.DataFrame:
     return table.iloc[np.argsort(-table["excess"].abs().to_numpy(), kind="stable")]
 
 
-def unevenness(cells: Cube, name: str) -> float:
-    """Measure how far a dimension's members moved apart, as a share of the figure."""
-    moves = moves_of(cells.by([name]).sums)
+def unevenness(sums: Sums) -> float:
+    """Measure how far the groups are from their trend on average, as a share of their size."""
+    moves = moves_of(sums)
     return float(ratio(np.abs(moves.surprises).sum(), moves.weights.sum()))

@@ -34,6 +34,7 @@ _ALIKE = 1 / 3
 """Of the widest gap among the parts of a segment. If all have so much, they are one."""
 _VERY_CLEAR = 1.3
 """Times the threshold."""
+_DEEPER = 1.1
 _TIE = 1e-9
 _LARGE = 1 / 3
 """Of the figure."""
@@ -48,12 +49,17 @@ class _Candidate(NamedTuple):
     threshold: float
     """The squared z-score that chance would rarely reach, among so many segments."""
 
+    def gain_to_beat(self, depth: int, is_paired: bool) -> float:
+        """Ask more of a deeper segment of records, since trimming off some rows always gains."""
+        is_deeper = depth > len(self.segment) and not is_paired
+        return self.gain * (_DEEPER if is_deeper else 1 + _TIE)
+
     def is_minor_beside(self, first: "_Candidate") -> bool:
         is_small = abs(self.surprise) < _LEAST_SURPRISE * abs(first.surprise)
         return is_small and self.gain < _LEAST_GAIN * first.gain
 
 
-def search(cells: Cube, is_paired: bool, of_orders: Collection[str] = ()) -> list[Segment]:
+def search(cells: Cube, is_paired: bool, of_orders: Collection[str]) -> list[Segment]:
     """Take the segment that stands out most, remove its cells, and repeat.
 
     Args:
@@ -115,8 +121,7 @@ def _best(levels: list[Cube], is_paired: bool, of_orders: Collection[str]) -> _C
         tries = len(sets_by_depth) * sets_by_depth[len(level.members)] * max(int(peers.sum()), 1)
         chance = _FALSE_ALARMS / tries
         threshold = NormalDist().inv_cdf(chance / 2) ** 2
-        least_gain = best.gain * (1 + _TIE) if best else 0.0
-        eligible = moves.gains > least_gain
+        eligible = moves.gains > (best.gain_to_beat(len(level.members), is_paired) if best else 0)
         if eligible.any():
             eligible &= _matter(level, moves)
         if eligible.any() and not is_paired:

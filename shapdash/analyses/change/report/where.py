@@ -8,6 +8,7 @@ import pandas as pd
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.where.found import Lump, Where
 from shapdash.change.locate.cube import Segment
+from shapdash.change.result import MIX
 from shapdash.change.rows import BLANK
 from shapdash.columns import NO_WORDS, YES_WORDS
 from shapdash.lexicon import has_word, is_word
@@ -68,6 +69,8 @@ def where_sentence(bridge: Bridge) -> str:
         return _segments_sentence(bridge, where)
     if is_noise(bridge) or not bridge.shown.change:
         return ""
+    if where.is_average and bridge.split.table["shapley"][MIX] / bridge.split.change > 0.5:
+        return ""  # the segments hardly moved; their shares did
     return "The change is even across segments." if where.is_even else "No segment stands out."
 
 
@@ -88,14 +91,22 @@ def _segments_sentence(bridge: Bridge, where: Where) -> str:
         if _make_most(bridge, where, named):
             who, figures = _listed(bridge, where, named)
             return f"Most of the extra {_direction(bridge)} is {who}{figures}."
-    sizes = where.table["excess"].abs().to_numpy()
-    large = [place for place in places if sizes[place] >= _MINOR * abs(bridge.split.change)]
+    return _standing_out(bridge, where)
+
+
+def _standing_out(bridge: Bridge, where: Where) -> str:
+    change, excesses = bridge.split.change, where.table["excess"].to_numpy()[:-1]
+    sizes = np.abs(excesses)
+    large = np.flatnonzero(sizes >= _MINOR * abs(change)).tolist()
     if not large:
         return "No large segment stands out."
     # The bridge has bars for the items that came and went.
-    others = [place for place in large if not _came_or_went(bridge, where, place)][:2]
+    others = [place for place in large if not _came_or_went(bridge, where, place)]
     if not others:
         return ""
+    # Where the change outweighs any segment, those that went its way tell more of it.
+    with_it = [place for place in others if excesses[place] * change > 0]
+    others = (with_it if with_it and abs(change) > sizes[others[0]] else others)[:2]
     if sizes[others[-1]] < sizes[others[0]] / 3:
         others.pop()
     who, figures = _listed(bridge, where, others)

@@ -18,6 +18,7 @@ from shapdash.notes import Note
 Trail: TypeAlias = tuple[tuple[str, str], ...]
 """Dimensions, each with the label of one of its members."""
 _EVEN = 0.02
+_FEW_MEMBERS = 20
 _FEW_ORDERS = 10
 
 
@@ -120,8 +121,13 @@ class Where:
 
     @cached_property
     def is_even(self) -> bool:
-        """Whether the members of every dimension moved nearly alike."""
-        return all(excess.unevenness(self.cells, name) < _EVEN for name in self.dimensions)
+        """Whether the members moved nearly alike, in every dimension that can tell."""
+        levels = [self.cells.by([name]) for name in self.dimensions]
+        if not self.summed.is_paired:  # among many members, few records scatter by chance
+            levels = [level for level in levels if len(level) <= _FEW_MEMBERS] or levels
+        before, after = self.table.iloc[-1][["before", "after"]]
+        growth = abs(after - before) / (abs(before) + abs(after) or 1) * 2
+        return all(excess.unevenness(level.sums) < max(_EVEN, growth / 3) for level in levels)
 
     def turnover(self, change: float) -> tuple[str, list[int]] | None:
         """Find a dimension whose new members make most of a rise, or whose lost ones of a fall."""
