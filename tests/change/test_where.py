@@ -76,9 +76,9 @@ def test_a_segment_and_its_figures():
 def test_even_growth_names_nothing():
     named = [located(moved(lines(seed, 3_000), {"Year": 2025}, 1.2)).segments for seed in range(10)]
     assert sum(map(bool, named)) <= 1
-    assert "even" in finding(located(moved(lines(), {"Year": 2025}, 1.2)))
-    assert "even" not in finding(located(lines(rows=200)))
-    assert "even" in finding(located(regions([500, 300, 400], [550, 330, 440])))
+    assert "is even" in finding(located(moved(lines(), {"Year": 2025}, 1.2)))
+    assert "is even" not in finding(located(lines(rows=200)))
+    assert "is even" in finding(located(regions([500, 300, 400], [550, 330, 440])))
 
 
 def test_a_segment_that_is_not_most_of_the_change_is_not_called_so():

@@ -91,7 +91,7 @@ def search(cells: Cube, is_paired: bool, of_orders: Collection[str]) -> list[Seg
         if stands:
             confirmed = len(found)
         left = rest
-    return _merged(cells, [candidate.segment for candidate in found[:confirmed]])
+    return _merged(cells, _standing_whole(cells, found[:confirmed]))
 
 
 def ranked_dimensions(cells: Cube, is_paired: bool, of_orders: Collection[str]) -> list[str]:
@@ -165,6 +165,18 @@ def _is_beyond_scatter(candidate: _Candidate, cells: Cube, inside: Bools, rest: 
     change = after - before
     excess = figure_table(added_up(cells, [inside]), rest.sums, cells.sums)["excess"][0]
     return bool(abs(change) > 2 * _LEAST_GAP * abs(before) and excess / change > 0.5)
+
+
+def _standing_whole(cells: Cube, found: list[_Candidate]) -> list[Segment]:
+    """Drop segments that stood out only once an earlier one was cut from them. All show whole."""
+    moves = moves_of(cells.sums)
+    usual = moves.together(~cells.within_any(candidate.segment for candidate in found))
+    beyond = moves.shifts - usual * moves.weights
+    return [
+        candidate.segment
+        for place, candidate in enumerate(found)
+        if not place or beyond[cells.within(candidate.segment)].sum() / candidate.surprise > _ALIKE
+    ]
 
 
 def _merged(cells: Cube, segments: list[Segment]) -> list[Segment]:
