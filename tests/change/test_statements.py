@@ -134,6 +134,15 @@ def test_a_loss_stays_a_loss_under_a_lone_heading():
     assert (found.before, found.after) == (-398, -381)
 
 
+def test_the_result_is_the_files_own_in_any_span_of_months():
+    months = pd.period_range("2024-01", "2025-05", freq="M")
+    data = pd.DataFrame({"Revenue": 1000 + 7 * months.month + months.year, "Wages": 611})
+    data["Net profit"] = data["Revenue"] - data["Wages"] + (months.month % 4 == 1)
+    long = data.assign(Month=months.astype(str)).melt("Month", var_name="Line", value_name="Amount")
+    found = sd.attribute_mix(long, compare="year_to_date")
+    assert found.before == pytest.approx(data["Net profit"][:5].sum())
+
+
 def test_each_department_may_have_the_statement():
     table, _ = statement(1, ["2024", "2025"], above=False, signed=False)
     data = pd.concat({"North": table, "South": 2 * table}, names=["Region"]).reset_index()

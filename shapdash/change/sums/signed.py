@@ -14,7 +14,7 @@ _MOST_ROUNDING = 0.01
 _MOST_PATTERNS, _MOST_WEIGHED = 1_000, 20
 _SWITCH, _SKIP, _SKIP_OF_NAMED = 1.0, 2.0, 0.5
 """How odd it is for the sign to change, and for a line to be passed over."""
-_CHANCE_IF_NAMED, _CHANCE_IF_UNNAMED = 0.2, 0.01
+_CHANCE_IF_NAMED, _CHANCE_IF_UNNAMED = 0.02, 0.01
 
 Parts = dict[int, int]
 """By the place of each line, 1 if it is added and -1 if it is subtracted."""
@@ -50,17 +50,17 @@ class SumFinder:
 
     def signed_sum(self, total: int, lines: Sequence[int]) -> Parts:
         """Find the signs with which the first few lines, or most of those, make the total."""
-        patterns = sorted(self._patterns(total, lines), key=lambda pattern: pattern.oddness)
-        return self._likeliest(total, patterns)
+        return self._likeliest(total, list(self._patterns(total, lines)))
 
     def _patterns(self, total: int, lines: Sequence[int]) -> Iterator[_Pattern]:
-        """Add, subtract or skip each line in turn, and go on with the least odd patterns."""
+        """Add, subtract or skip each line in turn, and yield the least odd patterns that fit."""
         values = self.grid.values[list(lines), COMPARED]
         allowed = self._rounding([total, *lines], np.arange(1, len(lines) + 1))
         within_reach = np.abs(values).sum(axis=0) - np.abs(values).cumsum(axis=0)
         rest = self.grid.values[[total], COMPARED]
         last_signs, oddness = np.zeros(1, dtype=int), np.zeros(1)
         history: list[tuple[Ints, Ints]] = []
+        ends: list[tuple[float, int, int, int, int]] = []
         for step, line in enumerate(lines):
             parents = np.tile(np.arange(len(rest)), 3)
             signs = np.repeat([1, -1, 0], len(rest))
@@ -72,17 +72,20 @@ class SumFinder:
 
             fits = np.flatnonzero((np.abs(rest) <= allowed[step]).all(axis=1) & (signs != 0))
             for fit in fits[np.argsort(oddness[fits], kind="stable")[:_MOST_WEIGHED]]:
-                found = [*_signs_that_led_to(parents[fit], history), int(signs[fit])]
-                parts = {place: sign for place, sign in zip(lines, found, strict=False) if sign}
                 tries = (step + 1) * int(np.sum(oddness <= oddness[fit]))
-                yield _Pattern(parts, oddness[fit], tries)
+                ends.append((oddness[fit], step, parents[fit], int(signs[fit]), tries))
 
             kept = np.flatnonzero((np.abs(rest) <= within_reach[step] + allowed[-1]).all(axis=1))
             kept = kept[np.argsort(oddness[kept], kind="stable")[:_MOST_PATTERNS]]
             if not len(kept):
-                return
+                break
             history.append((parents[kept], signs[kept]))
             rest, last_signs, oddness = rest[kept], last_signs[kept], oddness[kept]
+
+        for its_oddness, step, parent, last_sign, tries in sorted(ends)[:_MOST_WEIGHED]:
+            found = [*_signs_that_led_to(parent, history[:step]), last_sign]
+            parts = {place: sign for place, sign in zip(lines, found, strict=False) if sign}
+            yield _Pattern(parts, its_oddness, tries)
 
     def _rounding(self, lines: Sequence[int], parts: Ints) -> Floats:
         """Give the most by which rounding can part the first line from a sum of so many parts."""

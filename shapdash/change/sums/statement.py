@@ -8,6 +8,8 @@ from shapdash.change.sums.grid import COMPARED
 from shapdash.change.sums.signed import Parts, SumFinder
 
 _MOST_REOPENED = 2
+_MOST_STEPS = 2_000
+"""The lines whose signs may be tried in vain. This bounds the time if nothing adds up."""
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,19 @@ def read_statement(
     if has_unnamed_totals:
         order = _without_parts_below(finder, order, is_result, parts)
     open_lines: list[int] = []
+    steps = 0
     for line in order:
         has_figures = finder.grid.values[line, COMPARED].any()
         if line not in parts and open_lines and has_figures:
             for lines in _ways_up(open_lines, parts, finder.is_named[line]):
-                if finder.is_named[line]:
+                found: Parts = {}
+                # The sum of a section's lines needs no search. A profit is seldom such a sum.
+                is_named = finder.is_named[line]
+                if not is_result[line] and (is_named or has_unnamed_totals):
+                    found = finder.plain_sum(line, lines[::-1])
+                if not found and is_named and steps < _MOST_STEPS:
                     found = finder.signed_sum(line, lines[::-1])
-                else:
-                    found = finder.plain_sum(line, lines[::-1]) if has_unnamed_totals else {}
+                    steps += 0 if found else len(lines)
                 if found:
                     parts[line] = dict(reversed(found.items()))
                     open_lines = [other for other in lines if other not in found]

@@ -155,7 +155,9 @@ def check_no_stray_result(setup: ChangeSetup, table: ChangeTable) -> None:
             if lines.is_result[line] and len(lines.labels[line].split()) <= _MOST_WORDS_OF_RESULT
         ]
         known = [line for line in lines.filled if lines.own_roles[line] != UNKNOWN]
-        if not results or not known or len(results + known) < _LEAST_KNOWN * len(lines.filled):
+        has_net = any(map(line_names.is_net_result, lines.named(results)))
+        is_likely = has_net or len(results + known) >= _LEAST_KNOWN * len(lines.filled)
+        if not (results and known and is_likely):
             continue
         results.sort(key=lambda line: (not line_names.is_net_result(lines.labels[line]), -line))
         largest = max(known, key=lambda line: (lines.own_roles[line], abs(lines.sizes[line])))

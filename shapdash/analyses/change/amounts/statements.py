@@ -17,7 +17,7 @@ from shapdash.analyses.change.amounts.lines import Lines, statement_columns
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable, change_table
-from shapdash.arrays import Floats
+from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.rows import BLANK, numbers_in
 from shapdash.change.sums.signed import Parts
 from shapdash.errors import InputError
@@ -189,16 +189,16 @@ def _with_rounding(
     row_signs: Floats,
     direction: int,
 ) -> tuple[ChangeTable, Floats]:
-    """Put what the lines miss of their total in one of its rows, so that they come to it."""
-    periods = table.periods(setup).codes if setup.period else np.zeros(len(row_signs), dtype=int)
-    rows = np.flatnonzero((lines.codes == total) & (periods >= 0))
-    rows = rows[np.unique(periods[rows], return_index=True)[1]]
+    """Put what the lines miss of their total in its own rows, so that they come to it."""
+    blocks = _blocks(setup, table, lines.codes == total, row_signs != 0)
+    rows = np.flatnonzero(lines.codes == total)
+    rows = rows[np.unique(blocks[rows], return_index=True)[1]]
     weights = np.where(lines.codes == total, direction, -row_signs)
     columns, is_needed = {}, False
     for name in setup.amounts:
         values = numbers_in(table.frame[name]).copy()
         terms = np.nan_to_num(values) * weights
-        gaps = np.bincount(periods + 1, terms)[periods[rows] + 1]
+        gaps = np.bincount(blocks, terms)[blocks[rows]]
         gaps[np.abs(gaps) <= _FLOAT_NOISE * np.abs(terms).max()] = 0.0
         values[rows] = np.where(np.isnan(values[rows]), np.nan, gaps)
         columns[name], is_needed = values, is_needed or bool(gaps.any())
@@ -207,6 +207,16 @@ def _with_rounding(
     row_signs = row_signs.copy()
     row_signs[rows] = 1
     return table.with_values(pd.DataFrame(columns)), row_signs
+
+
+def _blocks(setup: ChangeSetup, table: ChangeTable, is_total: Bools, is_part: Bools) -> Ints:
+    """Number the repeats of the statement: one for each period, month, department and the like."""
+    blocks = table.periods(setup).codes + 1 if setup.period else np.zeros(len(is_total), dtype=int)
+    for name in table.frame.columns.difference(setup.amounts):
+        codes, values = table.items([name])
+        if np.isin(codes[is_part], codes[is_total]).all():
+            blocks = pd.factorize(blocks.astype(np.int64) * len(values) + codes)[0]
+    return np.asarray(blocks)
 
 
 def _with_row_signs(
