@@ -136,8 +136,8 @@ def is_numeric(column: pd.Series) -> bool:
     return bool(types.is_numeric_dtype(column) and not types.is_complex_dtype(column))
 
 
-def column_kind(column: pd.Series) -> Kind:
-    """Guess a column's kind from its name and values."""
+def column_kind(column: pd.Series, most_levels: int | None = None) -> Kind:
+    """Guess a column's kind from its name and values. `most_levels` may spare a count of them."""
     sample = column.iloc[:_SAMPLE_ROWS].dropna()
     if len(sample) < min(len(column), _SAMPLE_ROWS) // 2:
         sample = column.dropna().iloc[:_SAMPLE_ROWS]
@@ -154,7 +154,8 @@ def column_kind(column: pd.Series) -> Kind:
     if distinct == len(text) > 2:
         return "free text" if text.str.count(" ").mean() >= 2 else "ID"
     is_varied = distinct > min(max(10, len(text) / 2), limits.CATEGORIES)
-    if is_varied or column.nunique() > limits.CATEGORIES:
+    has_few = most_levels is not None and most_levels <= limits.CATEGORIES
+    if is_varied or (not has_few and column.nunique() > limits.CATEGORIES):
         return "ID" if _is_id_name(column.name) else "free text"
     return "category"
 

@@ -16,8 +16,9 @@ from shapdash.errors import InputError
 from shapdash.notes import Note, Options
 from shapdash.options import PREPARATION, declared, option
 from shapdash.tables.cells.grid import Cells, Grid
-from shapdash.tables.layout import Layout
+from shapdash.tables.layout import Conversion, Layout
 from shapdash.tables.table import Table
+from shapdash.tables.text import has_character
 from shapdash.words import listing
 
 Content = Literal["measurements", "members", "coalitions"]
@@ -185,6 +186,16 @@ class FileTable(Table):
         """A column as the file has it, with any signs around its numbers."""
         position = next(column.position for column in self.layout.columns if column.name == name)
         return self._body.columns[position]
+
+    def factorized(self) -> dict[str, tuple[Ints, pd.Index]]:
+        """Give the codes and values of the encoded columns whose text was taken as it stood."""
+        found = {}
+        for column in self.layout.columns:
+            cells = self._body.columns[column.position]
+            codes = cells.codes() if column.conversion == Conversion("") else None
+            if codes is not None and not has_character(cells.wordings, "\r"):
+                found[column.name] = codes, pd.Index(cells.wordings, dtype="str", name=column.name)
+        return found
 
     @cached_property
     def written(self) -> pd.DataFrame:

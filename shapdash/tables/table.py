@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash import limits
-from shapdash.arrays import Bools
+from shapdash.arrays import Bools, Ints
 from shapdash.columns import (
     Column,
     Kind,
@@ -123,6 +123,13 @@ class Table:
         frame = self.frame[kept]
         attach_descriptions(frame, self.columns)
         return Table(frame, self.name, (*self.notes, note), self.set_aside, self.target)
+
+    def factorized(self) -> dict[str, tuple[Ints, pd.Index]]:
+        """Give what `pd.factorize` would, for those columns of text where the reader knows it.
+
+        The codes are as narrow as can be, so widen them before any arithmetic.
+        """
+        return {}
 
     @cached_property
     def _levels(self) -> dict[str, int]:

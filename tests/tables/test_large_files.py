@@ -13,6 +13,8 @@ import shapdash as sd
 from shapdash.tables import numerals
 from shapdash.tables import text as arrow_text
 from shapdash.tables.cells import delimited
+from shapdash.tables.file_table import ReadOptions
+from shapdash.tables.read import load_table
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(
@@ -137,6 +139,18 @@ def test_a_byte_order_mark_is_no_part_of_a_large_file(start, encoding):
     data = (start + frame.to_csv(index=False)).encode(encoding)
     assert len(data) > delimited._BLOCK_BYTES
     pd.testing.assert_frame_equal(sd.read_table(data), frame)
+
+
+@pytest.mark.parametrize("lines", SURPRISES)
+def test_the_readers_codes_are_those_of_pandas(monkeypatch, lines):
+    in_small_blocks(monkeypatch)
+    text = ",,None\n\n" + FRAME.to_csv(index=False, lineterminator="\n") + lines
+    table = load_table(text.encode(), ReadOptions(header_row=3))
+    assert lines or list(table.factorized()) == ["area"]
+    for name, (codes, values) in table.factorized().items():
+        expected_codes, expected_values = pd.factorize(table.frame[name])
+        np.testing.assert_array_equal(codes, expected_codes)
+        pd.testing.assert_index_equal(values, expected_values.rename(name))
 
 
 def test_gaps_and_padding_in_only_the_last_of_several_blocks():

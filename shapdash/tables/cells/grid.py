@@ -65,6 +65,15 @@ class Cells:
         labels, counts = self.text.drop_null().value_counts().flatten()
         return labels, counts.to_numpy()
 
+    def codes(self) -> Ints | None:
+        """Give each cell's place among the `wordings`, if the column is encoded and has no gaps."""
+        if not self._is_encoded or self.held.null_count:
+            return None
+        indices, in_use = self.held.indices.to_numpy(), self._tally[0]
+        places = np.zeros(len(self.held.dictionary), indices.dtype)
+        places[in_use] = np.arange(len(in_use))
+        return np.asarray(places[indices])
+
     def equal_to(self, text: str) -> Bools:
         """Tell which cells hold just this text."""
         if self._is_encoded:

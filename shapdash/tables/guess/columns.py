@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.columns import Column, column_kind
+from shapdash.columns import Column, Kind, column_kind
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note
 from shapdash.parallel import Progress, fan_out, stage
@@ -86,7 +86,7 @@ def guess_columns(rows: RowChoices, body: Grid, progress: Progress) -> Columns:
             conversion, made = guess_labels(name, cells[name], options)
         label = body.labels.get(name) or as_label(name, rows.labels[place])
         description = Column(
-            options.read_as.get(name) or column_kind(_values(name, cells[name], conversion)),
+            options.read_as.get(name) or _kind(name, cells[name], conversion),
             options.labels.get(name, label),
             body.value_labels.get(name) or dict(evidence[name].scale_points.values()),
         )
@@ -117,12 +117,13 @@ def _with_exact_names(options: ReadOptions, names: list[str]) -> ReadOptions:
     return replace(options, **changes)
 
 
-def _values(name: str, cells: Cells, conversion: Conversion) -> pd.Series:
+def _kind(name: str, cells: Cells, conversion: Conversion) -> Kind:
     if cells.stored is not None and cells.native is None:
-        return cells.stored
+        return column_kind(cells.stored)
     if conversion.marks:
-        return pd.Series(to_numbers(cells, conversion), name=name, copy=False)
-    return pd.Series(to_labels(cells, conversion), name=name, dtype="str")
+        return column_kind(pd.Series(to_numbers(cells, conversion), name=name, copy=False))
+    labels = pd.Series(to_labels(cells, conversion), name=name, dtype="str")
+    return column_kind(labels, most_levels=len(cells.wordings))
 
 
 def _why_text(name: str, evidence: Evidence) -> list[Note]:
