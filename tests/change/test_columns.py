@@ -149,11 +149,6 @@ def test_an_orders_total_is_passed_over(lines, layout):
     assert levels(sd.attribute_mix(data)) == totals(S.gross)
 
 
-def test_an_orders_total_that_is_the_only_amount_gets_a_warning():
-    found = sd.attribute_mix(table({"Order ID": ORDERS, "Total": ORDER_TOTALS}))
-    assert any(note.kind == "warning" and "Order ID" in note for note in found.notes)
-
-
 @pytest.mark.parametrize(
     ("rate", "weights"),
     [

@@ -62,6 +62,7 @@ def attribute_mix(
     discount_is: DiscountIs | None = None,
     before_discount: bool | None = None,
     count_free_units: bool | None = None,
+    once_per_order: bool | None = None,
     product: Columns = FROM_TABLE,
     dimensions: Columns = FROM_TABLE,
     line: str | None = None,
@@ -115,6 +116,7 @@ def attribute_mix(
         discount_is: "line" or "unit" for money, "fraction" for 0.15, or "percent" for 15.
         before_discount: `discount` has yet to be taken off `amount`.
         count_free_units: If False, lines whose amount is 0 are no sales, and add no volume.
+        once_per_order: `amount` is a whole order's, which each of its lines repeats.
         product: The column, or columns, at whose level prices are compared; None for that of `by`.
         dimensions: The columns in which to look for segments that moved unlike the rest.
         line: The subtotal of a statement to explain, such as "Gross profit".

@@ -94,6 +94,9 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
     count_free_units: bool | None = option(
         None, ANSWER, "the units of a line whose amount is 0 were given away, and so count"
     )
+    once_per_order: bool | None = option(
+        None, ANSWER, "the amount is a whole order's, which each of its lines repeats"
+    )
     margin: bool = option(False, ANSWER, "explain the profit as a share of the amount, in points")
 
     name: str = option("", VIEW, "what to call the figure", metavar="TEXT")
@@ -232,6 +235,7 @@ class ChangeSetup(WhereChoices, AmountChoices, PeriodChoices):
             discount_is=None,
             before_discount=None,
             exchange_rate=(),
+            once_per_order=None,
         )
 
     def with_cost(self, cost: tuple[str, ...]) -> Self:

@@ -37,7 +37,7 @@ from shapdash.words import quoted, quoted_listing
 
 Found = TypeVar("Found")
 _GLANCE, _SAMPLE_ROWS = 2_000, 100_000
-_PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no))?")
+_PART_OF_YEAR = re.compile(lexicon.pattern("month", "quarter") + "( ?(name|no|number|id))?")
 
 
 class Unfiltered(NamedTuple):
@@ -166,10 +166,8 @@ class ChangeTable(Table):
         if re.search(r"\d{4}", str(self.frame[period].iloc[0])) or self.kinds[period] == "date":
             return ""
         for name in self.numbers:
-            if (
-                lexicon.is_word(name, "year")
-                and self.frame[name].dropna().between(1900, 2199).all()
-            ):
+            is_year = lexicon.is_word(lexicon.in_words(name).removesuffix(" id"), "year")
+            if is_year and self.frame[name].dropna().between(1900, 2199).all():
                 return "" if self._is_fiscal(name, period) else name
         return ""
 

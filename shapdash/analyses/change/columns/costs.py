@@ -4,8 +4,10 @@ import numpy as np
 
 from shapdash.analyses.change.columns import headers
 from shapdash.analyses.change.columns.headers import role_of
+from shapdash.analyses.change.columns.items import priced_items
 from shapdash.analyses.change.columns.lines import is_close, lines_of, nearly_all
-from shapdash.analyses.change.columns.sample import Sample, line_amounts, ratio, typical
+from shapdash.analyses.change.columns.sample import Sample, line_amounts, ratio, taken_off, typical
+from shapdash.analyses.change.columns.steady import Neighbours
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats
 from shapdash.change.steps import CostIs
@@ -13,6 +15,7 @@ from shapdash.lexicon import has_word
 
 _FEWEST_RECORDS = 8
 _MUCH_STEADIER = 0.5
+_FIXED = 0.1
 _USUAL_COST = 0.15, 1.5
 """As a part of the amount."""
 
@@ -24,9 +27,10 @@ def likely_cost(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
     used = {sample.name_of(names) for names in (setup.amounts, setup.volumes, setup.discount)}
     names = [n for n in sample.figures if n not in used and not has_word(n, "unsold")]
     costs = [name for name in names if role_of(name) in ("cost", "unit cost")]
-    costs = [n for n in costs if typical(sample.figures[n]) > 0 and not _is_a_share(n, sample)]
+    sizes = {name: taken_off(sample.figures[name]) for name in costs}
+    costs = [name for name in costs if typical(sizes[name]) > 0 and not _is_a_share(name, sample)]
     costs.sort(key=lambda name: (role_of(name) != "cost", not has_word(name, "total")))
-    proven = [name for name in costs if _proven(sample.figures[name], setup, sample)]
+    proven = [name for name in costs if _proven(sizes[name], setup, sample)]
     profits = [name for name in names if _is_profit(name, setup, sample)]
     found = proven or profits or costs
     return sample.columns[found[0]] if found else ()
@@ -34,7 +38,7 @@ def likely_cost(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
 
 def cost_readings(setup: ChangeSetup, sample: Sample) -> list[CostIs]:
     """List the likeliest reading of the setup's cost, and then any that is still open."""
-    name, costs = sample.name_of(setup.cost), sample.values(setup.cost)
+    name, costs = sample.name_of(setup.cost), taken_off(sample.values(setup.cost))
     if role_of(name) == "profit":
         return ["profit"]
     volumes = sample.values(setup.volumes)
@@ -59,7 +63,9 @@ def cost_readings(setup: ChangeSetup, sample: Sample) -> list[CostIs]:
         return ["unit"]
     suits_a_unit = typical(if_line) < low < typical(if_unit) < high
     if suits_a_unit and not has_word(name, "total"):
-        return ["line", "unit"]
+        pairs = Neighbours.within(sample, priced_items(setup, sample)).differing_in(volumes)
+        ignores_volume = pairs.spread(costs) < _FIXED * pairs.spread(ratio(costs, volumes))
+        return ["unit"] if ignores_volume else ["line", "unit"]
     return ["line"]
 
 

@@ -16,7 +16,7 @@ from shapdash.analyses.change.columns.lines import (
     nearly_all,
 )
 from shapdash.analyses.change.columns.orders import repeating_in
-from shapdash.analyses.change.columns.sample import Sample, line_amounts, ratio
+from shapdash.analyses.change.columns.sample import Sample, line_amounts, ratio, taken_off
 from shapdash.analyses.change.columns.steady import Neighbours
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats
@@ -43,7 +43,7 @@ def likely_discount(setup: ChangeSetup, sample: Sample) -> tuple[str, ...]:
     proven = [line.discount for line in lines_of(sample) if amount in (line.total, line.price)]
     named = [name for name in sample.figures if role_of(name) == "discount"]
     for name in (*filter(None, proven), *named):
-        values = sample.figures[name]
+        values = taken_off(sample.figures[name])
         if name in used or not (values > 0).any() or (values < 0).sum() > (values > 0).sum():
             continue
         is_flag = set(np.unique(np.nan_to_num(values))) <= {0, 1}

@@ -8,6 +8,7 @@ from shapdash.analyses.change.columns.items import formula_items, record_items
 from shapdash.analyses.change.columns.margin import with_margin_read
 from shapdash.analyses.change.columns.product import likely_product
 from shapdash.analyses.change.columns.sample import has_amount, sample_of
+from shapdash.analyses.change.columns.sparse import coarser_level
 from shapdash.analyses.change.periods.guess import likely_period, with_year
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -46,6 +47,9 @@ def _with_the_rest(own: ChangeSetup, setup: ChangeSetup, table: ChangeTable) -> 
         if None in (setup.volume, setup.is_rate, setup.per_unit):
             setup = with_figure_chosen(setup, sample)
         setup = with_margin_read(own, setup, sample)
+        coarser = coarser_level(own, setup, sample)
+        if coarser:
+            setup = replace(setup, by=(coarser.group,), product=())
         if setup.product is None:
             setup = replace(setup, product=likely_product(setup, sample))
     if setup.by is None and setup.period is not None:

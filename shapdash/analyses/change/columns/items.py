@@ -3,6 +3,7 @@
 import numpy as np
 
 from shapdash.analyses.change.columns import headers
+from shapdash.analyses.change.columns.orders import repeated_for
 from shapdash.analyses.change.columns.sample import Sample
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -26,6 +27,9 @@ def label_columns(setup: ChangeSetup, sample: Sample) -> list[str]:
     measures = (name for names in setup.measures.values() for name in names)
     taken = {setup.period, setup.year, *table.numbered_days, *measures}
     names = [n for n, kind in table.kinds.items() if kind not in ("date", "empty")]
+    order = repeated_for(setup, sample)
+    if order:  # an order's total does not tell what each of its products came to
+        names = [name for name in names if sample.determines(order, name)]
     return [
         name
         for name in names
@@ -167,6 +171,9 @@ def _recurs(name: str, setup: ChangeSetup, table: ChangeTable) -> bool:
 
 def _name_for(code: str, worded: list[str], table: ChangeTable) -> str:
     """Prefer a column of names to the codes beside it, if both tell the same items apart."""
+    if code in table.numbers:
+        twins = (n for n in worded if table.levels(n) == table.levels(code))
+        return next((name for name in twins if _are_twins(name, code, table)), code)
     if not has_word(code, "code"):
         return code
     columns = list(table.frame)
@@ -175,9 +182,13 @@ def _name_for(code: str, worded: list[str], table: ChangeTable) -> str:
         if name not in worded or has_word(name, "code"):
             continue
         says_so = has_word(name, "name") or in_words(name) in in_words(code)
-        if says_so and np.array_equal(table.items([name])[0], table.items([code])[0]):
+        if says_so and _are_twins(name, code, table):
             return name
     return code
+
+
+def _are_twins(name: str, other: str, table: ChangeTable) -> bool:
+    return np.array_equal(table.items([name])[0], table.items([other])[0])
 
 
 def _row_keys(setup: ChangeSetup, table: ChangeTable, worded: list[str]) -> list[str]:

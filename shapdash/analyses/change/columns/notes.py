@@ -12,12 +12,13 @@ from shapdash.analyses.change.columns.figure import (
 from shapdash.analyses.change.columns.guess import amount_options, options_for_amount
 from shapdash.analyses.change.columns.headers import role_of
 from shapdash.analyses.change.columns.margin_notes import margin_notes
-from shapdash.analyses.change.columns.orders import repeating_in
 from shapdash.analyses.change.columns.sample import Sample, sample_of
+from shapdash.analyses.change.columns.sparse import coarser_level
 from shapdash.analyses.change.columns.volume import likely_volumes
+from shapdash.analyses.change.periods.guess import swapped_date_notes
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
-from shapdash.notes import Choice, Note, warning
+from shapdash.notes import Choice, Note
 from shapdash.words import quoted, quoted_listing, shortened
 
 _MOST_OTHERS = 3
@@ -27,6 +28,8 @@ _LONGEST_LABEL = 60
 def column_notes(own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable) -> list[Note]:
     """List the guesses, and the doubts about them. `own` is the user's setup."""
     notes = _guess_notes(own, chosen)
+    if own.period is None and chosen.period:
+        notes += swapped_date_notes(chosen.period, table)
     if chosen.method != "records":
         return notes
     sample = sample_of(chosen, table)
@@ -38,7 +41,7 @@ def column_notes(own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable) -> l
             notes.append(_level_doubt(chosen))
     if own.volume is None and chosen.is_rate and chosen.volumes:
         notes += _weight_doubts(chosen, sample)
-    return [*notes, *margin_notes(own, chosen, sample)]
+    return [*notes, *_sparse_notes(own, chosen, sample), *margin_notes(own, chosen, sample)]
 
 
 def _guess_notes(setup: ChangeSetup, chosen: ChangeSetup) -> list[Note]:
@@ -92,21 +95,26 @@ def _amount_notes(own: ChangeSetup, chosen: ChangeSetup, sample: Sample) -> Iter
 
 
 def _order_notes(chosen: ChangeSetup, sample: Sample) -> Iterator[Note]:
-    """Say that an order's total was passed over, or that there is nothing else to add up."""
-    name = chosen.amounts[0]
-    if role_of(name) in ("sales", "amount") and not chosen.per_unit:
-        order = repeating_in(sample.figures[name], sample)
-        if order:
-            yield warning(
-                f"{quoted(name)} is the same in all the rows of one {quoted(order)}. If it is the "
-                "whole order's, an order counts once for each of its rows."
-            )
+    """Say that an order's total was passed over."""
     if chosen.is_rate and not chosen.per_unit:
         sums = (n for n in sample.figures if role_of(n) in ("sales", "amount"))
         totals = [n for n in sums if is_for_an_order(n, sample)]
         if totals:
             text = f"Not used, as being for a whole order: {quoted_listing(totals)}."
             yield Note(text, "role")
+
+
+def _sparse_notes(own: ChangeSetup, chosen: ChangeSetup, sample: Sample) -> Iterator[Note]:
+    """Say why the items are groups of products."""
+    coarser = None if chosen.product else coarser_level(own, chosen, sample)
+    if coarser:
+        text = (
+            f"Most of {quoted(coarser.product)} sold in one period only, so the split is by "
+            f"{quoted(coarser.group)}. A shift to dearer or cheaper products within one counts "
+            "as a change in its average."
+        )
+        finest = Choice(f"Use {_label(coarser.product)}", {"by": [coarser.product]})
+        yield Note(text, "assumption", matters=True, choices=[finest])
 
 
 def _level_doubt(chosen: ChangeSetup) -> Note:

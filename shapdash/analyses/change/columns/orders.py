@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from shapdash.analyses.change.columns.headers import role_of
 from shapdash.analyses.change.columns.sample import Sample, ratio
+from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats, Ints
 from shapdash.lexicon import has_word
 
@@ -24,18 +26,36 @@ def is_order_total(values: Floats, lines: Floats, sample: Sample) -> bool:
     return any(_sums_lines(values, lines, orders) for orders in (from_each_figure, runs, *keys))
 
 
-def repeating_in(values: Floats, sample: Sample) -> str:
+def repeating_in(values: Floats, sample: Sample, fewest: int = _FEWEST_ALONE) -> str:
     """Find a column of orders whose lines all have the same figure. Empty if there is none."""
     for name in _order_keys(sample):
         orders = sample.codes(name)
         is_used = (orders >= 0) & (np.nan_to_num(values) != 0)
-        by_order = pd.Series(values[is_used]).groupby(orders[is_used]).agg(["size", "nunique"])
+        # Equal instalments of one order differ in their dates.
+        keys = [orders[is_used], sample.times[is_used]]
+        by_order = pd.Series(values[is_used]).groupby(keys).agg(["size", "nunique"])
         several = by_order[by_order["size"] > 1]
         # One price for everything repeats too, but not only within an order.
         is_varied = len(np.unique(values[is_used])) > len(by_order) / 4
-        if len(several) >= _FEWEST_ALONE and (several["nunique"] == 1).all() and is_varied:
+        if len(several) >= fewest and (several["nunique"] == 1).all() and is_varied:
             return name
     return ""
+
+
+def repeated_for(setup: ChangeSetup, sample: Sample) -> str:
+    """Find the column of orders whose totals the setup's amount repeats. Empty if it does not."""
+    if setup.method != "records" or not setup.amount or setup.once_per_order is False:
+        return ""
+    if setup.once_per_order:
+        fewest = 1
+    elif role_of(setup.amount) in ("sales", "amount") and not (setup.is_rate or setup.per_unit):
+        fewest = _FEWEST_ORDERS
+    else:
+        return ""
+    return sample.table.remembered(
+        ("repeated", sample, setup.amount, fewest),
+        lambda: repeating_in(sample.values(setup.amounts), sample, fewest),
+    )
 
 
 def _order_keys(sample: Sample) -> list[str]:

@@ -22,6 +22,10 @@ _RUN = 20
 """Rows are taken in runs, which keep the lines of an order together."""
 _LARGEST = 1e100
 _YEARS = 1900, 2100
+_STRAYS = 0.05
+_FEWEST_NUMBERED = 30
+_MOST_SKIPPED = 1.5
+"""The range of the rows' numbers, over the count of rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +93,11 @@ class Sample:
             groups = pd.factorize(groups * (self.levels(name) + 1) + self.codes(name) + 1)[0]
         return groups
 
+    def determines(self, name: str, other: str) -> bool:
+        """Tell whether records that share one column's value nearly all share the other's."""
+        values, pairs = (int(self.groups(names).max()) + 1 for names in ([name], [name, other]))
+        return pairs - values <= _STRAYS * (len(self.times) - values)
+
     @cached_property
     def times(self) -> Ints:
         """For each record, a number that is the same within a period, and rises with its date."""
@@ -110,13 +119,13 @@ class Sample:
         return bool(self.table.currency(self.columns[name][0])) or not is_whole(self.figures[name])
 
     def holds_labels(self, name: str) -> bool:
-        """Tell whether a column's numbers are IDs, codes or years, which nobody adds up."""
+        """Tell whether a column's numbers are codes, years or row numbers, which nobody adds up."""
         is_dated = headers.ends_in(name, "year")
         is_about_things = headers.ends_in(name, "product", "segment")
         is_about_people = headers.ends_in(name, "person")
         is_code = headers.names_code(name) or headers.is_calendar_word(name)
         if not (is_code or is_dated or is_about_things or is_about_people):
-            return False
+            return role_of(name) == "unknown" and self._numbers_the_rows(name)
         values = self._numbers(name)
         if name in self.table.currencies or not is_whole(values):
             return False
@@ -127,6 +136,19 @@ class Sample:
         if role_of(name) == "sales":  # a Sales Region is numbered from 1, unlike Sales Staff
             return bool(np.nanmax(values, initial=0) <= 2 * self.levels(name) <= len(values))
         return is_about_things and role_of(name) == "unknown" and not has_word(name, "counted")
+
+    def _numbers_the_rows(self, name: str) -> bool:
+        """Tell whether each row has a whole number of its own, and few numbers are skipped."""
+        whole = self.table.unfiltered.table if self.table.unfiltered else self.table
+        column = whole.frame[name]
+        if len(column) < _FEWEST_NUMBERED or self.levels(name) < len(self.rows):
+            return False
+
+        def is_numbered() -> bool:
+            is_dense = float(column.max()) - float(column.min()) < _MOST_SKIPPED * len(column)
+            return is_dense and column.is_unique
+
+        return is_whole(self._numbers(name)) and whole.remembered(("numbered", name), is_numbered)
 
 
 def sample_of(setup: ChangeSetup, table: ChangeTable) -> Sample:
@@ -161,6 +183,11 @@ def line_amounts(setup: ChangeSetup, sample: Sample) -> Floats:
     """Give what each record adds to the total of the setup's amount."""
     amounts = sample.values(setup.amounts)
     return amounts * sample.values(setup.volumes) if setup.is_rate else amounts
+
+
+def taken_off(values: Floats) -> Floats:
+    """Drop the minus signs that a ledger gives to a cost or a discount."""
+    return -values if np.nansum(values) < 0 else values
 
 
 def is_whole(values: Floats) -> bool:

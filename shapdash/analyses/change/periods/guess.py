@@ -16,6 +16,7 @@ from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.calendars import MONTHS_IN, is_range, read_period
 from shapdash.change.periods import has_year, is_planned, year_earlier
 from shapdash.errors import InputError
+from shapdash.notes import Note
 from shapdash.words import quoted, quoted_listing
 
 RATE = ("price", "rate", "average", "per_cent")
@@ -23,7 +24,7 @@ RATE = ("price", "rate", "average", "per_cent")
 _PERIOD_CONCEPTS = ("period", "scenario", "date", "year", "quarter", "month", "week")
 """The likeliest name for a column of periods comes first."""
 _MOST_SCENARIOS = 4
-_GLANCE = 50
+_GLANCE, _SAMPLE_ROWS = 50, 2_000
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
 
@@ -44,7 +45,9 @@ def likely_period(table: ChangeTable) -> str | None:
     if dated:
         # A date of payment, or of delivery, may stand on only some of an order's lines.
         filled = [table.frame[name].count() for name in dated]
-        return next(n for n, rows in zip(dated, filled, strict=True) if rows >= 0.98 * max(filled))
+        full = [n for n, rows in zip(dated, filled, strict=True) if rows >= 0.98 * max(filled)]
+        best = min(full, key=lambda name: lexicon.has_word(name, "other_event"))
+        return next((name for name in full if _shows_swapped(table, name, best)), best)
 
     plain = [name for name in varied if not lexicon.has_word(name, *RATE) and name not in sides]
     if sides:  # the labels of a pivot table's rows may stand under the word Year
@@ -60,6 +63,40 @@ def likely_period(table: ChangeTable) -> str | None:
         return SIDE_BY_SIDE
     worded = (name for name in varied if name not in table.numbers)
     return next((name for name in worded if all(map(names_period, _glance(table, name)))), None)
+
+
+def swapped_date_notes(period: str, table: ChangeTable) -> list[Note]:
+    """Say why a column of months was taken for the periods, and not the dates beside it."""
+    dated = (name for name, kind in table.kinds.items() if kind == "date")
+    return [
+        Note(
+            f"In many rows {quoted(name)} has its day and month swapped, as {quoted(period)} "
+            "shows, so it is not used.",
+            "assumption",
+            matters=True,
+        )
+        for name in dated
+        if _shows_swapped(table, period, name)
+    ]
+
+
+def _shows_swapped(table: ChangeTable, month: str, date: str) -> bool:
+    """Tell whether a column of months shows that many dates have their day and month swapped.
+
+    A spreadsheet does that to the first twelve days of each month of another country's dates.
+    """
+    year = table.year_beside(month)
+    try:
+        both = [table.dates(date, ""), table.dates(month, year)] if year and month != date else []
+    except InputError:
+        return False
+    step = len(table.frame) // _SAMPLE_ROWS + 1
+    read = [pd.DatetimeIndex(d.days[d.codes[::step]]) for d in both if d and len(d.days)]
+    if len(read) < 2:
+        return False
+    days, months = read[0], read[1].month
+    differs = days.month != months
+    return bool(differs.mean() > 0.1 and (days.day == months)[differs].mean() > 0.9)
 
 
 def _are_the_figures(sides: set[str], table: ChangeTable) -> bool:

@@ -1,0 +1,99 @@
+"""Habits of the files that shops and ledgers export. All the tables are made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import shapdash as sd
+from shapdash.analyses.change.columns.margin import margin_columns
+from shapdash.analyses.change.table import change_table
+from shapdash.tables.table import Table
+from tests.change.test_columns import OFF, S, levels, table, totals
+
+DAYS = pd.Series(pd.date_range("2024-01-01", "2025-05-31"))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Vlr Unit": S.p, "Qtde Vendida": S.q},
+        {"Valor Unitário": S.p, "Quantidade": S.q},
+        {"Quantità": S.q, "Prezzo": S.p},
+        {"Quantity": S.q, "UnitAmount": S.p},
+        {"Revenus prévus": S.gross * 1.1, "Revenu": S.gross, "Prix unitaire": S.p + S.noise},
+    ],
+)
+def test_revenue_is_found_under_more_headers(columns):
+    assert levels(sd.attribute_mix(table(columns))) == totals(S.gross)
+
+
+@pytest.mark.parametrize(("header", "cost"), [("COGS", -0.6 * S.gross), ("Cost", -0.6 * S.p)])
+def test_a_cost_and_a_discount_with_minus_signs_are_offered_and_read(header, cost):
+    data = table({"Qty": S.q, "Sales": S.net, "Discount": -OFF, header: cost})
+    found = margin_columns(sd.attribute_mix(data).resolved.setup, change_table(Table.of(data)))
+    assert (found.cost, found.discount) == ((header,), ("Discount",))
+    result = sd.attribute_mix(data, cost=header, discount="Discount")
+    assert levels(result) == totals(S.net - 0.6 * S.gross)
+    assert result.table.loc["Rate", "shapley"] == pytest.approx(0, abs=0.01)
+
+
+def test_a_cost_that_ignores_the_quantity_is_a_units_however_prices_scatter():
+    units, prices = 100 + 20 * S.q, S.p * S.noise
+    data = table({"Units": units, "Sales": units * prices, "Cost": 0.9 * S.p})
+    assert levels(sd.attribute_mix(data, cost="Cost")) == totals(units * (prices - 0.9 * S.p))
+
+
+def test_a_negative_discount_is_taken_off_a_price():
+    data = table({"Qty": S.q, "Price": S.p, "Discount amount": -OFF})
+    assert levels(sd.attribute_mix(data)) == totals(S.net)
+
+
+@pytest.mark.parametrize("header", ["Unnamed: 0", "Lp."])
+def test_a_row_number_is_no_amount(header):
+    data = table({header: np.random.default_rng(0).permutation(260)[:240]})
+    with pytest.raises(sd.InputError, match="Choose the amount"):
+        sd.attribute_mix(data)
+    assert levels(sd.attribute_mix(data.assign(Kwota=S.net))) == totals(S.net)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        ("ProcuredDate", "OrderDate"),
+        ("Due Date", "Posted"),
+        ("Lieferdatum", "Belegdatum"),
+        ("Customer since", "Date"),
+    ],
+)
+def test_the_date_of_the_sale_is_preferred(headers):
+    other, sold = headers
+    data = pd.DataFrame({other: DAYS + pd.Timedelta(days=30), sold: DAYS, "Sales": 2.5})
+    assert sd.attribute_mix(data).resolved.setup.period == sold
+
+
+@pytest.mark.parametrize("headers", [("MONTH_ID", "YEAR_ID"), ("Month Number", "Year")])
+def test_dates_whose_day_and_month_were_swapped_give_way_to_the_months(headers):
+    month, year = headers
+    data = pd.DataFrame({"Date": DAYS, month: DAYS.dt.month, year: DAYS.dt.year, "Sales": 2.5})
+    assert sd.attribute_mix(data).resolved.setup.period == "Date"
+    data["Date"] = [d.replace(month=d.day, day=d.month) if d.day <= 12 else d for d in DAYS]
+    result = sd.attribute_mix(data)
+    assert levels(result) == (2.5 * 152, 2.5 * 151)
+    assert any("day and month swapped" in note for note in result.notes)
+
+
+def test_numbered_items_are_shown_by_their_names():
+    data = S[["Year"]].assign(Group=pd.factorize(S.country)[0], Sales=S.net, Label=S.country)
+    assert sd.attribute_mix(data).resolved.setup.by == ("Label",)
+
+
+def test_a_sparse_catalogue_is_split_by_the_finest_group_that_recurs():
+    numbers = np.repeat(np.random.default_rng(0).integers(0, 2000, 120), 2)
+    data = S[["Year"]].assign(SKU=[f"A{n}" for n in numbers], Qty=S.q, Sales=S.q * (5 + numbers))
+    data["Category"] = np.array(["Tea", "Coffee"])[numbers % 2]
+    data["Product type"] = np.array(list("uvwxyz"))[numbers % 6]
+    data["Customer type"] = np.resize(list("abcdefgh"), len(data))
+    result = sd.attribute_mix(data)
+    assert (result.resolved.setup.by, result.resolved.setup.product) == (("Product type",), ())
+    assert any("so the split is by “Product type”" in note for note in result.notes)
+    assert "New" in sd.attribute_mix(data, by="SKU").table.index
