@@ -11,6 +11,7 @@ from shapdash.analyses.change.columns.item_doubts import item_doubts
 from shapdash.analyses.change.columns.margin import margin_columns
 from shapdash.analyses.change.columns.notes import column_notes
 from shapdash.analyses.change.columns.ratings import with_answers_scored
+from shapdash.analyses.change.columns.repeated_totals import with_orders_counted_once
 from shapdash.analyses.change.columns.unchosen import check_chosen
 from shapdash.analyses.change.periods.guess import with_periods_chosen
 from shapdash.analyses.change.periods.unfinished import with_span_settled
@@ -74,6 +75,7 @@ def _checked(
     check_chosen(chosen, table)
     chosen, table, scoring = with_answers_scored(chosen, table, whole)
     chosen = with_periods_chosen(chosen, table)
+    table, about_orders = with_orders_counted_once(chosen, table)
     chosen, table, about_amounts = with_amounts_settled(own, chosen, table, whole, source)
     table, about_free_lines = with_free_lines_settled(own, chosen, table)
     chosen, table, about_span = with_span_settled(own, chosen, table)
@@ -82,6 +84,7 @@ def _checked(
         *_filter_notes(chosen, whole),
         *column_notes(own, chosen, table),
         *scoring,
+        *about_orders,
         *about_amounts,
         *about_free_lines,
         *about_span,
