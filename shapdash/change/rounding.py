@@ -10,7 +10,7 @@ def round_to_total(parts: Floats, total: float, decimals: int) -> Floats:
     scale = 10.0**decimals
     due = np.asarray(parts, dtype=float) * scale
     units = np.round(due)
-    short = int(np.round(total * scale) - units.sum())
+    short = float(np.round(total * scale) - units.sum())
     if short:
         errors = (due - units) * np.sign(short)
         movable = np.flatnonzero(np.abs(due) > 1e-6) if (np.abs(due) > 1e-6).any() else [0]

@@ -40,9 +40,9 @@ def test_an_empty_amount_is_asked_about():
     assert zero.table.loc["Volume", "shapley"] == pytest.approx(0)
 
 
-def test_a_script_that_names_the_amount_goes_on_with_a_warning():
-    found = sd.attribute_mix(sales("Revenue"), "Revenue", "Units")
-    assert found.after == 54 and "no number for “Revenue”" in found.warnings[0]
+def test_naming_the_amount_does_not_say_what_its_empty_cells_mean():
+    left_out, estimated, _ = replies(sales("Revenue"), amount="Revenue", volume="Units")
+    assert left_out.after == 54 and estimated.table["shapley"]["Volume"] == pytest.approx(0)
 
 
 def test_an_empty_cost_is_estimated_from_the_unit_cost():

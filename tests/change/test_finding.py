@@ -90,3 +90,13 @@ def test_labels_that_would_not_fit_their_columns_are_in_multiples():
     )
     labels = content_of(sd.chart(sd.attribute_mix(lines))).labels
     assert (labels[0], labels[1], labels[-1]) == ("28.0B", "+700M", "30.8B")
+
+
+def test_items_that_cancel_are_rounded_by_their_own_size_and_numbered_ones_are_named():
+    said = report("Group,Budget,Actual\n1,0.1,210.3\n2,-0.1,-210.3\n", by="Group").finding
+    assert said.startswith("The total stayed at 0 from Budget to Actual. Group 1 added 210,")
+
+
+def test_amounts_beyond_the_whole_numbers_of_a_float_still_get_a_finding():
+    text = "Year,Item,Units,Sales\n1,a,3,1.1e90\n1,b,7,3.3e90\n2,a,5,7.7e90\n2,b,2,1.3e90\n"
+    assert report(text).finding.startswith("Sales rose by 4,")

@@ -1,5 +1,6 @@
 import pytest
 
+from shapdash.charts.content import content_of
 from shapdash.examples.datasets import outdoor_orders
 from shapdash.saved import formats
 
@@ -36,3 +37,16 @@ def test_a_cost_that_the_user_named_outlasts_another_figure_and_a_link(visit):
     later.upload("Or upload your own", "mine.csv", LINES.encode())
     assert "Margin rose by 6.7 points" in later.within("finding")
     assert "Revenue rose" in later.set("selectbox", "Cost", ()).within("finding")
+
+
+def test_a_statement_keeps_its_order_and_no_note_on_rows_that_were_taken_back(visit):
+    lines = (
+        "Line,Budget,Actual\nRevenue,500000,520000\nCost of goods sold,200000,230000\n"
+        "Gross profit,300000,290000\nSalaries,150000,155000\nRent,30000,30000\n"
+        "Marketing,40000,52000\nNet profit,80000,53000\n"
+    )
+    tab = visit("change").upload("Or upload your own", "mine.csv", lines.encode())
+    assert "Net profit fell by 27,000" in tab.within("finding")
+    assert "such as “Revenue”" not in tab.text
+    names = content_of(tab.draft("change").report.main_chart.figure).names
+    assert names == ["Budget", "Revenue", "Cost of goods sold", "Salaries", "Marketing", "Actual"]

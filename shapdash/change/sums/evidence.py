@@ -46,7 +46,7 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
 
     squares = over_members(grid.values**2)
     products = over_members(grid.values[:, 1:] * grid.values[:, :-1])
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         first = np.fmin((windows / np.abs(values))[:, COMPARED].min(axis=1), 1.0)
         spreads = np.sqrt(squares[:, 1:] - products**2 / squares[:, :-1])
         further = np.fmin(windows[:, 1:] / (math.sqrt(2 * math.pi) * spreads), 1.0)

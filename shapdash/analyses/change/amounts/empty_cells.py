@@ -14,7 +14,7 @@ from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.factors import FormulaRecords
 from shapdash.change.mix import MixRecords
 from shapdash.change.rows import numbers_in
-from shapdash.notes import Choice, Note, warning
+from shapdash.notes import Choice, Note
 from shapdash.words import count, quoted_listing, verb
 
 _REPLIES: dict[EmptyCells, str] = {
@@ -38,7 +38,7 @@ class _Gaps(NamedTuple):
 
 
 def with_empty_cells_settled(
-    own: ChangeSetup, setup: ChangeSetup, table: ChangeTable
+    setup: ChangeSetup, table: ChangeTable
 ) -> tuple[ChangeTable, list[Note]]:
     """Treat empty cells as the user says. Until then their lines are left out, with a doubt."""
     records = records_of(setup, table)
@@ -60,7 +60,7 @@ def with_empty_cells_settled(
     lacking = [gaps for gaps in found if (gaps.is_empty & is_compared).any()]
     if not lacking:
         return table, []
-    return table, [_note(own, setup, lacking, int((is_empty & is_compared).sum()))]
+    return table, [_note(setup, lacking, int((is_empty & is_compared).sum()))]
 
 
 def _in_formula(records: FormulaRecords) -> list[_Gaps]:
@@ -135,7 +135,7 @@ def _filled(gaps: _Gaps, setup: ChangeSetup, records: Records) -> Floats:
     return filled
 
 
-def _note(own: ChangeSetup, setup: ChangeSetup, found: list[_Gaps], lines: int) -> Note:
+def _note(setup: ChangeSetup, found: list[_Gaps], lines: int) -> Note:
     """Say what became of the lines, and offer the other treatments."""
     names = [
         name
@@ -161,7 +161,4 @@ def _note(own: ChangeSetup, setup: ChangeSetup, found: list[_Gaps], lines: int) 
     note = Note(sentence, "assumption", matters=True, choices=replies.values())
     if setup.empty_cells:
         return note
-    # A script that names its amount has always had such lines left out.
-    if own.is_stated and own.amounts and all(gaps.columns == setup.amounts for gaps in found):
-        return warning(sentence).changed(choices=note.choices)
     return note.in_doubt(f"{fact}. What should be done about that?", taken)

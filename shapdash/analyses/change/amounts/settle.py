@@ -38,7 +38,7 @@ def with_amounts_settled(
     table = with_currencies_settled(chosen, table)
     chosen, table, about_rates = with_rates_settled(chosen, table)
     chosen, table, totals = without_totals(chosen, table, whole, source, settled)
-    table, about_gaps = with_empty_cells_settled(own, chosen, table)
+    table, about_gaps = with_empty_cells_settled(chosen, table)
     chosen, about_formula = with_formula_settled(chosen, table)
     chosen, about_direction = with_direction(chosen, table)
     notes = [*about_signs, *about_rates, *totals, *about_gaps, *about_formula, *about_direction]

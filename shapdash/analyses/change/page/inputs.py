@@ -6,7 +6,7 @@ from shapdash.analyses.change.columns.margin import margin_columns
 from shapdash.analyses.change.page import columns
 from shapdash.analyses.change.page.formula import edit_typed, formula_box
 from shapdash.analyses.change.page.periods import choose_comparison, choose_period_column
-from shapdash.analyses.change.page.source import read_table, source_controls
+from shapdash.analyses.change.page.source import ReadingNotes, read_table, source_controls
 from shapdash.analyses.change.report.wording import figure_name
 from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
 from shapdash.analyses.change.setup import ChangeSetup
@@ -20,7 +20,7 @@ from shapdash.ui.row_filter import choose_filter
 from shapdash.words import quoted_listing
 
 
-def edit(page: Page[ChangeSetup]) -> Table | None:
+def edit(page: Page[ChangeSetup], reading: ReadingNotes) -> Table | None:
     """Draw the inputs, and return the table. Typed factors have none."""
     draft = page.draft
     place = source_controls(page)
@@ -28,7 +28,7 @@ def edit(page: Page[ChangeSetup]) -> Table | None:
         with place:
             edit_typed(page)
         return None
-    source = read_table(page)
+    source = read_table(page, reading)
     whole = whole_table(source, page.run_step)
     if gone(page.setup, whole):
         with page.places.remedies:

@@ -7,12 +7,15 @@ import streamlit as st
 from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.analyses.change.columns.unchosen import Unchosen
 from shapdash.analyses.change.page.inputs import edit
+from shapdash.analyses.change.page.source import ReadingNotes
 from shapdash.analyses.change.page.where import where_tab
 from shapdash.analyses.change.report import summary
 from shapdash.analyses.change.report.build import ITEMS
 from shapdash.analyses.change.report.view import Bridge
 from shapdash.analyses.change.report.where_blocks import WHERE
+from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.setup import ChangeSetup
+from shapdash.errors import InputError
 from shapdash.reports.report import Report, Section
 from shapdash.ui import show
 from shapdash.ui.draft import Binding, Draft
@@ -22,12 +25,7 @@ from shapdash.ui.frame import Page, Waiting, open_page
 def draw() -> None:
     """Draw the page."""
     with open_page(ANALYSIS) as page:
-        with page.editing():
-            table = edit(page)
-        try:
-            resolved = page.resolve(table)
-        except Unchosen as choice:
-            raise Waiting(str(choice)) from None
+        resolved = _edit_and_resolve(page)
         result = page.run(resolved)
         bridge = Bridge(result)
         with page.inputs:
@@ -40,6 +38,21 @@ def draw() -> None:
         tabs = {WHERE: partial(where_tab, page, bridge), ITEMS: partial(_items_tab, page, bridge)}
         report = page.present(result, tabs)
         _show_notes(page, report)
+
+
+def _edit_and_resolve(page: Page[ChangeSetup]) -> ResolvedChange:
+    reading = ReadingNotes()
+    try:
+        with page.editing():
+            table = edit(page, reading)
+        resolved: ResolvedChange = page.resolve(table)
+    except (InputError, Waiting) as obstacle:
+        reading.show()
+        if isinstance(obstacle, Unchosen):
+            raise Waiting(str(obstacle)) from None
+        raise
+    reading.show(resolved)
+    return resolved
 
 
 def _show_notes(page: Page[ChangeSetup], report: Report) -> None:

@@ -1,5 +1,6 @@
 """Where the Change page's numbers come from: an example, a file, or the keyboard."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from shapdash.analyses.change import examples
 from shapdash.analyses.change.analysis import ANALYSIS
-from shapdash.analyses.change.resolve import columns_chosen, filtered_table, gone, whole_table
+from shapdash.analyses.change.resolve import (
+    ResolvedChange,
+    columns_chosen,
+    filtered_table,
+    gone,
+    whole_table,
+)
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.errors import InputError
 from shapdash.examples import RECORDS, load_example
@@ -27,6 +34,25 @@ from shapdash.words import name_key, quoted, quoted_listing
 
 _WAYS = {"records": "From records", "formula": "From a formula"}
 _TYPED, _UPLOAD, _SHARED = "typed", "upload", "shared"
+
+
+class ReadingNotes:
+    """The reader's notes, which wait for `resolve`: it may take back rows that were skipped."""
+
+    def __init__(self) -> None:
+        self._held: tuple[FilePanel, Sequence[Note], Callable[[Note], bool]] | None = None
+
+    def hold(
+        self, panel: FilePanel, notes: Sequence[Note], matters: Callable[[Note], bool]
+    ) -> None:
+        """Keep the notes, and what tells those that belong beside the finding."""
+        self._held = panel, notes, matters
+
+    def show(self, resolved: ResolvedChange | None = None) -> None:
+        """Draw those that still hold."""
+        if self._held:
+            panel, notes, matters = self._held
+            panel.show([n for n in notes if not resolved or n in resolved.table.notes], matters)
 
 
 def source_controls(page: Page[ChangeSetup]) -> DeltaGenerator:
@@ -128,7 +154,7 @@ def _arrive(draft: Draft[ChangeSetup], is_from_home: bool) -> None:
     draft.notice = notice
 
 
-def read_table(page: Page[ChangeSetup]) -> Table:
+def read_table(page: Page[ChangeSetup], reading: ReadingNotes) -> Table:
     """Load the example or read the upload, and ask any question about it."""
     draft, origin = page.draft, page.setup.data
     if origin.example:
@@ -157,7 +183,7 @@ def read_table(page: Page[ChangeSetup]) -> Table:
     whole, shown = whole_table(table, page.run_step), draft.setup
     with suppress(InputError):  # the inputs meet it again, and say what is wrong
         shown = columns_chosen(shown, filtered_table(shown, whole, page.run_step), page.run_step)
-    panel.show(whole.notes, lambda note: note.matters and _is_in_use(note, shown))
+    reading.hold(panel, whole.notes, lambda note: note.matters and _is_in_use(note, shown))
     return table
 
 

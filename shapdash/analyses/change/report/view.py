@@ -113,10 +113,11 @@ class Bridge:
     def decimals(self) -> int:
         """Enough decimals for three figures in the largest part; money has none, or two or more."""
         split = self.split
-        size = max(abs(split.before), abs(split.after))
         largest = float(split.table["shapley"].abs().max())
-        if largest <= 1e-12 * size:  # nothing moved but float noise
-            largest = size
+        by_item = float(split.by_item.abs().max(axis=None))
+        size = max(abs(split.before), abs(split.after), by_item)
+        if largest <= 1e-12 * size:  # the factors have nothing but float noise
+            largest = by_item if by_item > 1e-12 * size else size
         largest = (largest * self.unit.scale) or 1.0
         places = min(max(0, 2 - math.floor(math.log10(largest))), _MOST_DECIMALS)
         return 2 if places == 1 and self.unit.prefix else places
@@ -164,12 +165,17 @@ class Bridge:
         if len(order) == most + 1:  # a rest of one may as well be named
             most += 1
         top, rest = order[:most], order[most:]
-        names = [item_label(item) for item in by_item.index[top]]
+        names = [self._item_name(item) for item in by_item.index[top]]
         amounts = parts[top]
         if len(rest):
             names.append(f"{len(rest):,} other items")
             amounts = np.append(amounts, parts[rest].sum())
         return top, names, round_to_total(amounts, total, self.decimals)
+
+    def _item_name(self, item: object) -> str:
+        """Name an item. A bare number would read as a value, so it gets its column."""
+        label = item_label(item)
+        return f"{wording.item_noun(self.setup)} {label}" if label.isdigit() else label
 
     @property
     def format(self) -> Format:
