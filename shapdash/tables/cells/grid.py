@@ -34,6 +34,7 @@ class Cells:
     stored: pd.Series | None = None
     """The column as a Parquet, SPSS, Stata or SAS file types it, unless that is as text."""
     _numbers: dict[str, Floats] = field(default_factory=dict)
+    _decoded: list[pa.Array] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.held)
@@ -42,10 +43,14 @@ class Cells:
     def _is_encoded(self) -> bool:
         return isinstance(self.held, pa.DictionaryArray)
 
-    @cached_property
+    @property
     def written(self) -> pa.Array:
         """The cells that hold text, trimmed; null elsewhere."""
-        return self.held.dictionary_decode() if self._is_encoded else self.held
+        if not self._is_encoded:
+            return self.held
+        if not self._decoded:
+            self._decoded.append(self.held.dictionary_decode())
+        return self._decoded[0]
 
     @property
     def wordings(self) -> pa.Array:
@@ -81,25 +86,26 @@ class Cells:
         return flags(pc.equal(self.text, text))
 
     def take(self, rows: Ints | slice) -> "Cells":
-        """Pick some rows, with any numbers that were parsed from them."""
+        """Pick some rows, with any numbers that were parsed from them. A slice copies nothing."""
         return Cells(
             self.held[rows] if isinstance(rows, slice) else self.held.take(rows),
             None if self.native is None else self.native[rows],
             None if self.stored is None else self.stored.iloc[rows],
             {mark: values[rows] for mark, values in list(self._numbers.items())},
+            [text[rows] for text in self._decoded if isinstance(rows, slice)],
         )
 
     @property
     def filled(self) -> Bools:
-        """Which cells hold anything. A full column's mask is quick to make, and is not kept."""
-        return np.ones(len(self), bool) if self.held.null_count == 0 else self._filled
+        """Which cells hold anything. For text that is quick to tell, so it is not kept."""
+        is_text = self.native is None and self.stored is None
+        return is_filled(self.held) if is_text else self._has_value
 
     @cached_property
-    def _filled(self) -> Bools:
+    def _has_value(self) -> Bools:
         if self.stored is not None:
             return np.asarray(self.stored.notna())
-        written = is_filled(self.held)
-        return written if self.native is None else written | ~np.isnan(self.native)
+        return is_filled(self.held) | pd.notna(self.native)
 
     @cached_property
     def text(self) -> pa.Array:
