@@ -8,7 +8,7 @@ import shapdash as sd
 from shapdash.analyses.change.columns.margin import margin_columns
 from shapdash.analyses.change.table import change_table
 from shapdash.tables.table import Table
-from tests.change.test_columns import OFF, S, levels, table, totals
+from tests.change.test_columns import OFF, S, levels, question, table, totals
 
 DAYS = pd.Series(pd.date_range("2024-01-01", "2025-05-31"))
 
@@ -80,6 +80,19 @@ def test_dates_whose_day_and_month_were_swapped_give_way_to_the_months(headers):
     result = sd.attribute_mix(data)
     assert levels(result) == (2.5 * 152, 2.5 * 151)
     assert any("day and month swapped" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("header", "word"), [("Status", "Cancelled"), ("Estado", "anulada")])
+def test_cancelled_orders_are_asked_about_if_they_change_the_finding(header, word):
+    is_cancelled = (S.Year == 2025) & (S.noise > 6)
+    data = table({"Sales": S.net, header: np.where(is_cancelled, word, "OK")})
+    replies = question(data)
+    assert levels(sd.attribute_mix(data, **replies["Count them"])) == totals(S.net)
+    kept = S.net.mask(is_cancelled, 0)
+    assert levels(sd.attribute_mix(data, **replies["Leave them out"])) == totals(kept)
+    assert levels(sd.attribute_mix(data, "Sales")) == totals(S.net)
+    subscribers = data.rename(columns={header: "Subscription status"})
+    assert levels(sd.attribute_mix(subscribers)) == totals(S.net)
 
 
 def test_numbered_items_are_shown_by_their_names():

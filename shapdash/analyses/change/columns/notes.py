@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shapdash.analyses.change.columns.amount import is_for_an_order, likely_amounts
+from shapdash.analyses.change.columns.cancelled import cancelled_notes
 from shapdash.analyses.change.columns.figure import (
     ignores_its_volume,
     looks_like_a_level,
@@ -37,6 +38,7 @@ def column_notes(own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable) -> l
         if chosen.amount:
             dated = replace(own, method="records", period=chosen.period, year=chosen.year)
             notes += _amount_notes(dated, chosen, sample)
+        notes += cancelled_notes(own, chosen, table)
         if own.per_unit is None and looks_like_a_level(chosen, sample):
             notes.append(_level_doubt(chosen))
     if own.volume is None and chosen.is_rate and chosen.volumes:
