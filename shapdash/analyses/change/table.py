@@ -59,6 +59,8 @@ class ChangeTable(Table):
     """None unless rows have been left out."""
     settled_periods: Periods | None = None
     """Once a setup is resolved, its periods, with the two that are compared cut to their span."""
+    known_codes: Mapping[str, tuple[Ints, pd.Index]] = field(default_factory=dict)
+    """What `Table.factorized` gave for these very rows and values."""
     _dates: dict[object, Dates | None] = field(default_factory=dict)
     _periods: dict[object, Periods] = field(default_factory=dict)
     _items: dict[object, tuple[Ints, pd.Index]] = field(default_factory=dict)
@@ -104,18 +106,27 @@ class ChangeTable(Table):
         frame = self.frame.copy(deep=False)
         for name, column in columns.items():
             frame[name] = column.array
-        return replace(self, frame=frame, _dates={}, _periods={}, _items={}, _found={})
+        return replace(
+            self, frame=frame, known_codes={}, _dates={}, _periods={}, _items={}, _found={}
+        )
 
     def narrowed(self, names: Collection[str]) -> "ChangeTable":
         """Keep only the named columns, and nothing that was worked out from the others."""
         frame = only_columns(self.frame, names)
-        return replace(self, frame=frame, unfiltered=None, _items={}, _found={})
+        return replace(self, frame=frame, unfiltered=None, known_codes={}, _items={}, _found={})
 
     def items(self, by: Sequence[str]) -> tuple[Ints, pd.Index]:
         """Give each row's place among the items that these columns name, and those items."""
+        if len(by) == 1 and by[0] in self.known_codes:
+            codes, values = self.known_codes[by[0]]
+            return codes.astype(np.intp), values  # not kept, since they are up to 8 times as large
         if tuple(by) not in self._items:
             self._items[tuple(by)] = code_items(self.frame, by)
         return self._items[tuple(by)]
+
+    def levels(self, name: str) -> int:
+        """Count a column's different values, unless the reader has."""
+        return len(self.known_codes[name][1]) if name in self.known_codes else super().levels(name)
 
     @cached_property
     def numbers(self) -> list[str]:
@@ -251,4 +262,7 @@ def change_table(table: Table) -> ChangeTable:
     currencies = {str(name): found.currency for name, found in signs.items() if found.currency}
     # The reader said that it dropped the per cent signs, but here they do count.
     notes = tuple(note for note in table.notes if note.kind != "per cent")
-    return ChangeTable(frame, table.name, notes, currencies=currencies, percents=percents)
+    codes = {name: known for name, known in table.factorized().items() if name not in percents}
+    return ChangeTable(
+        frame, table.name, notes, currencies=currencies, percents=percents, known_codes=codes
+    )
