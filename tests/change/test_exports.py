@@ -95,6 +95,17 @@ def test_cancelled_orders_are_asked_about_if_they_change_the_finding(header, wor
     assert levels(sd.attribute_mix(subscribers)) == totals(S.net)
 
 
+@pytest.mark.parametrize(
+    "written", [lambda times: times, lambda times: times.astype(str) + " +0400"]
+)
+def test_a_few_days_of_orders_are_compared_by_day_unless_times_are_named(written):
+    times = pd.Series(pd.date_range("2025-03-17", periods=96, freq="h"))
+    data = pd.DataFrame({"Created at": written(times), "Sales": times.dt.day + 0.5})
+    assert levels(sd.attribute_mix(data)) == (24 * 19.5, 24 * 20.5)
+    first, last = data["Created at"].iloc[[1, -1]]
+    assert levels(sd.attribute_mix(data, before=first, after=last)) == (17.5, 20.5)
+
+
 def test_numbered_items_are_shown_by_their_names():
     data = S[["Year"]].assign(Group=pd.factorize(S.country)[0], Sales=S.net, Label=S.country)
     assert sd.attribute_mix(data).resolved.setup.by == ("Label",)

@@ -219,19 +219,31 @@ class ChangeTable(Table):
         ranges = (setup.before or "", setup.after or "")
         has_ranges = setup.every != "value" and all(ranges) and any(map(is_range, ranges))
         length = ranges if has_ranges else setup.every
-        key = setup.period, setup.year, length, setup.day_first, setup.first_month
+        names_times = ":" in "".join(ranges)
+        key = setup.period, setup.year, length, setup.day_first, setup.first_month, names_times
         if key not in self._periods:
-            self._periods[key] = self._sorted(setup, ranges if has_ranges else ())
+            self._periods[key] = self._sorted(setup, ranges if has_ranges else (), names_times)
         return self._periods[key]
 
-    def _sorted(self, setup: ChangeSetup, ranges: Sequence[str]) -> Periods:
+    def _sorted(self, setup: ChangeSetup, ranges: Sequence[str], names_times: bool) -> Periods:
         assert setup.period
         if ranges:
             return by_range(setup.period, self.settled_dates(setup), ranges, setup.first_month)
         if setup.every and setup.every != "value" and self.dates(setup.period, setup.year):
             calendar = Calendar(setup.every, setup.first_month)
             return by_date(setup.period, self.settled_dates(setup), calendar)
+        if not names_times and self._has_times_of_day(setup.period):
+            dates = self.settled_dates(setup)
+            days = np.append(dates.days, np.datetime64("NaT"))[dates.codes]
+            return by_value(pd.Series(days, name=setup.period))
         return by_value(self._period_column(setup.period, setup.year))
+
+    def _has_times_of_day(self, name: str) -> bool:
+        """Tell whether a column tells apart the moments of several days, as a till's does."""
+        if self.kinds[name] != "date" or ":" not in str(self.frame[name].dropna().iloc[0]):
+            return False
+        dates = self.dates(name, "")
+        return dates is not None and 1 < len(np.unique(dates.days)) < self.levels(name)
 
     def _period_column(self, period: str, year: str | None) -> pd.Series:
         return period_column(self.frame, [year, period] if year else period)
