@@ -48,14 +48,14 @@ def characters(text: pa.Array) -> np.ndarray:
     return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
 
 
-def batches(text: pa.Array) -> Iterator[pa.Array]:
+def _batches(text: pa.Array) -> Iterator[pa.Array]:
     """Cut a long column into views whose working copies stay in the processor's cache."""
     return (text[start : start + _BATCH_ROWS] for start in range(0, len(text), _BATCH_ROWS))
 
 
 def end_in_digits(text: pa.Array) -> bool:
     """Tell whether every cell that holds anything has a digit at its end."""
-    for batch in batches(text):
+    for batch in _batches(text):
         offsets = _offsets(batch) - _offsets(batch)[0]
         last = characters(batch)[offsets[offsets > 0] - 1]
         if ((last < ord("0")) | (last > ord("9"))).any():
@@ -92,7 +92,7 @@ def is_plain(text: pa.Array) -> bool:
 def tidy(text: pa.Array) -> pa.Array:
     """Trimmed, and null where empty."""
     # One space, as in the header, is no reason to copy millions of cells.
-    if len(text) > _BATCH_ROWS and all(tidy(batch).equals(batch) for batch in batches(text)):
+    if len(text) > _BATCH_ROWS and all(tidy(batch).equals(batch) for batch in _batches(text)):
         return text
     trimmed = text if is_plain(text) else pc.utf8_trim(text, _SPACES)
     offsets = _offsets(trimmed)

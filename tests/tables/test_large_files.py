@@ -153,6 +153,14 @@ def test_the_readers_codes_are_those_of_pandas(monkeypatch, lines):
         pd.testing.assert_index_equal(values, expected_values.rename(name))
 
 
+@pytest.mark.parametrize("filled", [[], [0], [450], [899], range(300, 900)])
+@pytest.mark.parametrize("cell", ["late", "7", " "])
+def test_columns_that_are_empty_in_whole_blocks(monkeypatch, filled, cell):
+    sparse = pd.Series(cell, index=list(filled), dtype="str").reindex(FRAME.index)
+    frame = pd.concat([sparse.rename("first"), FRAME, sparse.rename("last")], axis=1)
+    assert len(both_ways(monkeypatch, frame.to_csv(index=False).encode())) == len(FRAME)
+
+
 def test_gaps_and_padding_in_only_the_last_of_several_blocks():
     frame = pd.concat([FRAME] * 120, ignore_index=True)
     frame["id"] = [f"C{row}" for row in frame.index]
