@@ -14,6 +14,7 @@ FOLDERS = {path.parent.name for path in PACKAGE.glob("analyses/*/__init__.py")}
 LAYERS = [
     {"games"},
     {"voting", "regression", "explain", "change"},
+    {"gap"},
     {"tables"},
     {"survey"},
     {"examples"},

@@ -19,6 +19,7 @@ from shapdash.words import count, quoted, quoted_listing, verb
 Model = Literal["linear", "logistic"]
 _LEAST_UNPOOLED = 0.5
 """Of the rows. If the commonest levels hold fewer, the column is text rather than a category."""
+_ROUNDING = 1e-10
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Design:
     """Which of those each column of `matrix` comes from."""
     answered: Bools | None
     """As [row, name], if there are any gaps."""
+    scales: Floats
+    """What each column of `matrix` was divided by, once its mean was taken off."""
+    levels: dict[Hashable, list[Hashable]]
+    """Each category's levels and each multi-select's options, in the order of `matrix`."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class _Coded:
     levels: list[Hashable] | None = None
     options: Bools | None = None
     """For a multi-select, which options each level holds."""
+    option_names: tuple[Hashable, ...] = ()
     note: Note | None = None
 
     @property
@@ -97,6 +103,7 @@ def build_design(
     weights /= weights.sum()
     matrix = np.empty((len(frame), columns + 1), order="F")
     means: list[float] = []
+    scales: list[float] = []
     sources: list[int] = []
     names, constant = [*ordered, roles.target], []
     answered = np.array([~is_absent(frame[name]) for name in names]).T
@@ -104,7 +111,9 @@ def build_design(
         for number in range(column.width):
             out = matrix[:, len(means)]
             out[:] = column.column(number)
-            means.append(_standardise_answers(out, weights, answered[:, source]))
+            mean, scale = _standardise_answers(out, weights, answered[:, source])
+            means.append(mean)
+            scales.append(scale)
             sources.append(source)
         if not matrix[:, len(means) - column.width : len(means)].any():
             constant.append(names[source])
@@ -144,7 +153,22 @@ def build_design(
         names,
         sources,
         None if answered.all() else answered,
+        np.array(scales),
+        {n: [*c.levels, *c.option_names] for n, c in coded.items() if c.levels is not None},
     )
+
+
+def orthonormal_columns(design: Design) -> Floats:
+    """Copy the matrix with each category made orthonormal, so that no level of it comes first."""
+    columns, sources = np.array(design.matrix, order="C"), np.array(design.sources)
+    for source in np.flatnonzero(np.bincount(sources) > 1):
+        block = columns[:, sources == source]
+        products = (block.T * design.weights) @ block
+        weight = 1.0 if design.answered is None else design.weights @ design.answered[:, source]
+        values, vectors = np.linalg.eigh(products / weight)
+        scale = np.where(values > _ROUNDING, values, np.inf) ** -0.5
+        columns[:, sources == source] = block @ (vectors * scale)
+    return columns
 
 
 def _on_one_scale(columns: list[Floats | Ints | None]) -> list[bool]:
@@ -230,7 +254,8 @@ def _code_options(column: pd.Series, separator: str) -> _Coded:
         )
     if not options:
         return _Coded(codes, [])
-    return _Coded(codes, [], np.array([[option in cell for option in options] for cell in ticked]))
+    holds = np.array([[option in cell for option in options] for cell in ticked])
+    return _Coded(codes, [], holds, tuple(options))
 
 
 def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Floats, list[Note]]:
@@ -253,30 +278,31 @@ def _code_target(column: pd.Series, model: Model, as_category: bool) -> tuple[Fl
     return (column == high).to_numpy(dtype=float, na_value=0), [note]
 
 
-def _standardise_answers(column: Floats, weights: Floats, answered: Bools) -> float:
+def _standardise_answers(column: Floats, weights: Floats, answered: Bools) -> tuple[float, float]:
     if answered.all():
         return _standardise(column, weights)
     answers, own = column[answered], weights[answered]
-    mean = _standardise(answers, own / own.sum()) if len(answers) else np.nan
+    mean, scale = _standardise(answers, own / own.sum()) if len(answers) else (np.nan, 0.0)
     column[:] = 0.0
     column[answered] = answers
-    return mean
+    return mean, scale
 
 
-def _standardise(column: Floats, weights: Floats) -> float:
-    """Standardise in place and return the mean."""
+def _standardise(column: Floats, weights: Floats) -> tuple[float, float]:
+    """Standardise in place, and return the mean and the standard deviation."""
     low, high = float(column.min()), float(column.max())
     largest = max(-low, high)
     if high - low <= 4 * np.finfo(float).eps * largest:
         column[:] = 0.0
-        return low
+        return low, 0.0
     scale = 2.0 ** -np.frexp(largest)[1]  # a power of two loses nothing, and squares stay finite
     column *= scale
     mean = float(weights @ column)
     column -= mean
     column -= weights @ column
-    column /= np.sqrt(weights @ (column * column))
-    return float(mean / scale)
+    spread = np.sqrt(weights @ (column * column))
+    column /= spread
+    return float(mean / scale), float(spread / scale)
 
 
 def _category_notes(coded: dict[Hashable, _Coded]) -> list[Note]:

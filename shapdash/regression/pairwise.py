@@ -8,7 +8,7 @@ import numpy as np
 from shapdash.arrays import Bools, Floats
 from shapdash.errors import InputError
 from shapdash.notes import Note
-from shapdash.regression.design import Design
+from shapdash.regression.design import Design, orthonormal_columns
 from shapdash.regression.draws import Counts, cross_products
 from shapdash.regression.factor import roots_of_products, triangle_of
 from shapdash.regression.linear import LinearFit
@@ -36,7 +36,7 @@ class PairwiseFit(LinearFit):
         assert design.answered is not None
         self._answered, self._weights = design.answered, design.weights
         self._source = np.array(design.sources)
-        self._columns = self._orthonormal(design.matrix)
+        self._columns = orthonormal_columns(design)
         self.notes: list[Note] = []
         self._is_apart = self._check_overlap(design)[np.ix_(self._source, self._source)]
         self._noise = min(self.fewest_together**-0.5, _MOST_NOISE)
@@ -76,16 +76,6 @@ class PairwiseFit(LinearFit):
             return 0.0
         own = self._found[0][np.ix_(is_complete, is_complete)]
         return explained_in(repair(own[None], self._noise)[0])
-
-    def _orthonormal(self, matrix: Floats) -> Floats:
-        columns = np.array(matrix, order="C")
-        for source in np.flatnonzero(np.bincount(self._source) > 1):
-            block = columns[:, self._source == source]
-            products = (block.T * self._weights) @ block
-            values, vectors = np.linalg.eigh(products / (self._weights @ self._answered[:, source]))
-            scale = np.where(values > _ROUNDING, values, np.inf) ** -0.5
-            columns[:, self._source == source] = block @ (vectors * scale)
-        return columns
 
     def _check_overlap(self, design: Design) -> Bools:
         """Mark the pairs that share too few rows. All must share some with the target."""

@@ -1,0 +1,1 @@
+"""The gap between two groups' means, split between the drivers that differ."""
