@@ -68,7 +68,9 @@ def is_barred_here(path, package, parts):
         return folder != "cli"
     if parts[:2] == ["shapdash", "analyses"] and parts[2:3] and parts[2] in FOLDERS:
         is_card = (rest[0], parts[2]) == ("home", "lesson")
-        return not (folder == "analyses" and (rest[0] in (parts[2], "lesson") or is_card))
+        is_shared = parts[2] == "drivers"
+        is_allowed = rest[0] in (parts[2], "lesson") or is_card or is_shared
+        return not (folder == "analyses" and is_allowed)
     return False
 
 
@@ -121,7 +123,7 @@ def test_a_leak_between_analyses_is_found(tmp_path, place, line):
 
 
 def test_every_folder_is_in_the_list_and_has_the_same_parts():
-    assert {analysis.name for analysis in analyses()} == FOLDERS - {"lesson", "home"}
+    assert {analysis.name for analysis in analyses()} == FOLDERS - {"lesson", "home", "drivers"}
     for analysis in analyses():
         parts = {path.stem for path in (PACKAGE / "analyses" / analysis.name).iterdir()}
         assert parts >= {"analysis", "setup", "resolve", "run", "api", "report", "page"}

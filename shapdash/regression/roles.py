@@ -95,8 +95,6 @@ def check_count(players: int) -> None:
 
 
 def _check(roles: Roles) -> None:
-    if not roles.players:
-        raise InputError("There are no predictors. Choose at least one column.")
     check_count(len(roles.players))
     inputs = Counter(roles.inputs)
     if roles.target in inputs:

@@ -9,8 +9,8 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.answering import answer
-from shapdash.analyses.dataset import needed_columns
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers import needed_columns
 from shapdash.tables.origin import Origin
 from shapdash.tables.table import Table
 from tests.dataset.made_up import drivers, r2, survey

@@ -8,7 +8,7 @@ import pytest
 
 import shapdash as sd
 from shapdash.analyses.dataset.analysis import ANALYSIS
-from shapdash.analyses.dataset.page import columns as page_columns
+from shapdash.analyses.drivers.page import columns as page_columns
 from shapdash.examples.datasets import hotel_survey
 from shapdash.saved import formats
 from shapdash.ui import jobs

@@ -8,27 +8,23 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.analysis import ANALYSIS
-from shapdash.analyses.dataset.needed_columns import score_for
-from shapdash.analyses.dataset.page.columns import columns_view, order_picker
-from shapdash.analyses.dataset.page.inputs import choose_display, choose_options, choose_outcome
+from shapdash.analyses.dataset.page.inputs import choose_display, choose_model, choose_options
 from shapdash.analyses.dataset.report import summary, titles
-from shapdash.analyses.dataset.report.codebook import sharing
 from shapdash.analyses.dataset.report.view import view_of
-from shapdash.analyses.dataset.resolve import ResolvedDataset, needs_order
+from shapdash.analyses.dataset.resolve import ResolvedDataset
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers.needed_columns import score_for
+from shapdash.analyses.drivers.page.columns import columns_view
+from shapdash.analyses.drivers.page.inputs import ask_for_order, choose_outcome, offer_columns
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.errors import InputError
 from shapdash.reports.report import Section
-from shapdash.tables.questions import Question
 from shapdash.tables.table import Table
 from shapdash.ui import jobs, show
 from shapdash.ui.data_source import choose_predictors, choose_table, choose_target
 from shapdash.ui.frame import Page, Waiting, open_page
-from shapdash.ui.text import literal
-from shapdash.words import quoted
 
 _INTERVALS = "dataset-intervals"
-_MOST_TO_ORDER = 30
 
 
 def draw() -> None:
@@ -42,15 +38,14 @@ def draw() -> None:
                 choose_target(page, scored)
                 with st.container():  # its controls come and go, and must not shift the rest
                     choose_outcome(page, scored)
+                    choose_model(page, scored)
                 choose_predictors(page, scored, "Possible drivers (predictors)")
                 choose_options(page, scored)
-            _ask_for_order(page, scored)
+            ask_for_order(page, scored)
             _answer(page, page.resolve(table))
         except (InputError, Waiting) as obstacle:
-            if scored:  # a column's reading may be what is in the way
-                is_asking = isinstance(obstacle, Question | Waiting)
-                with st.expander("How each column is read", expanded=not is_asking):
-                    columns_view(page, scored)
+            if scored:
+                offer_columns(page, scored, obstacle)
             raise
 
 
@@ -96,27 +91,6 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
         with waiting.container(), show.errors():
             resample()
             st.rerun()
-
-
-def _ask_for_order(page: Page[DatasetSetup], table: ScoredTable) -> None:
-    """Offer to put the target's answers in order, where there are few enough of them."""
-    setup = page.setup.filled_in(table)
-    target = setup.target
-    if target is None or not needs_order(setup, table):
-        return
-    if table.levels(target) > _MOST_TO_ORDER:
-        raise InputError(
-            f"The target {quoted(target)} has {table.levels(target):,} different values. It must "
-            "be numbers, or have exactly two values. Choose one answer to explain."
-        )
-    question = (
-        f"In what order do the answers to {quoted(table.question(target), 120)} run? If they have "
-        "none, choose one of them to explain."
-    )
-    with page.places.finding, st.container(border=True, key="question-order"):
-        st.markdown(f":material/help: **{literal(question)}**")
-        order_picker(page, table, sharing(table, target), "target")
-    raise Waiting
 
 
 def _table_tab(page: Page[DatasetSetup], section: Section) -> None:

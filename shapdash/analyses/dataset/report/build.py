@@ -5,7 +5,6 @@ from functools import partial
 
 from shapdash.analyses.dataset.api import attribute_r2
 from shapdash.analyses.dataset.report import sections, summary
-from shapdash.analyses.dataset.report.codebook import codebook
 from shapdash.analyses.dataset.report.printout import printout
 from shapdash.analyses.dataset.report.segment_sections import segment_blocks, segment_warnings
 from shapdash.analyses.dataset.report.titles import (
@@ -17,9 +16,10 @@ from shapdash.analyses.dataset.report.titles import (
     TABLE,
 )
 from shapdash.analyses.dataset.report.view import R2View, view_of
-from shapdash.analyses.dataset.resolve import columns_in_use
 from shapdash.analyses.dataset.run import DatasetResult, run_segments
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers.codebook import codebook
+from shapdash.analyses.drivers.resolve import columns_in_use
 from shapdash.parallel import Progress
 from shapdash.regression.segments import Segments
 from shapdash.reports.blocks import Block, Text, sheet

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from shapdash.analyses.dataset.report.codebook import STEP, codebook, picture, sharing
-from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers.codebook import STEP, codebook, picture, sharing
+from shapdash.analyses.drivers.setup import AnyDrivers
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import KINDS, is_numeric
 from shapdash.notes import Choice
@@ -23,7 +23,7 @@ _ROWS_IN_VIEW = 10
 _MOST_POINTS = 30
 
 
-def columns_view(page: Page[DatasetSetup], table: ScoredTable) -> None:
+def columns_view(page: Page[AnyDrivers], table: ScoredTable) -> None:
     """Draw a grid of every column's label, kind and scale, whose edits go into the setup."""
     names = list(table.scorings)
     config = st.column_config
@@ -72,9 +72,7 @@ def _width(texts: Iterable[str]) -> int:
     return min(max(90, 24 + 7 * max(map(len, texts))), 400)
 
 
-def _edit(
-    draft: Draft[DatasetSetup], table: ScoredTable, name: str, header: str, value: str
-) -> None:
+def _edit(draft: Draft[AnyDrivers], table: ScoredTable, name: str, header: str, value: str) -> None:
     if header == "Label":
         draft.edit(labels={**draft.setup.labels, name: value})
     elif header == "Kind":
@@ -103,7 +101,7 @@ def _typed_answers(table: ScoredTable, name: str, text: str) -> list[str]:
     return answers
 
 
-def _set_kind(draft: Draft[DatasetSetup], table: ScoredTable, name: str, kind: str) -> None:
+def _set_kind(draft: Draft[AnyDrivers], table: ScoredTable, name: str, kind: str) -> None:
     """Change a column's kind. Making numbers of text, or setting an ID aside, is for the reader."""
     scoring = table.scorings[name]
     is_text = not is_numeric(table.frame[name]) or scoring.description.kind == "category"
@@ -121,7 +119,7 @@ def _set_kind(draft: Draft[DatasetSetup], table: ScoredTable, name: str, kind: s
         draft.change(lambda setup: setup.with_options({"kinds": {name: stated}}))
 
 
-def _set_order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str]) -> None:
+def _set_order(draft: Draft[AnyDrivers], names: list[str], order: Sequence[str]) -> None:
     if len(set(answer_keys(order))) < len(order):
         st.toast("A scale has each answer once.")
         return
@@ -129,7 +127,7 @@ def _set_order(draft: Draft[DatasetSetup], names: list[str], order: Sequence[str
 
 
 def _set_non_answers(
-    draft: Draft[DatasetSetup], table: ScoredTable, names: list[str], marked: Sequence[str]
+    draft: Draft[AnyDrivers], table: ScoredTable, names: list[str], marked: Sequence[str]
 ) -> None:
     """Make these, and no others, the columns' non-answers."""
     kept = {}
@@ -177,7 +175,7 @@ def _batteries(table: ScoredTable) -> dict[str, list[str]]:
     return batteries
 
 
-def _battery_controls(page: Page[DatasetSetup], table: ScoredTable) -> None:
+def _battery_controls(page: Page[AnyDrivers], table: ScoredTable) -> None:
     draft = page.draft
     batteries = _batteries(table)
     if not batteries:
@@ -219,9 +217,7 @@ def _battery_controls(page: Page[DatasetSetup], table: ScoredTable) -> None:
             )
 
 
-def order_picker(
-    page: Page[DatasetSetup], table: ScoredTable, names: list[str], place: str
-) -> None:
+def order_picker(page: Page[AnyDrivers], table: ScoredTable, names: list[str], place: str) -> None:
     """Let the user put the columns' answers in order. `place` keeps two pickers' keys apart."""
     draft = page.draft
     answers = _answers_of(table, names, "answers")

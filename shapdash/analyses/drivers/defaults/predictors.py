@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from shapdash import limits
-from shapdash.analyses.dataset.defaults.clues import Clues, clues_in
-from shapdash.analyses.dataset.defaults.screening import screen
+from shapdash.analyses.drivers.defaults.clues import Clues, clues_in
+from shapdash.analyses.drivers.defaults.screening import screen
 from shapdash.columns import multi_selects
 from shapdash.errors import InputError
 from shapdash.notes import Note

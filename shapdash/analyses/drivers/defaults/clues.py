@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from shapdash.analyses.dataset.defaults.people import IdColumn, find_ids
-from shapdash.analyses.dataset.defaults.previews import find_previews
-from shapdash.analyses.dataset.defaults.weights import WeightColumn, find_weights
+from shapdash.analyses.drivers.defaults.people import IdColumn, find_ids
+from shapdash.analyses.drivers.defaults.previews import find_previews
+from shapdash.analyses.drivers.defaults.weights import WeightColumn, find_weights
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.notes import Note
 from shapdash.survey.memo import memo_of

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from shapdash.analyses.dataset.defaults.copies import Copy, find_copies
-from shapdash.analyses.dataset.defaults.gaps import routed_by_target
-from shapdash.analyses.dataset.defaults.one_hot import other_states
-from shapdash.analyses.dataset.defaults.scale_items import items_of, made_from
+from shapdash.analyses.drivers.defaults.copies import Copy, find_copies
+from shapdash.analyses.drivers.defaults.gaps import routed_by_target
+from shapdash.analyses.drivers.defaults.one_hot import other_states
+from shapdash.analyses.drivers.defaults.scale_items import items_of, made_from
 from shapdash.columns import is_numeric
 from shapdash.errors import InputError
 from shapdash.notes import Choice, Note

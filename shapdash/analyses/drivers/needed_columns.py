@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from shapdash.analyses.base import Runner
-from shapdash.analyses.dataset.defaults.clues import clues_in
-from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers.defaults.clues import clues_in
+from shapdash.analyses.drivers.setup import DriverSetup
 from shapdash.analyses.scoring import ScoredTable, scored_table
 from shapdash.columns import attach_descriptions, is_numeric, label_of, only_columns
 from shapdash.ratings import codes_of
@@ -23,7 +23,7 @@ _MOST_ANSWERS = 30
 _GLANCE = 2_000
 
 
-def score_for(setup: DatasetSetup, table: Table, runner: Runner) -> ScoredTable:
+def score_for(setup: DriverSetup, table: Table, runner: Runner) -> ScoredTable:
     """Score the columns that the setup may use. For a page, the others stay as they were read."""
     setup = setup.named_as(table.frame)
     target = table.evident_target if setup.target is None else setup.target

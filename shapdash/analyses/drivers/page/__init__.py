@@ -1,0 +1,1 @@
+"""The controls that their pages share."""
