@@ -36,6 +36,7 @@ _BLOCK_BYTES = 1 << 20
 _SMALL_BYTES = 1 << 14
 _BATCH_ROWS = 2_000
 _SAMPLE_ROWS = 100
+_PLAINLY_RAGGED = 0.4
 _ROWS_WORTH_ENCODING = 2_000
 _REPEATS_WORTH_ENCODING = 4
 _MOST_LINES_IN_A_CELL = 500
@@ -203,9 +204,11 @@ def _read_span(data: bytes, separator: str, span: tuple[int, int]) -> list[_Part
 
 def _by_arrow(block: bytes, separator: str) -> _Part | None:
     """Read a block, or return None if the csv module had better read all of it."""
-    width = _usual_length(block, separator)
+    width, odd_share = _usual_length(block, separator)
     if not 0 < width <= limits.COLUMNS:
         return None
+    if odd_share > _PLAINLY_RAGGED and odd_share * _line_count(block) > _BATCH_ROWS:
+        return None  # Arrow would only give up half way
     # Arrow fills every empty line out to the full width, before the size can be checked.
     if width * len(block) > limits.CELLS and width * _line_count(block) > limits.CELLS:
         return None
@@ -265,11 +268,12 @@ def _arrow_table(
     return table, odd_rows
 
 
-def _usual_length(block: bytes, separator: str) -> int:
-    """Find the length of row that holds the most cells, among the block's first rows."""
+def _usual_length(block: bytes, separator: str) -> tuple[int, float]:
+    """Among the first rows, find the length that holds the most cells, and the others' share."""
     sample = _records(block[: csv.field_size_limit()], separator)
     lengths = [len(row) for row in islice(sample, _SAMPLE_ROWS)]
-    return int(np.bincount(lengths, weights=lengths).argmax())
+    usual = int(np.bincount(lengths, weights=lengths).argmax())
+    return usual, 1 - lengths.count(usual) / len(lengths)
 
 
 def _line_count(block: bytes) -> int:
