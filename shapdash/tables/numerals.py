@@ -14,7 +14,7 @@ CURRENCY = (
     # A$ and HK$ are currencies, but K€, M€, B$ and T€ are multiples of one.
     r"(?:(?:[A-Z]{2}|[AC-JLN-SU-Z])?\p{Sc}"
     r"|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN"
-    r"|ZAR|kr\.?|zł|Kč|Rs\.)"
+    r"|ZAR|kr\.?|zł|Kč|Rs\.|Bs\.|S/[. ])"  # S/1041 alone may be an order's number
 )
 COUNTED = f"(?i:{lexicon.pattern('seats', 'votes', 'shares', 'members')})"
 _MISSING_WORDS = pa.array(

@@ -20,7 +20,7 @@ from shapdash.tables.numerals import CURRENCY, read_numbers
 from shapdash.tables.text import TEXT, has_bytes, has_character, matches
 
 _GLANCE = 2_000
-SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹"}
+SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥", "INR": "₹", "S/.": "S/", "S/ ": "S/"}
 
 
 class Signs(NamedTuple):

@@ -136,3 +136,10 @@ def test_one_unit_is_dropped_on_request():
 def test_two_currencies_are_a_doubt_but_two_signs_for_one_are_not():
     assert doubts(read("€100|¥16000|€90")) and doubts(read("$1.2m|£3m"))
     assert not doubts(read("€100|120 EUR")) and not doubts(read("US$5|$7|USD 9"))
+
+
+@pytest.mark.parametrize("signs", [("S/.", "S/."), ("S/.", "S/ "), ("Bs.", "Bs. ")])
+def test_soles_and_bolivianos(signs):
+    table = sd.read_table("Item;Precio\nA;{}89.00\nB;{}24.99\n".format(*signs).encode())
+    assert table["Precio"].tolist() == [89, 24.99]
+    assert not any(note.doubt for note in table.attrs["notes"])
