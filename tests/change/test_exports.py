@@ -102,6 +102,9 @@ def test_a_few_days_of_orders_are_compared_by_day_unless_times_are_named(written
     times = pd.Series(pd.date_range("2025-03-17", periods=96, freq="h"))
     data = pd.DataFrame({"Created at": written(times), "Sales": times.dt.day + 0.5})
     assert levels(sd.attribute_mix(data)) == (24 * 19.5, 24 * 20.5)
+    begun = sd.attribute_mix(data[:-9])
+    assert levels(begun) == (24 * 18.5, 24 * 19.5)
+    assert "2025-03-20 is left out: it may not be over." in begun.notes
     first, last = data["Created at"].iloc[[1, -1]]
     assert levels(sd.attribute_mix(data, before=first, after=last)) == (17.5, 20.5)
 

@@ -232,15 +232,15 @@ class ChangeTable(Table):
         if setup.every and setup.every != "value" and self.dates(setup.period, setup.year):
             calendar = Calendar(setup.every, setup.first_month)
             return by_date(setup.period, self.settled_dates(setup), calendar)
-        if not names_times and self._has_times_of_day(setup.period):
+        if not names_times and self.has_times_of_day(setup.period):
             dates = self.settled_dates(setup)
             days = np.append(dates.days, np.datetime64("NaT"))[dates.codes]
             return by_value(pd.Series(days, name=setup.period))
         return by_value(self._period_column(setup.period, setup.year))
 
-    def _has_times_of_day(self, name: str) -> bool:
+    def has_times_of_day(self, name: str) -> bool:
         """Tell whether a column tells apart the moments of several days, as a till's does."""
-        if self.kinds[name] != "date" or ":" not in str(self.frame[name].dropna().iloc[0]):
+        if self.kinds.get(name) != "date" or ":" not in str(self.frame[name].dropna().iloc[0]):
             return False
         dates = self.dates(name, "")
         return dates is not None and 1 < len(np.unique(dates.days)) < self.levels(name)

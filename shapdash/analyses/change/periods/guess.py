@@ -24,6 +24,8 @@ RATE = ("price", "rate", "average", "per_cent")
 _PERIOD_CONCEPTS = ("period", "scenario", "date", "year", "quarter", "month", "week")
 """The likeliest name for a column of periods comes first."""
 _MOST_SCENARIOS = 4
+_WHOLE_DAY = 0.92
+"""Of the rows of the day before. An export is seldom made at midnight."""
 _GLANCE, _SAMPLE_ROWS = 50, 2_000
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
@@ -233,6 +235,8 @@ def _with_latest_values(setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     last = max([1, *np.flatnonzero(sizes)[-1:].tolist()])
     if setup.after:
         last = periods.find(setup.after)
+    elif last > 1 and table.has_times_of_day(periods.column):
+        last -= int(sizes[last] < _WHOLE_DAY * sizes[last - 1])
     before = labels[max(last - 1, 0)]
     if setup.compare == "year_ago":
         before = year_earlier(labels[last])

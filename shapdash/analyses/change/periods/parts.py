@@ -50,6 +50,8 @@ def assess_values(
     for places, each in found.items():
         lacks = each.lacks if each else ("", far_fewer(periods, places[1]))
         incomplete |= {place: lack for place, lack in zip(places, lacks, strict=True) if lack}
+    if size - 1 > max(pair) and table.has_times_of_day(periods.column):
+        incomplete.setdefault(size - 1, "may not be over")
     _, sizes = figures.counted(in_basis.codes, len(in_basis.labels))
     for place in range(size - 1, max(pair), -1):
         if sizes[in_basis.find(periods.labels[place]) :].any():
