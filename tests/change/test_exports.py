@@ -109,6 +109,36 @@ def test_a_few_days_of_orders_are_compared_by_day_unless_times_are_named(written
     assert levels(sd.attribute_mix(data, before=first, after=last)) == (17.5, 20.5)
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Profit for the period": S.net},
+        {"end_of_period_stock": 1000 * S.net},
+        {"Period": np.resize(["3 months ended June 30", "6 months ended June 30"], len(S))},
+    ],
+)
+def test_the_word_period_does_not_displace_the_years(columns):
+    assert levels(sd.attribute_mix(table({"Sales": S.net, **columns}))) == totals(S.net)
+
+
+def test_a_budget_alone_is_about_its_revenue():
+    data = table({"growth_rate": S.d, "budget_revenue": S.gross, "budget_units": S.q})
+    assert levels(sd.attribute_mix(data)) == totals(S.gross)
+
+
+def test_negative_items_are_no_volume():
+    data = table({"Revenue": S.gross, "Total Unusual Items": -100 * S.noise})
+    assert sd.attribute_mix(data).resolved.setup.volumes == ()
+
+
+def test_recurring_revenue_is_compared_month_with_month():
+    months = pd.date_range("2023-01-01", periods=30, freq="MS")
+    data = pd.DataFrame({"month": months, "prev_mrr": range(100, 130), "mrr": range(101, 131)})
+    assert levels(sd.attribute_mix(data)) == (129, 130)
+    bridge = data.set_axis(["month", "starting_mrr", "ending_mrr"], axis=1).assign(new_mrr=1.5)
+    assert levels(sd.attribute_mix(bridge)) == (129, 130)
+
+
 def test_numbered_items_are_shown_by_their_names():
     data = S[["Year"]].assign(Group=pd.factorize(S.country)[0], Sales=S.net, Label=S.country)
     assert sd.attribute_mix(data).resolved.setup.by == ("Label",)

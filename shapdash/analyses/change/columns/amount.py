@@ -67,6 +67,10 @@ def likely_amounts(setup: ChangeSetup, table: ChangeTable) -> list[str]:
     names = [name for name in sample.figures if name not in setup.volumes]
     names = _without_remarks(list(dict.fromkeys([*names, *_answers(sample)])), sample)
     ranks = {name: _rank_in(name, sample) for name in names}
+    if all(rank.is_beside_the_point or rank.tier >= Tier.RATE for rank in ranks.values()):
+        # A budget alone is about its revenue, and not about the rates that it assumes.
+        planned = [n for n in names if has_word(n, "planned") and ranks[n].tier is Tier.REVENUE]
+        ranks = {name: ranks[name] for name in planned} or ranks
     best = min(ranks.values(), default=None)
     if best and not best.is_unknown:
         return _rivals(ranks, sample)
@@ -169,7 +173,8 @@ def _rank(
     is_for_an_order: bool = False,
 ) -> Rank:
     tier = _tier(name, line, has_units)
-    is_plain = is_word(name, "sales", "amount") or has_word(name, "total", "world", "converted")
+    is_whole = has_word(name, "total", "world", "converted", "closing")
+    is_plain = is_whole or is_word(name, "sales", "amount")
     return Rank(
         is_unknown=tier is Tier.UNKNOWN,
         is_beside_the_point=headers.is_beside_the_point(name),

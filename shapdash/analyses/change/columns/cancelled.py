@@ -17,7 +17,8 @@ _MANY = 0.05
 
 def cancelled_notes(own: ChangeSetup, chosen: ChangeSetup, table: ChangeTable) -> Iterator[Note]:
     """Say that such orders count, or ask, unless the user's filter or items go by their status."""
-    if role_of(chosen.amounts[0]) not in ("sales", "amount", "price"):
+    amount = chosen.amounts[0]
+    if role_of(amount) not in ("sales", "amount", "price") or has_word(amount, "standing"):
         return
     decided = {*own.only, *own.without, *(own.by or ())}
     for name, kind in table.kinds.items():

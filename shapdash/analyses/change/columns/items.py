@@ -170,25 +170,17 @@ def _recurs(name: str, setup: ChangeSetup, table: ChangeTable) -> bool:
 
 
 def _name_for(code: str, worded: list[str], table: ChangeTable) -> str:
-    """Prefer a column of names to the codes beside it, if both tell the same items apart."""
-    if code in table.numbers:
-        twins = (n for n in worded if table.levels(n) == table.levels(code))
-        return next((name for name in twins if _are_twins(name, code, table)), code)
-    if not has_word(code, "code"):
+    """Prefer a column of names to one of codes, if both tell the same items apart."""
+    is_numbered = code in table.numbers
+    if not (is_numbered or has_word(code, "code")):
         return code
-    columns = list(table.frame)
-    place = columns.index(code)
-    for name in [*columns[place + 1 : place + 2], *columns[max(place - 1, 0) : place]]:
-        if name not in worded or has_word(name, "code"):
+    for name in worded:
+        says_so = is_numbered or has_word(name, "name") or in_words(name) in in_words(code)
+        if not says_so or has_word(name, "code") or table.levels(name) != table.levels(code):
             continue
-        says_so = has_word(name, "name") or in_words(name) in in_words(code)
-        if says_so and _are_twins(name, code, table):
+        if np.array_equal(table.items([name])[0], table.items([code])[0]):
             return name
     return code
-
-
-def _are_twins(name: str, other: str, table: ChangeTable) -> bool:
-    return np.array_equal(table.items([name])[0], table.items([other])[0])
 
 
 def _row_keys(setup: ChangeSetup, table: ChangeTable, worded: list[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from shapdash.analyses.change.columns import headers
 from shapdash.analyses.change.columns.headers import role_of
 from shapdash.analyses.change.columns.items import priced_items
@@ -29,6 +31,7 @@ def likely_volumes(amount: str, setup: ChangeSetup, sample: Sample) -> list[str]
 
     is_rate = headers.is_for_one_unit(amount)
     counts = [name for name in names if role_of(name) in ("units", "trials", "count")]
+    counts = [name for name in counts if not np.nansum(sample.figures[name]) < 0]
     if is_rate:
         vague = [name for name in names if role_of(name) == "unknown"]
         divisors = [name for name in (*counts, *vague) if _is_named_in(name, amount)]

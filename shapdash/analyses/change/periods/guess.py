@@ -28,6 +28,7 @@ _WHOLE_DAY = 0.92
 """Of the rows of the day before. An export is seldom made at midnight."""
 _GLANCE, _SAMPLE_ROWS = 50, 2_000
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
+_PERIOD_NUMBER = re.compile(r"-?\d{1,4}(\.0)?|(19|20)\d\d\d{0,4}(\.\d{1,2})?")
 
 
 def likely_period(table: ChangeTable) -> str | None:
@@ -52,6 +53,7 @@ def likely_period(table: ChangeTable) -> str | None:
         return next((name for name in full if _shows_swapped(table, name, best)), best)
 
     plain = [name for name in varied if not lexicon.has_word(name, *RATE) and name not in sides]
+    plain = [name for name in plain if name not in table.numbers or _may_count_time(table, name)]
     if sides:  # the labels of a pivot table's rows may stand under the word Year
         plain = [n for n in plain if n in table.numbers or _may_be_periods(table, n)]
     years = [name for name in plain if lexicon.has_word(name, "year") and _has_years(table, name)]
@@ -129,10 +131,18 @@ def _has_years(table: ChangeTable, name: str) -> bool:
     return all(map(has_year, _glance(table, name)))
 
 
+def _may_count_time(table: ChangeTable, name: str) -> bool:
+    """Tell the numbers of periods from figures, such as those under Profit for the period."""
+    if lexicon.has_word(name, "sales", "amount", "profit", "cost", "result"):
+        return all(map(_YEAR.fullmatch, _glance(table, name)))
+    is_time = (_PERIOD_NUMBER.fullmatch(cell) for cell in _glance(table, name))
+    return lexicon.is_word(name, *_PERIOD_CONCEPTS) or all(is_time)
+
+
 def _are_numbered_parts(table: ChangeTable, name: str) -> bool:
-    """Tell whether a column such as Period has only values such as 7 or P07."""
-    is_numbered = (re.fullmatch(r"\D{0,8}\d{1,3}(\.0)?", cell) for cell in _glance(table, name))
-    return lexicon.has_word(name, "period") and all(is_numbered)
+    """Tell whether a column such as Period has only values such as 7, P07 or 3 months to June."""
+    is_numbered = (re.match(r"\D{0,8}\d{1,3}(\.0)?($| [^\W\d])", c) for c in _glance(table, name))
+    return lexicon.has_word(name, "period") and all(is_numbered) and not _has_years(table, name)
 
 
 def _may_be_periods(table: ChangeTable, name: str) -> bool:

@@ -17,6 +17,7 @@ from shapdash.change.calendars import (
     read_span,
 )
 from shapdash.errors import InputError
+from shapdash.lexicon import has_word
 from shapdash.words import quoted
 
 _LEAST_SHARED: dict[Grain, int] = {"year": 28, "quarter": 28, "month": 7, "week": 3}
@@ -33,6 +34,9 @@ def likely_comparison(setup: ChangeSetup, table: ChangeTable) -> tuple[Grain, Co
     if setup.compare in ("year_ago", "last_12_months"):
         return finest, setup.compare
     years = _timeline(setup, table, "year")
+    is_standing = has_word(setup.amount or "", "standing")
+    if is_standing and years.reach.is_monthly and not setup.compare:
+        return finest, "previous"
     has_enough = years.shared_days(years.begun[-2:]) >= _LEAST_SHARED["year"]
     if setup.compare == "year_to_date" or (has_enough and setup.compare is None):
         return "year", "year_to_date"
