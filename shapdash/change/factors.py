@@ -22,7 +22,7 @@ from shapdash.change.result import (
     turnover_notes,
 )
 from shapdash.change.returning import history
-from shapdash.change.rows import PeriodRows, item_label, numbers_in
+from shapdash.change.rows import Cells, PeriodRows, item_label, numbers_in
 from shapdash.errors import InputError
 from shapdash.games.subsets import arrival_weights, membership, sizes
 from shapdash.notes import warnings_first
@@ -53,13 +53,17 @@ class FormulaRecords:
     """Those that the values are from."""
     has_factor_rows: bool = False
     """Whether each factor has a row of the table, so that `rows` are not the table's."""
+    cells: Cells | None = None
+    """Each product within each item, if the items are coarser than the products."""
 
     @classmethod
-    def of(cls, rows: PeriodRows, text: str) -> "FormulaRecords":
+    def of(cls, rows: PeriodRows, text: str, cells: Cells | None = None) -> "FormulaRecords":
         by_text = {str(name): name for name in rows.data.columns}
         formula = parse_formula(text, by_text)
         columns = tuple(by_text[name] for name in formula.names)
-        return cls(rows, formula, [numbers_in(rows.data[name]) for name in columns], columns)
+        values = [numbers_in(rows.data[name]) for name in columns]
+        cells = cells if cells and cells.are_crossed else None
+        return cls(rows, formula, values, columns, cells=cells)
 
     @classmethod
     def of_columns(
@@ -133,7 +137,7 @@ class FormulaRecords:
         ]
         periods = replace(periods, codes=np.arange(size))
         rows = PeriodRows.of(pd.DataFrame(index=range(size)), periods, [])
-        return replace(self, rows=rows, values=values)
+        return replace(self, rows=rows, values=values, cells=None)
 
     def split(
         self, pair: tuple[int, int], *, with_notes: bool = True, progress: Progress = None
@@ -149,10 +153,10 @@ class FormulaRecords:
             self._figures(side.values, present, label) + side.remainders.sum(axis=0)
             for side, present, label in zip(sides, (was, is_now), labels, strict=True)
         ]
-        shares = (sides[1].remainders - sides[0].remainders) * both
-        moved, coalitions = self._shapley(old, new, both, labels, progress)
-        coalitions += membership(len(names)) @ shares.sum(axis=1)
-        shares[:, both] += moved
+        if self.cells and self.has_many_rows:
+            shares, coalitions = self._by_product(self.cells, masks, both, labels, progress)
+        else:
+            shares, coalitions = self._shares(sides, both, labels, progress)
         by_item = pd.DataFrame(shares.T, items, list(names))
 
         sold_earlier = (
@@ -183,6 +187,40 @@ class FormulaRecords:
             names,
             warnings_first([*notes, *periods.notes]),
         )
+
+    def _shares(
+        self, sides: list[_ItemValues], both: Bools, labels: tuple[str, str], progress: Progress
+    ) -> tuple[Floats, Floats]:
+        """Split the change of each item that is in both periods, with its remainders."""
+        old, new = sides
+        shares = (new.remainders - old.remainders) * both
+        moved, coalitions = self._shapley(old.values, new.values, both, labels, progress)
+        coalitions += membership(len(shares)) @ shares.sum(axis=1)
+        shares[:, both] += moved
+        return shares, coalitions
+
+    def _by_product(
+        self,
+        cells: Cells,
+        masks: list[Bools],
+        both: Bools,
+        labels: tuple[str, str],
+        progress: Progress,
+    ) -> tuple[Floats, Floats]:
+        """Split each product within each item, so that a shift between products moves no price."""
+        rows = replace(self.rows, codes=cells.codes, items=self.rows.items[cells.item_codes])
+        fine = replace(self, rows=rows)
+        sides = [fine._by_item(mask, label) for mask, label in zip(masks, labels, strict=True)]
+        old, new = (side.values for side in sides)
+        counts = both[cells.item_codes] & ~(np.isnan(old[0]) & np.isnan(new[0]))
+        # A product that an item lacks in one period sold nothing then, on the other period's terms.
+        for own, other in ((old, new), (new, old)):
+            is_absent = np.isnan(own[0])
+            own[:, is_absent] = other[:, is_absent]
+            own[np.ix_(self._combination.summed, is_absent)] = 0.0
+        shares, coalitions = fine._shares(sides, counts, labels, progress)
+        by_item = [np.bincount(cells.item_codes, factor, len(both)) for factor in shares]
+        return np.array(by_item), coalitions
 
     def _by_item(self, mask: Bools, label: str) -> _ItemValues:
         """Give each item one value of each factor in a period."""

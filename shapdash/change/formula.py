@@ -88,8 +88,7 @@ class Formula:
             if isinstance(step, float):
                 stack.append((f"{step:.15g}", highest))
             elif isinstance(step, int):
-                name = self.names[step]
-                name = name if _PLAIN_NAME.fullmatch(name) else f'"{name}"'
+                name = written_name(self.names[step])
                 stack.append((f"({name} {scale})" if step in places else name, highest))
             elif step == _NEGATE:
                 stack.append((f"-{operand(highest)}", _RANK[step]))
@@ -136,6 +135,11 @@ class Formula:
             found.append(float(Formula(self.names, self.steps[start:place]).evaluate(arrays)))
             place = start
         return found[1], found[0]
+
+
+def written_name(name: str) -> str:
+    """Write a factor's name as a formula takes it: in quotation marks, if it has signs."""
+    return name if _PLAIN_NAME.fullmatch(name) else f'"{name}"'
 
 
 def required_formula(text: object) -> str:

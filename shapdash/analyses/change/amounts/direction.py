@@ -15,7 +15,6 @@ from shapdash.change.periods import is_planned
 from shapdash.lexicon import has_word
 from shapdash.notes import Choice, Note
 
-_LEAST_SHARE_OF_COSTS = 0.6
 _LEAST_SHARE_IN_A_BUDGET = 0.3
 _ENOUGH_IN_A_BUDGET = 3
 
@@ -62,7 +61,7 @@ def _by_lines(setup: ChangeSetup, table: ChangeTable, is_budget: bool) -> bool |
         roles = [line_names.role_of(label) for label in labels]
         if set(roles) == {INCOME}:
             return False
-        least = _LEAST_SHARE_OF_COSTS * len(roles)
+        least = len(roles) / 2 if len(roles) > 2 else len(roles)
         if is_budget:
             least = min(_LEAST_SHARE_IN_A_BUDGET * len(roles), _ENOUGH_IN_A_BUDGET)
         if roles.count(COST) >= max(least, roles.count(INCOME) + 1):

@@ -1,9 +1,12 @@
 """Where a formula may take 5% for 5, divide it by 100 twice, or add up ratios."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from shapdash.analyses.change.columns.items import named_product
+from shapdash.analyses.change.columns.sample import sample_of
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
@@ -23,6 +26,8 @@ def with_formula_settled(setup: ChangeSetup, table: ChangeTable) -> tuple[Change
     """Take the likeliest reading of the formula, with a doubt for each other one."""
     if setup.method != "formula":
         return setup, []
+    if setup.product is None and setup.period and setup.by:
+        setup = replace(setup, product=_finer_product(setup, table))
     records = records_of(setup, table)
     assert isinstance(records, FormulaRecords)
     notes = _percent_doubts(records, table)
@@ -32,6 +37,14 @@ def with_formula_settled(setup: ChangeSetup, table: ChangeTable) -> tuple[Change
         assert note.doubt
         setup = setup.with_options(note.doubt.choices[0].options)
     return setup, notes
+
+
+def _finer_product(setup: ChangeSetup, table: ChangeTable) -> tuple[str, ...] | None:
+    """Find the column of products, if an item has several, whose mix would pass for a price."""
+    product, by = named_product(setup, sample_of(setup, table)), setup.by or ()
+    if product is None or product in by:
+        return None
+    return (product,) if len(table.items([*by, product])[1]) > len(table.items(by)[1]) else None
 
 
 def _columns_of(place: int, records: FormulaRecords) -> list[str]:

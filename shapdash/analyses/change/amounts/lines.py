@@ -22,7 +22,7 @@ from shapdash.columns import is_numeric
 from shapdash.lexicon import has_word
 from shapdash.words import name_key
 
-_MOST_LINES = 500
+MOST_LINES = 500
 _MOST_ROWS_IN_BLOCKS = 50_000
 """A longer table is a ledger, whose rows do not repeat a statement's lines in order."""
 
@@ -150,7 +150,7 @@ class Lines:
 
     def _score(self, statement: Statement) -> tuple[bool, bool, int]:
         """Prefer a reading that starts from sales, and not from a profit, and reaches far."""
-        bottom_lines = self.bottom_lines(statement)
+        bottom_lines = self._bottom_lines(statement)
         if not bottom_lines:
             return False, False, self._credit_for_sections(statement)
         is_net = line_names.is_net_result(self.labels[bottom_lines[0]])
@@ -172,7 +172,23 @@ class Lines:
             return False
         return not self.is_result[next(iter(statement.signs(total)))]
 
-    def bottom_lines(self, statement: Statement) -> list[int]:
+    @cached_property
+    def results(self) -> list[int]:
+        """The lines worth explaining. The net result leads, even if no lines add up to it."""
+        found = self._bottom_lines(self.statement)
+        is_net = self._marked(line_names.is_net_result)
+        if not found or is_net[found].any():
+            return found
+        # A loss that is written above zero has the opposite sign to the profit that leads to it.
+        net = [n for n in self.filled if is_net[n] and not has_word(self.labels[n], "shortfall")]
+        return [*net[:1], *found]
+
+    def reached(self, total: int) -> int:
+        """Give the subtotal that the lines add up to, on their way to this one."""
+        found = self._bottom_lines(self.statement)
+        return found[0] if total in self.results and total not in found else total
+
+    def _bottom_lines(self, statement: Statement) -> list[int]:
         """List the subtotals that are income less costs, the one to explain first."""
 
         def is_difference(total: int) -> bool:
@@ -217,9 +233,9 @@ def worded_columns(setup: ChangeSetup, table: ChangeTable) -> dict[str, list[str
     for name in dict.fromkeys([*(setup.by or ()), *table.frame]):
         column = table.frame[name]
         is_worded = not (column.dtype.kind in "Mb" or is_numeric(column) or name == setup.period)
-        if is_worded and column.iloc[: 4 * _MOST_LINES].nunique() <= _MOST_LINES:
+        if is_worded and column.iloc[: 4 * MOST_LINES].nunique() <= MOST_LINES:
             values = table.items([name])[1]
-            if len(values) <= _MOST_LINES:
+            if len(values) <= MOST_LINES:
                 found[name] = [item_label(value) for value in values]
     return found
 

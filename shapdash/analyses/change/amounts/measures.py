@@ -9,6 +9,7 @@ from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change import side_by_side
+from shapdash.change.periods import has_year
 from shapdash.change.rows import BLANK
 from shapdash.change.sums.find import find_totals
 from shapdash.columns import is_numeric
@@ -48,6 +49,19 @@ def check_one_measure(
             raise _question(name, values, "unlike figures, which cannot be added up")
         if is_headed:
             _check_addable(name, values, setup, table)
+
+
+def check_one_statement(own: ChangeSetup, setup: ChangeSetup, table: ChangeTable) -> None:
+    """Ask which statement to keep, if the table has those of several companies or spans."""
+    for name in _open_columns(setup, table, [*(own.by or ())]):
+        values = _values(name, table)
+        if len(values) < 2:
+            continue
+        if has_word(name, "company"):
+            found = "these have a statement each"
+            raise _question(name, values, found, _add_up(name, setup))
+        if all(has_word(value, "interim_span") and not has_year(value) for value in values):
+            raise _question(name, values, "spans that overlap, and cannot be added up")
 
 
 def _is_unnamed(setup: ChangeSetup) -> bool:

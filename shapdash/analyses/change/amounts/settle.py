@@ -8,6 +8,7 @@ from shapdash.analyses.change.amounts.empty_cells import with_empty_cells_settle
 from shapdash.analyses.change.amounts.exchange_rates import with_rates_settled
 from shapdash.analyses.change.amounts.formula_doubts import with_formula_settled
 from shapdash.analyses.change.amounts.income_and_costs import check_no_stray_result
+from shapdash.analyses.change.amounts.line_columns import with_columns_as_lines
 from shapdash.analyses.change.amounts.measures import check_one_measure
 from shapdash.analyses.change.amounts.statements import with_signs
 from shapdash.analyses.change.amounts.totals import without_totals
@@ -24,6 +25,7 @@ def with_amounts_settled(
 
     `own` is the user's setup, and `whole` is `source` before the filter.
     """
+    chosen = with_columns_as_lines(own, chosen, table)
     signed = with_signs(own, chosen, table, source)
     about_signs: list[Note] = []
     settled: list[str] = []

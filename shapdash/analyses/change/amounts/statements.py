@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from shapdash.analyses.change.amounts import line_names
 from shapdash.analyses.change.amounts.income_and_costs import (
     NET_RESULT,
     signs_by_name,
@@ -14,6 +13,7 @@ from shapdash.analyses.change.amounts.income_and_costs import (
 )
 from shapdash.analyses.change.amounts.line_names import COST, INCOME
 from shapdash.analyses.change.amounts.lines import Lines, statement_columns
+from shapdash.analyses.change.amounts.measures import check_one_statement
 from shapdash.analyses.change.records import records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable, change_table
@@ -26,7 +26,7 @@ from shapdash.notes import Choice, Note
 from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing, shortened, suggestion, verb
 
-ROUNDING = "Rounding"
+ROUNDING, OTHER_LINES = "Rounding", "Other lines"
 _MOST_NAMED, _MOST_OFFERED = 4, 3
 _MOST_ROWS_READ_AGAIN = 5_000
 _FLOAT_NOISE = 1e-9
@@ -102,6 +102,8 @@ def _signed(
     own: ChangeSetup, setup: ChangeSetup, table: ChangeTable, columns: list[Lines]
 ) -> Signed | None:
     """Go by what the user subtracts; or else by a subtotal; or else by the names."""
+    if any(lines.is_result.any() for lines in columns):
+        check_one_statement(own, setup, table)
     named = stated_signs(setup, columns) if setup.subtract else None
     if named is None:
         for lines in columns:
@@ -111,9 +113,8 @@ def _signed(
         if setup.is_stated and setup.line not in (None, NET_RESULT):
             return None
         for lines in columns:
-            bottom_lines = lines.bottom_lines(lines.statement)
-            if bottom_lines:
-                return _explained(own, setup, table, lines, bottom_lines[0])
+            if lines.results:
+                return _explained(own, setup, table, lines, lines.results[0])
         named = signs_by_name(setup, columns)
     if named is None:
         return None
@@ -142,7 +143,8 @@ def _explained(
     own: ChangeSetup, setup: ChangeSetup, table: ChangeTable, lines: Lines, total: int
 ) -> Signed:
     """Keep the lines that make up a subtotal, each with its sign."""
-    signs, label = lines.statement.signs(total), lines.labels[total]
+    reached = lines.reached(total)
+    signs, label = lines.statement.signs(reached), lines.labels[total]
     incomes = [
         sign * lines.sizes[line] for line, sign in signs.items() if lines.roles[line] == INCOME
     ]
@@ -154,7 +156,7 @@ def _explained(
     direction = -1 if income < 0 and is_profit and len(signs) > 1 else 1
     signs = {line: direction * sign for line, sign in signs.items()}
     is_nameless = label.startswith(BLANK) or is_word(label.split(" (")[0], "total")
-    is_nameless &= total in lines.bottom_lines(lines.statement)[:1]
+    is_nameless &= total in lines.results[:1]
     lower_is_better = setup.lower_is_better
     if lower_is_better is None:
         is_spending = lines.own_roles[total] == COST and lines.sizes[total] > 0
@@ -169,7 +171,7 @@ def _explained(
     notes = _notes(setup, lines, total, signs)
     row_signs = _row_signs(lines, signs)
     if total not in signs:
-        table, row_signs = _with_rounding(setup, table, lines, total, row_signs, direction)
+        table, row_signs = _with_gap(setup, table, lines, total, row_signs, direction)
     table = _with_row_signs(setup, table, lines, row_signs, total if total not in signs else None)
     return Signed(setup, table, notes, lines.column)
 
@@ -181,7 +183,7 @@ def _row_signs(lines: Lines, signs: Parts) -> Floats:
     return by_line[lines.codes]
 
 
-def _with_rounding(
+def _with_gap(
     setup: ChangeSetup,
     table: ChangeTable,
     lines: Lines,
@@ -224,14 +226,14 @@ def _with_row_signs(
     table: ChangeTable,
     lines: Lines,
     row_signs: Floats,
-    rounding: int | None = None,
+    gap: int | None = None,
 ) -> ChangeTable:
     """Multiply the amounts by their signs, and drop the rows that have none."""
     columns = pd.DataFrame({n: numbers_in(table.frame[n]) * row_signs for n in setup.amounts})
     labels = np.array(lines.labels, dtype=object)
-    if rounding is not None:
-        labels[rounding] = ROUNDING
-    if rounding is not None or len(labels) > len(table.items([lines.column])[1]):
+    if gap is not None:
+        labels[gap] = ROUNDING if lines.reached(gap) == gap else OTHER_LINES
+    if gap is not None or len(labels) > len(table.items([lines.column])[1]):
         columns[lines.column] = pd.array(labels, dtype="str")[lines.codes]
     table = table.with_values(columns).with_rows(row_signs != 0)
     # The per cent signs of memo lines have gone with them.
@@ -240,27 +242,22 @@ def _with_row_signs(
 
 def _notes(setup: ChangeSetup, lines: Lines, total: int, signs: Parts) -> list[Note]:
     """Say how the lines make up the total, and offer the other subtotals."""
-    statement, name = lines.statement, quoted(setup.line)
-    bottom_lines = lines.bottom_lines(statement)
-    unproven = [
-        line
-        for line in lines.filled
-        if line_names.is_net_result(lines.labels[line]) and line not in statement.parts
-    ]
-    others = [line for line in (*unproven, *bottom_lines) if line != total][:_MOST_OFFERED]
+    name, reached = quoted(setup.line), lines.reached(total)
+    others = [line for line in lines.results if line != total][:_MOST_OFFERED]
     choices = [
         Choice(f"Explain {shortened(label, 30)}", {"line": label}) for label in lines.named(others)
     ]
     if total in signs:
         sentence = f"No other lines add up to {name}, so it is shown alone."
         return [Note(sentence, "left out", matters=True, choices=choices)]
-    sentence = f"{name} is the sum of its {len(signs):,} lines"
+    subtotal = name if reached == total else quoted(lines.labels[reached])
+    sentence = f"{subtotal} is the sum of its {len(signs):,} lines"
     subtracted = lines.named([line for line, sign in signs.items() if sign < 0])
     if subtracted:
         sentence += f", with {quoted_listing(subtracted, _MOST_NAMED)} subtracted"
     sentence += "."
-    if unproven and not line_names.is_net_result(setup.line or ""):
-        sentence += f" The lines do not add up to {quoted(lines.labels[unproven[0]])}."
+    if reached != total:
+        sentence += f" The rest do not add up to {name}, so they count as {quoted(OTHER_LINES)}."
     notes = [Note(sentence, "role", matters=True, choices=choices)]
     rest = lines.named([line for line in lines.filled if line not in (total, *signs)])
     if rest:

@@ -84,7 +84,10 @@ def _cause(bridge: Bridge, name: str) -> str:
     split, title = bridge.split, bridge.titles[name]
     if not isinstance(split.records, MixRecords):
         moves = {1: "a rise in", -1: "a fall in", 0: "changes in"}
-        return f"{moves[_common_direction(bridge, name)]} {title}"
+        # A cost that is written below zero falls as it grows.
+        is_unclear = any((values[name] < 0).any() for values in split.values)
+        is_unclear |= split.records.cells is not None  # an item's means are not what was split
+        return f"{moves[0 if is_unclear else _common_direction(bridge, name)]} {title}"
     adds = bridge.shown.parts[name] > 0
     if name == VOLUME:
         return _volume_cause(bridge)

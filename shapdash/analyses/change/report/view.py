@@ -175,7 +175,8 @@ class Bridge:
     def _item_name(self, item: object) -> str:
         """Name an item. A bare number would read as a value, so it gets its column."""
         label = item_label(item)
-        return f"{wording.item_noun(self.setup)} {label}" if label.isdigit() else label
+        noun = wording.without_id(wording.item_noun(self.setup))
+        return f"{noun} {label}" if label.isdigit() else label
 
     @property
     def format(self) -> Format:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shapdash.analyses.change.report.view import Bridge
+from shapdash.analyses.change.report.wording import without_id
 from shapdash.analyses.change.where.found import Lump, Where
 from shapdash.change.locate.cube import Segment
 from shapdash.change.result import MIX
@@ -110,6 +111,8 @@ def _standing_out(bridge: Bridge, where: Where) -> str:
     if sizes[others[-1]] < sizes[others[0]] / 3:
         others.pop()
     who, figures = _listed(bridge, where, others)
+    if where.has_few_sums:
+        return f"{who} moved differently{figures}."
     return f"{who} {verb(len(others), 'stands', 'stand')} out{figures}."
 
 
@@ -138,8 +141,13 @@ def _listed(bridge: Bridge, where: Where, places: Sequence[int]) -> tuple[str, s
     """Write the names of some segments, and what ends the sentence."""
     segments = [where.found[place] for place in places]
     names = [segment_name(where, segment) for segment in segments]
-    moves = [move(bridge, where, where.table.iloc[place]) for place in places]
-    elsewhere = f"against {move(bridge, where, where.together(segments).iloc[-1])} elsewhere"
+    rows = [*(where.table.iloc[place] for place in places), where.together(segments).iloc[-1]]
+    # Beside a figure below zero, which has no per cent, the others go by their amounts too.
+    if not where.is_average and any(min(row["before"], row["after"]) < 0 for row in rows):
+        moves = [bridge.signed(row["change"] * bridge.unit.scale) for row in rows]
+    else:
+        moves = [move(bridge, where, row) for row in rows]
+    elsewhere = f"against {moves.pop()} elsewhere"
     if len(segments) == 1:
         return names[0], f" ({moves[0]}, {elsewhere})"
     return listing(map("{} ({})".format, names, moves)), f", {elsewhere}"
@@ -162,7 +170,7 @@ def _member_name(dimension: str, label: str) -> str:
         or name_key(label) in YES_WORDS | NO_WORDS
         or is_word(label, "others", "lower", "upper")
     ):
-        return f"{shortened(dimension, _LONGEST_NAME)} {label}"
+        return f"{shortened(without_id(dimension), _LONGEST_NAME)} {label}"
     return label
 
 

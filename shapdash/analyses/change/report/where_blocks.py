@@ -53,6 +53,8 @@ def remarks(bridge: Bridge, where: Where) -> list[str]:
             f"{lump_name(bridge, lump)} dwarfs the others. The figures include it, but no segment "
             "stands out on its account."
         )
+    if where.found and where.has_few_sums:
+        notes.append("With so few sums, such a difference may be no more than their usual scatter.")
     chance = bridge.split.chance
     if chance:
         p_value = "p < 0.001" if chance.p_value < 0.001 else f"p = {chance.p_value:.3f}"

@@ -12,7 +12,7 @@ from shapdash.change.factors import FormulaRecords
 from shapdash.change.formula import parse_formula
 from shapdash.change.result import MIX, RATE, VOLUME
 from shapdash.change.side_by_side import shared_and_own
-from shapdash.lexicon import has_word, pattern
+from shapdash.lexicon import has_word, is_word, pattern
 from shapdash.reports.blocks import Format
 from shapdash.words import listing
 
@@ -88,7 +88,9 @@ def _in_plain_words(header: str) -> str:
     if " " in header:
         return header
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", header).replace("_", " ").strip()
-    return words.capitalize() if words.isupper() and has_word(words, *_KNOWN) else words
+    if words.isupper() and has_word(words, *_KNOWN):
+        words = words.capitalize()
+    return " ".join(word.upper() if is_word(word, "acronym") else word for word in words.split())
 
 
 def is_plain_average(setup: ChangeSetup) -> bool:
@@ -99,7 +101,7 @@ def is_plain_average(setup: ChangeSetup) -> bool:
 def figure_name(setup: ChangeSetup, table: ChangeTable) -> str:
     """Name the figure after its formula or columns, such as "Revenue" or "Sales per visit"."""
     if setup.method != "records":
-        return parse_formula(setup.formula).title or "The result"
+        return _in_plain_words(parse_formula(setup.formula).title) or "The result"
     if setup.margin:
         return "Margin"
     total, volume = _total_name(setup), measure(setup.volumes, "")
@@ -122,6 +124,8 @@ def _total_name(setup: ChangeSetup) -> str:
     if setup.cost:
         return measure(setup.cost, "Profit") if setup.cost_is == "profit" else "Profit"
     amount = measure(setup.amounts, "Spending" if setup.lower_is_better else _UNNAMED)
+    if setup.is_side_by_side and setup.lower_is_better and is_word(amount, "total", "amount"):
+        return "Spending"
     if setup.volumes and has_word(amount, "price"):  # "Total Price rose" would read as a price
         return "Spending" if setup.lower_is_better else "Revenue"
     return f"{amount} × {measure(setup.volumes, '')}" if setup.is_rate else amount
@@ -189,6 +193,11 @@ def is_in_per_cent(result: ChangeResult) -> bool:
 def item_noun(setup: ChangeSetup) -> str:
     """Name one item by the columns that tell items apart, such as "Region"."""
     return listing(setup.by or ()) or "item"
+
+
+def without_id(header: str) -> str:
+    """Write a header to stand before a member, so that department_id gives "department 7"."""
+    return re.sub(r"(?i)[ _]id$", "", header)
 
 
 def _rate_title(resolved: ResolvedChange) -> str:

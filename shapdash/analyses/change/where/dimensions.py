@@ -16,6 +16,7 @@ from shapdash.notes import Note
 from shapdash.words import quoted, quoted_listing, verb
 
 _MOST_DIMENSIONS = 12
+_MOST_VERDICTS = 5
 _GLANCE = 2_000
 _NEARLY = 0.85
 _TIME = ("year", "quarter", "month", "week", "day", "date", "period")
@@ -57,7 +58,7 @@ def _likely(possible: list[str], setup: ChangeSetup, table: ChangeTable) -> list
     usable = [
         name
         for name in (*items, *others)
-        if not names_people(name, glance[name]) and not _tells_time(name, glance[name])
+        if not any(test(name, glance[name]) for test in (names_people, _tells_time, _is_outcome))
     ]
     names = [name for name in usable if not lexicon.has_word(name, "code")]
     repeats = [
@@ -106,6 +107,14 @@ def _tells_time(name: str, glance: pd.Series) -> bool:
     starts = {month[:3] for month in months}
     are_times = [w in months or w in starts or bool(_PART_OF_YEAR.fullmatch(w)) for w in words]
     return bool(words) and bool(np.all(are_times))
+
+
+def _is_outcome(name: str, glance: pd.Series) -> bool:
+    """Tell whether a column sorts the rows by how they turned out, which is no place to look."""
+    if lexicon.has_word(name, "discount", "variance"):
+        return True
+    values = glance.dropna().unique()
+    return len(values) <= _MOST_VERDICTS and any(lexicon.is_word(str(v), "verdict") for v in values)
 
 
 def order_column(table: ChangeTable) -> str | None:

@@ -17,9 +17,9 @@ from shapdash.notes import Note
 
 Trail: TypeAlias = tuple[tuple[str, str], ...]
 """Dimensions, each with the label of one of its members."""
-_EVEN = 0.02
 _FEW_MEMBERS = 20
 _FEW_ORDERS = 10
+_FEW_SUMS = 10
 
 
 class Lump(NamedTuple):
@@ -126,8 +126,15 @@ class Where:
         if not self.summed.is_paired:  # among many members, few records scatter by chance
             levels = [level for level in levels if len(level) <= _FEW_MEMBERS] or levels
         before, after = self.table.iloc[-1][["before", "after"]]
-        growth = abs(after - before) / (abs(before) + abs(after) or 1) * 2
-        return all(excess.unevenness(level.sums) < max(_EVEN, growth / 3) for level in levels)
+        # A profit's members are measured against their income and costs, and so is its growth.
+        size = abs(before) + abs(after) if self.is_average else self.cells.sums.sizes.sum()
+        growth = 2 * abs(after - before) / (size or 1)
+        return all(excess.unevenness(level.sums) < growth / 3 for level in levels)
+
+    @property
+    def has_few_sums(self) -> bool:
+        """Whether there are too few sums to tell a segment's move from their usual scatter."""
+        return self.summed.is_paired and len(self.cells) < _FEW_SUMS
 
     def turnover(self, change: float) -> tuple[str, list[int]] | None:
         """Find a dimension whose new members make most of a rise, or whose lost ones of a fall."""
