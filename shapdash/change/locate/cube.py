@@ -73,17 +73,18 @@ def combinations(
 ) -> tuple[Ints, dict[str, Ints]]:
     """Number the combinations that occur. Give each row's number, and each number's members."""
     first, *others = codes
-    keys, size = codes[first], len(members[first])
+    keys: Ints = codes[first].astype(np.intp)
+    size = len(members[first])
     for name in others:
         if size * len(members[name]) >= 2**62:
             keys, size = _renumbered(keys, size)
-        keys = keys * len(members[name])
+        keys *= len(members[name])
         keys += codes[name]
         size *= len(members[name])
     keys, size = _renumbered(keys, size)
     examples = np.empty(size, dtype=np.intp)
     examples[keys] = np.arange(len(keys))
-    return keys, {name: column[examples] for name, column in codes.items()}
+    return keys, {name: column[examples].astype(np.intp) for name, column in codes.items()}
 
 
 def _renumbered(keys: Ints, size: int) -> tuple[Ints, int]:

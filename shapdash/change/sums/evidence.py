@@ -67,6 +67,15 @@ def coincidences(claims: Sequence[Claim], grid: ItemGrid) -> Floats:
     return np.where(is_false, np.inf, expected)
 
 
+def comes_close(claim: Claim, grid: ItemGrid) -> bool:
+    """Tell whether the parts come near enough to their total to be worth `coincidences`."""
+    total = grid.values[[claim.total]]
+    is_known = total != 0
+    misses = np.abs(grid.values[claim.parts].sum(axis=0) - total)
+    shares = np.where(is_known, misses / np.where(is_known, np.abs(total), 1.0), 0.0)
+    return bool(_worst(shares, is_known)[0] <= (NEARLY if grid.is_named[claim.total] else _CLOSE))
+
+
 def _worst(misses: Floats, is_known: Bools) -> Floats:
     """Take each row's largest miss, but forgive one known cell in ten: long series have slips."""
     forgiven = np.maximum(is_known.sum(axis=1) - 1, 0) // 10

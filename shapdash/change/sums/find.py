@@ -8,7 +8,7 @@ import scipy
 
 from shapdash.arrays import Bools, Floats, Ints
 from shapdash.change.sums import candidates
-from shapdash.change.sums.evidence import coincidences
+from shapdash.change.sums.evidence import coincidences, comes_close
 from shapdash.change.sums.grid import COMPARED, Claim, ItemGrid, membership
 
 _MOST_LEVELS = 12
@@ -80,7 +80,7 @@ def _next_level(grid: ItemGrid, earlier: int) -> tuple[list[Claim], Floats]:
 def _accepted(claims: list[Claim], grid: ItemGrid, earlier: int) -> tuple[list[Claim], Floats]:
     """Keep the claims that chance does not explain, each with its expected coincidences."""
     claims = _on_the_usual_side(claims)
-    if not claims:
+    if not any(comes_close(claim, grid) for claim in claims):  # so most files never load SciPy
         return [], np.empty(0)
     expected = coincidences(claims, grid)
     order = np.argsort(expected, kind="stable")

@@ -155,7 +155,7 @@ def _distinct_columns(setup: ChangeSetup, table: ChangeTable, settled: list[str]
     for name in columns_to_check(setup, table, records_of(setup, table)):
         codes, values = table.items([name])
         if len(values) > 1 and not any(np.array_equal(codes, other) for other in seen):
-            seen.append(codes)
+            seen.append(codes.astype(np.min_scalar_type(len(values))))
             names.append(name)
     return names
 

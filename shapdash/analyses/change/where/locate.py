@@ -60,7 +60,7 @@ def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | 
     names, notes = dimensions_of(setup, table, records)
     if not names:
         return None
-    dimensions = {name: table.items([name]) for name in names}
+    dimensions = {name: _narrow(*table.items([name])) for name in names}
     orders = _orders(table, records)
     bare = replace(records, rows=replace(records.rows, data=pd.DataFrame()))
     summing = partial(_summed, setup, bare, dimensions, orders)
@@ -74,6 +74,11 @@ def locate(setup: ChangeSetup, table: ChangeTable, records: Records) -> Where | 
         return None
     labels = {name: _value_labels(table.frame[name]) for name in names}
     return Where(summing, labels, tuple(notes))
+
+
+def _narrow(codes: Ints, members: pd.Index) -> tuple[Ints, pd.Index]:
+    """Shrink a dimension's codes, since those of all dimensions are held at once, and twice."""
+    return codes.astype(np.min_scalar_type(-len(members))), members
 
 
 def _summed(
