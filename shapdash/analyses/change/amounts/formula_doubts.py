@@ -18,6 +18,8 @@ from shapdash.notes import Choice, Note
 from shapdash.words import quoted, quoted_listing
 
 _OUT_OF_100 = re.compile(r"[/÷] ?100\b|\b100 ?[-+−]")
+_IN_PER_CENT = re.compile(r"(?<!\d)%")
+"""As in "Tax (%)", but not "Tax (30%)", which holds money."""
 _AS_IT_STANDS = "* 1"
 """Written beside a factor, it says that the user has seen to its scale."""
 
@@ -63,7 +65,7 @@ def _percent_doubts(records: FormulaRecords, table: ChangeTable) -> list[Note]:
         names = _columns_of(place, records)
         if any(name in table.percents for name in names):
             signed.append(place)
-        elif any("%" in f"{name}{label_of(table.frame, name)}" for name in names):
+        elif any(_IN_PER_CENT.search(f"{name} {label_of(table.frame, name)}") for name in names):
             headed.append(place)
     largest = [np.fmax.reduce(np.abs(values), initial=0) for values in records.values]
     scales = [formula.scale_of(place) for place in range(len(formula.names))]

@@ -27,7 +27,7 @@ _FEWEST_LINES = 4
 
 def with_columns_as_lines(own: ChangeSetup, setup: ChangeSetup, table: ChangeTable) -> ChangeSetup:
     """Ask whether to explain the result of such a statement. The reply names it as the `line`."""
-    is_wanted = setup.line in table.numbers
+    is_wanted = setup.line in table.numbers and own.amount in (None, setup.line)
     is_open = own.amount is None and not (own.line or own.volume or own.cost or own.per_unit)
     has_units = any(has_word(name, "units") for name in setup.volumes)
     if (

@@ -73,11 +73,15 @@ def choose_amount_and_volume(
     ]
     volumes = _COUNT_ROWS | {name: name for name in numbers if name != shown.amount}
     volume = None if shown.volume is None else "".join(shown.volumes)
+
+    def choose_amount(name: str) -> None:
+        draft.change(lambda setup: replace(setup.with_amount(name), line=None))
+
     with control_row():
         pick(
             "Amount",
             {name: table.titled(name) for name in (*numbers, *scales)},
-            Binding(shown.amount, lambda name: draft.change(lambda s: s.with_amount(name))),
+            Binding(shown.amount, choose_amount),
             placeholder=CHOOSE,
         )
         pick(
