@@ -20,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # On every core, an idle thread of OpenBLAS would spin for 2^28 cycles once NumPy has loaded.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # With one allocator for both, NumPy reuses the pages that Arrow has freed, and the reverse.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         with _loading_libraries():
             from shapdash.cli.parser import build_parser
