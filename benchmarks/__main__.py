@@ -16,6 +16,7 @@ GROUPS = (
     "changes",
     "locating",
     "sales_files",
+    "gaps",
     "explaining",
     "boosters",
     "browser",

@@ -26,6 +26,15 @@ class PooledFit:
     """The target is the last column, and all columns are in the design's standard units.
 
     A source is a column of the table, which may be several of the design's.
+
+    Attributes:
+        means: Of each column among all who have it, as [group, column].
+        is_fitted: The rows that the coefficients come from.
+        pair_rows: How many of those have both sources, as [group, source, source].
+        width: The drivers' columns that vary.
+        is_one_sided: The sources that a group lacks. They are left out of the fit.
+        restates: The sources from which the group can be worked out, so that any part would be
+            arbitrary. They stay in the fit, which then compares like with like.
     """
 
     def __init__(self, design: Design, is_second: Bools, missing: Missing) -> None:
@@ -53,7 +62,6 @@ class PooledFit:
         self.inverse = _inverse(self._pooled[:-1, :-1])
         self.coefficients = self.inverse @ self._pooled[:-1, -1]
         self.restates = self._find_restating(found[:-1, :-1])
-        self.counts = ~self.restates[self.sources[:-1]]
 
     def chunks(self) -> Iterator[tuple[slice, Floats, Floats]]:
         """Yield some rows, their centred columns, and the sources that the fit takes from them."""

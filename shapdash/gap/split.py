@@ -1,6 +1,7 @@
 """The gap between two groups, from their rows to a labelled result."""
 
 from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,7 @@ def split_gap(
         _check_fit(fit)
         report(progress, 0.3)
         gap = float(compared.means[1] - compared.means[0])
-        membership = _membership(design, roles) * fit.counts[:, None]
+        membership = _membership(design, roles) * ~fit.restates[fit.sources[:-1], None]
 
         def parts(coefficients: Floats) -> Floats:
             moves = coefficients * (fit.means[1] - fit.means[0])[:-1]
@@ -167,12 +168,15 @@ def _levels(design: Design, roles: Roles, fit: PooledFit) -> pd.DataFrame:
     found = []
     for name in roles.inputs:
         own, levels = means[:, fit.sources == design.names.index(name)], design.levels.get(name)
-        if levels is not None:
-            if name not in roles.multi_select:  # its first level has no column
-                own = np.column_stack([1 - own.sum(axis=1), own])
-            own = own.round(12).clip(0, 1) + 0.0
-        labels = [""] if levels is None else map(str, levels)
-        found += [(name, label, *pair) for label, pair in zip(labels, own.T, strict=False)]
+        if levels is None:
+            found.append((name, "", *own[:, 0]))
+            continue
+        if name not in roles.multi_select:  # its first level has no column
+            own = np.column_stack([1 - own.sum(axis=1), own])
+        shares = dict(zip(levels, own.T.round(12).clip(0, 1) + 0.0, strict=False))
+        if all(isinstance(level, Real) for level in levels):
+            shares = {str(level).removesuffix(".0"): shares[level] for level in sorted(levels)}
+        found += [(name, str(level), *pair) for level, pair in shares.items()]
     return pd.DataFrame(found, columns=["driver", "level", "first", "second"])
 
 
@@ -199,7 +203,7 @@ def _missing_notes(design: Design, fit: PooledFit, missing: Missing) -> list[Not
     basis = {
         "drop": f"the {count(int(fit.is_fitted.sum()), 'row')} with every driver",
         "pairwise": "the rows that have each pair of columns (pairwise)",
-        "fill": "all rows, with the group's own mean in place of a missing value",
+        "fill": "all rows, with the group's own mean in each gap, which blurs related drivers",
     }
     notes = [
         Note(
