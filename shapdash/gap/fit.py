@@ -109,9 +109,10 @@ class PooledFit:
             return found, 0.0
         scale = np.outer(spread, spread)[varies]
         noise = min(pair_rows[pair_rows >= FEWEST_TOGETHER].min() ** -0.5, _MOST_NOISE)
-        repaired = found.copy()
-        repaired[varies] = repair((found[varies] / scale)[None], noise)[0] * scale
-        return repaired, float(np.abs((repaired - found)[varies] / scale).max())
+        correlations, repaired = found[varies] / scale, found.copy()
+        change = repair(correlations[None], noise)[0] - correlations
+        repaired[varies] += change * scale
+        return repaired, float(np.abs(change).max())
 
     def _find_restating(self, covariances: Floats) -> Bools:
         """Mark the sources in any mix that differs between the groups, but never within one."""
@@ -119,6 +120,15 @@ class PooledFit:
         difference = (centres[1] - centres[0])[:-1]
         unseen = difference - _inverse(covariances) @ (covariances @ difference)
         return np.bincount(self.sources[:-1], unseen**2, self.answered.shape[1]) > 1e-8
+
+    def separation(self) -> tuple[float, int]:
+        """Give the adjusted R² of the group on the drivers, and the source with the most of it."""
+        difference = (self.means[1] - self.means[0])[:-1]
+        # These add up to the squared Mahalanobis distance between the groups.
+        effects = np.bincount(self.sources[:-1], difference * (self.inverse @ difference), 1)
+        unexplained = 1 / (1 + self.group_weights.sum(axis=1).prod() * effects.sum())
+        rows = self.is_fitted.sum()
+        return float(1 - unexplained * (rows - 1) / (rows - 1 - self.width)), int(effects.argmax())
 
     def own_coefficients(self, group: int) -> Floats:
         """Fit one group alone. What it cannot tell stays as pooled; too few rows give NaN."""

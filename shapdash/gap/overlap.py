@@ -14,7 +14,8 @@ from shapdash.regression.rows import is_absent
 
 _STRAY_PART = 0.05
 """Of the share of rows that have a value in the other group."""
-_RESTATES = 0.9
+RESTATES = 0.9
+"""Of the variance of which group a row is in."""
 _BY_CHANCE = 0.01
 """That any level of a column is wrongly called one group's own."""
 
@@ -47,7 +48,7 @@ def overlap(column: pd.Series, is_second: Bools, as_category: bool) -> Overlap:
         return Overlap(is_one_sided=bool(is_thin.any() and has.any()))
     if is_numeric(column) and not as_category:
         values = column[has].to_numpy(dtype=float)
-        return Overlap(restates=_told_by_number(values, groups) >= _RESTATES)
+        return Overlap(restates=_told_by_number(values, groups) >= RESTATES)
 
     codes, levels = pd.factorize(column[has])
     counts = np.bincount(2 * codes + groups, minlength=2 * len(levels)).reshape(-1, 2)
@@ -59,7 +60,7 @@ def overlap(column: pd.Series, is_second: Bools, as_category: bool) -> Overlap:
     )
     is_own[is_own] = chance < np.log(_BY_CHANCE / len(levels))
     return Overlap(
-        restates=_told_by_levels(counts) >= _RESTATES,
+        restates=_told_by_levels(counts) >= RESTATES,
         own_levels=dict(zip(levels[is_own].tolist(), owner[is_own].tolist(), strict=True)),
         own_share=float((counts[is_own].sum(axis=0) / sizes).max()),
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ from shapdash.errors import InputError
 from shapdash.gap.fit import PooledFit, means_by_group
 from shapdash.gap.intervals import interval, part_errors
 from shapdash.gap.means import compare_means
+from shapdash.gap.overlap import RESTATES
 from shapdash.gap.result import UNEXPLAINED, GapAttribution
-from shapdash.notes import Note, warning, warnings_first
+from shapdash.notes import Choice, Note, warning, warnings_first
 from shapdash.parallel import Progress, one_blas_thread, report, stage
 from shapdash.regression.design import Design, build_design
 from shapdash.regression.pairwise import FEWEST_TOGETHER
@@ -173,10 +175,10 @@ def _levels(design: Design, roles: Roles, fit: PooledFit) -> pd.DataFrame:
             continue
         if name not in roles.multi_select:  # its first level has no column
             own = np.column_stack([1 - own.sum(axis=1), own])
-        shares = dict(zip(levels, own.T.round(12).clip(0, 1) + 0.0, strict=False))
+        shares: dict[Any, Floats] = dict(zip(levels, own.T.round(12).clip(0, 1), strict=False))
         if all(isinstance(level, Real) for level in levels):
-            shares = {str(level).removesuffix(".0"): shares[level] for level in sorted(levels)}
-        found += [(name, str(level), *pair) for level, pair in shares.items()]
+            shares = {str(level).removesuffix(".0"): shares[level] for level in sorted(shares)}
+        found += [(name, str(level), *pair + 0.0) for level, pair in shares.items()]
     return pd.DataFrame(found, columns=["driver", "level", "first", "second"])
 
 
@@ -193,23 +195,30 @@ def _driver_notes(design: Design, fit: PooledFit) -> list[Note]:
                 f"{reason.format(verb(len(found), 'it', 'them'))}."
             )
             notes.append(warning(sentence))
+    told, source = fit.separation()
+    if told >= RESTATES:
+        name = design.names[source]
+        sentence = (
+            f"The drivers, above all {quoted(name)}, nearly tell which group a row is in. Few "
+            "rows compare like with like, so the parts are uncertain."
+        )
+        choices = [Choice("Leave it out", {"exclude": [name]})]
+        notes.append(Note(sentence, "warning", column=name, choices=choices))
     return notes
 
 
 def _missing_notes(design: Design, fit: PooledFit, missing: Missing) -> list[Note]:
-    with_gaps = [design.names[source] for source in np.flatnonzero(~fit.answered.all(axis=0))]
-    if not with_gaps:
+    if fit.answered.all():
         return []
     basis = {
         "drop": f"the {count(int(fit.is_fitted.sum()), 'row')} with every driver",
-        "pairwise": "the rows that have each pair of columns (pairwise)",
-        "fill": "all rows, with the group's own mean in each gap, which blurs related drivers",
+        "pairwise": "pairwise correlations",
+        "fill": "rows filled with their group's means, which blurs related drivers",
     }
     notes = [
         Note(
-            f"Some rows have no value in {quoted_listing(with_gaps, 4)}. The gap is among all "
-            f"{count(len(fit.groups), 'row')}, and a driver's means are among all who have it. "
-            f"The coefficients come from {basis[missing]}.",
+            f"The gap is among all {count(len(fit.groups), 'row')}, and a driver's means among all "
+            f"who have it. The coefficients come from {basis[missing]}.",
             "assumption",
         )
     ]

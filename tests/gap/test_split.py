@@ -140,7 +140,7 @@ def test_missing_values_change_only_the_coefficients(missing):
     coefficients = np.linalg.solve(products[:2, :2], products[:2, 2])
     assert result.gap == pytest.approx(difference["pay"])
     assert_allclose(result.table["shapley"][:2], coefficients * difference[:2])
-    assert any("among all 234 rows" in note for note in result.notes)
+    assert "among all 234 rows" in result.notes[-1]
 
 
 @pytest.mark.parametrize("missing", MISSING)
@@ -160,6 +160,14 @@ def test_a_driver_that_cannot_compare_the_groups_gets_nothing(odd, missing):
     assert any(odd in note for note in result.warnings)
     if odd != "team":  # within teams, age has another slope
         assert result.table["shapley"]["age"] == pytest.approx(split(data, ["age"]).table.iat[0, 0])
+
+
+def test_drivers_that_tell_the_group_only_together():
+    data = workers()
+    data["bill"] = 50 * data["second"] + 9 * data["age"] + 9 * data["hours"] + data["weight"]
+    assert not split(data, ["bill", "job"]).warnings
+    (note,) = split(data, [*DRIVERS, "bill"]).warnings
+    assert note.choices[0].options == {"exclude": ["bill"]}
 
 
 def test_a_group_keeps_the_pooled_coefficient_that_it_cannot_tell():
