@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from shapdash.analyses.change.where.api import locate_change
     from shapdash.analyses.dataset.api import attribute_r2
     from shapdash.analyses.exporting import chart, export
+    from shapdash.analyses.gap.api import attribute_gap
     from shapdash.analyses.model.api import explain
     from shapdash.analyses.model.reading.models import read_model
     from shapdash.analyses.team.api import read_game, split_bonus
@@ -29,6 +30,7 @@ __all__ = [
     "Question",
     "Rule",
     "attribute_change",
+    "attribute_gap",
     "attribute_mix",
     "attribute_r2",
     "chart",
@@ -53,6 +55,7 @@ _HOMES = {
     "Question": "tables.questions",
     "Rule": "voting.rules",
     "attribute_change": "analyses.change.api",
+    "attribute_gap": "analyses.gap.api",
     "attribute_mix": "analyses.change.api",
     "attribute_r2": "analyses.dataset.api",
     "chart": "analyses.exporting",

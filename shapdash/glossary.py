@@ -37,6 +37,10 @@ TERMS = {
         "How often a member casts the deciding vote, as members join in random order."
     ),
     "Target": "The column that is to be explained or predicted.",
+    "Unexplained": (
+        "The gap that would be left if two groups were alike in every driver. It is also called"
+        " the adjusted gap, and includes whatever the drivers do not measure."
+    ),
     "Volume": "How many there were: units sold, visits or people.",
 }
 

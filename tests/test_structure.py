@@ -133,6 +133,7 @@ def test_every_folder_is_in_the_list_and_has_the_same_parts():
 def test_shared_code_names_no_analysis():
     names = [name for analysis in analyses() for name in (analysis.name, analysis.link.title)]
     pattern = "|".join(rf"[\"'](shapdash-)?{name}[\"']" for name in names)
+    pattern = f"(?:{pattern})(?!:)"  # a library's own key, such as a chart's "gap", is no name
     assert mentions(PACKAGE, ["ui", "reports", "charts", "cli", "saved"], pattern) == []
     assert "setup.py" in mentions(PACKAGE, ["analyses"], pattern)
 

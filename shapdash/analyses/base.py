@@ -30,6 +30,7 @@ _FOLDERS = {
     "r2": "dataset",
     "explain": "model",
     "change": "change",
+    "gap": "gap",
 }
 """By the name of its command, which then need not load the other analyses."""
 

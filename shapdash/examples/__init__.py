@@ -52,6 +52,12 @@ TABLES = _by_name(
         "Satisfaction",
         ("Weight", "Region", "Renewed", "Satisfaction"),
     ),
+    Example(
+        "Staff pay (synthetic)",
+        "Made-up hourly pay, with each person's job, education and experience.",
+        Origin(example="staff_pay"),
+        "Hourly pay",
+    ),
 )
 """Those with a target and predictors."""
 RECORDS = _by_name(

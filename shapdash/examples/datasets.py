@@ -138,6 +138,35 @@ def customer_survey() -> pd.DataFrame:
     )
 
 
+def staff_pay() -> pd.DataFrame:
+    """Women have more education, but less often the best-paid jobs; and like for like, less pay."""
+    rng = np.random.default_rng(6)
+    size = 1_200
+    is_woman = rng.random(size) < 0.48
+    jobs = {"Support": 0.0, "Sales": 2.5, "Engineering": 7.0, "Management": 11.0}
+    job = np.where(
+        is_woman,
+        rng.choice(list(jobs), size, p=[0.36, 0.30, 0.24, 0.10]),
+        rng.choice(list(jobs), size, p=[0.22, 0.28, 0.34, 0.16]),
+    )
+    education = rng.normal(13.5 + 0.9 * is_woman, 2).round().clip(9, 20)
+    experience = rng.gamma(3, np.where(is_woman, 3.7, 4.2)).round().clip(0, 42)
+    office = rng.choice(["Leeds", "Lyon", "Lisbon"], size)
+    pay = 6 + pd.Series(job).map(jobs) + 0.6 * education + 0.22 * experience - 1.3 * is_woman
+    frame = pd.DataFrame(
+        {
+            "Gender": np.where(is_woman, "Women", "Men"),
+            "Job": job,
+            "Education": education.astype(int),
+            "Experience": experience.astype(int),
+            "Office": office,
+            "Hourly pay": (pay * rng.lognormal(0, 0.12, size)).round(2),
+        }
+    )
+    attach_signs(frame, {"Hourly pay": Signs(currency="€")})
+    return frame
+
+
 def season() -> pd.DataFrame:
     """Matches of a club of ten. Ana and Ben are better together; Ivo and Jo only come as a pair."""
     rng = np.random.default_rng(2)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
+from shapdash.words import quoted
+
 _STEM_AND_ITEM = tuple(
     re.compile(pattern, re.DOTALL)
     for pattern in (
@@ -62,3 +64,11 @@ def _telling_word(stem: str, others: list[str]) -> str:
     own, *theirs = (re.findall(r"[\w'’]+", text) for text in (stem, *others))
     unique = [word for word in own if not any(word in other for other in theirs)]
     return max(unique, key=lambda word: len(word) > 3, default="")
+
+
+def in_sentence(title: str, longest: int) -> str:
+    """Quote a question or a long name. If too long it loses its middle, which tells least."""
+    if len(title) > longest:
+        start, end = title[: longest // 2 - 1], title[2 - longest // 2 :]
+        title = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
+    return quoted(title, longest) if title.endswith("?") or len(title) > 40 else title

@@ -17,6 +17,7 @@ ExampleName: TypeAlias = Literal[
     "diabetes",
     "correlated",
     "customer_survey",
+    "staff_pay",
     "season",
     "shop",
     "outdoor_orders",

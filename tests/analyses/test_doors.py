@@ -18,6 +18,7 @@ import xgboost
 import shapdash as sd
 from shapdash.analyses.base import analyses
 from shapdash.cli import main
+from shapdash.examples.datasets import staff_pay
 from shapdash.options import declared
 from shapdash.saved import formats
 from tests.pages.conftest import visit  # noqa: F401
@@ -137,6 +138,12 @@ CASES = {
         lambda file: sd.attribute_mix(sd.read_table(file)),
         "shapley",
         {"Volume": 12.5, "Rate": 7.5},
+    ),
+    "pay": Case(
+        "gap",
+        staff_pay().to_csv(index=False),
+        lambda file: sd.attribute_gap(sd.read_table(file)),
+        "shapley",
     ),
     "formula": Case(
         "change",

@@ -1,19 +1,39 @@
 """Each column in words: its label, kind, scale and what counts as no answer."""
 
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shapdash.analyses.drivers.resolve import ResolvedDrivers, columns_in_use
 from shapdash.analyses.scoring import ScoredTable
 from shapdash.columns import is_numeric, options_in
+from shapdash.reports.blocks import Block, sheet
+from shapdash.reports.report import Section
 from shapdash.survey.questions import battery_of
 from shapdash.survey.scoring import TICK_BOXES, Scoring
 from shapdash.words import count
 
+COLUMNS = "Columns"
 STEP = " < "
 _MOST_BARS = 12
 _PICTURED_ROWS = 20_000
+
+
+def codebook_section(resolved: ResolvedDrivers[Any], key: object) -> tuple[Section, list[str]]:
+    """Give the section on the columns in use, and what it goes without in an export."""
+    table = resolved.table
+    in_use = columns_in_use(resolved.setup, table)
+
+    def blocks(*, with_strays: bool = True) -> list[Block]:
+        described = codebook(table, in_use, with_strays=with_strays)
+        return [sheet(COLUMNS, "Column", described, is_detail=True)]
+
+    has_strays = any(table.scorings[name].outsiders for name in in_use)
+    section = Section(COLUMNS, key, blocks, without_rows=partial(blocks, with_strays=False))
+    return section, ["answers that are off their scale"] if has_strays else []
 
 
 def codebook(table: ScoredTable, names: Iterable[str], *, with_strays: bool = True) -> pd.DataFrame:

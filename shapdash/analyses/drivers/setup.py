@@ -176,7 +176,8 @@ class DriverSetup(TableSetup):
     def with_defaults(self, table: Table, clues: Clues) -> tuple[Self, list[Note]]:
         """Fill those in, and say what was decided. `clues` may be from a wider table."""
         setup = self.named_as(table.frame).with_evident_roles(table)
-        named = set(setup.columns) - set(setup.exclude)
+        # Codes that are given for all columns give none of them a role.
+        named = set(replace(setup, not_answered={}, answered={}).columns) - set(setup.exclude)
         notes = []
 
         marks, about_previews = usual_previews(clues.previews, table, setup.row_filter, named)
@@ -218,7 +219,7 @@ class DriverSetup(TableSetup):
         """Choose them, and say why others are left out. Of too many, the user has to choose."""
         if self.count_if_too_wide(table):
             return (), []
-        search = self.present_in(table)._predictor_search()
+        search = self.present_in(table).predictor_search()
         if not self.screen:  # as in version 2, a column has to be full enough among all rows
             sparse = table.unsuitable.keys() - table.unsuitable_for(self.target).keys()
             search = replace(search, unwanted=search.unwanted | (sparse - search.wanted))
@@ -228,7 +229,8 @@ class DriverSetup(TableSetup):
             search = replace(search, recoding=self.recoding(table))
         return search.screened(table)
 
-    def _predictor_search(self) -> PredictorSearch:
+    def predictor_search(self) -> PredictorSearch:
+        """Collect all that the default predictors depend on."""
         return PredictorSearch(
             target=self.target,
             recoding=None,
@@ -252,7 +254,7 @@ class DriverSetup(TableSetup):
         if len(table.frame.columns) <= limits.PREDICTORS or is_narrowed:
             return 0
         setup = self.named_as(table.frame).with_evident_roles(table)
-        predictors = len(setup._predictor_search().plain(table))
+        predictors = len(setup.predictor_search().plain(table))
         return predictors if predictors > limits.PREDICTORS else 0
 
     def usual_predictors(self, table: Table) -> tuple[str, ...]:
@@ -293,6 +295,14 @@ class DriverSetup(TableSetup):
             weights=None if setup.weights == setup.target else setup.weights,
             person=None if setup.person == setup.target else setup.person,
         )
+
+    def remembering(self, table: Table | None) -> Self:
+        """Remember no scale for the column that divides the rows: a later file has more waves."""
+        name = self.split_column
+        if isinstance(table, ScoredTable) and name not in (self.predictors or ()):
+            others = {column: s for column, s in table.scorings.items() if column != name}
+            table = replace(table, scorings=others)
+        return super().remembering(table)
 
     def with_target(self, target: str | None) -> Self:
         """Choose a target, which starts as a plain rating with default predictors of its own."""

@@ -1,0 +1,3 @@
+from shapdash.analyses.gap.page.main import draw
+
+draw()

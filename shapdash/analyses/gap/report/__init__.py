@@ -1,0 +1,1 @@
+"""A gap in words, charts and tables."""

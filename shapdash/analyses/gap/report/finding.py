@@ -1,0 +1,99 @@
+"""The sentences that say whether two groups differ, and what accounts for it."""
+
+import math
+from collections.abc import Hashable
+
+from shapdash.analyses.gap.report.view import GapView
+from shapdash.gap.result import UNEXPLAINED
+from shapdash.survey.questions import in_sentence
+from shapdash.words import listing
+
+_MOST_NAMED = 3
+_WORTH_NAMING = 0.05
+_WORTH_ADDING_UP = 0.2
+"""Both of the gap."""
+_OTHERS = ""
+
+
+def finding(view: GapView) -> str:
+    """Say whether the gap is beyond chance, then what the drivers account for, and what is left."""
+    if view.result.is_beyond_chance:
+        return f"The gap is beyond chance: {_comparison(view)}. {_accounts(view)}".strip()
+    low, high = (end * view.unit.scale for end in view.result.gap_range)
+    headline = f"The gap could be chance: {_comparison(view)}"
+    headline += f" ({_signed_interval(view, low, high)})."
+    if not (view.drivers and view.is_clear(UNEXPLAINED)):
+        return headline
+    rest = view.table.loc[UNEXPLAINED, "shapley"]
+    return f"{headline} With the drivers held equal, it would be {_relation(view, rest)}."
+
+
+def _direction(view: GapView) -> float:
+    """Give the sign by which parts that go the gap's way become positive."""
+    return math.copysign(1, view.gap or view.result.gap)
+
+
+def _comparison(view: GapView) -> str:
+    first = view.result.between[0]
+    link = "in" if view.is_over_time else "for"
+    if not view.gap:
+        return f"{view.target} is the same {link} {view.result.between[1]} as {link} {first}"
+    return f"{view.target} is {_relation(view, view.gap)} than {link} {first}"
+
+
+def _relation(view: GapView, gap: float) -> str:
+    """Write a gap as in "2.14 lower for Women"."""
+    size = view.step(abs(gap))
+    if view.result.resolved.setup.in_percent:
+        size = view.unit.text(abs(gap), view.decimals)
+    link = "in" if view.is_over_time else "for"
+    return f"{size} {'higher' if gap > 0 else 'lower'} {link} {view.result.between[1]}"
+
+
+def _accounts(view: GapView) -> str:
+    """Name the largest parts that are beyond chance, and what is left."""
+    if not view.drivers:
+        return ""
+    parts = view.table["shapley"] * _direction(view)
+    least = _WORTH_NAMING * abs(view.gap)
+    named = [n for n in view.drivers if view.is_clear(n) and abs(parts[n]) >= least][:_MOST_NAMED]
+    if not named:
+        return f"No single driver clearly accounts for much of it; {_rest(view)}."
+    titles = {name: in_sentence(view.titles[name], 60) for name in named}
+    others = parts[view.drivers].drop(named).sum()
+    if abs(others) >= _WORTH_ADDING_UP * abs(view.gap):
+        parts[_OTHERS], titles[_OTHERS] = others, "the other drivers together"
+        named.append(_OTHERS)
+
+    def clause(names: list[Hashable], one: str, several: str) -> str:
+        """Write "A accounts for 3 and B for 2", in which later parts keep the verb's last word."""
+        verbs = [several if names[:1] == [_OTHERS] else one, *[one.split()[-1]] * len(names)]
+        both = zip(names, verbs, strict=False)
+        return listing(f"{titles[n]} {verb} {view.step(abs(parts[n]))}" for n, verb in both)
+
+    clauses = [
+        clause([name for name in named if parts[name] > 0], "accounts for", "account for"),
+        clause([name for name in named if parts[name] < 0], "narrows it by", "narrow it by"),
+    ]
+    if parts[named[0]] < 0:
+        clauses.reverse()
+    return f"{', while '.join(filter(None, clauses))}; {_rest(view)}."
+
+
+def _signed_interval(view: GapView, low: float, high: float) -> str:
+    ends = (f"{'+' if end > 0 else ''}{view.format.text(end)}" for end in (low, high))
+    return f"95% interval {' to '.join(ends)}"
+
+
+def _rest(view: GapView) -> str:
+    rest, low, high = view.table.loc[UNEXPLAINED]
+    if not view.is_clear(UNEXPLAINED):
+        interval = _signed_interval(view, low, high)
+        return f"what is left, {view.signed(rest)}, could be chance ({interval})"
+    rest, low, high = view.table.loc[UNEXPLAINED] * _direction(view)
+    if rest > 0:
+        return f"{view.step(rest)} is unexplained (95% interval {view.interval(low, high)})"
+    return (
+        f"with the drivers held equal, the gap would run the other way, by {view.step(-rest)} "
+        f"(95% interval {view.interval(-low, -high)})"
+    )
