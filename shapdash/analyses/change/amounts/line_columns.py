@@ -92,8 +92,11 @@ def _terms(lines: Lines, total: int) -> Parts:
     waiting = [total]
     for line in waiting:
         if line in parts and len(terms) + len(parts[line]) - 1 <= limits.FACTORS:
-            sign = terms.pop(line)
-            terms |= {part: sign * inner_sign for part, inner_sign in parts[line].items()}
+            terms = {
+                part: sign * inner_sign
+                for term, sign in terms.items()
+                for part, inner_sign in (parts[line] if term == line else {term: 1}).items()
+            }
             waiting += parts[line]
     return terms
 
@@ -101,7 +104,7 @@ def _terms(lines: Lines, total: int) -> Parts:
 def _formula(lines: Lines, total: int, terms: Parts) -> str:
     signed = (
         f"{'+' if sign > 0 else '-'} {written_name(lines.labels[line])}"
-        for line, sign in sorted(terms.items())
+        for line, sign in terms.items()
     )
     title = "".join(letter for letter in lines.labels[total] if letter not in '="“`*^+')
     return f"{title} = {' '.join(signed).removeprefix('+ ')}"

@@ -65,6 +65,8 @@ def main_chart(bridge: Bridge) -> Chart:
             names, parts = [names[place] for place in order], parts[order]
     else:
         names, parts = list(bridge.titles.values()), shown.parts.to_numpy()
+        if bridge.setup.method == "records":  # a title may begin with a header in lower case
+            names = [name[:1].upper() + name[1:] for name in names]
     write = _label_writer(bridge, parts)
     steps = [(name, part, bridge.colour(part)) for name, part in zip(names, parts, strict=True)]
     title = bridge.unit.header(bridge.name)

@@ -134,6 +134,7 @@ def _total_name(setup: ChangeSetup) -> str:
 def _per(amount: str, volume: str) -> str:
     """Name a ratio, in words only where the volume's singular is sure."""
     known = "unit|visit|session|visitor|user|impression|lead|customer|respondent|order|hour|night"
+    known += "|click|conversion|subscriber|employee"
     if re.fullmatch(f"({known})s", volume.lower()):
         return f"{amount} per {volume[:-1].lower()}"
     is_timed = has_word(volume, "hours") or "nights" in volume.lower()
