@@ -107,6 +107,15 @@ def test_spending_is_known_by_half_of_its_lines():
     assert sd.attribute_mix(spent).resolved.setup.lower_is_better
 
 
+def test_the_words_of_a_review_are_no_estimates():
+    start = "By my estimate the seat was much like that of any other flight. " * 3
+    reviews = [
+        f"{start}Day {day}: the fare was {'high' if day % 2 else 'low'}." for day in range(8)
+    ]
+    scores = yearly("Score", [1, 2, 3, 4], [2, 3, 4, 5], Review=reviews)
+    assert sd.attribute_mix(scores, "Score", per_unit=True).change == pytest.approx(1)
+
+
 def shifting_sales():
     """Make up lines whose prices never change, while the products' shares do."""
     rng = np.random.default_rng(1)

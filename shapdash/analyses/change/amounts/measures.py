@@ -23,6 +23,8 @@ _MOST_OFFERED = 4
 _MOST_IN_REPLY = 30
 _MOST_VALUES = 2_000
 _GLANCE = 2_000
+_LONGEST_LABEL = 150
+"""On average. Longer cells are prose, such as reviews, which may hold any word."""
 _MEASURES = re.compile(rf"(\w+ )?{pattern('measure')}( {pattern('name', 'code')})?")
 _RELATIVE = re.compile(r"\([^)\d]*%|\bper (capita|1[\d,. ]*00)\b", re.IGNORECASE)
 """As in "Growth (annual %)" and "Deaths per 1,000", but not "Milk (2%)"."""
@@ -82,6 +84,8 @@ def _open_columns(setup: ChangeSetup, table: ChangeTable, settled: list[str]) ->
             continue
         # In a long table, a column with many values is a detail of each record.
         if len(column) > _GLANCE and glance.nunique() > _GLANCE / 2:
+            continue
+        if glance.astype("str").str.len().mean() > _LONGEST_LABEL:
             continue
         if not any(np.array_equal(table.items([name])[0], codes) for codes in mirrored):
             names.append(name)
