@@ -16,7 +16,7 @@ IMAGES = ROOT / "docs" / "images"
 NAMES = {"y": "Overall", "q0": "Staff", "q1": "Room", "q2": "Price"}
 
 with serve() as (base, _), chromium() as browser:
-    for address in ("voting", "team-bonus", "dataset", "model", "change", ""):
+    for address in ("voting", "team-bonus", "dataset", "model", "change", "gap", ""):
         tab = Tab(browser, f"{base}/{address}", size=(1440, 860 if address else 780)).settle()
         tab.page.wait_for_selector(".js-plotly-plot .point" if address else ".picture")
         tab.page.wait_for_timeout(1500)

@@ -106,6 +106,7 @@ def _upright(content: WaterfallContent) -> go.Figure:
     low, high = min(floor, *levels), max(floor, *levels)
     span = (high - low) or 1.0
     edge = _COLUMN_WIDTH / 2
+    colours = [GREY, *content.colours, GREY]
     traces = [
         _line(
             x=[x for column in columns[:-1] for x in (column + edge, column + 1 - edge, None)],
@@ -117,7 +118,7 @@ def _upright(content: WaterfallContent) -> go.Figure:
             "base": starts.tolist(),
             "y": (ends - starts).tolist(),
             "width": _COLUMN_WIDTH,
-            "marker": {"color": [GREY, *content.colours, GREY]},
+            "marker": {"color": colours, "line": {"color": colours, "width": 1}},  # so that 0 shows
             "hoverinfo": "text",
             "hovertext": _hover_texts(content),
         },

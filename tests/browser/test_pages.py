@@ -23,7 +23,8 @@ FINDINGS = {
     "team-bonus": "£32,142.86",
     "dataset": "variation in Overall satisfaction",
     "model": "leans most on Body mass index",
-    "change": "Higher prices added",
+    "change": "higher prices added",
+    "gap": "is unexplained",
     "how-it-works": "De Bruyne adds 11",
 }
 

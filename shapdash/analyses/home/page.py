@@ -46,11 +46,9 @@ def draw() -> None:
             with st.card(analysis.link.question, icon=analysis.link.icon):
                 places[analysis] = st.container(height=92, border=False).empty()
                 _invite(analysis.link)
-        with st.card(lesson.LINK.question, icon=lesson.LINK.icon):
-            with st.container(height=92, border=False, vertical_alignment="center"):
-                st.latex(lesson.IN_WORDS)
-            _invite(lesson.LINK)
-    st.caption("Each picture is an example, until you have been to its page.")
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.caption("Each picture is an example, until you have been to its page.", width="content")
+        st.page_link(lesson.LINK.script, label=lesson.LINK.question, icon=lesson.LINK.icon)
     preload_charts()
     for analysis, place in places.items():  # last, since the first visitor waits for them
         draft = session().drafts.get(analysis.name)
@@ -81,7 +79,7 @@ def _invite(link: PageLink) -> None:
 
 
 def _drop_zone() -> None:
-    label = "Drop any file: a survey, seats, a match log, sales records, a model or a project"
+    label = "Drop any file: a survey, seats, a match log, sales, pay, a model or a project"
     about = "Several files with the same columns are stacked, such as one for each year."
     state = session()
     box = f"home-files-{state.drop_zone_key}"

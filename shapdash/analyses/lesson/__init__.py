@@ -9,4 +9,3 @@ LINK = PageLink(
     "What makes this fair?",
     "The Shapley value in five steps and five minutes, ready to show to a room.",
 )
-IN_WORDS = r"\text{share} = \frac{\text{what you add, in every order}}{\text{number of orders}}"

@@ -55,7 +55,8 @@ def draw() -> None:
         }
         report = page.present(result, tabs)
         with page.answer:
-            page.show_notes([note for note in report.plain_notes if note.kind != "role"], 0)
+            notes = sorted(report.plain_notes, key=lambda note: note.kind != "left out")
+            page.show_notes(notes, in_view=int(bool(notes) and notes[0].kind == "left out"))
 
 
 def _scored(page: Page[GapSetup], table: Table) -> ScoredTable:

@@ -59,7 +59,7 @@ def main_chart(view: GapView) -> Chart:
         view.format.text,
         is_upright=fits,
     )
-    is_any_pale = not all(map(view.is_clear, [*shown, UNEXPLAINED]))
+    is_any_pale = any(parts[name] and not view.is_clear(name) for name in [*shown, UNEXPLAINED])
     caption = "A pale step could be chance." if is_any_pale else ""
     return Chart(f"{_capital(view.target)}, from {first} to {second}", figure, caption)
 
