@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from shapdash.analyses.change.columns.items import named_product
+from shapdash.analyses.change.columns.product import likely_product
 from shapdash.analyses.change.columns.sample import sample_of
-from shapdash.analyses.change.records import records_of
+from shapdash.analyses.change.records import columns_of, records_of
 from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.analyses.change.table import ChangeTable
 from shapdash.change.combining import is_rate, is_ratio
 from shapdash.change.factors import FormulaRecords
 from shapdash.columns import label_of
 from shapdash.errors import InputError
+from shapdash.lexicon import has_word
 from shapdash.notes import Choice, Note
 from shapdash.words import quoted, quoted_listing
 
@@ -42,11 +44,17 @@ def with_formula_settled(setup: ChangeSetup, table: ChangeTable) -> tuple[Change
 
 
 def _finer_product(setup: ChangeSetup, table: ChangeTable) -> tuple[str, ...] | None:
-    """Find the column of products, if an item has several, whose mix would pass for a price."""
-    product, by = named_product(setup, sample_of(setup, table)), setup.by or ()
-    if product is None or product in by:
-        return None
-    return (product,) if len(table.items([*by, product])[1]) > len(table.items(by)[1]) else None
+    """Find the products as records do, if an item has several, whose mix would pass for a price."""
+    columns, by = columns_of(records_of(setup, table), setup), setup.by or ()
+    prices, units = ([n for n in columns if has_word(n, word)] for word in ("price", "units"))
+    units = [name for name in units if name not in prices]
+    if prices and units:
+        sales = replace(setup, method="records", amount=prices[0], volume=(units[0],), is_rate=True)
+        product = likely_product(sales, sample_of(sales, table))
+    else:
+        product = tuple(filter(None, [named_product(setup, sample_of(setup, table))]))
+    cells = table.items(list(dict.fromkeys([*by, *product])))[1]
+    return product if len(cells) > len(table.items(by)[1]) else None
 
 
 def _columns_of(place: int, records: FormulaRecords) -> list[str]:
