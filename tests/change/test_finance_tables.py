@@ -116,6 +116,12 @@ def test_the_words_of_a_review_are_no_estimates():
     assert sd.attribute_mix(scores, "Score", per_unit=True).change == pytest.approx(1)
 
 
+def test_a_closing_figure_is_explained_before_its_movements():
+    bridge = yearly("Net new MRR", [5, 7, 3, 2], [4, 9, 1, 6])
+    bridge["End of period MRR"] = [105, 207, 303, 402, 109, 216, 304, 408]
+    assert sd.attribute_mix(bridge).resolved.setup.amount == "End of period MRR"
+
+
 def shifting_sales():
     """Make up lines whose prices never change, while the products' shares do."""
     rng = np.random.default_rng(1)

@@ -181,7 +181,8 @@ def _rank(
         is_for_an_order=is_for_an_order,
         tier=tier,
         is_before_discount=bool(is_discounted and line and not line.discount),
-        grossness=-headers.netness(name),
+        # A closing figure is net of all its movements, of which Net new MRR is one.
+        grossness=-1 if has_word(name, "closing") else -headers.netness(name),
         is_no_line_total=line is None,
         has_charges=bool(line and line.has_charges),
         is_part=not is_plain,
