@@ -30,6 +30,7 @@ words = "Order number", "Date", "Customer", "Country", "Channel", "Category", "P
 types = dict.fromkeys(words, "VARCHAR") | {"Date": "DATE", "Quantity": "INTEGER"}
 types |= dict.fromkeys(["Unit price", "Discount", "Cost", "Amount"], "DOUBLE")
 database = duckdb.connect(config={"threads": 1})
+database.execute("set enable_progress_bar = false")
 database.execute(f'''
     create table sums as
     select year(Date) as year, Country, Channel, Category, Product,
