@@ -17,7 +17,8 @@ TERMS = {
     "Mix": "The part of a change that comes from items gaining or losing share of the volume.",
     "Net effect": (
         "A predictor's coefficient times its correlation with the target. These add up to R² too,"
-        " but one can be negative where predictors overlap."
+        " but one can be negative where predictors overlap. It is no forecast: for that, open the"
+        " Dataset tab “What would we gain?”"
     ),
     "Nucleolus": "The split that makes the unhappiest group as content as it can be.",
     "Owen value": "The share of deciding votes when each bloc arrives together.",

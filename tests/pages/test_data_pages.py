@@ -13,6 +13,7 @@ from tests.oracles import correlated
 
 SHARE = "Fair share (Shapley)"
 TABS = [
+    "What would we gain?",
     "Other measures",
     "Why they differ",
     "Ranking",

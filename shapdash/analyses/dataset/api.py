@@ -48,6 +48,7 @@ def attribute_r2(
     not_answered: Mapping[Any, Answers] | Answers | None = None,
     answered: Mapping[Any, Answers] | Answers | None = None,
     kinds: Mapping[Any, AnswerKind] | None = None,
+    raise_by: Mapping[Any, float | Mapping[Any, float]] | None = None,
     progress: Progress = None,
 ) -> DatasetResult:
     """Split a regression's R² between its predictors by their Shapley values.
@@ -91,6 +92,8 @@ def attribute_r2(
         survey: Score word scales, non-answers and tick boxes, as `score_answers` does. Columns
             that it has scored already stay as they are.
         scales: As in `score_answers`, and so are `not_answered`, `answered` and `kinds`.
+        raise_by: By driver, how far it rises in `scenario`, such as {"Staff": 0.5}. A yes/no
+            driver rises in points of share, and so does an answer: {"Plan": {"Yearly": 10}}.
         progress: Called with the fraction done.
 
     >>> data = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 0, 0, 1], "y": [2, 1, 4, 5]})
@@ -101,4 +104,5 @@ def attribute_r2(
     table = Table.of(data)
     setup = DatasetSetup.from_keywords(keywords, data.columns)
     result: DatasetResult = answer(replace(setup, percent=True), table, progress)
+    _ = result.scenario  # so that one which cannot be used is refused now
     return result

@@ -1,6 +1,9 @@
 """From a setup and a table to the rows, columns and method of the regression."""
 
 from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
 
 from shapdash.analyses.base import Runner, run_now
 from shapdash.analyses.dataset.setup import DatasetSetup
@@ -12,6 +15,17 @@ from shapdash.tables.table import Table
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ResolvedDataset(ResolvedDrivers[DatasetSetup]):
     """A split of R² that is ready to run."""
+
+    within: tuple[str, Any] | None = None
+    """For one segment, its column and value. `rows` are still those of the whole."""
+
+    @property
+    def own_rows(self) -> pd.DataFrame:
+        """The rows of its segment, or else all of them."""
+        if self.within is None:
+            return self.rows
+        column, value = self.within
+        return self.rows[self.rows[column].isin([value])]
 
     @property
     def method(self) -> Method:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
+
 from shapdash.analyses.base import Result
 from shapdash.analyses.dataset.resolve import ResolvedDataset
+from shapdash.analyses.dataset.scenario import Forecaster, Scenario
 from shapdash.notes import warnings_first
 from shapdash.parallel import Progress
 from shapdash.regression.attribute import split_r2, split_segments
@@ -25,6 +28,32 @@ class DatasetResult(R2Attribution, Result[ResolvedDataset]):
         roles = self.resolved.roles
         ratings = [name for name in roles.inputs if name not in roles.categorical]
         return suspect_codes(self.resolved.table.frame, roles.target, ratings)
+
+    def forecaster(self) -> Forecaster:
+        """Fit the regression again, to predict from it. That is too large to keep in a result."""
+        ranking = self.beyond_chance.sort_values(ascending=False, kind="stable")
+        return Forecaster(self.resolved, list(ranking.index))
+
+    @cached_property
+    def scenario(self) -> Scenario | None:
+        """The predicted target with the drivers of `raise_by` raised, if there are any."""
+        if not self.resolved.setup.raise_by:
+            return None
+        forecaster = self.forecaster()
+        rises, notes = forecaster.find(self.resolved)
+        if not rises:
+            return None
+        scenario = forecaster.predict(rises)
+        return replace(scenario, notes=(*scenario.notes, *notes))
+
+    @cached_property
+    def gains(self) -> pd.DataFrame:
+        """The predicted target after a typical step up in each driver, in both ways."""
+        lines = [
+            step.rises.merge(step.table.reset_index(), how="cross")
+            for step in self.forecaster().steps.values()
+        ]
+        return pd.concat(lines, ignore_index=True) if lines else pd.DataFrame()
 
 
 def run(resolved: ResolvedDataset, progress: Progress = None) -> DatasetResult:
@@ -67,11 +96,13 @@ def _as_in_table(resolved: ResolvedDataset, found: Segments) -> Segments:
     if not found.results:
         return found
     names = segment_names(resolved)
+    column = resolved.setup.segment
+    assert column is not None
     results: dict[Hashable, R2Attribution] = {}
     for value, part in found.results.items():
-        only: Any = {**resolved.setup.only, resolved.setup.segment: (value,)}
+        only: Any = {**resolved.setup.only, column: (value,)}
         setup = replace(resolved.setup, segment=None, only=only)
-        narrowed = replace(resolved, setup=setup)
+        narrowed = replace(resolved, setup=setup, within=(column, value))
         results[names[value]] = DatasetResult(**vars(part), resolved=narrowed)
     differences = found.differences
     if differences is not None:

@@ -1,11 +1,13 @@
 """Everything that the user can choose about a split of R²."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 
 from shapdash import limits
+from shapdash.analyses.dataset.rises import RaiseBy, in_words, read_stated
 from shapdash.analyses.drivers.setup import DriverSetup
 from shapdash.options import ANSWER, VIEW, option
 from shapdash.regression.design import Model
@@ -54,6 +56,23 @@ class DatasetSetup(DriverSetup):
 
     percent: bool = option(False, VIEW, "shares as percentages instead of R² points")
     details: bool = option(False, VIEW, "also print overlap, pairs and gains by model size")
+    raise_by: RaiseBy = option(
+        {},
+        VIEW,
+        "predict the target with a driver raised by N, or an answer's share by N points",
+        column="a raised driver",
+        flag="--raise",
+        metavar="COLUMN=[ANSWER:]N",
+        label="Raised",
+        write=in_words,
+    )
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any], columns: Collection[Any] = ()) -> Self:
+        """Build a stated setup, in which the scenario's rises are checked numbers."""
+        if keywords.get("raise_by") is not None:
+            keywords = {**keywords, "raise_by": read_stated(keywords["raise_by"])}
+        return super().from_keywords(keywords, columns)
 
     @property
     def control_columns(self) -> tuple[str, ...]:

@@ -8,6 +8,8 @@ import streamlit as st
 
 from shapdash import limits
 from shapdash.analyses.dataset.analysis import ANALYSIS
+from shapdash.analyses.dataset.group_columns import gap_notes
+from shapdash.analyses.dataset.page.gains import gains_tab
 from shapdash.analyses.dataset.page.inputs import choose_display, choose_model, choose_options
 from shapdash.analyses.dataset.report import summary, titles
 from shapdash.analyses.dataset.report.view import view_of
@@ -23,6 +25,8 @@ from shapdash.tables.table import Table
 from shapdash.ui import jobs, show
 from shapdash.ui.data_source import choose_predictors, choose_table, choose_target
 from shapdash.ui.frame import Page, Waiting, open_page
+from shapdash.ui.handover import offer_page
+from shapdash.ui.text import literal
 
 _INTERVALS = "dataset-intervals"
 
@@ -79,23 +83,35 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
 
     figures.markdown(summary.fit_line(view_of(result)))
     tabs: dict[str, Callable[[Section], None]] = {
-        titles.TABLE: partial(_table_tab, page),
+        titles.TABLE: partial(_table_tab, page, resolved),
+        titles.GAINS: partial(gains_tab, page, result),
         titles.COLUMNS: lambda _: columns_view(page, resolved.table),
         titles.RANKING: partial(_ranking_tab, page),
         titles.SEGMENTS: partial(_segments_tab, page, resolved, is_pending),
     }
     report = page.present(result, tabs)
     with page.inputs:
-        page.show_notes(report.plain_notes, in_view=1)
+        page.show_notes([*report.plain_notes, *gap_notes(resolved)], in_view=1)
     if is_pending:
         with waiting.container(), show.errors():
             resample()
             st.rerun()
 
 
-def _table_tab(page: Page[DatasetSetup], section: Section) -> None:
+def _table_tab(page: Page[DatasetSetup], resolved: ResolvedDataset, section: Section) -> None:
+    for note in gap_notes(resolved):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(literal(note), width="content")
+            _offer_gap(page, str(note.column))
     page.draw(section)
-    show.caption(summary.NOT_CAUSAL)
+    show.caption(f"{summary.NOT_CAUSAL} {summary.NO_GAIN} For that, open “{titles.GAINS}”")
+
+
+def _offer_gap(page: Page[DatasetSetup], group: str) -> None:
+    """Offer the Gap page for the same score, in the same form and with the same weights."""
+    own = page.setup
+    options = {name: getattr(own, name) for name in ("outcome", "event", "weights", "categorical")}
+    offer_page(page, "gap", "Why does the score differ between them?", {"group": group, **options})
 
 
 def _ranking_tab(page: Page[DatasetSetup], section: Section) -> None:
@@ -130,7 +146,10 @@ def _segments_tab(
         draft.edit(segment=segment)
 
     bound = draft.bind("segment")._replace(choose=choose)
-    page.controls.pick_one("Compare by", columns, bound, none="(choose a column)", width=320)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        page.controls.pick_one("Compare by", columns, bound, none="(choose a column)", width=320)
+        if setup.segment is not None:
+            _offer_gap(page, setup.segment)
     if not is_pending:
         page.draw(section)
     elif setup.segment:

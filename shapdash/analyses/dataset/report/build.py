@@ -1,14 +1,18 @@
 """Putting the report on a split of R² together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from shapdash.analyses.dataset.api import attribute_r2
+from shapdash.analyses.dataset.group_columns import gap_notes
 from shapdash.analyses.dataset.report import sections, summary
+from shapdash.analyses.dataset.report.gain_sections import GainView, gain_blocks
 from shapdash.analyses.dataset.report.printout import printout
 from shapdash.analyses.dataset.report.segment_sections import segment_blocks, segment_warnings
 from shapdash.analyses.dataset.report.titles import (
     COLUMNS,
+    GAINS,
     GAPS,
     RANKING,
     REASONS,
@@ -16,8 +20,9 @@ from shapdash.analyses.dataset.report.titles import (
     TABLE,
 )
 from shapdash.analyses.dataset.report.view import R2View, view_of
+from shapdash.analyses.dataset.rises import as_option, rises_in
 from shapdash.analyses.dataset.run import DatasetResult, run_segments
-from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.dataset.scenario import Forecaster
 from shapdash.analyses.drivers.codebook import codebook
 from shapdash.analyses.drivers.resolve import columns_in_use
 from shapdash.parallel import Progress
@@ -42,6 +47,11 @@ _PRINT_SEGMENTS = """for name, part in result.segments.items():
     print(part.table.to_string(), "In per cent of R²", part.percentages.to_string(), sep="\\n")"""
 _PRINT_DIFFERENCES = """if result.differences is not None:
     print(result.differences.to_string())"""
+
+_PRINT_SCENARIO = """scenario = result.scenario
+print(scenario.rises.to_string(), f"Now: {scenario.now:g}", sep="\\n")
+print(scenario.table.to_string(), *scenario.notes, sep="\\n")
+print(result.gains.to_string())"""
 
 
 def build_report(result: DatasetResult) -> Report:
@@ -68,6 +78,7 @@ def build_report(result: DatasetResult) -> Report:
         overview=Section("", key, lambda: [summary.main_chart(view)]),
         sections=[
             Section(TABLE, key, lambda: [summary.main_sheet(view)]),
+            _gains(result, view),
             Section("Other measures", key, lambda: [sections.measures_chart(view)]),
             Section(REASONS, key, partial(_reasons, view)),
             Section(RANKING, key, partial(_ranking, view)),
@@ -80,20 +91,41 @@ def build_report(result: DatasetResult) -> Report:
         base=view.base,
         method=_METHOD,
         notes=result.notes,
-        closing_notes=[*table.notes, summary.NOT_CAUSAL],
+        closing_notes=[*table.notes, summary.NOT_CAUSAL, *gap_notes(resolved)],
+        unasked=[] if setup.raise_by else [GAINS],
         single_rows=["answers that are off their scale"] if has_strays else [],
-        code=partial(_code, setup),
+        code=partial(_code, result),
         printout=partial(printout, result, view),
     )
 
 
-def _code(setup: DatasetSetup) -> str:
+def _code(result: DatasetResult) -> str:
+    # A page passes over the lines of a scenario that no longer fit, which a call would refuse.
+    rises = () if result.scenario is None else result.scenario.as_rises()
+    setup = replace(result.resolved.setup, raise_by=as_option(rises))
     lines = [read_data(setup.data), f"result = {public_call(attribute_r2, setup, 'data')}", _PRINT]
+    if setup.raise_by:
+        lines.append(_PRINT_SCENARIO)
     if setup.segment is not None:
         lines.append(_PRINT_SEGMENTS)
         if setup.intervals:
             lines.append(_PRINT_DIFFERENCES)
     return script(setup.data, *lines)
+
+
+def _gains(result: DatasetResult, view: R2View) -> Section:
+    resolved = result.resolved
+
+    def work(_: Progress) -> Forecaster:
+        forecaster = result.forecaster()
+        _steps = forecaster.steps  # the slow part, which has to be inside the job
+        return forecaster
+
+    def build(forecaster: Forecaster) -> Iterator[Block]:
+        return gain_blocks(GainView(view, resolved, forecaster))
+
+    fitting = Lazy(resolved.without(segments=True, intervals=True).key, work, "Predicting…")
+    return Section(GAINS, list(rises_in(resolved.setup.raise_by)), build, fitting)
 
 
 def _reasons(view: R2View) -> Iterator[Block]:

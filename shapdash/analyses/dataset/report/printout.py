@@ -5,12 +5,13 @@ from typing import Any
 import pandas as pd
 
 from shapdash.analyses.dataset.report.segment_sections import segment_warnings
-from shapdash.analyses.dataset.report.titles import GAPS, REASONS, SEGMENTS, TABLE
+from shapdash.analyses.dataset.report.titles import GAINS, GAPS, REASONS, SEGMENTS, TABLE
 from shapdash.analyses.dataset.report.view import R2View
 from shapdash.analyses.dataset.run import DatasetResult
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.notes import Note
 from shapdash.regression.result import R2Attribution
-from shapdash.reports.blocks import Format, Sheet, sheet
+from shapdash.reports.blocks import Format, Sheet, Text, sheet
 from shapdash.reports.printout import Printout, records
 from shapdash.reports.report import Report
 
@@ -37,7 +38,20 @@ def printout(result: DatasetResult, view: R2View, report: Report) -> Printout:
         ends = {"low": "difference_low", "high": "difference_high"}
         rows = rows.join(tested.rename(columns=ends), on=keys)
     sheets = _sheets(result, report)
-    return Printout(sheets, rows, document, segment_warnings(view, result.segments))
+    notes = segment_warnings(view, result.segments)
+    scenario = result.scenario
+    if scenario is not None:
+        document["scenario"] = {
+            "now": scenario.now,
+            "rises": records(scenario.rises),
+            "table": records(scenario.table.reset_index()),
+        }
+        sheets += report.section(GAINS).sheets[: None if setup.details else 1]
+        texts = (block for block in report.section(GAINS).blocks if isinstance(block, Text))
+        notes += [
+            Note(text.words, "warning" if text.tone == "warning" else "method") for text in texts
+        ]
+    return Printout(sheets, rows, document, notes)
 
 
 def _sheets(result: DatasetResult, report: Report) -> list[Sheet]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from shapdash.analyses.dataset.report.summary import MEASURES
+from shapdash.analyses.dataset.report.summary import MEASURES, NO_GAIN
 from shapdash.analyses.dataset.report.view import MOST_BARS, R2View
 from shapdash.charts import style
 from shapdash.charts.bars import Bars
@@ -49,7 +49,7 @@ def details_sheet(view: R2View) -> Sheet:
     caption = (
         "A net effect is the coefficient times the correlation: a direct part, and an indirect one "
         "that runs through other predictors. A variance inflation factor (VIF) above 5 marks heavy "
-        "overlap."
+        f"overlap. {NO_GAIN}"
     )
     return sheet(
         "Behind the shares",

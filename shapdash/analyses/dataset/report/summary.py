@@ -26,6 +26,7 @@ _SPREAD = {
 }
 _CLEAR_LEAD = 0.95
 _MUCH_CHANCE = 0.05
+NO_GAIN = "A net effect is a part of R², and not what raising a driver would gain."
 NOT_CAUSAL = Note("These shares describe this data. They are not causal effects.", "method")
 
 

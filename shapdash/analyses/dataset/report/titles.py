@@ -1,6 +1,7 @@
 """The titles of the sections that the page or the command picks out."""
 
 TABLE = "Table"
+GAINS = "What would we gain?"
 COLUMNS = "Columns"
 REASONS = "Why they differ"
 RANKING = "Ranking"
