@@ -141,7 +141,7 @@ class PooledFit:
     def influences(self) -> Iterator[tuple[slice, Floats, Floats]]:
         """Yield some rows, what each adds to the normal equations, and a correction to its target.
 
-        A fit makes residuals smaller than the true errors, and the correction undoes that (HC2).
+        A fit makes residuals smaller than the true errors, and the correction undoes that (HC3).
         """
         per_weight = self._per_weight([0, 1])
         to_residual = np.append(-self.coefficients, 1.0)
@@ -151,7 +151,7 @@ class PooledFit:
             drivers, has = centred[:, :-1], has[:, self.sources]
             leverage = np.einsum("ij,ij->i", drivers @ self.inverse, drivers)
             leverage *= self.weights[rows] * per_weight[-1, -1]
-            correction = centred @ to_residual * ((1 - np.clip(leverage, 0, 0.9)) ** -0.5 - 1)
+            correction = centred @ to_residual * (1 / (1 - np.clip(leverage, 0, 0.9)) - 1)
             centred[:, -1] += correction
             scores = centred * (centred @ observed) - has * (has @ expected)
             yield rows, scores[:, :-1], correction
