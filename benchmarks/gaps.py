@@ -124,7 +124,7 @@ def _coverage(world: _World) -> Row:
     )
 
 
-def _speed(rows: int = 100_000, drivers: int = 20, resamples: int = 100) -> Row:
+def _speed(rows: int = 100_000, drivers: int = 20, resamples: int = 50) -> Row:
     from statsmodels.stats.oaxaca import OaxacaBlinder
 
     rng = np.random.default_rng(0)
