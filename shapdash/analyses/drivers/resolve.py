@@ -11,6 +11,7 @@ from shapdash.analyses.base import Resolved, Runner
 from shapdash.analyses.drivers.defaults.clues import Clues, clues_in
 from shapdash.analyses.drivers.defaults.gaps import routing_limits, usual_missing
 from shapdash.analyses.drivers.defaults.one_hot import usual_groups
+from shapdash.analyses.drivers.defaults.squares import square_groups
 from shapdash.analyses.drivers.needed_columns import score_for
 from shapdash.analyses.drivers.setup import AnyDrivers, DriverSetup
 from shapdash.analyses.scoring import ScoredTable, answer_notes, without_lists
@@ -105,7 +106,7 @@ def resolve_drivers(setup: AnyDrivers, table: Table, runner: Runner) -> Resolved
     notes += left_out
     if setup.screen and not (is_named and setup.is_stated):
         groups, about_groups = memo_of(scored).recall(
-            "one-hot", setup.key(), partial(_one_hot_groups, setup, rows)
+            "groups", setup.key(), partial(_default_groups, setup, rows)
         )
         setup = replace(setup, groups=(*setup.groups, *groups))
         notes += about_groups
@@ -119,11 +120,15 @@ def resolve_drivers(setup: AnyDrivers, table: Table, runner: Runner) -> Resolved
     )
 
 
-def _one_hot_groups(setup: DriverSetup, rows: pd.DataFrame) -> tuple[list[Group[str]], list[Note]]:
-    """Group the predictors that are one category's levels, unless the user has placed them."""
+def _default_groups(setup: DriverSetup, rows: pd.DataFrame) -> tuple[list[Group[str]], list[Note]]:
+    """Group one category's levels, and a column with its square, unless the user placed them."""
     placed = {*setup.grouped, *setup.apart}
     free = [name for name in setup.predictors or () if name not in placed]
-    return usual_groups(rows, free, taken={*rows.columns, *(group.name for group in setup.groups)})
+    taken = {*rows.columns, *(group.name for group in setup.groups)}
+    levels, about_levels = usual_groups(rows, free, taken)
+    numbers = [name for name in free if name not in setup.categorical]
+    squares, about_squares = square_groups(rows, numbers, taken)
+    return [*levels, *squares], [*about_levels, *about_squares]
 
 
 def _settle_gaps(

@@ -63,7 +63,7 @@ class DriverSetup(TableSetup):
     apart: tuple[str, ...] = option(
         (),
         ANSWER,
-        "0/1 columns that play by themselves, although they are one category's levels",
+        "columns that play by themselves, although they are one category's levels, or a square",
         column="a predictor",
         takes_several=True,
     )

@@ -26,6 +26,8 @@ _SAME = 0.995
 """A squared correlation that leaves room for nothing but rounding."""
 _MOST_BANDS = 12
 _LEAST_PART = 0.02
+_TWO_DECIMALS = 0.006
+"""What rounding to so many can change."""
 
 
 @dataclass(frozen=True)
@@ -68,14 +70,25 @@ def find_copies(rows: pd.DataFrame, target: str, predictors: Sequence[str]) -> l
     """List the predictors that repeat the target or another predictor. All `rows` have a target."""
     if len(rows) < _FEWEST_ROWS:
         return []
-    sample = np.random.default_rng(0).permutation(len(rows))[:_ENOUGH_ROWS]
-    outcome = _values_of(rows[target].iloc[sample])
-    columns = [_values_of(rows[name].iloc[sample]) for name in predictors]
+    outcome, *columns = _sampled(rows, [target, *predictors])
     copies: list[Copy] = []
     for find in (_copies_of_target, _duplicates, _bands, _totals):
         gone = {copy.name for copy in copies}
         copies += find([c for c in columns if c.levels > 1 and c.name not in gone], outcome)
     return copies
+
+
+def parts_of(rows: pd.DataFrame, target: str, names: Sequence[str]) -> list[str]:
+    """List those of these columns of numbers of which the target is the total."""
+    for total, parts in _sums_among(_sampled(rows, [*names, target])):
+        if total.name == target:
+            return [part.name for part in parts]
+    return []
+
+
+def _sampled(rows: pd.DataFrame, names: Sequence[str]) -> list[_Values]:
+    sample = np.random.default_rng(0).permutation(len(rows))[:_ENOUGH_ROWS]
+    return [_values_of(rows[name].iloc[sample]) for name in names]
 
 
 def _values_of(column: pd.Series) -> _Values:
@@ -94,11 +107,27 @@ def _copies_of_target(columns: list[_Values], target: _Values) -> Iterator[Copy]
     for column in columns:
         if is_answer and _follows_from(column, target):
             yield Copy(column.name, "it is worked out from the target", is_of_target=True)
+        elif _is_logarithm(column, target) or _is_logarithm(target, column):
+            yield Copy(column.name, "it is the target on another scale", is_of_target=True)
         elif _is_banding(target, column) or (column.is_text and _is_grouping(target, column)):
             is_proved = is_answer and column.is_rating
             yield Copy(column.name, "the target follows from it", is_proved, is_of_target=True)
         elif _is_banding(column, target) or _explained(target, column) >= NEARLY_THE_TARGET:
             yield Copy(column.name, "it is nearly the target itself", False, is_of_target=True)
+
+
+def _is_logarithm(column: _Values, source: _Values) -> bool:
+    """Tell whether a column is the logarithm of another, or of one more than it."""
+    if column.numbers is None or source.numbers is None or column.levels <= _MOST_BANDS:
+        return False
+    shared = column.shared_rows(source) & (source.numbers > 0)
+    if shared.sum() < _FEWEST_ROWS:
+        return False
+    return any(
+        np.allclose(column.numbers[shared], log(source.numbers[shared] + shift), 0, _TWO_DECIMALS)
+        for log in (np.log, np.log10)
+        for shift in (0, 1)
+    )
 
 
 def _duplicates(columns: list[_Values], target: _Values) -> Iterator[Copy]:
