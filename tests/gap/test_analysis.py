@@ -164,3 +164,77 @@ def test_the_command_stacks_a_file_for_each_wave(tmp_path, capsys):
     printed = json.loads(capsys.readouterr().out)
     assert printed["between"] == ["2024", "2025"]
     assert printed["gap"] == pytest.approx(data.groupby("Wave")["Overall"].mean().diff()[3])
+
+
+def payroll():
+    staff = staff_pay().rename(columns={"Hourly pay": "Salary"})
+    return staff, np.random.default_rng(3).uniform(1, 5, len(staff)).round(2)
+
+
+def test_other_pay_is_no_default_driver_of_pay():
+    staff, extra = payroll()
+    plain = sd.attribute_gap(staff).table
+    more = staff.assign(lsalary=np.log(staff["Salary"]), Bonus=extra)
+    more["Starting salary"] = 0.7 * staff["Salary"] + extra[::-1]
+    found = sd.attribute_gap(more)
+    pd.testing.assert_frame_equal(found.table, plain)
+    assert any("they are pay too" in note for note in found.notes)
+    assert "Bonus" in sd.attribute_gap(more, include=["Bonus"]).table.index
+
+    parts = staff.rename(columns={"Salary": "Regular"}).assign(Detail=extra)
+    parts["Total earnings"] = parts["Regular"] + parts["Detail"]
+    assert set(sd.attribute_gap(parts).table.index) == set(plain.index)
+
+
+@pytest.mark.parametrize("log", [np.log, np.log10, np.log1p])
+def test_a_targets_logarithm_is_no_driver_whatever_their_names(log):
+    data = waves()
+    data["Spend"] = np.exp(data.pop("Overall") / 1.5).round(2)
+    data["v2"] = log(data["Spend"]).round(3)
+    for target in ("Spend", "v2"):
+        assert list(sd.attribute_gap(data, target).table.index) == ["Staff", "Food", "Unexplained"]
+
+
+def test_a_column_and_its_square_play_as_one():
+    staff, _ = payroll()
+    staff["Sq"] = staff["Experience"] ** 2 / 100
+    together = sd.attribute_gap(staff).table["shapley"]
+    apart = sd.attribute_gap(staff, apart=["Experience", "Sq"]).table["shapley"]
+    assert together["Experience (with its square)"] == pytest.approx(
+        apart[["Experience", "Sq"]].sum()
+    )
+
+
+def test_a_respondents_income_is_not_taken_for_the_target():
+    data = waves().assign(Gender=["Men", "Women"] * 450, Income=np.arange(900) % 77 * 1000)
+    with pytest.raises(sd.Question, match="What do you want to explain"):
+        sd.attribute_gap(data)
+
+
+@pytest.mark.parametrize("header", ["Sex", "Q2"])
+def test_the_gender_is_known_by_its_values_and_f_is_not_false(header):
+    staff, _ = payroll()
+    staff[header] = staff.pop("Gender").map({"Men": "F", "Women": "M"})
+    assert sd.attribute_gap(staff).between == ("M", "F")
+
+
+def test_a_yes_or_no_in_digits_that_only_one_group_has_is_noted():
+    staff, extra = payroll()
+    staff["Maternity"] = ((staff["Gender"] == "Women") & (extra > 4)).astype(int)
+    assert any("occurs only for Women" in note for note in sd.attribute_gap(staff).notes)
+
+
+def test_a_doubt_that_leaves_the_finding_as_it_is_raises_no_question():
+    data = waves()
+    data["Sum"] = data["Staff"] + data["Food"]
+    assert finding(data, "Overall").startswith("The gap could be chance")
+
+
+def test_what_is_left_has_the_same_sense_as_the_parts():
+    data = waves(fall=0.8)
+    found = sd.attribute_gap(data, "Overall")
+    left = ANALYSIS.report(found).finding.partition("what is left, ")[2].partition(", could")[0]
+    size, _, way = left.partition(" ")
+    rest = found.table["shapley"]["Unexplained"]
+    assert float(size) == pytest.approx(abs(rest), abs=0.011)
+    assert way == ("the other way" if rest * found.gap < 0 else "")

@@ -38,8 +38,12 @@ class GapAnalysis(Analysis[GapSetup, ResolvedGap, GapResult]):
         return GapSetup(data=TABLES["staff_pay"].origin)
 
     def figures(self, result: GapResult) -> Figures:
-        """Pick out the parts of the gap, and the two means."""
-        return Figures(result.table["shapley"], result.means, max(map(abs, result.means)))
+        """Pick out the parts that the finding states, and the two means."""
+        from shapdash.analyses.gap.report.finding import stated_parts
+        from shapdash.analyses.gap.report.view import GapView
+
+        parts = stated_parts(GapView(result))
+        return Figures(parts, result.means, max(map(abs, result.means)))
 
     def report(self, result: GapResult) -> "Report":
         """Build the bridge and its tabs."""

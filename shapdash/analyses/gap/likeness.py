@@ -24,7 +24,11 @@ def overlaps(
     is_in = is_second | rows[group].isin(sides[0].values).to_numpy()
     if is_second.sum() in (0, is_in.sum()):  # the run says which group is missing
         return {}
-    return {n: overlap(rows[n][is_in], is_second[is_in], n in categorical) for n in names}
+    columns = {name: rows[name][is_in] for name in names}
+    return {
+        name: overlap(column, is_second[is_in], name in categorical or column.nunique() == 2)
+        for name, column in columns.items()
+    }
 
 
 def to_leave_out(found: dict[str, Overlap], group: str) -> tuple[list[str], list[Note]]:
@@ -53,6 +57,14 @@ def to_leave_out(found: dict[str, Overlap], group: str) -> tuple[list[str], list
         leave_out = Choice("Leave it out", {"exclude": [name]})
         notes.append(note.changed(choices=[keep]).in_doubt(question, leave_out))
     return [*one_sided, *restating, *doubted], notes
+
+
+def pay_notes(names: Sequence[str]) -> list[Note]:
+    """Say why the other columns of pay are no drivers."""
+    reason = (
+        f"{verb(len(names), 'it is', 'they are')} pay too, and would pass the gap off as explained"
+    )
+    return [_left_out(names, reason, matters=True)] if names else []
 
 
 def _left_out(names: Sequence[str], reason: str, *, matters: bool = False) -> Note:

@@ -9,7 +9,8 @@ import msgspec
 
 from shapdash import limits
 from shapdash.analyses.drivers.setup import DriverSetup
-from shapdash.analyses.gap.likeness import overlaps, to_leave_out
+from shapdash.analyses.gap.likeness import overlaps, pay_notes, to_leave_out
+from shapdash.analyses.gap.pay import other_pay
 from shapdash.analyses.gap.sides import (
     REST,
     Side,
@@ -128,14 +129,18 @@ class GapSetup(DriverSetup):
         return setup
 
     def default_predictors(self, table: Table) -> tuple[tuple[str, ...], list[Note]]:
-        """Go without those that restate the group, or that only one group has."""
+        """Go without those that are pay too, that restate the group, or that only one group has."""
         unfit: list[str] = []
         reasons: list[Note] = []
         if self.group in table.frame and self.between and self.target in table.frame:
             search = self.present_in(table).predictor_search()
             names = tuple(name for name in search.plain(table) if name not in search.wanted)
+            work = partial(other_pay, table, str(self.target), names)
+            pay = memo_of(table).recall("other pay", (self.target, names), work)
+            names = tuple(name for name in names if name not in pay)
             with suppress(InputError):  # `resolve` says what is wrong with the groups
                 unfit, reasons = to_leave_out(self.overlaps(table, names), str(self.group))
+            unfit, reasons = [*pay, *unfit], [*pay_notes(pay), *reasons]
         rest = replace(self, exclude=(*self.exclude, *unfit))
         names, notes = DriverSetup.default_predictors(rest, table)
         return names, [*reasons, *notes]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from shapdash import limits
+from shapdash.analyses.gap.pay import is_pay, only_pay
 from shapdash.arrays import Bools
 from shapdash.change.calendars import read_period
 from shapdash.change.periods import in_time
@@ -22,6 +23,7 @@ FEWEST_ROWS = 10
 """Of a group that is compared by default, or whose mean is shown."""
 _STACKED = re.compile("(File|Sheet)( or period)?")
 """The column of names that stacking adds."""
+_MOST_GENDERS = 6
 _TIMES = ("wave", "year", "quarter", "month", "period")
 
 
@@ -55,10 +57,10 @@ def evident_group(table: Table, target: str | None) -> str | None:
     """Take the gender for pay, and otherwise the waves; or else the only column that divides."""
     names = [n for n in dividing_columns(table, [target]) if table.levels(n) <= limits.SEGMENTS]
     waves = [name for name in names if holds_waves(table, name)]
-    genders = [name for name in names if is_word(name, "gender")]
-    is_pay = target is not None and has_word(target, "pay")
+    genders = [name for name in names if holds_gender(table, name)]
+    is_about_pay = target is not None and target in table.kinds and is_pay(table, target)
     stacked = [name for name in names if _STACKED.fullmatch(str(name))]
-    likely = [*genders, *waves, *stacked] if is_pay else [*waves, *stacked, *genders]
+    likely = [*genders, *waves, *stacked] if is_about_pay else [*waves, *stacked, *genders]
     if likely:
         return likely[0]
     return names[0] if len(names) == 1 and table.kinds[names[0]] != "number" else None
@@ -66,13 +68,19 @@ def evident_group(table: Table, target: str | None) -> str | None:
 
 def evident_pay(table: Table) -> str | None:
     """Find the one column of pay, in a table that also has the gender."""
-    names = [
-        name
-        for name, kind in table.kinds.items()
-        if kind == "number" and has_word(name, "pay") and table.levels(name) > limits.SEGMENTS
-    ]
-    has_gender = any(is_word(name, "gender") for name in table.kinds)
-    return names[0] if len(names) == 1 and has_gender else None
+    pay = only_pay(table)
+    return pay if pay and any(holds_gender(table, name) for name in table.kinds) else None
+
+
+def holds_gender(table: Table, name: str) -> bool:
+    """Tell whether a column is named so, or has women and men among its few values."""
+    if is_word(name, "gender"):
+        return True
+    if table.kinds[name] not in ("category", "number") or table.levels(name) > _MOST_GENDERS:
+        return False
+    titles = table.values(name).values()
+    has_women = any(is_word(title, "women") for title in titles)
+    return has_women and any(is_word(title, "men") or name_key(title) == "m" for title in titles)
 
 
 def holds_waves(table: Table, name: str) -> bool:
@@ -143,6 +151,10 @@ def sides_of(table: Table, name: str, between: Sequence[str]) -> tuple[Side, Sid
 
 def group_title(table: Table, name: str, title: str) -> str:
     """Add the column to a value that means nothing alone, such as 2 or Yes."""
+    if is_word(title, "women") and not is_word(name, "women", "men"):  # this F is not False
+        others = {name_key(other) for other in table.values(name).values()}
+        if others.isdisjoint(YES_WORDS):
+            return title
     is_yes, is_no = name_key(title) in {"1", *YES_WORDS}, name_key(title) in {"0", *NO_WORDS}
     if (is_yes or is_no) and is_word(name, "women", "men"):
         return "women" if is_yes == is_word(name, "women") else "men"

@@ -1,7 +1,10 @@
 """The sentences that say whether two groups differ, and what accounts for it."""
 
 import math
+import re
 from collections.abc import Hashable
+
+import pandas as pd
 
 from shapdash.analyses.gap.report.view import GapView
 from shapdash.gap.result import UNEXPLAINED
@@ -10,9 +13,10 @@ from shapdash.words import listing
 
 _MOST_NAMED = 3
 _WORTH_NAMING = 0.05
-_WORTH_ADDING_UP = 0.2
+_WORTH_ADDING_UP = 0.1
 """Both of the gap."""
 _OTHERS = ""
+_PLURAL = re.compile(r"(\w+[ _])?(wages|earnings|salaries|hours|sales)", re.IGNORECASE)
 
 
 def finding(view: GapView) -> str:
@@ -28,6 +32,24 @@ def finding(view: GapView) -> str:
     return f"{headline} With the drivers held equal, it would be {_relation(view, rest)}."
 
 
+def stated_parts(view: GapView) -> pd.Series:
+    """Give the parts that the finding states, unrounded, and all else as one."""
+    result = view.result
+    stated = []
+    if result.is_beyond_chance:
+        stated = [*_named(view), UNEXPLAINED]
+    elif view.drivers and view.is_clear(UNEXPLAINED):
+        stated = [UNEXPLAINED]
+    parts = result.table["shapley"]
+    return pd.Series({**parts[stated].to_dict(), _OTHERS: parts.drop(stated).sum()})
+
+
+def _named(view: GapView) -> list[Hashable]:
+    """List the largest parts that are beyond chance."""
+    is_large = view.table["shapley"].abs() >= _WORTH_NAMING * abs(view.gap)
+    return [name for name in view.drivers if view.is_clear(name) and is_large[name]][:_MOST_NAMED]
+
+
 def _direction(view: GapView) -> float:
     """Give the sign by which parts that go the gap's way become positive."""
     return math.copysign(1, view.gap or view.result.gap)
@@ -36,9 +58,10 @@ def _direction(view: GapView) -> float:
 def _comparison(view: GapView) -> str:
     first = view.result.between[0]
     link = "in" if view.is_over_time else "for"
+    verb = "are" if _PLURAL.fullmatch(view.target) else "is"
     if not view.gap:
-        return f"{view.target} is the same {link} {view.result.between[1]} as {link} {first}"
-    return f"{view.target} is {_relation(view, view.gap)} than {link} {first}"
+        return f"{view.target} {verb} the same {link} {view.result.between[1]} as {link} {first}"
+    return f"{view.target} {verb} {_relation(view, view.gap)} than {link} {first}"
 
 
 def _relation(view: GapView, gap: float) -> str:
@@ -55,8 +78,7 @@ def _accounts(view: GapView) -> str:
     if not view.drivers:
         return ""
     parts = view.table["shapley"] * _direction(view)
-    least = _WORTH_NAMING * abs(view.gap)
-    named = [n for n in view.drivers if view.is_clear(n) and abs(parts[n]) >= least][:_MOST_NAMED]
+    named = _named(view)
     if not named:
         return f"No single driver clearly accounts for much of it; {_rest(view)}."
     titles = {name: in_sentence(view.titles[name], 60) for name in named}
@@ -86,11 +108,12 @@ def _signed_interval(view: GapView, low: float, high: float) -> str:
 
 
 def _rest(view: GapView) -> str:
-    rest, low, high = view.table.loc[UNEXPLAINED]
-    if not view.is_clear(UNEXPLAINED):
-        interval = _signed_interval(view, low, high)
-        return f"what is left, {view.signed(rest)}, could be chance ({interval})"
+    """Say what is left. Like the parts, it counts as positive if it goes the gap's way."""
     rest, low, high = view.table.loc[UNEXPLAINED] * _direction(view)
+    if not view.is_clear(UNEXPLAINED):
+        size = view.step(abs(rest)) + (" the other way" if rest < 0 else "")
+        interval = view.interval(-low, -high) if rest < 0 else view.interval(low, high)
+        return f"what is left, {size}, could be chance (95% interval {interval})"
     if rest > 0:
         return f"{view.step(rest)} is unexplained (95% interval {view.interval(low, high)})"
     return (

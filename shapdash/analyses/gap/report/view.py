@@ -73,9 +73,9 @@ class GapView:
 
     @cached_property
     def decimals(self) -> int:
-        """Enough decimals to show the interval's width in two figures, and no more."""
+        """Enough decimals to show the gap's standard error in two figures, and no more."""
         low, high = self.result.gap_range
-        size = max(high - low, abs(self.result.gap) / 100) * self.unit.scale
+        size = max((high - low) / 4, abs(self.result.gap) / 100) * self.unit.scale
         return self.unit.decimals_for(size, figures=2)
 
     @cached_property
