@@ -17,6 +17,7 @@ GROUPS = (
     "locating",
     "sales_files",
     "gaps",
+    "gains",
     "explaining",
     "boosters",
     "browser",

@@ -48,14 +48,11 @@ class WaterfallContent:
     @property
     def floor(self) -> float:
         """Where the bars of the ends begin: at zero, unless the steps would be too small to see."""
-        low = min(self.levels)
-        span = max(self.levels) - low
-        return low - span / 2 if low > 2 * span > 0 else 0.0
-
-    @property
-    def caption(self) -> str:
-        """What a reader has to be told if those bars are drawn."""
-        return "The bars for the start and the end do not begin at zero." if self.floor else ""
+        low, high = min(self.levels), max(self.levels)
+        span = high - low
+        if low > 2 * span > 0:
+            return low - span / 2
+        return high + span / 2 if -high > 2 * span > 0 else 0.0
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,6 @@ import pandas as pd
 import pytest
 
 import shapdash as sd
-from shapdash.change.factors import FormulaRecords
-from shapdash.change.periods import by_value
-from shapdash.change.rows import Cells, PeriodRows, code_items
 
 
 def finding(result):
@@ -134,9 +131,7 @@ def shifting_sales():
 
 def test_a_shift_between_products_moves_no_price_in_a_formula():
     sales = shifting_sales()
-    rows = PeriodRows.of(sales, by_value(sales["Year"]), ["Country"])
-    cells = Cells.of(rows, *code_items(sales, ["Product"]))
-    result = FormulaRecords.of(rows, "Units * Price", cells).split((0, 1))
+    result = sd.attribute_change(sales, "Units * Price", by="Country")
     revenue = (sales["Units"] * sales["Price"]).groupby([sales["Year"], sales["Country"]]).sum()
     assert not result.by_item["Price"].any()
     expected = (revenue[2025] - revenue[2024]).to_dict()

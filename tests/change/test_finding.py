@@ -100,3 +100,9 @@ def test_items_that_cancel_are_rounded_by_their_own_size_and_numbered_ones_are_n
 def test_amounts_beyond_the_whole_numbers_of_a_float_still_get_a_finding():
     text = "Year,Item,Units,Sales\n1,a,3,1.1e90\n1,b,7,3.3e90\n2,a,5,7.7e90\n2,b,2,1.3e90\n"
     assert report(text).finding.startswith("Sales rose by 4,")
+
+
+def test_a_loss_is_zoomed_as_a_profit_is():
+    found = report("Team,2024,2025\nNorth,-9000,-9050\nSouth,-7000,-6980\n")
+    low, high = found.main_chart.figure.layout.yaxis.range
+    assert low == -16_050 and high < -15_900

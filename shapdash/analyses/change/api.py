@@ -176,6 +176,7 @@ def attribute_change(
     fiscal_start: int | None = None,
     like_for_like: bool = True,
     by: Columns = FROM_TABLE,
+    product: Columns = FROM_TABLE,
     day_first: bool | None = None,
     pooled: bool | None = None,
     only: Mapping[Any, Answers] | None = None,
@@ -210,6 +211,7 @@ def attribute_change(
         compare: As in `attribute_mix`, and so are `fiscal_start` and `like_for_like`.
         by: The column, or columns, that name an item; None for no items. The formula is summed
             over the items.
+        product: As in `attribute_mix`.
         day_first: Whether 01/02/2024 is in February. Needed only if no date shows it.
         pooled: Work the formula out on each column's sum over the items, as a ratio needs.
         only: As in `attribute_mix`, and so are the options from `without` to `kinds`.

@@ -28,7 +28,8 @@ def records_of(setup: ChangeSetup, table: ChangeTable) -> Records:
         return FormulaRecords.of(replace(rows, data=table.frame), setup.formula)
     if setup.is_side_by_side:
         return FormulaRecords.of_columns(table.frame, setup.formula, setup.by or (), *setup.amounts)
-    return FormulaRecords.of(_rows(setup, table), setup.formula)
+    rows = _rows(setup, table)
+    return FormulaRecords.of(rows, setup.formula, _cells(setup, table, rows))
 
 
 def records_to_split(setup: ChangeSetup, table: ChangeTable) -> Records:

@@ -112,8 +112,8 @@ class _Deck:
         caption = chart.caption
         if isinstance(content, BarContent):
             caption = f"{chart.title}. {content.stands_in}" if content.stands_in else caption
-        elif isinstance(content, WaterfallContent) and content.caption not in caption:
-            caption += f" {content.caption}"
+        elif isinstance(content, WaterfallContent) and content.floor > 0:
+            caption += " The bars for the start and the end do not begin at zero."
         elif isinstance(content, SquareContent) and len(content.names) > tables.MOST_IN_SQUARE:
             caption = f"The top {tables.MOST_IN_SQUARE}. {re.sub(r'The top [^.]*[.]', '', caption)}"
         slide, box = self._add_slide(title, lead, caption)

@@ -70,7 +70,7 @@ class Painter:
     def waterfall(self, content: WaterfallContent) -> None:
         """Draw stacked bars on a clear base. A step that crosses zero has a part on each side."""
         levels = content.levels
-        floor = content.floor
+        floor = max(content.floor, 0.0)  # the labels stand on bars that rise from zero
         low, high = np.sort([(0, levels[0]), *pairwise(levels), (0, levels[-1])], axis=1).T
         colours = [style.GREY, *content.colours, style.GREY]
         parts = {

@@ -6,6 +6,7 @@ import streamlit as st
 
 from shapdash.analyses.change.analysis import ANALYSIS
 from shapdash.analyses.change.columns.unchosen import Unchosen
+from shapdash.analyses.change.page.gap_offer import offer_gap
 from shapdash.analyses.change.page.inputs import edit
 from shapdash.analyses.change.page.source import ReadingNotes
 from shapdash.analyses.change.page.where import where_tab
@@ -38,6 +39,8 @@ def draw() -> None:
         tabs = {WHERE: partial(where_tab, page, bridge), ITEMS: partial(_items_tab, page, bridge)}
         report = page.present(result, tabs)
         _show_notes(page, report)
+        with page.answer:
+            offer_gap(page, result)
 
 
 def _edit_and_resolve(page: Page[ChangeSetup]) -> ResolvedChange:

@@ -19,6 +19,7 @@ def python_for(result: ChangeResult) -> str:
     # Python writes these otherwise than the setup does. The periods say how long they are.
     written: dict[str, Any] = {
         "by": list(setup.by or ()) or None,
+        "product": list(setup.product or ()) or None,
         "period": [setup.year, setup.period] if setup.year else setup.period or None,
         "every": None,
     }
@@ -30,8 +31,7 @@ def python_for(result: ChangeResult) -> str:
             written["before"], written["after"] = result.periods
         else:
             written["volume"] = setup.volumes[0] if setup.volumes else None
-        for name in ("product", "dimensions"):  # none, where Python would look for some
-            written[name] = list(getattr(setup, name) or ()) or None
+        written["dimensions"] = list(setup.dimensions or ()) or None
         for name in ("cost", "discount", "exchange_rate"):
             if len(getattr(setup, name)) == 1:
                 written[name] = getattr(setup, name)[0]

@@ -11,6 +11,7 @@ from shapdash.analyses.change.setup import ChangeSetup
 from shapdash.arrays import Floats
 from shapdash.charts.waterfall import letters_per_column, waterfall
 from shapdash.reports.blocks import Chart, Format, Sheet, sheet
+from shapdash.reports.units import Unit
 from shapdash.words import listing, number, percent
 
 _MOST_STEPS = 7
@@ -121,6 +122,6 @@ def _factor_value(bridge: Bridge, name: str, value: float) -> str:
     table = bridge.split.resolved.table
     if name in table.percents:
         return f"{number(100 * value, 7)}%"
-    currency = wording.Unit(table.currency(name)).prefix
+    currency = Unit(table.currency(name)).prefix
     minus = "−" if value < 0 else ""
     return f"{minus}{currency}{number(abs(value), 7)}"

@@ -1,6 +1,5 @@
 """A split as it is shown: named, in its unit, and rounded so that it still adds up."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,8 +17,7 @@ from shapdash.change.rounding import round_to_total
 from shapdash.change.rows import item_label
 from shapdash.charts import style
 from shapdash.reports.blocks import Format
-
-_MOST_DECIMALS = 12
+from shapdash.reports.units import Unit
 
 
 class Rounded(NamedTuple):
@@ -50,11 +48,11 @@ class Bridge:
         return self.setup.name or wording.figure_name(self.setup, self.split.resolved.table)
 
     @cached_property
-    def unit(self) -> wording.Unit:
+    def unit(self) -> Unit:
         """The user's unit, or else the one that the columns suggest."""
         sign = self.setup.unit
         sign = wording.automatic_unit(self.split) if sign is None else sign
-        return wording.Unit(sign, wording.is_in_per_cent(self.split))
+        return Unit(sign, wording.is_in_per_cent(self.split))
 
     @property
     def periods(self) -> tuple[str, str]:
@@ -118,9 +116,7 @@ class Bridge:
         size = max(abs(split.before), abs(split.after), by_item)
         if largest <= 1e-12 * size:  # the factors have nothing but float noise
             largest = by_item if by_item > 1e-12 * size else size
-        largest = (largest * self.unit.scale) or 1.0
-        places = min(max(0, 2 - math.floor(math.log10(largest))), _MOST_DECIMALS)
-        return 2 if places == 1 and self.unit.prefix else places
+        return self.unit.decimals_for(largest * self.unit.scale, figures=3)
 
     def round(self, split: ChangeAttribution) -> Rounded:
         """Scale and round any split of this figure, such as that of another period."""

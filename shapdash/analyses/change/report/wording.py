@@ -1,8 +1,6 @@
 """What the figure and its factors are called, and the unit that they are shown in."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
 
 from shapdash.analyses.change.resolve import ResolvedChange
 from shapdash.analyses.change.run import ChangeResult
@@ -13,7 +11,6 @@ from shapdash.change.formula import parse_formula
 from shapdash.change.result import MIX, RATE, VOLUME
 from shapdash.change.side_by_side import shared_and_own
 from shapdash.lexicon import has_word, is_word, pattern
-from shapdash.reports.blocks import Format
 from shapdash.words import listing
 
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
@@ -34,42 +31,6 @@ PRICES = {
     _AVERAGE_PRICE: "average prices",
 }
 """The titles that make Rate a price, each with its words in a sentence."""
-
-
-@dataclass(frozen=True)
-class Unit:
-    """A figure's unit. A currency leads a number; per cent shows 0.12 as 12%."""
-
-    sign: str
-    is_scaled: bool = False
-    """Whether the numbers are in per cent already."""
-
-    @property
-    def scale(self) -> int:
-        """What the numbers are multiplied by before they are shown."""
-        return 100 if self.sign == "%" and not self.is_scaled else 1
-
-    @property
-    def prefix(self) -> str:
-        """The sign if it is a currency's symbol, such as € or US$, and otherwise nothing."""
-        if re.fullmatch(r"[A-Z]{0,2}.", self.sign) and unicodedata.category(self.sign[-1]) == "Sc":
-            return self.sign
-        return ""
-
-    def suffix(self, *, is_change: bool) -> str:
-        """Give what follows a number. A change in per cent is in points."""
-        if self.sign == "%":
-            return " points" if is_change else "%"
-        return "" if self.prefix or not self.sign else f" {self.sign}"
-
-    def text(self, value: float, decimals: int, *, is_change: bool = False) -> str:
-        """Write a number that is already scaled, with its unit."""
-        return Format(decimals, prefix=self.prefix).text(value) + self.suffix(is_change=is_change)
-
-    def header(self, title: str, *, is_change: bool = False) -> str:
-        """Add the unit in brackets, unless it is a symbol that each number carries."""
-        suffix = self.suffix(is_change=is_change).strip()
-        return f"{title} ({suffix})" if suffix else title
 
 
 def columns_name(names: tuple[str, ...]) -> str:
