@@ -238,3 +238,12 @@ def test_what_is_left_has_the_same_sense_as_the_parts():
     rest = found.table["shapley"]["Unexplained"]
     assert float(size) == pytest.approx(abs(rest), abs=0.011)
     assert way == ("the other way" if rest * found.gap < 0 else "")
+
+
+def test_the_gap_is_rounded_itself_and_is_not_the_difference_of_rounded_means():
+    spread = np.tile([-2.0, 2.0], 40)
+    data = pd.DataFrame({"Team": sorted("AB" * 80), "y": [*(9.994 + spread), *(7.876 + spread)]})
+    report = ANALYSIS.report(sd.attribute_gap(data))
+    assert "2.12 lower" in report.finding
+    first, second, gap = (float(text.replace("−", "-")) for _, text in report.key_figures)
+    assert second - first == pytest.approx(gap)

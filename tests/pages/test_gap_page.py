@@ -14,7 +14,7 @@ OWN = "Or upload your own"
 
 def test_it_opens_answered_and_every_tab_and_export_works(visit):
     tab = visit("gap")
-    means = staff_pay().groupby("Gender")["Hourly pay"].mean().round(2)
+    means = staff_pay().groupby("Gender")["Hourly pay"].mean()
     assert f"€{means['Men'] - means['Women']:.2f} lower for Women" in tab.within("finding")
     report = tab.draft("gap").report
     for section in report.sections:

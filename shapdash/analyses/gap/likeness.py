@@ -10,6 +10,7 @@ from shapdash.notes import Choice, Note
 from shapdash.words import quoted, quoted_listing, verb
 
 _MUCH_OF_A_GROUP = 0.5
+_GLANCE = 200
 
 
 def overlaps(
@@ -26,9 +27,13 @@ def overlaps(
         return {}
     columns = {name: rows[name][is_in] for name in names}
     return {
-        name: overlap(column, is_second[is_in], name in categorical or column.nunique() == 2)
+        name: overlap(column, is_second[is_in], name in categorical or _is_binary(column))
         for name, column in columns.items()
     }
+
+
+def _is_binary(column: pd.Series) -> bool:
+    return column.iloc[:_GLANCE].nunique() <= 2 and column.nunique() == 2
 
 
 def to_leave_out(found: dict[str, Overlap], group: str) -> tuple[list[str], list[Note]]:

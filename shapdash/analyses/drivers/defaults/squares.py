@@ -15,7 +15,7 @@ from shapdash.words import quoted
 
 _ENOUGH_ROWS = 500
 _FEWEST_VALUES = 5
-_SAME = 1e-4
+_SAME = 1e-3
 
 
 def square_groups(
@@ -34,7 +34,7 @@ def square_groups(
         if name not in free or title in taken:
             continue
         names, shapes = list(free), np.array(list(free.values()))
-        is_square = np.abs(shapes - free[name] ** 2).max(axis=1) < _SAME
+        is_square = np.isclose(shapes, free[name] ** 2, rtol=_SAME, atol=0).all(axis=1)
         square = names[is_square.argmax()]
         if is_square.any() and square != name:
             del free[name], free[square]

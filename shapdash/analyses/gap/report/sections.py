@@ -71,8 +71,8 @@ def coefficient_blocks(view: GapView) -> Iterator[Block]:
     rest = view.table.loc[UNEXPLAINED, "shapley"]
     ends = [*own.loc[UNEXPLAINED].dropna(), rest]
     yield Text(
-        f"By whose coefficients count, the unexplained part runs from {view.signed(min(ends))} to "
-        f"{view.signed(max(ends))}. With both groups' together, it is {view.signed(rest)}."
+        f"The unexplained part is between {view.signed(min(ends))} and {view.signed(max(ends))}, "
+        f"depending on whose coefficients are used. With both groups', it is {view.signed(rest)}."
     )
     frame = pd.DataFrame({"Both groups'": view.table["shapley"]})
     for side, title in zip(own, (first, second), strict=True):

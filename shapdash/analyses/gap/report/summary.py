@@ -15,13 +15,10 @@ _PALE = "#c3d3e0"
 def key_figures(view: GapView) -> list[tuple[str, str]]:
     """Give each group's mean, the gap, and what is left of it."""
     result, unit = view.result, view.own_unit
-    means = (
-        view.own_format.text(mean * unit.scale) + unit.suffix(is_change=False)
-        for mean in result.means
-    )
-    gap = view.signed(view.gap)
+    levels, gap = view.levels, view.signed(view.gap)
     if result.resolved.setup.in_percent:
-        gap = gap.replace(view.unit.suffix(is_change=True), "%")
+        levels, gap = result.means, gap.replace(view.unit.suffix(is_change=True), "%")
+    means = (view.own_format.text(level) + unit.suffix(is_change=False) for level in levels)
     figures = [*zip(map(_capital, result.between), means, strict=True), ("Gap", gap)]
     if view.drivers and (result.is_beyond_chance or view.is_clear(UNEXPLAINED)):
         figures.append((UNEXPLAINED, view.signed(view.table.loc[UNEXPLAINED, "shapley"])))

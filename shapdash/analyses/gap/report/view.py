@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shapdash.analyses.gap.run import GapResult
@@ -80,16 +81,17 @@ class GapView:
 
     @cached_property
     def levels(self) -> tuple[float, float]:
-        """The bridge's two ends, rounded. In per cent, the first group is 100."""
+        """The bridge's two ends, a rightly rounded gap apart. In per cent, the first is 100."""
         result = self.result
         ends = (1, 1 + result.gap) if result.resolved.setup.in_percent else result.means
-        first, second = (round(end * self.unit.scale, self.decimals) for end in ends)
-        return first, second
+        terms = np.array([-ends[0], ends[1]]) * self.unit.scale
+        first, second = round_to_total(terms, self.gap, self.decimals)
+        return float(0.0 - first), float(second)
 
     @property
     def gap(self) -> float:
-        """The gap between the rounded ends."""
-        return round(self.levels[1] - self.levels[0], self.decimals)
+        """The gap, scaled and rounded."""
+        return round(self.result.gap * self.unit.scale, self.decimals)
 
     @cached_property
     def table(self) -> pd.DataFrame:
