@@ -48,7 +48,12 @@ def build_report(result: GapResult) -> Report:
         key_figures=summary.key_figures(view),
         overview=Section("", key, lambda: [summary.main_chart(view)]),
         sections=[*tabs, Section(TABLE, key, lambda: [summary.main_sheet(view)]), columns],
-        settings={"Data": table.name, "Between": f"{first} and {second}", **setup.settings()},
+        settings={
+            "Data": table.name,
+            "Between": f"{first} and {second}",
+            **setup.settings(),
+            "Values": "Exact Shapley values, rounded so that they add up",
+        },
         base=_base(result),
         method=_METHOD,
         notes=result.notes,
