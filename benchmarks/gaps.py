@@ -18,6 +18,7 @@ _SLOPES = {"a": 3.0, "b": -2.0, "idle": 0.0, "job": 2.0}
 _SHIFTS = {"a": 0.3, "b": 0.1, "idle": 0.2, "job": 0.15}
 """How much higher each driver's mean is in the second group. For the job, one level's share."""
 _UNEXPLAINED = 0.5
+_LEAST_COVERAGE = 0.92
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,6 @@ class _World:
     repeats: int = 1
     is_panel: bool = False
     differs: bool = True
-    least_coverage: float = 0.92
 
 
 _WORLDS = (
@@ -47,7 +47,7 @@ _WORLDS = (
     _World("15% missing, complete rows", (200, 200), missing="drop"),
     _World("15% missing, pairwise", (200, 200), missing="pairwise"),
     # Filling biases the coefficients of related drivers, and no interval can mend that.
-    _World("15% missing, filled", (200, 200), missing="fill", least_coverage=0.85),
+    _World("15% missing, filled", (200, 200), missing="fill"),
     _World("40 people each, with 5 rows", (40, 40), repeats=5),
     _World("the same 60 people in both", (60, 60), is_panel=True),
 )
@@ -119,8 +119,8 @@ def _coverage(world: _World) -> Row:
         found,
         "",
         f"equal groups differ in {np.mean(alarms):.1%}",
-        f"{world.least_coverage:.0%} or more; under 7%",
-        min(gap, *parts, rest) >= world.least_coverage and np.mean(alarms) < 0.07,
+        f"{_LEAST_COVERAGE:.0%} or more; under 7%",
+        min(gap, *parts, rest) >= _LEAST_COVERAGE and np.mean(alarms) < 0.07,
     )
 
 

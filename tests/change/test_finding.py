@@ -40,12 +40,13 @@ def test_the_largest_part_leads_even_against_the_change():
     [
         ("Sales", "Units", "higher prices"),
         ("Sales", "Visits", "higher Sales per visit"),
-        ("Total", "Units", "higher Total per unit"),
+        ("Line total", "Units", "higher prices"),
+        ("Total bags", "Units", "higher Total bags per unit"),
         ("Cost", "Units", "higher Cost per unit"),
     ],
 )
 def test_it_speaks_of_prices_only_where_there_are_some(amount, volume, words):
-    text = f"Year,Product,{volume},{amount}\n2024,A,10,50\n2025,A,11,99\n"
+    text = f"Year,Product,{volume},{amount}\n2024,A,10,50.5\n2025,A,11,99\n"
     said = report(text, amount=amount, volume=volume, by="Product").finding
     assert f". {words} added".lower() in said.lower()
 

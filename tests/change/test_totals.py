@@ -270,3 +270,13 @@ def test_a_reply_keeps_only_the_countries():
     assert sd.attribute_mix(long(table), **replies["Only the countries"]).change == change(
         countries
     )
+
+
+@pytest.mark.parametrize("name", ["TotalUS", "Total U.S.", "UK total"])
+def test_a_national_total_beside_overlapping_regions_and_towns_is_asked_about(name):
+    table = items([f"Place {number}" for number in range(30)])
+    table.loc[name] = (table.sum() * 0.55).round(2)
+    with pytest.raises(sd.Question, match="some of them overlap") as asked:
+        sd.attribute_mix(table.reset_index())
+    found = sd.attribute_mix(table.reset_index(), **asked.value.choices[0].options)
+    assert [found.before, found.after] == pytest.approx(table.loc[name].tolist())

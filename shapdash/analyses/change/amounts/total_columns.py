@@ -29,6 +29,9 @@ WHOLE, SUBTOTAL = 1e-4, 1e-2
 _TOTAL, _ALL = lexicon.pattern("total"), lexicon.pattern("all")
 _WHOLE_NAME = rf"(?i)^\W*({_TOTAL}|{lexicon.pattern('world')}|{_ALL}( \pL+[sn])?)\W*$"
 _SUBTOTAL_NAME = rf"(?i)^\W*({_TOTAL}|{_ALL})\b|\b{_TOTAL}\W*$"
+_COUNTRY = "(?-i:[A-Z][A-Z.]{1,3})"
+_NATIONAL_NAME = rf"(?i)^({_TOTAL}\W*{_COUNTRY}|{_COUNTRY}\W*{_TOTAL})$"
+"""Such as TotalUS, or UK total."""
 _MOST_OTHER_COLUMNS = 20
 _SMALL_TABLE = 50_000
 """In a longer one, a column with many values or with numbers is a detail of each record."""
@@ -129,4 +132,7 @@ def _priors(values: pd.Index) -> Floats:
         labels = pa.array(values.astype("str"), TEXT)
         priors[matches(labels, _SUBTOTAL_NAME)] = SUBTOTAL
         priors[matches(labels, _WHOLE_NAME)] = WHOLE
+        is_national = matches(labels, _NATIONAL_NAME)
+        if ((priors < 1) | is_national).sum() == 1:  # beside others, it is a subtotal
+            priors[is_national] = WHOLE
     return priors

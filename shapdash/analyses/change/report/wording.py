@@ -10,12 +10,22 @@ from shapdash.change.factors import FormulaRecords
 from shapdash.change.formula import parse_formula
 from shapdash.change.result import MIX, RATE, VOLUME
 from shapdash.change.side_by_side import shared_and_own
-from shapdash.lexicon import has_word, is_word, pattern
+from shapdash.lexicon import has_word, in_words, is_word, pattern
 from shapdash.words import listing
 
 _SIGN = r"(?:[€$£¥₹%]|\b(?:EUR|USD|GBP|CHF)\b)"
 _UNIT_IN_NAME = re.compile(rf"[ _,]*(?:[(\[][^(\[]*{_SIGN}[^(\[]*[)\]]|(?:\bin )?{_SIGN})$")
 _SUM_OF = re.compile(f"^{pattern('sum_of')} ", re.IGNORECASE)
+_ABOUT_MONEY = (
+    "amount",
+    "whole_line",
+    "order",
+    "product",
+    "product_group",
+    "net",
+    "gross",
+    "qualifier",
+)
 _UNNAMED = "The total"
 _KNOWN = ("sales", "amount", "price", "profit", "cost", "units", "product")
 _PRICE, _LIST_PRICE, _NET_PRICE, _AVERAGE_PRICE = (
@@ -172,7 +182,8 @@ def _rate_title(resolved: ResolvedChange) -> str:
         return f"{amount} per row"
     if not _has_prices(setup, resolved.table):
         return amount if setup.is_rate else _per(amount, volume)
-    if not (setup.product or any(has_word(name, "product") for name in setup.by or ())):
+    products = setup.product or [name for name in setup.by or () if has_word(name, "product")]
+    if all(has_word(name, "product_group") for name in products):  # also if there are none
         return _AVERAGE_PRICE
     if setup.discount:
         return _LIST_PRICE
@@ -191,8 +202,10 @@ def _has_prices(setup: ChangeSetup, table: ChangeTable) -> bool:
     if has_word(amount, "sales") or setup.cost or setup.discount or setup.exchange_rate:
         return True
     is_money = bool(table.currency(column)) or table.frame[column].dtype.kind == "f"
-    is_named = has_word(amount, "amount") and has_word(volume, "units")
-    return is_money and (is_named or bool(setup.product))
+    if not has_word(amount, "amount"):
+        return is_money and bool(setup.product)
+    # "Line total" is money, but "Total bags" is not.
+    return is_money and all(is_word(word, *_ABOUT_MONEY) for word in in_words(amount).split())
 
 
 def factor_titles(result: ChangeResult) -> dict[str, str]:
