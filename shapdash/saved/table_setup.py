@@ -5,6 +5,7 @@ from typing import Self
 
 from shapdash.errors import InputError
 from shapdash.examples import TABLES
+from shapdash.lexicon import has_word
 from shapdash.notes import Choice, Note, warning
 from shapdash.options import Shape, columns_in
 from shapdash.saved.setup import Document, damaged
@@ -15,6 +16,8 @@ from shapdash.tables.table import Table
 from shapdash.words import quoted, quoted_listing, shortened, verb
 
 _LIKELY_TARGETS = 4
+_FEW_VALUES = 20
+"""Pay in so few bands describes a respondent, and is seldom the target."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +146,9 @@ def target_question(table: Table) -> Question:
     likely = [name for name in table.targets if name not in table.unsuitable] or table.targets
     # A table of measurements often begins with its outcome, and a survey ends with it.
     numbers = [name for name, kind in table.kinds.items() if kind == "number" and name in likely]
-    offered = list(dict.fromkeys([*likely[: _LIKELY_TARGETS - 1], *numbers[:1], *likely]))
+    pay = [name for name in numbers if has_word(name, "pay") and table.levels(name) > _FEW_VALUES]
+    first = [*likely[:1], *pay[:2]]
+    offered = list(dict.fromkeys([*first, *likely[: _LIKELY_TARGETS - 1], *numbers[:1], *likely]))
     choices = [
         Choice(shortened(" ".join(table.titled(name).split()), 90), {"target": name})
         for name in offered[:_LIKELY_TARGETS]

@@ -7,13 +7,15 @@ from typing import Any
 import pandas as pd
 
 from shapdash.columns import is_numeric
+from shapdash.lexicon import has_word
 from shapdash.ratings import codes_of, is_rating, stray_codes
 from shapdash.survey import scales
 from shapdash.survey.lists import list_separator
 from shapdash.survey.opt_outs import off_scale
+from shapdash.survey.questions import battery_of
 from shapdash.survey.scales import word_scale
 from shapdash.survey.scoring import Scoring
-from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_unticked
+from shapdash.survey.vocabulary import is_non_answer, is_opt_out, is_scale_word, is_unticked
 from shapdash.survey.wording import Wording
 from shapdash.tables.values import answer_text
 
@@ -103,6 +105,8 @@ def _guess_words(name: Hashable, scoring: Scoring, wording: Wording) -> Scoring 
     scoring = _without_opt_outs(scoring, {a: answer_text(a) for a in scoring.answers})
     texts = {answer: answer_text(answer) for answer in scoring.answers}
     found = scales.numbered(texts.values())
+    if found and _are_names(name, scoring, [label for _, label in found.values()]):
+        return None
     # Bare numerals are text only because the user said so, or for a word among them.
     if found and (scoring.missing or any(label for _, label in found.values())):
         numbers = pd.Series({a: found[text][0] for a, text in texts.items()}).sort_values()
@@ -118,3 +122,11 @@ def _guess_words(name: Hashable, scoring: Scoring, wording: Wording) -> Scoring 
     is_own = len(scale.points) == len(points)
     basis = "words" if is_own else "other columns"
     return replace(scoring, kind="scale", points=points, length=scale.length, basis=basis)
+
+
+def _are_names(name: Hashable, scoring: Scoring, labels: list[str]) -> bool:
+    """Tell whether numbered answers are a list, as "1. Married" and "2. Single" are."""
+    header = f"{name} {scoring.description.label}"
+    if battery_of(name, scoring.description.label) or has_word(header, "rating", "satisfied"):
+        return False
+    return all(labels) and not any(is_scale_word(label) for label in labels)

@@ -247,3 +247,10 @@ def test_the_gap_is_rounded_itself_and_is_not_the_difference_of_rounded_means():
     assert "2.12 lower" in report.finding
     first, second, gap = (float(text.replace("−", "-")) for _, text in report.key_figures)
     assert second - first == pytest.approx(gap)
+
+
+def test_numbered_names_are_a_category_and_no_scale():
+    staff = staff_pay()
+    numbers = {"Engineering": 1, "Support": 2, "Management": 3, "Sales": 4}
+    numbered = staff.assign(Job=[f"{numbers[job]}. {job}" for job in staff["Job"]])
+    pd.testing.assert_frame_equal(sd.attribute_gap(numbered).table, sd.attribute_gap(staff).table)
