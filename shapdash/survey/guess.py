@@ -129,4 +129,5 @@ def _are_names(name: Hashable, scoring: Scoring, labels: list[str]) -> bool:
     header = f"{name} {scoring.description.label}"
     if battery_of(name, scoring.description.label) or has_word(header, "rating", "satisfied"):
         return False
-    return all(labels) and not any(is_scale_word(label) for label in labels)
+    # One alone may be a name too, as Support is among departments.
+    return all(labels) and sum(map(is_scale_word, labels)) < min(2, len(labels) - 1)

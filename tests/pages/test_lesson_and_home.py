@@ -10,7 +10,7 @@ from tests.pages.conftest import APP
 
 
 def test_home_has_a_card_for_each_page(visit):
-    assert len(visit("home").app.page_link) == len(analyses()) + 1 == 6
+    assert len(visit("home").app.page_link) == len(analyses()) + 1 == 7
 
 
 def test_after_a_first_visit_large_uploads_never_touch_the_disk(monkeypatch):
