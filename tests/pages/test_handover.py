@@ -9,7 +9,7 @@ def test_change_hands_an_average_of_people_to_gap_with_its_file(visit):
         "Or upload your own", "staff.csv", staff.to_csv(index=False).encode()
     )
     tab.set("selectbox", "Periods are in", "Gender").set("selectbox", "Amount", "Hourly pay")
-    tab.set("selectbox", "Figure to explain", ("average", False))
+    assert "Average Hourly pay fell by 2.50" in tab.within("finding")
     change = tab.draft("change").result
     tab.choose("on Gap").go("gap")
     result = tab.draft("gap").result

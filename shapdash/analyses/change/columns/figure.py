@@ -50,7 +50,9 @@ def with_figure_chosen(setup: ChangeSetup, sample: Sample) -> ChangeSetup:
         is_conversion = role_of(amount) == "count" and has_word(amount, "successes")
         is_priced = bool(volume) and has_word(amount, "price", "cost") and not is_level
         is_averaged = (is_rate and not is_priced) or (is_conversion and role_of(volume) == "trials")
-        setup = replace(setup, per_unit=is_averaged)
+        # Groups of people differ in size, so their sums would compare little else.
+        is_per_person = not volume and has_word(setup.period or "", "gender", "ethnicity")
+        setup = replace(setup, per_unit=is_averaged or is_per_person)
     return setup
 
 
