@@ -256,14 +256,6 @@ class Table:
         }
         return self._follow_ups[target]
 
-    def has_whole_rows(self, names: list[str], least: int) -> bool:
-        """Tell whether at least so many rows have a value in all these columns."""
-        rows = len(self.frame)
-        # Pages ask on every run, and the counts of gaps usually settle it without a pass.
-        if rows - (rows - self._filled[names]).sum() >= least:
-            return True
-        return bool(self.frame[names].notna().all(axis=1).sum() >= least)
-
     def default_predictors(self, target: str | None) -> tuple[str, ...]:
         """List the columns that make sense as predictors of the target."""
         others = tuple(name for name in self.kinds if name != target)

@@ -107,3 +107,9 @@ def test_a_loss_is_zoomed_as_a_profit_is():
     found = report("Team,2024,2025\nNorth,-9000,-9050\nSouth,-7000,-6980\n")
     low, high = found.main_chart.figure.layout.yaxis.range
     assert low == -16_050 and high < -15_900
+
+
+def test_a_total_of_whole_numbers_is_not_taken_for_money():
+    text = "Year,Product,Units,Total\n2024,A,10,50\n2025,A,11,99\n"
+    said = report(text, amount="Total", volume="Units", by="Product").finding
+    assert "Higher Total per unit added" in said

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 
+from shapdash.analyses.drivers.defaults.screening import left_out_notes
 from shapdash.analyses.gap.sides import Side
 from shapdash.gap.overlap import Overlap, overlap
 from shapdash.notes import Choice, Note
@@ -45,15 +46,12 @@ def to_leave_out(found: dict[str, Overlap], group: str) -> tuple[list[str], list
         for name, shared in found.items()
         if shared.own_share > _MUCH_OF_A_GROUP and name not in restating
     ]
-    notes = []
-    if one_sided:
-        notes.append(_left_out(one_sided, "only one of the groups has values there"))
-    if restating:
-        reason = f"{verb(len(restating), 'it restates', 'they restate')} {quoted(group)}"
-        notes.append(_left_out(restating, reason, matters=True))
+    notes = left_out_notes(one_sided, "only one of the groups has values there")
+    reason = f"{verb(len(restating), 'it restates', 'they restate')} {quoted(group)}"
+    notes += left_out_notes(restating, reason, matters=True)
     for name in doubted:
         levels = quoted_listing(found[name].own_levels, 3)
-        note = _left_out([name], "most of one group has values that the other never has")
+        (note,) = left_out_notes([name], "most of one group has values that the other never has")
         question = (
             f"In {quoted(name)}, some values occur in one group only ({levels}). Is it a driver, "
             f"or does it restate {quoted(group)}?"
@@ -69,13 +67,7 @@ def pay_notes(names: Sequence[str]) -> list[Note]:
     reason = (
         f"{verb(len(names), 'it is', 'they are')} pay too, and would pass the gap off as explained"
     )
-    return [_left_out(names, reason, matters=True)] if names else []
-
-
-def _left_out(names: Sequence[str], reason: str, *, matters: bool = False) -> Note:
-    sentence = f"{quoted_listing(names, 4)} {verb(len(names), 'is', 'are')} left out: {reason}."
-    add = Choice(verb(len(names), "Add it", "Add them"), {"include": list(names)})
-    return Note(sentence, "left out", matters=matters, choices=[add])
+    return left_out_notes(names, reason, matters=True)
 
 
 def limits_of(found: dict[str, Overlap], group: str, sides: tuple[Side, Side]) -> list[Note]:

@@ -15,6 +15,7 @@ from shapdash.analyses.dataset.report import summary, titles
 from shapdash.analyses.dataset.report.view import view_of
 from shapdash.analyses.dataset.resolve import ResolvedDataset
 from shapdash.analyses.dataset.setup import DatasetSetup
+from shapdash.analyses.drivers.codebook import COLUMNS
 from shapdash.analyses.drivers.needed_columns import score_for
 from shapdash.analyses.drivers.page.columns import columns_view
 from shapdash.analyses.drivers.page.inputs import ask_for_order, choose_outcome, offer_columns
@@ -85,7 +86,7 @@ def _answer(page: Page[DatasetSetup], resolved: ResolvedDataset) -> None:
     tabs: dict[str, Callable[[Section], None]] = {
         titles.TABLE: partial(_table_tab, page, resolved),
         titles.GAINS: partial(gains_tab, page, result),
-        titles.COLUMNS: lambda _: columns_view(page, resolved.table),
+        COLUMNS: lambda _: columns_view(page, resolved.table),
         titles.RANKING: partial(_ranking_tab, page),
         titles.SEGMENTS: partial(_segments_tab, page, resolved, is_pending),
     }

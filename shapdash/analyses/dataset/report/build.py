@@ -11,7 +11,6 @@ from shapdash.analyses.dataset.report.gain_sections import GainView, gain_blocks
 from shapdash.analyses.dataset.report.printout import printout
 from shapdash.analyses.dataset.report.segment_sections import segment_blocks, segment_warnings
 from shapdash.analyses.dataset.report.titles import (
-    COLUMNS,
     GAINS,
     GAPS,
     RANKING,
@@ -23,11 +22,10 @@ from shapdash.analyses.dataset.report.view import R2View, view_of
 from shapdash.analyses.dataset.rises import as_option, rises_in
 from shapdash.analyses.dataset.run import DatasetResult, run_segments
 from shapdash.analyses.dataset.scenario import Forecaster
-from shapdash.analyses.drivers.codebook import codebook
-from shapdash.analyses.drivers.resolve import columns_in_use
+from shapdash.analyses.drivers.codebook import codebook_section
 from shapdash.parallel import Progress
 from shapdash.regression.segments import Segments
-from shapdash.reports.blocks import Block, Text, sheet
+from shapdash.reports.blocks import Block, Text
 from shapdash.reports.code import public_call, read_data, script
 from shapdash.reports.report import Lazy, Report, Section
 
@@ -61,12 +59,7 @@ def build_report(result: DatasetResult) -> Report:
     setup, table = resolved.setup, resolved.table
     key = resolved.key, view.as_shares
 
-    in_use = list(columns_in_use(setup, table))
-    has_strays = any(table.scorings[name].outsiders for name in in_use)
-
-    def columns(*, with_strays: bool = True) -> list[Block]:
-        described = codebook(table, in_use, with_strays=with_strays)
-        return [sheet(COLUMNS, "Column", described, is_detail=True)]
+    columns, single_rows = codebook_section(resolved, key)
 
     def priorities() -> list[Block]:
         return [sections.priorities_chart(view) or Text(_NO_RATINGS, "hint")]
@@ -85,7 +78,7 @@ def build_report(result: DatasetResult) -> Report:
             _segments(result, view),
             Section("Priorities", key, priorities),
             Section(GAPS, key, partial(_gaps, view)),
-            Section(COLUMNS, key, columns, without_rows=partial(columns, with_strays=False)),
+            columns,
         ],
         settings={"Data": table.name, **setup.settings(), **summary.describe_fit(view)},
         base=view.base,
@@ -93,7 +86,7 @@ def build_report(result: DatasetResult) -> Report:
         notes=result.notes,
         closing_notes=[*table.notes, summary.NOT_CAUSAL, *gap_notes(resolved)],
         unasked=[] if setup.raise_by else [GAINS],
-        single_rows=["answers that are off their scale"] if has_strays else [],
+        single_rows=single_rows,
         code=partial(_code, result),
         printout=partial(printout, result, view),
     )

@@ -2,7 +2,6 @@
 
 TABLE = "Table"
 GAINS = "What would we gain?"
-COLUMNS = "Columns"
 REASONS = "Why they differ"
 RANKING = "Ranking"
 SEGMENTS = "Segments"

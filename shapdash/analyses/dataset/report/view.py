@@ -11,21 +11,13 @@ from shapdash.charts.bars import Bars, bar_chart, error_ranges, ranked
 from shapdash.columns import YES_WORDS, positive_level
 from shapdash.regression.result import R2Attribution
 from shapdash.reports.blocks import SHARE, Chart, Format, shown_part
-from shapdash.survey.questions import short_titles
+from shapdash.survey.questions import in_sentence, short_titles
 from shapdash.tables.values import answer_text
-from shapdash.words import count, name_key, quoted
+from shapdash.words import count, name_key
 
 MOST_BARS = 12
 _SHORT_ANSWER = 20
 ARROWS = {"positive": " ▲", "negative": " ▼", "mixed": " ◆", "": ""}
-
-
-def _in_sentence(title: str, longest: int) -> str:
-    """Quote a question or a long name. If too long it loses its middle, which tells least."""
-    if len(title) > longest:
-        start, end = title[: longest // 2 - 1], title[2 - longest // 2 :]
-        title = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
-    return quoted(title, longest) if title.endswith("?") or len(title) > 40 else title
 
 
 @dataclass(frozen=True)
@@ -64,13 +56,13 @@ class R2View:
     @property
     def target(self) -> str:
         """The target's name and any form, worded to stand in a sentence."""
-        title = _in_sentence(self.wording.target or str(self.result.target), 120)
+        title = in_sentence(self.wording.target or str(self.result.target), 120)
         form = self.wording.form
         return f"{title} ({form})" if form else title
 
     def named(self, driver: Hashable) -> str:
         """Word a driver's short title so that it can stand in a sentence."""
-        return _in_sentence(self.short[driver], 70)
+        return in_sentence(self.short[driver], 70)
 
     @property
     def leader(self) -> Hashable | None:

@@ -51,9 +51,9 @@ def screen(
 
     least = max(_NEARLY_EMPTY * len(rows), FEWEST_TOGETHER)
     sparse = leave_out(name for name in kept if _tells_little(rows[name], least))
-    notes += _note(sparse, "too few rows with the target have differing values there")
+    notes += left_out_notes(sparse, "too few rows with the target have differing values there")
     routed = leave_out(routed_by_target(rows, target, kept))
-    notes += _note(routed, "who has a value there depends on the target", matters=True)
+    notes += left_out_notes(routed, "who has a value there depends on the target", matters=True)
 
     # The same answers twice from one person are no further evidence of a rule.
     distinct = rows if roles.person is None else rows[~rows.duplicated([target, *kept])]
@@ -76,7 +76,9 @@ def screen(
 
     rest = replace(roles, players={name: [name] for name in kept})
     lucky = leave_out(_no_better_than_chance(rows, in_its_form, rest))
-    notes += _note(lucky, "as many random levels would explain about as much, by chance alone")
+    notes += left_out_notes(
+        lucky, "as many random levels would explain about as much, by chance alone"
+    )
     return kept, notes
 
 
@@ -86,7 +88,8 @@ def _tells_little(column: pd.Series, least: float) -> bool:
     return filled < len(column) and (filled < least or column.nunique() < 2)
 
 
-def _note(names: Sequence[str], reason: str, *, matters: bool = False) -> list[Note]:
+def left_out_notes(names: Sequence[str], reason: str, *, matters: bool = False) -> list[Note]:
+    """Say why these predictors are left out, and offer to add them. With none, say nothing."""
     if not names:
         return []
     sentence = f"{quoted_listing(names, 4)} {verb(len(names), 'is', 'are')} left out: {reason}."
@@ -102,10 +105,10 @@ def _copy_notes(copies: list[Copy]) -> list[Note]:
         proved = [copy for copy in own if copy.is_proved]
         if len(proved) > _MOST_COPIES_NOTED:
             names = [copy.name for copy in proved]
-            notes += _note(names, f"they repeat {what}", matters=is_of_target)
+            notes += left_out_notes(names, f"they repeat {what}", matters=is_of_target)
         else:
             for copy in proved:
-                notes += _note([copy.name], copy.reason, matters=is_of_target)
+                notes += left_out_notes([copy.name], copy.reason, matters=is_of_target)
         doubted = [copy for copy in own if not copy.is_proved]
         if doubted:
             notes.append(_doubt(doubted, what))
@@ -115,7 +118,7 @@ def _copy_notes(copies: list[Copy]) -> list[Note]:
 def _doubt(copies: list[Copy], what: str) -> Note:
     names = [copy.name for copy in copies]
     listed, several = quoted_listing(names, 3), len(names)
-    note = _note(names, verb(several, copies[0].reason, f"they nearly repeat {what}"))[0]
+    note = left_out_notes(names, verb(several, copies[0].reason, f"they nearly repeat {what}"))[0]
     question = verb(
         several,
         f"Is {listed} a driver of its own, or does it only restate {what}?",
@@ -128,7 +131,9 @@ def _state_notes(names: list[str], are_alike: bool) -> list[Note]:
     """Note the target's other states. Unless they are named like it, they are in doubt."""
     several = len(names)
     reason = verb(several, "it is another state", "they are other states")
-    notes = _note(names, f"{reason} of the target, and never 1 along with it", matters=True)
+    notes = left_out_notes(
+        names, f"{reason} of the target, and never 1 along with it", matters=True
+    )
     if are_alike or not names:
         return notes
     question = (
@@ -142,7 +147,7 @@ def _state_notes(names: list[str], are_alike: bool) -> list[Note]:
 def _items_doubt(items: list[str], also_out: list[str], copies: list[str]) -> Note:
     """Doubt the items. Their `copies` are out for being that, even if the items stay."""
     names = [*items, *also_out]
-    note = _note(names, "the target is their total or average")[0]
+    note = left_out_notes(names, "the target is their total or average")[0]
     question = (
         f"The target is the total or average of {quoted_listing(items, 3)}. Should its own items "
         "count as drivers?"
